@@ -1,0 +1,327 @@
+// The log is one flat array of (kind, target, previous state) triples, reused through a top index.
+// A checkpoint is a position in it. Changes are undone last-in, first-out, so each swap meets
+// exactly the state that it left, and a state may name its neighbours without ever being remapped.
+
+import { type AnyChangeKind, type ChangeKind, type CheckpointEvent, type Observer, TrackerError } from "./change.js";
+import { Stash } from "./stash.js";
+
+const SLOTS = 3;
+
+/** The handle that a transaction's body receives. */
+export interface Transaction {
+  /** Undoes the body's edits at once. Whatever it edits afterwards is undone when it returns. */
+  revert(): void;
+}
+
+interface Checkpoint {
+  top: number;
+  version: number;
+  /** Closed by the call that opened it, never by `accept` or `revert`. */
+  scoped: boolean;
+  /** Hidden from `depth` and from observers' checkpoint events. */
+  quiet: boolean;
+}
+
+/** Performs changes to a model and records them, so that they can be taken back exactly. */
+export class Tracker {
+  private readonly log: unknown[] = [];
+  private top = 0;
+  /** Reused like the log; the first `open` are live. */
+  private readonly checkpoints: Checkpoint[] = [];
+  private open = 0;
+  private clock = 0;
+  private current = 0;
+  private period = 0;
+  private observers: readonly Observer[] = [];
+  private notifying = false;
+  private holds = 0;
+  private failure: { error: unknown } | null = null;
+
+  /** The number of open checkpoints. */
+  get depth(): number {
+    let depth = 0;
+    for (let i = 0; i < this.open; i++) if (!this.checkpoints[i].quiet) depth++;
+    return depth;
+  }
+
+  /** Whether changes are being recorded, which they are while a checkpoint is open. */
+  get isTracking(): boolean {
+    return this.open > 0;
+  }
+
+  /** Names the model's state. Every change makes a new version; revert and redo restore old ones. */
+  get version(): number {
+    return this.current;
+  }
+
+  /** @internal Differs after each save and revert. A value that is logged once per epoch is restored by any revert. */
+  get epoch(): number {
+    return this.period;
+  }
+
+  /** Whether an observer is running, so that the model may be part-way through an operation. */
+  get isNotifying(): boolean {
+    return this.notifying;
+  }
+
+  /** Makes a change, records it if a checkpoint is open, and tells the observers. */
+  perform<Target, State>(kind: ChangeKind<Target, State>, target: Target, state: State): void {
+    this.assertWritable();
+    const previous = kind.swap(target, state);
+    this.current = ++this.clock;
+    if (this.open > 0) {
+      const { log, top } = this;
+      log[top] = kind;
+      log[top + 1] = target;
+      log[top + 2] = previous;
+      this.top = top + SLOTS;
+    }
+    if (this.observers.length > 0) {
+      this.notifyChange(kind, target, previous);
+      this.settle();
+    }
+  }
+
+  /** Opens a checkpoint. Checkpoints nest. */
+  save(): void {
+    this.begin(false, false);
+    this.settle();
+  }
+
+  /** Closes the innermost checkpoint and keeps its changes. An outer revert still undoes them. */
+  accept(): void {
+    this.assertClosable("accept");
+    this.keep();
+    this.settle();
+  }
+
+  /** Closes the innermost checkpoint and undoes its changes. */
+  revert(): void {
+    this.assertClosable("revert");
+    this.discard("revert", null);
+    this.settle();
+  }
+
+  /** Like `revert`, but returns the changes for `apply`. */
+  stash(): Stash {
+    const { top, version } = this.assertClosable("stash");
+    const stash = new Stash(this, this.log.slice(top, this.top), version, this.current);
+    this.discard("stash", stash.entries as unknown[]);
+    this.settle();
+    return stash;
+  }
+
+  /** Whether the model is in the state in which the stash's checkpoint was saved. */
+  canApply(stash: Stash): boolean {
+    return stash.owner === this && stash.from === this.current;
+  }
+
+  /** Redoes a stash. The objects that it created come back with their identity. */
+  apply(stash: Stash): void {
+    if (stash?.owner !== this) throw new TrackerError("cannot apply a stash that was not made here");
+    if (!this.canApply(stash)) {
+      throw new TrackerError("cannot apply the stash: the state is not the one in which its checkpoint was saved");
+    }
+    this.hold();
+    this.notify("before", "apply");
+    const { entries } = stash;
+    for (let i = 0; i < entries.length; i += SLOTS) {
+      this.perform(entries[i] as AnyChangeKind, entries[i + 1], entries[i + 2]);
+    }
+    this.current = stash.to;
+    this.notify("after", "apply");
+    this.release();
+  }
+
+  /** Runs `body` under a checkpoint, which is accepted on return and reverted on a throw or by `tx.revert()`. */
+  transaction<Result>(body: (tx: Transaction) => Result): Result {
+    return this.scoped(body, false);
+  }
+
+  /**
+   * Runs `body` as one operation: if it throws, nothing has changed. Unlike a transaction it does
+   * not count as a checkpoint, and an observer's error waits until it is complete.
+   */
+  atomically<Result>(body: () => Result): Result {
+    this.hold();
+    let result: Result;
+    try {
+      result = this.scoped(body, true);
+    } catch (error) {
+      this.holds--;
+      throw error;
+    }
+    this.release();
+    return result;
+  }
+
+  /** Adds an observer and returns the function that removes it. Its error is rethrown once the operation is complete. */
+  observe(observer: Observer): () => void {
+    if (!this.observers.includes(observer)) this.observers = [...this.observers, observer];
+    return () => {
+      this.observers = this.observers.filter((other) => other !== observer);
+    };
+  }
+
+  /** @internal Starts an operation of several changes that cannot throw. Observers' errors wait for `release`. */
+  hold(): void {
+    this.assertWritable();
+    this.holds++;
+  }
+
+  /** @internal */
+  release(): void {
+    this.holds--;
+    this.settle();
+  }
+
+  /** @internal */
+  assertWritable(): void {
+    if (this.notifying) throw new TrackerError("a listener may read, but not edit, save, accept or revert");
+  }
+
+  private scoped<Result>(body: (tx: Transaction) => Result, quiet: boolean): Result {
+    if (Object.prototype.toString.call(body) === "[object AsyncFunction]") throw asyncBodyError();
+    this.begin(true, quiet);
+    const level = this.open;
+    let running = true;
+    let reverted = false;
+    const revert = (): void => {
+      this.assertWritable();
+      if (!running) throw new TrackerError("cannot revert a transaction that has ended");
+      if (this.checkpoints.slice(level, this.open).some((inner) => inner.scoped)) {
+        throw new TrackerError("cannot revert a transaction from inside an inner one");
+      }
+      this.unwind(level);
+      this.begin(true, true);
+      reverted = true;
+    };
+
+    let result: Result;
+    // An observer's error from before the body must not surface in one of the body's edits.
+    const heldAtStart = this.failure;
+    this.failure = null;
+    try {
+      result = body({ revert });
+      if (isThenable(result)) {
+        // The refusal below is the error to report; the promise's own would end the process.
+        result.then(undefined, () => {});
+        throw asyncBodyError();
+      }
+      if (this.open > level) {
+        throw new TrackerError(
+          `the transaction's body left ${this.open - level} checkpoint(s) open, so it was reverted`,
+        );
+      }
+    } catch (error) {
+      this.unwind(level);
+      this.failure = this.holds > 0 ? heldAtStart : null;
+      throw error;
+    } finally {
+      running = false;
+    }
+    if (reverted) this.unwind(level);
+    else this.keep();
+    this.failure = heldAtStart ?? this.failure;
+    this.settle();
+    return result;
+  }
+
+  private assertClosable(action: string): Checkpoint {
+    this.assertWritable();
+    if (this.open === 0) throw new TrackerError(`cannot ${action}: no checkpoint is open; call save() first`);
+    const checkpoint = this.checkpoints[this.open - 1];
+    if (checkpoint.scoped) {
+      throw new TrackerError(`cannot ${action}: the innermost checkpoint belongs to a running transaction`);
+    }
+    return checkpoint;
+  }
+
+  private begin(scoped: boolean, quiet: boolean): void {
+    this.assertWritable();
+    if (!quiet) this.notify("before", "save");
+    if (this.open === this.checkpoints.length) this.checkpoints.push({ top: 0, version: 0, scoped, quiet });
+    const checkpoint = this.checkpoints[this.open++];
+    checkpoint.top = this.top;
+    checkpoint.version = this.current;
+    checkpoint.scoped = scoped;
+    checkpoint.quiet = quiet;
+    this.period++;
+    if (!quiet) this.notify("after", "save");
+  }
+
+  private keep(): void {
+    const { quiet } = this.checkpoints[this.open - 1];
+    if (!quiet) this.notify("before", "accept");
+    if (--this.open === 0) {
+      // The log must not keep erased objects alive.
+      this.log.fill(undefined, 0, this.top);
+      this.top = 0;
+    }
+    if (!quiet) this.notify("after", "accept");
+  }
+
+  /** Undoes the innermost checkpoint. The states that would redo it are written into `redo`. */
+  private discard(event: "revert" | "stash", redo: unknown[] | null): void {
+    const { top, version, quiet } = this.checkpoints[this.open - 1];
+    if (!quiet) this.notify("before", event);
+    const { log } = this;
+    for (let i = this.top - SLOTS; i >= top; i -= SLOTS) {
+      const kind = log[i] as AnyChangeKind;
+      const undone = kind.swap(log[i + 1], log[i + 2]);
+      if (redo !== null) redo[i - top + 2] = undone;
+      if (this.observers.length > 0) this.notifyChange(kind, log[i + 1], undone);
+    }
+    this.top = top;
+    this.current = version;
+    this.open--;
+    this.period++;
+    if (!quiet) this.notify("after", event);
+  }
+
+  /** Reverts the checkpoint at `level` and every one inside it. */
+  private unwind(level: number): void {
+    while (this.open >= level) this.discard("revert", null);
+  }
+
+  private notifyChange(kind: AnyChangeKind, target: unknown, previous: unknown): void {
+    this.broadcast((observer) => observer.changed?.(kind, target, previous));
+  }
+
+  private notify(moment: "before" | "after", event: CheckpointEvent): void {
+    if (this.observers.length > 0) this.notifyCheckpoint(moment, event);
+  }
+
+  // Apart from `notify`, because a function that makes a closure allocates on every call.
+  private notifyCheckpoint(moment: "before" | "after", event: CheckpointEvent): void {
+    this.broadcast((observer) => observer[moment]?.(event));
+  }
+
+  private broadcast(call: (observer: Observer) => void): void {
+    this.notifying = true;
+    for (const observer of this.observers) {
+      try {
+        call(observer);
+      } catch (error) {
+        this.failure ??= { error };
+      }
+    }
+    this.notifying = false;
+  }
+
+  /** Rethrows the first error of an observer, unless an operation is still under way. */
+  private settle(): void {
+    if (this.failure === null || this.holds > 0) return;
+    const { error } = this.failure;
+    this.failure = null;
+    throw error;
+  }
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
+}
+
+function asyncBodyError(): TrackerError {
+  return new TrackerError("a transaction's body must be synchronous: edits after an await would escape it");
+}

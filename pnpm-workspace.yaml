@@ -1,0 +1,5 @@
+packages:
+  - packages/*
+verifyDepsBeforeRun: install
+ignoredBuiltDependencies:
+  - esbuild
