@@ -1,0 +1,199 @@
+// Uniques constants, and keeps each in LLVM's canonical form, so that equal constants are one node:
+// an aggregate of zeros is `zero`, an array of i8 a `string`, and a vector of one number a `splat`.
+
+import { IRError } from "../errors.js";
+import type { OpcodeInfo } from "../instructions/opcodes.js";
+import { MAX_NESTING } from "../limits.js";
+import { bitWidthOf, elementCount, elementType } from "../types/elements.js";
+import type { Type } from "../types/type.js";
+import { foldExpression } from "./constant-expressions.js";
+import type { Graph } from "./graph.js";
+import { CONSTANT, type ConstantKind, DEPENDENT, GLOBAL, initOperands, NO_USE_LIST, Node } from "./node.js";
+import { bitsOf, type GepData, type InlineAsmData } from "./payloads.js";
+
+/** Past this many lanes, a splat of something other than a number is refused rather than spelled out. */
+const MAX_SPELLED_LANES = 2 ** 20;
+
+export function isNullValue(node: Node): boolean {
+  const { kind } = node;
+  return kind === "int" || kind === "fp" ? node.data === 0n : kind === "null" || kind === "zero" || kind === "none";
+}
+
+export class ConstantPool {
+  /** Integers and floats by type id. Small ones are keyed by number, which hashes faster than a bigint. */
+  private readonly numbers: Map<number | bigint, Node>[] = [];
+  private readonly others = new Map<string, Node>();
+
+  constructor(private readonly graph: Graph) {}
+
+  /** An integer, wrapped to its type's width. */
+  int(type: Type, value: bigint | number): Node {
+    const known = typeof value === "number" ? this.numbers[type.id]?.get(value) : undefined;
+    return known ?? this.number("int", type, BigInt.asUintN(bitWidthOf(type), BigInt(value)));
+  }
+
+  fp(type: Type, bits: bigint): Node {
+    return this.number("fp", type, bits);
+  }
+
+  undef(type: Type): Node {
+    return this.intern("undef", type, "");
+  }
+
+  poison(type: Type): Node {
+    return this.intern("poison", type, "");
+  }
+
+  /** The zero of any type that has one. */
+  nullValue(type: Type): Node {
+    if (type.kind === "integer") return this.int(type, 0);
+    if (type.floatFormat !== null) return this.fp(type, 0n);
+    return this.intern(type.kind === "pointer" ? "null" : type.kind === "token" ? "none" : "zero", type, "");
+  }
+
+  /** An array of i8, from one character per byte. */
+  string(binary: string): Node {
+    const type = this.graph.types.array(this.graph.context.i8, binary.length);
+    if (binary === "") return this.nullValue(type);
+    return /[^\0]/.test(binary) ? this.intern("string", type, binary, [], binary) : this.nullValue(type);
+  }
+
+  /** A struct, an array or a fixed vector. */
+  aggregate(type: Type, elements: readonly Node[]): Node {
+    if (elements.every(isNullValue)) return this.nullValue(type);
+    const [first] = elements;
+    if (elements.every(({ kind }) => kind === "poison")) return this.poison(type);
+    if (elements.every(({ kind }) => kind === "undef")) return this.undef(type);
+    if (type.kind === "vector" && isNumber(first) && elements.every((element) => element === first)) {
+      return this.compound("splat", type, [first]);
+    }
+    if (type.kind === "array" && first.type === this.graph.context.i8 && elements.every(isNumber)) {
+      return this.string(elements.map((element) => String.fromCharCode(Number(element.data))).join(""));
+    }
+    return this.compound("aggregate", type, elements);
+  }
+
+  /** A vector with `element` in every lane, or `element` itself if the type is no vector. */
+  splat(type: Type, element: Node): Node {
+    if (type.kind !== "vector") return element;
+    if (isNullValue(element)) return this.nullValue(type);
+    if (element.kind === "undef" || element.kind === "poison") return this.intern(element.kind, type, "");
+    if (isNumber(element) || type.isScalable) return this.compound("splat", type, [element]);
+    if (elementCount(type) > MAX_SPELLED_LANES) {
+      throw new IRError(`a splat of anything but a number may have at most ${MAX_SPELLED_LANES} lanes`);
+    }
+    return this.aggregate(type, new Array<Node>(elementCount(type)).fill(element));
+  }
+
+  /** A constant expression, folded where LLVM would fold it on creation. */
+  expression(op: OpcodeInfo, type: Type, operands: readonly Node[], flags: number, data: unknown): Node {
+    const folded = foldExpression(this, op, type, operands, data);
+    if (folded !== null) return folded;
+    const gep = data as GepData;
+    const detail = op.format === "getelementptr" ? `${gep.sourceType.id};${gep.inRange}` : data;
+    const node = this.intern("expr", type, `${op.name};${flags};${detail};${idsOf(operands)}`, operands, data);
+    node.op = op;
+    node.flags = flags;
+    return node;
+  }
+
+  /** A constant that its kind and operands determine. */
+  compound(kind: ConstantKind, type: Type, operands: readonly Node[]): Node {
+    return this.intern(kind, type, idsOf(operands), operands);
+  }
+
+  inlineAsm(data: InlineAsmData): Node {
+    const { asm, constraints, sideEffects, alignStack, intelDialect, canThrow } = data;
+    const key = JSON.stringify([asm, constraints, sideEffects, alignStack, intelDialect, canThrow]);
+    const node = this.intern("asm", this.graph.context.ptr, key, [], data);
+    node.state = NO_USE_LIST;
+    return node;
+  }
+
+  /** The same kind of constant over other operands. */
+  withOperands(constant: Node, operands: readonly Node[]): Node {
+    const { kind, type } = constant;
+    const [first, second] = operands;
+    if (kind === "aggregate") return this.aggregate(type, operands);
+    if (kind === "splat") return this.splat(type, first);
+    if (kind === "expr") return this.expression(constant.op, type, operands, constant.flags, constant.data);
+    const fits =
+      kind === "blockaddress"
+        ? first.kind === "function" && second.parent === first
+        : kind === "ptrauth" || (first.state & GLOBAL) !== 0;
+    if (!fits) throw new IRError(`a ${kind} constant refers to it, and cannot refer to its replacement`);
+    return this.compound(kind as ConstantKind, type, operands);
+  }
+
+  /** One element of a constant struct, array or vector, or null if it is unknown or out of range. */
+  element(constant: Node, index: number): Node | null {
+    const { type } = constant;
+    if (!(Number.isInteger(index) && index >= 0 && index < elementCount(type))) return null;
+    switch (constant.kind) {
+      case "aggregate":
+        return constant.operands[index].value;
+      case "splat":
+        return constant.operands[0].value;
+      case "string":
+        return this.int(elementType(type, 0), (constant.data as string).charCodeAt(index));
+      case "zero":
+        return this.nullValue(elementType(type, index));
+      case "undef":
+      case "poison":
+        return this.intern(constant.kind, elementType(type, index), "");
+      default:
+        return null;
+    }
+  }
+
+  private number(kind: "int" | "fp", type: Type, bits: bigint): Node {
+    this.numbers[type.id] ??= new Map();
+    const table = this.numbers[type.id];
+    const key = bits < 0x40000000n ? Number(bits) : bits;
+    let node = table.get(key);
+    if (node === undefined) {
+      node = new Node(this.graph, kind, type, CONSTANT | NO_USE_LIST);
+      node.data = bits;
+      table.set(key, node);
+    }
+    return node;
+  }
+
+  private intern(
+    kind: ConstantKind | "asm",
+    type: Type,
+    detail: string,
+    operands: readonly Node[] = [],
+    data: unknown = null,
+  ): Node {
+    const key = `${kind} ${type.id} ${detail}`;
+    let node = this.others.get(key);
+    if (node === undefined) {
+      const plain = operands.every((operand) => (operand.state & NO_USE_LIST) !== 0);
+      node = new Node(this.graph, kind, type, CONSTANT | (plain ? NO_USE_LIST : DEPENDENT));
+      node.data = data;
+      for (const operand of operands) {
+        if ((operand.state & (DEPENDENT | NO_USE_LIST)) !== 0) node.order = Math.max(node.order, operand.order + 1);
+      }
+      if (node.order > MAX_NESTING) throw new IRError(`constants may nest at most ${MAX_NESTING} deep`);
+      initOperands(node, operands);
+      this.others.set(key, node);
+    }
+    return node;
+  }
+}
+
+function isNumber({ kind }: Node): boolean {
+  return kind === "int" || kind === "fp";
+}
+
+function idsOf(nodes: readonly Node[]): string {
+  return nodes.map((node) => node.id).join();
+}
+
+/** The integer that a constant is, or that all its lanes are. */
+export function splatInt(node: Node): bigint | null {
+  if (node.kind === "zero" && node.type.isIntOrIntVector) return 0n;
+  const scalar = node.kind === "splat" ? node.operands[0].value : node;
+  return scalar.kind === "int" ? bitsOf(scalar) : null;
+}

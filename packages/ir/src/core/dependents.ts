@@ -1,0 +1,44 @@
+// A constant that refers to a global stays interned for ever, but is among the global's users only
+// while something uses it. Recursion here is bounded by the nesting limit on constants.
+
+import { ATTACH } from "./changes.js";
+import { ATTACHED, DEPENDENT, NO_USE_LIST, type Node } from "./node.js";
+
+const isDependent = (node: Node): boolean => (node.state & DEPENDENT) !== 0;
+
+/** Call before a dependent constant gets a use. */
+export function attach(constant: Node): void {
+  if ((constant.state & ATTACHED) !== 0) return;
+  for (const edge of constant.operands) {
+    if (isDependent(edge.value)) attach(edge.value);
+    constant.graph.tracker.perform(ATTACH, edge, edge.value);
+  }
+}
+
+/** Call after a dependent constant has lost a use. */
+export function detachIfUnused(constant: Node): void {
+  if (constant.firstUse !== null || (constant.state & ATTACHED) === 0) return;
+  for (const edge of constant.operands) {
+    constant.graph.tracker.perform(ATTACH, edge, null);
+    if (isDependent(edge.value)) detachIfUnused(edge.value);
+  }
+}
+
+/** The globals and blocks that a constant refers to. */
+export function rootsOf(constant: Node): Node[] {
+  const reached = new Set([constant]);
+  for (const node of reached) if (isDependent(node)) for (const edge of node.operands) reached.add(edge.value);
+  return [...reached].filter((node) => (node.state & (DEPENDENT | NO_USE_LIST)) === 0);
+}
+
+/** Call before a dependent constant gets a weak use, so that replacing its globals can find it. */
+export function prepareWeakUse(constant: Node): void {
+  const { weakDependents } = constant.graph;
+  for (const root of rootsOf(constant)) weakDependents.set(root, (weakDependents.get(root) ?? new Set()).add(constant));
+}
+
+/** The constants over a global or block that have weak uses. */
+export function weakDependentsOf(root: Node): Node[] {
+  const constants = root.graph.weakDependents.get(root);
+  return constants === undefined ? [] : [...constants].filter((constant) => constant.firstWeakUse !== null);
+}

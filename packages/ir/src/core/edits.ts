@@ -1,0 +1,180 @@
+// Tracked edits on nodes: the primitive changes plus the stamps, names and dependent constants that
+// go with them. They check nothing and cannot throw; the public classes check first.
+
+import type { ChangeKind } from "sandbox-ir/tracker";
+import { FLAGS, LAST_UNIQUE, LIFE, MOVE, NAME, OPERAND, type Place, parentAt, SET_USE } from "./changes.js";
+import { attach, detachIfUnused, prepareWeakUse, weakDependentsOf } from "./dependents.js";
+import { childrenOf, DEPENDENT, Edge, GLOBAL, type Node, WEAK } from "./node.js";
+import { lookupName, nameOwner, scopeOf } from "./scope.js";
+
+/** Bumps the stamps that cover `node` as a child of `parent`. */
+function touch(node: Node, parent: Node | null, cfg: boolean): void {
+  const { graph } = node;
+  if (parent === null || parent.kind === "module") {
+    if (node.scope !== null) graph.bump(node.scope.body);
+    if (parent !== null || node.kind === "module" || node.kind === "metadata") graph.bump(graph.outside);
+    return;
+  }
+  const fn = parent.kind === "block" ? parent.parent : parent;
+  if (fn === null) return;
+  const scope = scopeOf(fn);
+  graph.bump(scope.body);
+  if (cfg) graph.bump(scope.cfg);
+}
+
+/** Whatever is last in a block decides its successors, terminator or not. */
+function touchPlace(node: Node, parent: Node, next: Node | null): void {
+  touch(node, parent, next === null || node.op.terminator || node.kind === "block" || next.kind === "record");
+}
+
+export function setField<State>(node: Node, kind: ChangeKind<Node, State>, state: State): void {
+  const { tracker } = node.graph;
+  tracker.hold();
+  touch(node, node.parent, false);
+  tracker.perform(kind, node, state);
+  tracker.release();
+}
+
+/** Sets the bits under `mask` to those of `bits`. */
+export function setFlags(node: Node, mask: number, bits: number): void {
+  const flags = (node.flags & ~mask) | (bits & mask);
+  if (flags !== node.flags) setField(node, FLAGS, flags);
+}
+
+export function setFlag(node: Node, bit: number, on: boolean): void {
+  setFlags(node, bit, on ? bit : 0);
+}
+
+function beforeUse(user: Node, value: Node): void {
+  if ((value.state & DEPENDENT) === 0) return;
+  if ((user.state & WEAK) === 0) attach(value);
+  else prepareWeakUse(value);
+}
+
+function afterUse(user: Node, value: Node): void {
+  if ((value.state & DEPENDENT) !== 0 && (user.state & WEAK) === 0) detachIfUnused(value);
+}
+
+export function setUse(edge: Edge, value: Node): void {
+  const { user, value: old } = edge;
+  if (old === value) return;
+  const { tracker } = user.graph;
+  tracker.hold();
+  touch(user, user.parent, user.op.terminator && value.kind === "block");
+  beforeUse(user, value);
+  tracker.perform(SET_USE, edge, value);
+  afterUse(user, old);
+  tracker.release();
+}
+
+export function addOperand(user: Node, index: number, value: Node): void {
+  const { tracker } = user.graph;
+  tracker.hold();
+  touch(user, user.parent, user.op.terminator);
+  beforeUse(user, value);
+  tracker.perform(OPERAND, new Edge(user, index, value), value);
+  tracker.release();
+}
+
+export function dropOperand(user: Node, index: number): void {
+  const { tracker } = user.graph;
+  const edge = user.operands[index];
+  tracker.hold();
+  touch(user, user.parent, user.op.terminator);
+  tracker.perform(OPERAND, edge, null);
+  afterUse(user, edge.value);
+  tracker.release();
+}
+
+/** Brings a new node, which is marked as erased until now, into the IR. */
+export function create(node: Node, place: Place): void {
+  const { operands } = node;
+  const { tracker } = node.graph;
+  tracker.hold();
+  if (place !== null) {
+    const parent = parentAt(node, place);
+    touchPlace(node, parent, parent === place ? null : place);
+    if (node.name !== "") node.name = freeName(nameOwner(parent), node, node.name);
+  }
+  for (let i = 0; i < operands.length; i++) beforeUse(node, operands[i].value);
+  tracker.perform(LIFE, node, place);
+  tracker.release();
+}
+
+/** Erases a node and all that it holds. Nothing outside it may use any of that. */
+export function erase(node: Node): void {
+  const { parent, operands, graph } = node;
+  graph.tracker.hold();
+  while (node.last !== null) erase(node.last);
+  if (node.scope !== null) for (const arg of node.scope.args) dropWeakUses(arg);
+  if (node.firstWeakUse !== null) dropWeakUses(node);
+  if ((node.state & GLOBAL) !== 0 || node.kind === "block") {
+    for (const constant of weakDependentsOf(node)) dropWeakUses(constant);
+  }
+  if (parent !== null) touchPlace(node, parent, node.next);
+  graph.tracker.perform(LIFE, node, undefined);
+  for (let i = 0; i < operands.length; i++) afterUse(node, operands[i].value);
+  graph.tracker.release();
+}
+
+/** Debug records of a value that is gone say `poison`, and metadata nodes `null`. */
+function dropWeakUses(value: Node): void {
+  const { graph } = value;
+  while (value.firstWeakUse !== null) {
+    const use = value.firstWeakUse;
+    const inTuple = use.user.kind === "metadata" && (value.state & (GLOBAL | DEPENDENT)) !== 0;
+    setUse(use, inTuple ? graph.missing : graph.constants.poison(value.type));
+  }
+}
+
+/** Inserts, moves or removes a node. Names that are taken at the new place get a suffix. */
+export function move(node: Node, place: Place): void {
+  const from = node.parent;
+  if (place === node || place === (from === null ? null : (node.next ?? from))) return;
+  const { tracker } = node.graph;
+  tracker.hold();
+  if (from !== null) touchPlace(node, from, node.next);
+  if (place !== null) {
+    const parent = parentAt(node, place);
+    touchPlace(node, parent, parent === place ? null : place);
+    if (parent !== from) makeNamesFit(node, nameOwner(from), nameOwner(parent));
+  }
+  tracker.perform(MOVE, node, place);
+  tracker.release();
+}
+
+function makeNamesFit(node: Node, from: Node | null, owner: Node | null): void {
+  if (owner === null || owner === from) return;
+  const arriving = (node.kind === "block" ? [node, ...childrenOf(node)] : [node]).filter(({ name }) => name !== "");
+  const claimed = new Set<string>();
+  for (const value of arriving) {
+    let name = freeName(owner, value, value.name);
+    // The new name must also be free where the value still is, or it would hide another there.
+    const isTaken = (): boolean => claimed.has(name) || (from !== null && (lookupName(from, name) ?? value) !== value);
+    while (isTaken()) name = suffixed(owner, value.name);
+    claimed.add(name);
+    if (name !== value.name) setField(value, NAME, name);
+  }
+}
+
+export function rename(node: Node, name: string): void {
+  if (name === node.name) return;
+  const { tracker } = node.graph;
+  tracker.hold();
+  setField(node, NAME, name === "" ? name : freeName(nameOwner(node.parent), node, name));
+  tracker.release();
+}
+
+function freeName(owner: Node | null, node: Node, name: string): string {
+  return owner === null || (lookupName(owner, name) ?? node) === node ? name : suffixed(owner, name);
+}
+
+/** LLVM's scheme: one counter per scope, giving `x1` for a local and `x.1` for a global. */
+function suffixed(owner: Node, name: string): string {
+  const scope = scopeOf(owner);
+  const stem = owner.kind === "module" ? `${name}.` : name;
+  let suffix = scope.lastUnique + 1;
+  while (lookupName(owner, stem + suffix) !== null) suffix++;
+  owner.graph.tracker.perform(LAST_UNIQUE, scope, suffix);
+  return stem + suffix;
+}

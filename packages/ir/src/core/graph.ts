@@ -1,0 +1,67 @@
+import { type ChangeKind, Tracker } from "sandbox-ir/tracker";
+import type { Context } from "../context.js";
+import { MetadataStore } from "../metadata/store.js";
+import { TypeTable } from "../types/type-table.js";
+import { STAMP } from "./changes.js";
+import { ConstantPool } from "./constant-pool.js";
+import { NO_USE_LIST, Node } from "./node.js";
+import { Stamp } from "./scope.js";
+
+/** The state behind a `Context`. */
+export class Graph {
+  nextId = 1;
+  readonly tracker = new Tracker();
+  readonly types: TypeTable;
+  readonly constants: ConstantPool;
+  readonly metadata: MetadataStore;
+  /** Stamps all that is outside function bodies. Modules share it, as they share types and metadata. */
+  readonly outside = new Stamp(0);
+  /** What metadata refers to once its global has been erased. */
+  readonly missing: Node;
+  /** For each global, the constants over it that metadata or debug records have used. It only grows. */
+  readonly weakDependents = new WeakMap<Node, Set<Node>>();
+  private clock = 0;
+
+  constructor(
+    readonly context: Context,
+    private readonly makeHandle: (node: Node) => object,
+  ) {
+    this.types = new TypeTable(context);
+    this.constants = new ConstantPool(this);
+    this.metadata = new MetadataStore(this);
+    this.missing = new Node(this, "placeholder", this.types.primitive("void"), NO_USE_LIST);
+  }
+
+  wrap(node: Node): object {
+    node.handle = this.makeHandle(node);
+    return node.handle;
+  }
+
+  tick(): number {
+    return ++this.clock;
+  }
+
+  /** Gives a stamp a new value. Call it before the change, within `hold` and `release`. */
+  bump(stamp: Stamp): void {
+    const { tracker } = this;
+    if (stamp.epoch === tracker.epoch) {
+      stamp.value = ++this.clock;
+    } else {
+      stamp.epoch = tracker.epoch;
+      tracker.perform(STAMP, stamp, ++this.clock);
+    }
+  }
+
+  /** A listener may see the IR part-way through an operation, so what it reads must match nothing later. */
+  read(stamp: Stamp): number {
+    return this.tracker.isNotifying ? ++this.clock : stamp.value;
+  }
+
+  /** Changes something that no function owns: a struct type or a metadata node. */
+  editOutside<Target, State>(kind: ChangeKind<Target, State>, target: Target, state: State): void {
+    this.tracker.hold();
+    this.bump(this.outside);
+    this.tracker.perform(kind, target, state);
+    this.tracker.release();
+  }
+}

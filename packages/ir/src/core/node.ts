@@ -1,0 +1,203 @@
+// Every value, block, debug record and module is one `Node`, and every operand one `Edge`, so the
+// hot code sees two shapes. Public classes are handles over them and hold no state of their own.
+//
+// A node's children (a module's globals, a function's blocks, a block's instructions and debug
+// records) form a doubly linked list. So do the uses of a value, newest first, as in LLVM.
+
+import { NO_OPCODE, type OpcodeInfo } from "../instructions/opcodes.js";
+import type { Attachment, MDNode } from "../metadata/metadata.js";
+import type { Type } from "../types/type.js";
+import type { Graph } from "./graph.js";
+import type { Scope } from "./scope.js";
+
+export type GlobalKind = "function" | "variable" | "alias" | "ifunc";
+export type ConstantKind =
+  | "int"
+  | "fp"
+  | "null"
+  | "none"
+  | "zero"
+  | "undef"
+  | "poison"
+  | "aggregate"
+  | "string"
+  | "splat"
+  | "expr"
+  | "blockaddress"
+  | "dso_local_equivalent"
+  | "no_cfi"
+  | "ptrauth";
+export type ValueKind = GlobalKind | ConstantKind | "argument" | "block" | "instruction" | "asm" | "metadata";
+export type NodeKind = ValueKind | "module" | "record" | "placeholder";
+
+// The bits of a node's `state`.
+export const ERASED = 1;
+/** Plain constants, inline asm and metadata keep no use list. */
+export const NO_USE_LIST = 2;
+/** Its operands follow replacement and erasure, but do not count as uses. */
+export const WEAK = 4;
+/** A constant that refers to a global. Its operands are on use lists only while it is in use itself. */
+export const DEPENDENT = 8;
+/** A constant, which includes every global. */
+export const CONSTANT = 16;
+export const GLOBAL = 32;
+/** A dependent constant whose operands are on their use lists. */
+export const ATTACHED = 64;
+
+/** Shared by nodes without operands. It is replaced, never written. */
+export const NO_EDGES: Edge[] = [];
+
+export class Node {
+  readonly graph: Graph;
+  readonly id: number;
+  kind: NodeKind;
+  type: Type;
+  op: OpcodeInfo;
+  name: string;
+  flags: number;
+  state: number;
+  /** What is particular to its kind or format; see payloads.ts. It is immutable, and replaced whole. */
+  data: unknown;
+  operands: Edge[];
+  firstUse: Edge | null;
+  firstWeakUse: Edge | null;
+  parent: Node | null;
+  prev: Node | null;
+  /** It outlives unlinking, so that an iterator can find its way back to the list. */
+  next: Node | null;
+  first: Node | null;
+  last: Node | null;
+  /** An instruction's rank in its block (0 if unknown), an argument's index or a constant's depth. */
+  order: number;
+  dbg: MDNode | null;
+  attachments: readonly Attachment[] | null;
+  /** Set on functions and modules. */
+  scope: Scope | null;
+  /** The byte offset that it was parsed from, or -1. */
+  pos: number;
+  handle: object | null;
+
+  constructor(graph: Graph, kind: NodeKind, type: Type, state: number) {
+    this.graph = graph;
+    this.id = graph.nextId++;
+    this.kind = kind;
+    this.type = type;
+    this.op = NO_OPCODE;
+    this.name = "";
+    this.flags = 0;
+    this.state = state;
+    this.data = null;
+    this.operands = NO_EDGES;
+    this.firstUse = null;
+    this.firstWeakUse = null;
+    this.parent = null;
+    this.prev = null;
+    this.next = null;
+    this.first = null;
+    this.last = null;
+    this.order = 0;
+    this.dbg = null;
+    this.attachments = null;
+    this.scope = null;
+    this.pos = -1;
+    this.handle = null;
+  }
+}
+
+export class Edge {
+  readonly user: Node;
+  index: number;
+  value: Node;
+  /** It outlives unlinking, so that undoing an erase puts the use back where it was. */
+  prevUse: Edge | null;
+  nextUse: Edge | null;
+  handle: object | null;
+
+  constructor(user: Node, index: number, value: Node) {
+    this.user = user;
+    this.index = index;
+    this.value = value;
+    this.prevUse = null;
+    this.nextUse = null;
+    this.handle = null;
+  }
+}
+
+/** Gives a new node its operands, which are not yet on any use list. */
+export function initOperands(user: Node, values: readonly Node[]): void {
+  if (values.length === 0) return;
+  const edges = new Array<Edge>(values.length);
+  for (let i = 0; i < values.length; i++) edges[i] = new Edge(user, i, values[i]);
+  user.operands = edges;
+}
+
+export function operandsOf(user: Node): Node[] {
+  return user.operands.map((edge) => edge.value);
+}
+
+export function usesOf(value: Node): Edge[] {
+  const uses: Edge[] = [];
+  for (let use = value.firstUse; use !== null; use = use.nextUse) uses.push(use);
+  return uses;
+}
+
+export function childrenOf(parent: Node): Node[] {
+  const children: Node[] = [];
+  for (let child = parent.first; child !== null; child = child.next) children.push(child);
+  return children;
+}
+
+/** The function that holds an instruction, debug record, block or argument. */
+export function functionOf(node: Node): Node | null {
+  const { parent } = node;
+  if (parent === null || parent.kind === "module") return null;
+  return parent.kind === "block" ? parent.parent : parent;
+}
+
+export function moduleOf(node: Node): Node | null {
+  let root = node;
+  while (root.parent !== null) root = root.parent;
+  return root.kind === "module" ? root : null;
+}
+
+/** The node itself or the next one that is not a debug record. */
+export function skipRecords(node: Node | null): Node | null {
+  let found = node;
+  while (found !== null && found.kind === "record") found = found.next;
+  return found;
+}
+
+export function skipRecordsBack(node: Node | null): Node | null {
+  let found = node;
+  while (found !== null && found.kind === "record") found = found.prev;
+  return found;
+}
+
+export function terminatorOf(block: Node): Node | null {
+  const last = skipRecordsBack(block.last);
+  return last?.op.terminator ? last : null;
+}
+
+/** One entry per edge. */
+export function successorsOf(block: Node): Node[] {
+  const terminator = terminatorOf(block);
+  return terminator === null ? [] : operandsOf(terminator).filter((operand) => operand.kind === "block");
+}
+
+/** One entry per edge, in use-list order. */
+export function predecessorsOf(block: Node): Node[] {
+  const blocks: Node[] = [];
+  for (let use = block.firstUse; use !== null; use = use.nextUse) {
+    if (use.user.op.terminator && use.user.parent !== null) blocks.push(use.user.parent);
+  }
+  return blocks;
+}
+
+/** The public object of a node, made on first use. */
+export function handleOf<Handle>(node: Node): Handle {
+  return (node.handle ?? node.graph.wrap(node)) as Handle;
+}
+
+export function handleOrNull<Handle>(node: Node | null): Handle | null {
+  return node === null ? null : handleOf<Handle>(node);
+}

@@ -1,0 +1,154 @@
+// Every export is a lasting promise, so each is listed by name.
+
+export { type Stash, TrackerError, type Transaction } from "sandbox-ir/tracker";
+export {
+  type AllocKind,
+  type Attribute,
+  type AttributeKind,
+  type AttributeLike,
+  type AttributeOf,
+  type CaptureComponents,
+  type MemoryEffects,
+  type MemoryLocationKind,
+  type ModRef,
+  memoryEffects,
+} from "./attributes/attribute.js";
+export { AttributeList } from "./attributes/attribute-list.js";
+export { AttributeSet } from "./attributes/attribute-set.js";
+export { Context } from "./context.js";
+export type { ValueKind } from "./core/node.js";
+export type {
+  AtomicOrdering,
+  AtomicRMWOperation,
+  CodeModel,
+  Comdat,
+  DbgRecordKind,
+  DLLStorage,
+  Linkage,
+  SanitizerFlag,
+  TailKind,
+  ThreadLocalMode,
+  UnnamedAddr,
+  Visibility,
+} from "./core/payloads.js";
+export { IRError } from "./errors.js";
+export type { Container, Entity, Field, IREvent, Listener } from "./events.js";
+export { ExtractValueInst, InsertValueInst } from "./instructions/aggregates.js";
+export {
+  BinaryOperator,
+  CastInst,
+  CmpInst,
+  FCmpInst,
+  FreezeInst,
+  ICmpInst,
+  SelectInst,
+  UnaryOperator,
+} from "./instructions/arithmetic.js";
+export { AtomicCmpXchgInst, AtomicRMWInst, type CmpXchgOptions, FenceInst } from "./instructions/atomics.js";
+export {
+  CallBase,
+  CallBrInst,
+  CallInst,
+  type CallOptions,
+  InvokeInst,
+  type OperandBundle,
+  VAArgInst,
+} from "./instructions/calls.js";
+export {
+  CatchPadInst,
+  CatchReturnInst,
+  CatchSwitchInst,
+  CleanupPadInst,
+  CleanupReturnInst,
+  FuncletPadInst,
+  LandingPadInst,
+  ResumeInst,
+} from "./instructions/exceptions.js";
+export type { FastMathFlag, IRFlag } from "./instructions/flags.js";
+export { Instruction } from "./instructions/instruction.js";
+export {
+  type AccessOptions,
+  AllocaInst,
+  type AllocaOptions,
+  GetElementPtrInst,
+  LoadInst,
+  MemoryAccessInst,
+  StoreInst,
+} from "./instructions/memory.js";
+export type { BinaryOpcode, CastOpcode, Opcode } from "./instructions/opcodes.js";
+export { PHINode } from "./instructions/phi.js";
+export type { CreateOptions, InsertPosition } from "./instructions/position.js";
+export type { FloatPredicate, IntPredicate, Predicate } from "./instructions/predicates.js";
+export {
+  BranchInst,
+  IndirectBrInst,
+  ReturnInst,
+  type SwitchCase,
+  SwitchInst,
+  UnreachableInst,
+} from "./instructions/terminators.js";
+export { ExtractElementInst, InsertElementInst, ShuffleVectorInst } from "./instructions/vectors.js";
+export { DbgRecord } from "./metadata/debug-record.js";
+export type { DIKind } from "./metadata/di-schema.js";
+export {
+  type Attachment,
+  type DIFieldValue,
+  MDNode,
+  type MDNodeKind,
+  MDString,
+  type Metadata,
+  ValueAsMetadata,
+} from "./metadata/metadata.js";
+export { type Diagnostic, formatDiagnostic, ParseError } from "./text/diagnostic.js";
+export { type ParseOptions, parseModule, printModule } from "./text/index.js";
+export type { SourceLocation } from "./text/source-text.js";
+export { DataLayout, type StructLayout } from "./types/data-layout.js";
+export {
+  ArrayType,
+  FixedVectorType,
+  FunctionType,
+  IntegerType,
+  PointerType,
+  ScalableVectorType,
+  VectorType,
+} from "./types/derived-types.js";
+export type { FloatFormat } from "./types/float-format.js";
+export { StructType } from "./types/struct-type.js";
+export { TargetExtType } from "./types/target-type.js";
+export { Type, type TypeKind } from "./types/type.js";
+export { BasicBlock, type BlockOptions } from "./values/basic-block.js";
+export { InlineAsm, type InlineAsmOptions, MetadataAsValue } from "./values/call-operands.js";
+export {
+  Constant,
+  ConstantAggregate,
+  ConstantAggregateZero,
+  ConstantArray,
+  ConstantDataArray,
+  ConstantFP,
+  ConstantInt,
+  ConstantPointerNull,
+  ConstantStruct,
+  ConstantTokenNone,
+  ConstantVector,
+  PoisonValue,
+  UndefValue,
+} from "./values/constants.js";
+export { Argument, IRFunction } from "./values/function.js";
+export {
+  GlobalAlias,
+  GlobalIFunc,
+  GlobalObject,
+  type GlobalOptions,
+  GlobalValue,
+  GlobalVariable,
+  type GlobalVariableOptions,
+} from "./values/global-value.js";
+export { Module } from "./values/module.js";
+export {
+  BlockAddress,
+  ConstantExpr,
+  ConstantPtrAuth,
+  DSOLocalEquivalent,
+  NoCFIValue,
+} from "./values/symbolic-constants.js";
+export { Use, User, Value } from "./values/value.js";

@@ -1,0 +1,292 @@
+import type { AttributeKind, AttributeLike } from "../attributes/attribute.js";
+import { AttributeList } from "../attributes/attribute-list.js";
+import { callingConvName, callingConvNumber } from "../attributes/calling-conventions.js";
+import { TYPE } from "../core/changes.js";
+import { setField, setUse } from "../core/edits.js";
+import { handleOf, handleOrNull } from "../core/node.js";
+import { type CallData, callData, calleeOf, firstDestIndex, globalData, type TailKind } from "../core/payloads.js";
+import { describe } from "../text/print.js";
+import type { FunctionType } from "../types/derived-types.js";
+import type { Type } from "../types/type.js";
+import type { BasicBlock } from "../values/basic-block.js";
+import {
+  checkChoice,
+  checkIndex,
+  checkString,
+  editable,
+  fail,
+  nodeOf,
+  ownType,
+  usable,
+  usableAs,
+} from "../values/checks.js";
+import { setAttributeList, updateData } from "../values/fields.js";
+import type { IRFunction } from "../values/function.js";
+import type { Value } from "../values/value.js";
+import { calledFunction, calleeAttributes, callHasFnAttr } from "./effects.js";
+import { Instruction } from "./instruction.js";
+import { OPCODES, type OpcodeInfo } from "./opcodes.js";
+import { type CreateOptions, createInstruction, NOWHERE, operandNodes } from "./position.js";
+import { typingProblem } from "./typing.js";
+
+export interface OperandBundle {
+  readonly tag: string;
+  readonly inputs: readonly Value[];
+}
+
+export interface CallOptions extends CreateOptions {
+  /** Needed unless the callee is a function, whose type and calling convention are then taken. */
+  readonly functionType?: FunctionType;
+  readonly bundles?: readonly OperandBundle[];
+}
+
+function createCall<Result>(
+  op: OpcodeInfo,
+  callee: Value,
+  args: readonly Value[],
+  dests: readonly BasicBlock[],
+  options: CallOptions,
+): Result {
+  const target = nodeOf(callee);
+  const { graph } = target;
+  const direct = target.kind === "function" ? globalData(target) : null;
+  const { functionType = direct?.valueType as FunctionType | undefined, bundles = [] } = options;
+  if (functionType?.kind !== "function") fail(`a call of ${describe(target)} needs the option 'functionType'`);
+  const operands = [
+    ...operandNodes(graph, args),
+    ...operandNodes(graph, [...bundles.flatMap(({ inputs }) => inputs), ...dests]),
+    target,
+  ];
+  const data: CallData = {
+    functionType: ownType(graph, functionType),
+    callingConv: direct?.callingConv ?? 0,
+    tailKind: null,
+    attributes: AttributeList.EMPTY,
+    numArgs: args.length,
+    bundles: bundles.map(({ tag, inputs }) => ({ tag: checkString(tag, "a bundle's tag"), count: inputs.length })),
+  };
+  return createInstruction(op, functionType.returnType, operands, data, options);
+}
+
+/** What `call`, `invoke` and `callbr` share. Operands are the arguments, bundle inputs, destinations and callee. */
+export abstract class CallBase extends Instruction {
+  get functionType(): FunctionType {
+    return callData(this.node).functionType;
+  }
+
+  get calledOperand(): Value {
+    return handleOf(calleeOf(this.node));
+  }
+
+  /** The callee, if it is a function of the call's type. */
+  get calledFunction(): IRFunction | null {
+    return handleOrNull(calledFunction(this.node));
+  }
+
+  get isIndirectCall(): boolean {
+    const { kind } = calleeOf(this.node);
+    return kind === "instruction" || kind === "argument";
+  }
+
+  get isInlineAsm(): boolean {
+    return calleeOf(this.node).kind === "asm";
+  }
+
+  get numArgs(): number {
+    return callData(this.node).numArgs;
+  }
+
+  get args(): Value[] {
+    return this.operands.slice(0, this.numArgs);
+  }
+
+  get bundles(): OperandBundle[] {
+    const rest = this.operands.slice(this.numArgs);
+    return callData(this.node).bundles.map(({ tag, count }) => ({ tag, inputs: rest.splice(0, count) }));
+  }
+
+  /** The keyword, such as `"ccc"` or `"fastcc"`. */
+  get callingConv(): string {
+    return callingConvName(callData(this.node).callingConv);
+  }
+
+  /** The attributes of the call itself, without the callee's. */
+  get attributes(): AttributeList {
+    return callData(this.node).attributes;
+  }
+
+  getArgOperand(index: number): Value {
+    return this.getOperand(checkIndex(index, this.numArgs, "argument", this.node));
+  }
+
+  /** Whether the call or its callee has the attribute. */
+  hasFnAttr(kind: AttributeKind): boolean {
+    return callHasFnAttr(this.node, kind);
+  }
+
+  hasRetAttr(kind: AttributeKind): boolean {
+    return this.attributes.ret.has(kind) || calleeAttributes(this.node).ret.has(kind);
+  }
+
+  paramHasAttr(index: number, kind: AttributeKind): boolean {
+    return this.attributes.param(index).has(kind) || calleeAttributes(this.node).param(index).has(kind);
+  }
+
+  setArgOperand(index: number, value: Value): void {
+    this.setOperand(checkIndex(index, this.numArgs, "argument", this.node), value);
+  }
+
+  /** Changes the callee, and keeps the function type. */
+  setCalledOperand(callee: Value): void {
+    this.setOperand(this.numOperands - 1, callee);
+  }
+
+  /** Changes the callee and the function type. The arguments must fit, and a result that is in use must keep its type. */
+  setCalledFunction(callee: IRFunction): void {
+    const node = editable(this.node);
+    const target = usableAs(node.graph, callee, "function");
+    const { functionType } = callee;
+    const { data, type } = node;
+    // The rules read the payload and the type, so the candidates stand in for a moment.
+    node.data = { ...callData(node), functionType };
+    node.type = functionType.returnType;
+    const problem = typingProblem(node);
+    node.data = data;
+    node.type = type;
+    const retyped = functionType.returnType !== type;
+    const inUse =
+      node.firstUse !== null || node.firstWeakUse !== null || (node.name !== "" && functionType.returnType.isVoid);
+    if (problem !== null || (retyped && inUse)) {
+      fail(
+        `cannot make ${describe(node)} call ${describe(target)}: ${problem ?? `its ${type} result is named or in use`}`,
+      );
+    }
+    node.graph.tracker.hold();
+    updateData<CallData>(node, { functionType });
+    if (retyped) setField(node, TYPE, functionType.returnType);
+    setUse(node.operands[node.operands.length - 1], target);
+    node.graph.tracker.release();
+  }
+
+  setCallingConv(name: string): void {
+    updateData<CallData>(this.node, { callingConv: callingConvNumber(name) });
+  }
+
+  setAttributes(attributes: AttributeList): void {
+    setAttributeList(this.node, attributes, this.numArgs);
+  }
+
+  addFnAttr(attribute: AttributeLike): void {
+    this.setAttributes(this.attributes.withFn(this.attributes.fn.with(attribute)));
+  }
+
+  removeFnAttr(kind: AttributeKind): void {
+    this.setAttributes(this.attributes.withFn(this.attributes.fn.without(kind)));
+  }
+
+  addRetAttr(attribute: AttributeLike): void {
+    this.setAttributes(this.attributes.withRet(this.attributes.ret.with(attribute)));
+  }
+
+  removeRetAttr(kind: AttributeKind): void {
+    this.setAttributes(this.attributes.withRet(this.attributes.ret.without(kind)));
+  }
+
+  addParamAttr(index: number, attribute: AttributeLike): void {
+    checkIndex(index, this.numArgs, "argument", this.node);
+    this.setAttributes(this.attributes.withParam(index, this.attributes.param(index).with(attribute)));
+  }
+
+  removeParamAttr(index: number, kind: AttributeKind): void {
+    checkIndex(index, this.numArgs, "argument", this.node);
+    this.setAttributes(this.attributes.withParam(index, this.attributes.param(index).without(kind)));
+  }
+}
+
+export class CallInst extends CallBase {
+  static create(callee: Value, args: readonly Value[] = [], options: CallOptions = NOWHERE): CallInst {
+    return createCall(OPCODES.call, callee, args, [], options);
+  }
+
+  get tailKind(): TailKind | null {
+    return callData(this.node).tailKind;
+  }
+
+  setTailKind(tailKind: TailKind | null): void {
+    updateData<CallData>(this.node, {
+      tailKind: checkChoice(tailKind, ["tail", "musttail", "notail", null], "a tail kind"),
+    });
+  }
+}
+
+export class InvokeInst extends CallBase {
+  static create(
+    callee: Value,
+    args: readonly Value[],
+    normalDest: BasicBlock,
+    unwindDest: BasicBlock,
+    options: CallOptions = NOWHERE,
+  ): InvokeInst {
+    return createCall(OPCODES.invoke, callee, args, [normalDest, unwindDest], options);
+  }
+
+  get normalDest(): BasicBlock {
+    return this.getOperand(this.numOperands - 3) as BasicBlock;
+  }
+
+  get unwindDest(): BasicBlock {
+    return this.getOperand(this.numOperands - 2) as BasicBlock;
+  }
+
+  setNormalDest(block: BasicBlock): void {
+    this.setOperand(this.numOperands - 3, block);
+  }
+
+  setUnwindDest(block: BasicBlock): void {
+    this.setOperand(this.numOperands - 2, block);
+  }
+}
+
+export class CallBrInst extends CallBase {
+  static create(
+    callee: Value,
+    args: readonly Value[],
+    defaultDest: BasicBlock,
+    indirectDests: readonly BasicBlock[],
+    options: CallOptions = NOWHERE,
+  ): CallBrInst {
+    return createCall(OPCODES.callbr, callee, args, [defaultDest, ...indirectDests], options);
+  }
+
+  get defaultDest(): BasicBlock {
+    return this.getOperand(firstDestIndex(this.node)) as BasicBlock;
+  }
+
+  get indirectDests(): BasicBlock[] {
+    return this.operands.slice(firstDestIndex(this.node) + 1, -1) as BasicBlock[];
+  }
+
+  setDefaultDest(block: BasicBlock): void {
+    this.setOperand(firstDestIndex(this.node), block);
+  }
+
+  setIndirectDest(index: number, block: BasicBlock): void {
+    checkIndex(index, this.indirectDests.length, "indirect destination", this.node);
+    this.setOperand(firstDestIndex(this.node) + 1 + index, block);
+  }
+}
+
+export class VAArgInst extends Instruction {
+  static create(list: Value, type: Type, options: CreateOptions = NOWHERE): VAArgInst {
+    const { graph } = nodeOf(list);
+    return createInstruction(OPCODES.va_arg, ownType(graph, type), [usable(graph, list)], null, options);
+  }
+
+  override get opcode(): "va_arg" {
+    return "va_arg";
+  }
+
+  get pointerOperand(): Value {
+    return this.getOperand(0);
+  }
+}

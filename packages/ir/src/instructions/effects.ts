@@ -1,0 +1,87 @@
+// What an instruction may do besides giving a result, as far as it and its callee's attributes say.
+
+import type { AttributeKind, MemoryEffects, ModRef } from "../attributes/attribute.js";
+import { AttributeList } from "../attributes/attribute-list.js";
+import type { Node } from "../core/node.js";
+import { atomicData, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
+import { HAS_UNWIND, VOLATILE } from "./flags.js";
+
+/** Bundles that say nothing about memory. Any other may read it, and all but `deopt` and `funclet` may write it. */
+const INERT_BUNDLES = ["ptrauth", "kcfi", "convergencectrl", "deactivation-symbol"];
+
+/** The function that a call names, provided that it has the call's type. */
+export function calledFunction(call: Node): Node | null {
+  const callee = calleeOf(call);
+  return callee.kind === "function" && globalData(callee).valueType === callData(call).functionType ? callee : null;
+}
+
+export function calleeAttributes(call: Node): AttributeList {
+  const callee = calledFunction(call);
+  return callee === null ? AttributeList.EMPTY : globalData(callee).attributes;
+}
+
+export function callHasFnAttr(call: Node, kind: AttributeKind): boolean {
+  return callData(call).attributes.fn.has(kind) || calleeAttributes(call).fn.has(kind);
+}
+
+function callMay(call: Node, access: "read" | "write"): boolean {
+  const { attributes, bundles } = callData(call);
+  const allows = (effects: MemoryEffects | undefined, where: string): boolean =>
+    ((effects as Record<string, ModRef> | undefined)?.[where] ?? access).includes(access);
+  const own = attributes.fn.get("memory")?.effects;
+  const bundled = bundles.some(
+    ({ tag }) => !INERT_BUNDLES.includes(tag) && (access === "read" || (tag !== "deopt" && tag !== "funclet")),
+  );
+  const declared =
+    bundled && calleeOf(call).name !== "llvm.assume" ? undefined : calleeAttributes(call).fn.get("memory")?.effects;
+  const known = own ?? declared;
+  return known === undefined || Object.keys(known).some((where) => allows(own, where) && allows(declared, where));
+}
+
+export function isUnordered(access: Node): boolean {
+  return (access.flags & VOLATILE) === 0 && (atomicData(access)?.ordering ?? "unordered") === "unordered";
+}
+
+function mayAccess(node: Node, access: "read" | "write"): boolean {
+  switch (node.op.name) {
+    case "load":
+      return access === "read" || !isUnordered(node);
+    case "store":
+      return access === "write" || !isUnordered(node);
+    case "va_arg":
+    case "fence":
+    case "cmpxchg":
+    case "atomicrmw":
+    case "catchpad":
+    case "catchret":
+      return true;
+    default:
+      return isCall(node) && callMay(node, access);
+  }
+}
+
+export const mayReadFromMemory = (node: Node): boolean => mayAccess(node, "read");
+export const mayWriteToMemory = (node: Node): boolean => mayAccess(node, "write");
+
+/** Whether an exception may leave the function here. */
+export function mayThrow(node: Node): boolean {
+  switch (node.op.name) {
+    case "call":
+      return !callHasFnAttr(node, "nounwind");
+    case "cleanupret":
+      return node.operands.length === 1;
+    case "catchswitch":
+      return (node.flags & HAS_UNWIND) === 0;
+    default:
+      return node.op.name === "resume";
+  }
+}
+
+export function willReturn(node: Node): boolean {
+  if (isCall(node)) return callHasFnAttr(node, "willreturn");
+  return node.op.name === "load" || (node.flags & VOLATILE) === 0;
+}
+
+export function mayHaveSideEffects(node: Node): boolean {
+  return mayWriteToMemory(node) || mayThrow(node) || !willReturn(node);
+}

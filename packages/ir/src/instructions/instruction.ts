@@ -1,0 +1,344 @@
+import { newInstruction } from "../core/build.js";
+import { create, erase, move, setFlags } from "../core/edits.js";
+import {
+  functionOf,
+  handleOf,
+  handleOrNull,
+  moduleOf,
+  type Node,
+  operandsOf,
+  skipRecords,
+  skipRecordsBack,
+} from "../core/node.js";
+import { comesBefore } from "../core/order.js";
+import type { DbgRecord } from "../metadata/debug-record.js";
+import type { Attachment, MDNode } from "../metadata/metadata.js";
+import { attachmentOf } from "../metadata/store.js";
+import { describe } from "../text/print.js";
+import type { DataLayout } from "../types/data-layout.js";
+import { attach, attachmentsOf } from "../values/attachments.js";
+import type { BasicBlock } from "../values/basic-block.js";
+import { checkIndex, checkUnused, editable, fail, usableAs } from "../values/checks.js";
+import type { IRFunction } from "../values/function.js";
+import type { Module } from "../values/module.js";
+import { User } from "../values/value.js";
+import { mayHaveSideEffects, mayReadFromMemory, mayThrow, mayWriteToMemory, willReturn } from "./effects.js";
+import {
+  DISJOINT,
+  EXACT,
+  FAST,
+  type FastMathFlag,
+  FLAG_BITS,
+  flagNames,
+  INBOUNDS,
+  type IRFlag,
+  NNEG,
+  NSW,
+  NUSW,
+  NUW,
+  OPTIONAL_FLAGS,
+  POISON_FLAGS,
+  VOLATILE,
+} from "./flags.js";
+import type { Opcode } from "./opcodes.js";
+import { type InsertPosition, layoutAround, placeBefore, placeOf } from "./position.js";
+import { allowedFlags, flagBits, flagProblem } from "./typing.js";
+
+export abstract class Instruction extends User {
+  /** LLVM's spelling, such as `"add"` or `"getelementptr"`. */
+  get opcode(): Opcode {
+    return this.node.op.name;
+  }
+
+  get parent(): BasicBlock | null {
+    return handleOrNull(this.node.parent);
+  }
+
+  get function(): IRFunction | null {
+    return handleOrNull(functionOf(this.node));
+  }
+
+  get module(): Module | null {
+    return handleOrNull(moduleOf(this.node));
+  }
+
+  /** Its module's layout, or LLVM's default if it is in none. */
+  get dataLayout(): DataLayout {
+    return layoutAround(this.node);
+  }
+
+  get next(): Instruction | null {
+    const { node } = this;
+    return node.parent === null ? null : handleOrNull(skipRecords(node.next));
+  }
+
+  get prev(): Instruction | null {
+    return handleOrNull(skipRecordsBack(this.node.prev));
+  }
+
+  get isTerminator(): boolean {
+    return this.node.op.terminator;
+  }
+
+  get isEHPad(): boolean {
+    return this.node.op.leading && this.node.op.format !== "phi";
+  }
+
+  get isCommutative(): boolean {
+    return this.node.op.commutative;
+  }
+
+  get isVolatile(): boolean {
+    return (this.node.flags & VOLATILE) !== 0;
+  }
+
+  get isAtomic(): boolean {
+    const { op, data } = this.node;
+    return data !== null && ["load", "store", "fence", "cmpxchg", "atomicrmw"].includes(op.format);
+  }
+
+  get mayReadFromMemory(): boolean {
+    return mayReadFromMemory(this.node);
+  }
+
+  get mayWriteToMemory(): boolean {
+    return mayWriteToMemory(this.node);
+  }
+
+  /** Whether an exception may leave the function here. */
+  get mayThrow(): boolean {
+    return mayThrow(this.node);
+  }
+
+  /** Whether it is known to finish, by returning or by unwinding. */
+  get willReturn(): boolean {
+    return willReturn(this.node);
+  }
+
+  get mayHaveSideEffects(): boolean {
+    return mayHaveSideEffects(this.node);
+  }
+
+  /** A terminator's destinations, one per edge. */
+  get successors(): BasicBlock[] {
+    return successorEdges(this.node).map((edge) => handleOf(edge.value));
+  }
+
+  /** The optional flags that are set, in printing order. */
+  get flags(): IRFlag[] {
+    return flagNames(this.node.flags);
+  }
+
+  /** The optional flags that it could have. */
+  get allowedFlags(): IRFlag[] {
+    return flagNames(allowedFlags(this.node));
+  }
+
+  get hasNoUnsignedWrap(): boolean {
+    return (this.node.flags & NUW) !== 0;
+  }
+
+  get hasNoSignedWrap(): boolean {
+    return (this.node.flags & NSW) !== 0;
+  }
+
+  get isExact(): boolean {
+    return (this.node.flags & EXACT) !== 0;
+  }
+
+  get isDisjoint(): boolean {
+    return (this.node.flags & DISJOINT) !== 0;
+  }
+
+  get hasNonNeg(): boolean {
+    return (this.node.flags & NNEG) !== 0;
+  }
+
+  /** Whether every fast-math flag is set. */
+  get isFast(): boolean {
+    return (this.node.flags & FAST) === FAST;
+  }
+
+  get fastMathFlags(): FastMathFlag[] {
+    return flagNames(this.node.flags & FAST) as FastMathFlag[];
+  }
+
+  get hasPoisonGeneratingFlags(): boolean {
+    return (this.node.flags & POISON_FLAGS) !== 0;
+  }
+
+  get debugLoc(): MDNode | null {
+    return this.node.dbg;
+  }
+
+  /** Everything that is attached, the debug location first. */
+  get metadata(): Attachment[] {
+    return attachmentsOf(this.node);
+  }
+
+  /** The debug records that stand right before it. They keep their place when it is moved or erased. */
+  get debugRecords(): DbgRecord[] {
+    const records: DbgRecord[] = [];
+    for (let node = this.node.prev; node?.kind === "record"; node = node.prev) records.push(handleOf(node));
+    return records.reverse();
+  }
+
+  /** The debug records that have it as an operand. */
+  get debugUsers(): DbgRecord[] {
+    const records = new Set<DbgRecord>();
+    for (let use = this.node.firstWeakUse; use !== null; use = use.nextUse) {
+      if (use.user.kind === "record") records.add(handleOf(use.user));
+    }
+    return [...records];
+  }
+
+  hasFlag(flag: IRFlag): boolean {
+    return (this.node.flags & FLAG_BITS[flag]) !== 0;
+  }
+
+  getMetadata(kind: string): MDNode | null {
+    return attachmentOf(this.node, kind);
+  }
+
+  /** Whether it is earlier than another instruction of its block. It takes constant time on average. */
+  comesBefore(other: Instruction): boolean {
+    const { node } = this;
+    const that = usableAs(node.graph, other, "instruction");
+    if (node.parent === null || node.parent !== that.parent)
+      fail(`${describe(node)} and ${describe(that)} are not in one block`);
+    return comesBefore(node, that);
+  }
+
+  setSuccessor(index: number, block: BasicBlock): void {
+    const edges = successorEdges(this.node);
+    this.setOperand(edges[checkIndex(index, edges.length, "successor", this.node)].index, block);
+  }
+
+  /** Sets or clears one optional flag. `inbounds` implies `nusw`. */
+  setFlag(flag: IRFlag, on: boolean): void {
+    const bits = flagBits([flag]);
+    setOptional(this.node, on ? bits : flag === "nusw" ? INBOUNDS | NUSW : FLAG_BITS[flag], on ? bits : 0);
+  }
+
+  /** Sets exactly these optional flags. */
+  setFlags(flags: readonly (IRFlag | "fast")[]): void {
+    setOptional(this.node, OPTIONAL_FLAGS, flagBits(flags));
+  }
+
+  setHasNoUnsignedWrap(on: boolean): void {
+    setOptional(this.node, NUW, on ? NUW : 0);
+  }
+
+  setHasNoSignedWrap(on: boolean): void {
+    setOptional(this.node, NSW, on ? NSW : 0);
+  }
+
+  setIsExact(on: boolean): void {
+    setOptional(this.node, EXACT, on ? EXACT : 0);
+  }
+
+  setIsDisjoint(on: boolean): void {
+    setOptional(this.node, DISJOINT, on ? DISJOINT : 0);
+  }
+
+  setNonNeg(on: boolean): void {
+    setOptional(this.node, NNEG, on ? NNEG : 0);
+  }
+
+  /** Sets or clears every fast-math flag. */
+  setFast(on: boolean): void {
+    setOptional(this.node, FAST, on ? FAST : 0);
+  }
+
+  /** Sets exactly these fast-math flags. */
+  setFastMathFlags(flags: readonly (FastMathFlag | "fast")[]): void {
+    setOptional(this.node, FAST, flagBits(flags));
+  }
+
+  /** Takes on the optional flags of another instruction, as far as it can have them. */
+  copyFlags(from: Instruction): void {
+    const { node } = this;
+    setOptional(node, OPTIONAL_FLAGS, usableAs(node.graph, from, "instruction").flags & allowedFlags(node));
+  }
+
+  /** Keeps only the optional flags that another instruction has too. */
+  intersectFlags(other: Instruction): void {
+    const { node } = this;
+    setOptional(node, OPTIONAL_FLAGS, usableAs(node.graph, other, "instruction").flags & node.flags & OPTIONAL_FLAGS);
+  }
+
+  dropPoisonGeneratingFlags(): void {
+    setOptional(this.node, POISON_FLAGS, 0);
+  }
+
+  setDebugLoc(location: MDNode | null): void {
+    attach(this.node, "dbg", location, true);
+  }
+
+  /** Attaches a node under a kind such as `"tbaa"`. Null removes the attachment. */
+  setMetadata(kind: string, node: MDNode | null): void {
+    attach(this.node, kind, node, true);
+  }
+
+  /** A copy with the same operands, flags and metadata. It has no name and is in no block. */
+  clone(): this {
+    const node = editable(this.node);
+    const copy = newInstruction(node.graph, node.op, node.type, operandsOf(node), node.data);
+    copy.flags = node.flags;
+    copy.dbg = node.dbg;
+    copy.attachments = node.attachments;
+    create(copy, null);
+    return handleOf(copy);
+  }
+
+  /** Puts an instruction that is in no block at a position. */
+  insert(position: InsertPosition): void {
+    const node = editable(this.node);
+    if (node.parent !== null) fail(`cannot insert ${describe(node)}: it is in a block already; move it instead`);
+    this.moveTo(position);
+  }
+
+  insertBefore(other: Instruction): void {
+    this.insert({ before: other ?? null });
+  }
+
+  insertAfter(other: Instruction): void {
+    this.insert({ after: other ?? null });
+  }
+
+  moveTo(position: InsertPosition): void {
+    const node = editable(this.node);
+    move(node, placeOf(node, position) ?? fail("expected a position: 'before', 'after', 'atStart' or 'atEnd'"));
+  }
+
+  moveBefore(other: Instruction): void {
+    const node = editable(this.node);
+    move(node, placeBefore(node, other));
+  }
+
+  moveAfter(other: Instruction): void {
+    this.moveTo({ after: other ?? null });
+  }
+
+  /** Takes it out of its block. It keeps its operands, and can be inserted again. */
+  removeFromParent(): void {
+    move(editable(this.node), null);
+  }
+
+  /** Erases it. It must have no users; debug records that describe it become `poison`. */
+  eraseFromParent(): void {
+    const node = editable(this.node);
+    if (node.firstUse !== null) checkUnused(node);
+    erase(node);
+  }
+}
+
+function successorEdges(node: Node): Node["operands"] {
+  return node.op.terminator ? node.operands.filter((edge) => edge.value.kind === "block") : [];
+}
+
+function setOptional(node: Node, mask: number, bits: number): void {
+  editable(node);
+  if ((bits & ~allowedFlags(node)) !== 0) fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
+  setFlags(node, mask, bits);
+}

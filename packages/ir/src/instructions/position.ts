@@ -1,0 +1,117 @@
+import { newInstruction } from "../core/build.js";
+import { type Place, parentAt } from "../core/changes.js";
+import { create } from "../core/edits.js";
+import type { Graph } from "../core/graph.js";
+import { handleOf, moduleOf, type Node } from "../core/node.js";
+import { moduleData } from "../core/payloads.js";
+import { describe } from "../text/print.js";
+import { DataLayout } from "../types/data-layout.js";
+import type { Type } from "../types/type.js";
+import type { BasicBlock } from "../values/basic-block.js";
+import { checkName, fail, type Handle, usable, usableAs } from "../values/checks.js";
+import type { IRFlag } from "./flags.js";
+import type { Instruction } from "./instruction.js";
+import type { OpcodeInfo } from "./opcodes.js";
+import { flagBits, typingProblem } from "./typing.js";
+
+/** A place in a block. Give one of the four. */
+export interface InsertPosition {
+  readonly before?: Instruction;
+  readonly after?: Instruction;
+  readonly atStart?: BasicBlock;
+  readonly atEnd?: BasicBlock;
+}
+
+/** Where a new instruction goes, and what it is called. Without a position it is in no block. */
+export interface CreateOptions extends InsertPosition {
+  readonly name?: string;
+  readonly flags?: readonly (IRFlag | "fast")[];
+}
+
+export const NOWHERE: CreateOptions = Object.freeze({});
+
+/** Resolves a position for `node`. Null means that none was given. */
+export function placeOf(node: Node, position: InsertPosition): Place {
+  const { graph } = node;
+  const { before, after, atStart, atEnd } = position;
+  const given =
+    Number(before !== undefined) +
+    Number(after !== undefined) +
+    Number(atStart !== undefined) +
+    Number(atEnd !== undefined);
+  if (given === 0) {
+    if ((position as Partial<Handle>).node !== undefined)
+      fail("expected a position, such as { before: instruction } or { atEnd: block }");
+    return null;
+  }
+  if (given > 1) fail("a position has just one of 'before', 'after', 'atStart' and 'atEnd'");
+  if (before !== undefined) return placeBefore(node, before);
+  if (after !== undefined) {
+    const neighbour = inBlock(graph, after);
+    return neighbour.next ?? neighbour.parent;
+  }
+  const block = usableAs(graph, (atStart ?? atEnd) as BasicBlock, "block");
+  return atStart === undefined ? aheadOfRecords(node, block, block.last) : (block.first ?? block);
+}
+
+export function placeBefore(node: Node, before: Instruction): Place {
+  const neighbour = inBlock(node.graph, before);
+  return aheadOfRecords(node, neighbour, neighbour.prev);
+}
+
+/** Debug records may not come before a phi or a pad. */
+function aheadOfRecords(node: Node, place: Node, previous: Node | null): Place {
+  let found = place;
+  if (node.op.leading) for (let record = previous; record?.kind === "record"; record = record.prev) found = record;
+  return found;
+}
+
+function inBlock(graph: Graph, instruction: Instruction): Node {
+  const node = usableAs(graph, instruction, "instruction");
+  return node.parent === null ? fail(`cannot insert next to ${describe(node)}: it is not in a block`) : node;
+}
+
+/** The layout of the module around a node, or LLVM's default. */
+export function layoutAround(node: Node | null): DataLayout {
+  const module = node === null ? null : moduleOf(node);
+  return module === null ? new DataLayout() : moduleData(module).dataLayout;
+}
+
+export function layoutAt({ before, after, atStart, atEnd }: InsertPosition): DataLayout {
+  return layoutAround((before ?? after ?? atStart ?? atEnd)?.node ?? null);
+}
+
+/** The nodes of operands, which must all be live values of one context. */
+export function operandNodes(graph: Graph, values: readonly Handle[]): Node[] {
+  if (!Array.isArray(values)) fail(`expected an array of values, but got ${values}`);
+  return values.map((value) => usable(graph, value));
+}
+
+/** Checks a new instruction, and only then puts it into the IR. */
+export function createInstruction<Result>(
+  op: OpcodeInfo,
+  type: Type,
+  operands: readonly Node[],
+  data: unknown,
+  options: CreateOptions,
+  flags = 0,
+): Result {
+  const node = newInstruction(type.context.graph, op, type, operands, data);
+  node.flags = options.flags === undefined ? flags : flags | flagBits(options.flags);
+  const place = placeOf(node, options);
+  const problem = typingProblem(node) ?? (op.format === "ret" && place !== null ? returnProblem(node, place) : null);
+  if (problem !== null)
+    fail(
+      `cannot create ${op.name}${operands.length > 0 ? " of " : ""}${operands.slice(0, 4).map(describe).join(", ")}: ${problem}`,
+    );
+  if (options.name !== undefined) node.name = checkName(node, options.name);
+  create(node, place);
+  return handleOf(node);
+}
+
+function returnProblem(ret: Node, place: Node): string | null {
+  const fn = parentAt(ret, place).parent;
+  const expected = (fn?.data as { valueType: Type } | undefined)?.valueType.parts[0];
+  const found = ret.operands[0]?.value.type ?? ret.type;
+  return fn === null || expected === found ? null : `${describe(fn)} returns ${expected}`;
+}

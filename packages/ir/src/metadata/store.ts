@@ -1,0 +1,134 @@
+import { linkOperands } from "../core/build.js";
+import type { Graph } from "../core/graph.js";
+import { initOperands, NO_USE_LIST, Node, WEAK } from "../core/node.js";
+import type { DISchema } from "./di-schema.js";
+import {
+  type Attachment,
+  MDNode,
+  type MDNodeKind,
+  MDString,
+  type Metadata,
+  type Stored,
+  ValueAsMetadata,
+} from "./metadata.js";
+
+/** The attachment kinds that LLVM numbers in advance. Attachments print in the order of their kinds. */
+const FIXED_KINDS = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope noalias nontemporal
+  llvm.mem.parallel_loop_access nonnull dereferenceable dereferenceable_or_null make.implicit unpredictable
+  invariant.group align llvm.loop type section_prefix absolute_symbol associated callees irr_loop llvm.access.group
+  callback llvm.preserve.access.index vcall_visibility noundef annotation nosanitize func_sanitize exclude memprof
+  callsite kcfi_type pcsections DIAssignID coro.outside.frame mmra noalias.addrspace callee_type nofree captures
+  alloc_token implicit.ref`;
+
+/** Uniques the metadata of one context. Like constants, metadata stays interned across reverts. */
+export class MetadataStore {
+  private readonly strings = new Map<string, MDString>();
+  private readonly values = new WeakMap<Node, ValueAsMetadata>();
+  private readonly nodes = new Map<number, MDNode>();
+  private readonly wrappers = new WeakMap<Metadata, Node>();
+  private readonly kinds = new Map(FIXED_KINDS.split(/\s+/).map((kind, id) => [kind, id]));
+
+  constructor(private readonly graph: Graph) {}
+
+  string(value: string): MDString {
+    let string = this.strings.get(value);
+    if (string === undefined) {
+      string = new MDString(this.graph.context, this.graph.nextId++, value);
+      this.strings.set(value, string);
+    }
+    return string;
+  }
+
+  value(target: Node): ValueAsMetadata {
+    const known = this.values.get(target);
+    if (known?.target === target) return known;
+    const holder = new Node(this.graph, "metadata", this.graph.context.metadata, NO_USE_LIST | WEAK);
+    initOperands(holder, [target]);
+    linkOperands(holder);
+    const value = new ValueAsMetadata(holder);
+    holder.data = value;
+    // One that has followed a replacement keeps its entry, since a revert may bring it back.
+    if (known === undefined) this.values.set(target, value);
+    return value;
+  }
+
+  node(kind: MDNodeKind, schema: DISchema | null, values: readonly Stored[], distinct: boolean): MDNode {
+    if (distinct) return new MDNode(this.graph.context, kind, schema, values, true);
+    const hash = hashOf(kind, values);
+    return (
+      this.find(hash, kind, values) ?? this.insert(hash, new MDNode(this.graph.context, kind, schema, values, false))
+    );
+  }
+
+  /** Makes a node the uniqued one with its contents, unless there is one already. Returns that one. */
+  unique(node: MDNode): MDNode {
+    const hash = hashOf(node.form, node.values);
+    return this.find(hash, node.form, node.values) ?? this.insert(hash, node);
+  }
+
+  /** The value that passes metadata to a call. */
+  asValue(metadata: Metadata): Node {
+    if (metadata instanceof ValueAsMetadata) return metadata.holder;
+    let node = this.wrappers.get(metadata);
+    if (node === undefined) {
+      node = new Node(this.graph, "metadata", this.graph.context.metadata, NO_USE_LIST);
+      node.data = metadata;
+      this.wrappers.set(metadata, node);
+    }
+    return node;
+  }
+
+  kindId(kind: string): number {
+    let id = this.kinds.get(kind);
+    if (id === undefined) {
+      id = this.kinds.size;
+      this.kinds.set(kind, id);
+    }
+    return id;
+  }
+
+  /** A list of attachments with one more, after any others of its kind. */
+  withAttachment(attachments: readonly Attachment[] | null, kind: string, node: MDNode): readonly Attachment[] {
+    const id = this.kindId(kind);
+    if (attachments === null) return [{ kind, node }];
+    const later = attachments.findIndex((other) => this.kindId(other.kind) > id);
+    return attachments.toSpliced(later < 0 ? attachments.length : later, 0, { kind, node });
+  }
+
+  private find(hash: number, kind: MDNodeKind, values: readonly Stored[]): MDNode | null {
+    for (let node = this.nodes.get(hash) ?? null; node !== null; node = node.collision) {
+      if (node.form === kind && sameValues(node.values, values)) return node;
+    }
+    return null;
+  }
+
+  private insert(hash: number, node: MDNode): MDNode {
+    node.collision = this.nodes.get(hash) ?? null;
+    this.nodes.set(hash, node);
+    return node;
+  }
+}
+
+function sameValues(a: readonly Stored[], b: readonly Stored[]): boolean {
+  return a.length === b.length && a.every((value, i) => value === b[i]);
+}
+
+function hashOf(kind: MDNodeKind, values: readonly Stored[]): number {
+  let hash = kind.length;
+  for (const value of values) {
+    const part = value === null ? -1 : typeof value === "object" ? value.id : foldNumber(value);
+    hash = Math.imul(hash ^ part, 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  // Small integers are the fastest keys.
+  return hash & 0x3fffffff;
+}
+
+function foldNumber(value: number | bigint | boolean): number {
+  return typeof value === "bigint" ? Number(value % 0x7fffffffn) : Number(value) % 0x7fffffff;
+}
+
+export function attachmentOf(node: Node, kind: string): MDNode | null {
+  if (kind === "dbg" && node.dbg !== null) return node.dbg;
+  return node.attachments?.find((attachment) => attachment.kind === kind)?.node ?? null;
+}

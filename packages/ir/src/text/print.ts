@@ -1,0 +1,86 @@
+// The text of single nodes, for `toString` and for messages.
+
+import type { Graph } from "../core/graph.js";
+import { functionOf, GLOBAL, moduleOf, type Node } from "../core/node.js";
+import type { Metadata } from "../metadata/metadata.js";
+import { addBlockLines, functionText, indirectSymbolText, variableText } from "./printer/globals.js";
+import { instructionText } from "./printer/instructions.js";
+import { metadataRef, nodeBody, recordText } from "./printer/metadata.js";
+import { moduleText } from "./printer/module.js";
+import { isNode } from "./printer/numbering.js";
+import { Writer } from "./printer/writer.js";
+
+const MAX_DESCRIPTION = 100;
+
+const writers = new WeakMap<Graph, { version: number; writer: Writer }>();
+
+/** The last writer is kept while the IR is unchanged, so that printing each instruction in turn is linear. */
+function writerFor(node: Node): Writer {
+  const { graph } = node;
+  let anchor = node;
+  while (anchor.parent === null && anchor.kind !== "instruction" && anchor.operands.length > 0)
+    anchor = anchor.operands[0].value;
+  const module = moduleOf(anchor);
+  if (module === null || graph.tracker.isNotifying) return new Writer(module);
+  const { version } = graph.tracker;
+  const last = writers.get(graph);
+  if (last?.version === version && last.writer.module === module) return last.writer;
+  const writer = new Writer(module);
+  writers.set(graph, { version, writer });
+  return writer;
+}
+
+/** A node as an operand: `%x`, `@f`, `42`. */
+export function refText(node: Node): string {
+  return writerFor(node).ref(node);
+}
+
+export function nodeText(node: Node): string {
+  if (node.kind === "module") return moduleText(node);
+  const w = writerFor(node);
+  switch (node.kind) {
+    case "instruction":
+      return instructionText(w, node);
+    case "record":
+      return recordText(w, node);
+    case "block": {
+      const lines: string[] = [];
+      addBlockLines(w, node, lines);
+      return `${lines.join("\n")}\n`;
+    }
+    case "function":
+      return functionText(w, node);
+    case "variable":
+      return variableText(w, node);
+    case "alias":
+    case "ifunc":
+      return indirectSymbolText(w, node);
+    default:
+      return w.typed(node);
+  }
+}
+
+/** Metadata with its contents. The nodes that it refers to are numbered as in `module`, if one is given. */
+export function metadataText(metadata: Metadata, module: Node | null = null): string {
+  const w = module === null ? new Writer(null) : writerFor(module);
+  if (!isNode(metadata) || metadata.form === "DIExpression") return metadataRef(w, metadata);
+  return `${w.slot(metadata)} = ${nodeBody(w, metadata)}`;
+}
+
+/** A short phrase that lets a reader find a node. */
+export function describe(node: Node): string {
+  const text = description(node);
+  return text.length > MAX_DESCRIPTION ? `${text.slice(0, MAX_DESCRIPTION)}…` : text;
+}
+
+function description(node: Node): string {
+  if (node.kind === "module") return "the module";
+  if ((node.state & GLOBAL) !== 0) return refText(node);
+  if (node.kind !== "instruction" && node.kind !== "record" && node.kind !== "block") return nodeText(node);
+  const numbered = node.name !== "" || functionOf(node) !== null;
+  if (node.kind === "block") return numbered ? `block ${refText(node)}` : "an unnamed block";
+  if (numbered && !node.type.isVoid) return `${writerFor(node).type(node.type)} ${refText(node)}`;
+  return `'${nodeText(node)
+    .replace(/^<badref> = /, "")
+    .replace(/(, !|\n)[\s\S]*/, "")}'`;
+}

@@ -1,0 +1,119 @@
+// The numbers that unnamed things get when they are printed, in the order in which LLVM hands them out.
+
+import type { AttributeSet } from "../../attributes/attribute-set.js";
+import { childrenOf, type GlobalKind, type Node } from "../../core/node.js";
+import { callData, globalData, isCall, moduleData, recordData } from "../../core/payloads.js";
+import { scopeOf } from "../../core/scope.js";
+import type { MDNode, Metadata, Stored } from "../../metadata/metadata.js";
+
+export type Globals = Readonly<Record<GlobalKind, readonly Node[]>>;
+
+export function globalsOf(module: Node | null): Globals {
+  const globals: Record<GlobalKind, Node[]> = { variable: [], alias: [], ifunc: [], function: [] };
+  for (const node of module === null ? [] : childrenOf(module)) globals[node.kind as GlobalKind].push(node);
+  return globals;
+}
+
+export function numberGlobals(globals: Globals): Map<Node, number> {
+  const unnamed = Object.values(globals).flatMap((list) => list.filter(({ name }) => name === ""));
+  return new Map(unnamed.map((node, slot) => [node, slot]));
+}
+
+/** The `%N` of each unnamed argument, block and instruction. */
+export function numberLocals(fn: Node): Map<Node, string> {
+  const slots = new Map<Node, string>();
+  for (const arg of scopeOf(fn).args) if (arg.name === "") slots.set(arg, `%${slots.size}`);
+  const nothing = fn.graph.context.void;
+  for (let block = fn.first; block !== null; block = block.next) {
+    if (block.name === "") slots.set(block, `%${slots.size}`);
+    for (let node = block.first; node !== null; node = node.next) {
+      if (node.name === "" && node.type !== nothing) slots.set(node, `%${slots.size}`);
+    }
+  }
+  return slots;
+}
+
+export function isNode(value: unknown): value is MDNode {
+  return typeof value === "object" && value !== null && (value as MDNode).form !== undefined;
+}
+
+/** Pushes what a node refers to so that it pops in operand order. */
+export function pushOperands(node: MDNode, stack: Stored[]): void {
+  const { schema, values } = node;
+  if (node.form === "GenericDINode") {
+    const operands = node.raw("operands");
+    if (isNode(operands)) pushOperands(operands, stack);
+  } else if (schema !== null) {
+    for (let i = schema.operands.length - 1; i >= 0; i--) {
+      const value = values[schema.operands[i]];
+      if (value !== null) stack.push(value);
+    }
+  } else if (node.form === "tuple") {
+    for (let i = values.length - 1; i >= 0; i--) stack.push(values[i]);
+  }
+}
+
+/** The metadata nodes and attribute groups of a module. */
+export class ModuleNumbering {
+  readonly nodes = new Map<MDNode, number>();
+  /** The attribute sets of functions and calls, in order of first use. Some may be equal. */
+  readonly attributeSets = new Set<AttributeSet>();
+  /** Whether some node holds a constant in which a struct type could hide. */
+  holdsStructs = false;
+  private readonly stack: Stored[] = [];
+
+  constructor(module: Node | null, globals: Globals) {
+    for (const variable of globals.variable) {
+      this.addAttachments(variable);
+      this.addAttributes(globalData(variable).variableAttributes);
+    }
+    for (const ifunc of globals.ifunc) this.addAttachments(ifunc);
+    for (const nodes of module === null ? [] : moduleData(module).namedMetadata.values())
+      for (const node of nodes) this.add(node);
+    for (const fn of globals.function) this.addAttributes(globalData(fn).attributes.fn);
+    for (const fn of globals.function) {
+      this.addAttachments(fn);
+      for (let block = fn.first; block !== null; block = block.next) {
+        for (let node = block.first; node !== null; node = node.next) this.addInstruction(node);
+      }
+    }
+  }
+
+  /** Numbers a node and all that it reaches, depth first. */
+  add(root: Metadata | string | null): void {
+    if (!isNode(root) || this.nodes.has(root)) return;
+    const { stack, nodes } = this;
+    stack.push(root);
+    while (stack.length > 0) {
+      const item = stack.pop();
+      if (isNode(item)) {
+        if (item.form === "DIExpression" || nodes.has(item)) continue;
+        nodes.set(item, nodes.size);
+        pushOperands(item, stack);
+      } else if (typeof item === "object" && item?.kind === "value") {
+        this.holdsStructs ||=
+          item.target.type.text === null || item.target.kind === "expr" || item.target.kind === "aggregate";
+      }
+    }
+  }
+
+  private addInstruction(node: Node): void {
+    if (node.kind === "record") {
+      const { location, variable, expression, assignId, address, addressExpression } = recordData(node);
+      for (const part of [location, variable, expression, assignId, address, addressExpression]) this.add(part);
+    } else if (isCall(node)) {
+      this.addAttributes(callData(node).attributes.fn);
+      for (const { value } of node.operands) if (value.kind === "metadata") this.add(value.data as Metadata);
+    }
+    this.addAttachments(node);
+  }
+
+  private addAttachments({ dbg, attachments }: Node): void {
+    if (dbg !== null) this.add(dbg);
+    if (attachments !== null) for (const { node } of attachments) this.add(node);
+  }
+
+  private addAttributes(set: AttributeSet): void {
+    if (set.size > 0) this.attributeSets.add(set);
+  }
+}

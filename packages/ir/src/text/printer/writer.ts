@@ -1,0 +1,142 @@
+import type { AttributeSet } from "../../attributes/attribute-set.js";
+import { attributeText } from "../../attributes/attribute-text.js";
+import { functionOf, GLOBAL, type Node } from "../../core/node.js";
+import { moduleData } from "../../core/payloads.js";
+import type { MDNode } from "../../metadata/metadata.js";
+import type { StructType } from "../../types/struct-type.js";
+import type { Type } from "../../types/type.js";
+import { spellType } from "../../types/type-text.js";
+import { nameText } from "../escape.js";
+import { constantText } from "./constants.js";
+import { findStructs } from "./find-structs.js";
+import { type Globals, globalsOf, ModuleNumbering, numberGlobals, numberLocals } from "./numbering.js";
+
+/**
+ * Spells the references of one module in one state: values, types, metadata and attribute groups.
+ * Numbers are worked out when first needed, so printing one instruction rarely walks the module.
+ */
+export class Writer {
+  private cachedGlobals: Globals | null = null;
+  private globalSlots: Map<Node, number> | null = null;
+  private cachedNumbering: ModuleNumbering | null = null;
+  private cachedStructs: StructType[] | null = null;
+  private structSlots: Map<Type, number> | null = null;
+  private cachedGroups: Map<string, number> | null = null;
+  private fn: Node | null = null;
+  private locals = new Map<Node, string>();
+  /** The text of globals, constants, types and attribute sets, which recur. */
+  private readonly texts = new Map<object, string>();
+  private readonly groupTexts = new Map<AttributeSet, string>();
+
+  constructor(readonly module: Node | null) {}
+
+  get globals(): Globals {
+    this.cachedGlobals ??= globalsOf(this.module);
+    return this.cachedGlobals;
+  }
+
+  get numbering(): ModuleNumbering {
+    this.cachedNumbering ??= new ModuleNumbering(this.module, this.globals);
+    return this.cachedNumbering;
+  }
+
+  get structs(): readonly StructType[] {
+    this.cachedStructs ??= findStructs(this.module, this.globals, this.numbering.holdsStructs);
+    return this.cachedStructs;
+  }
+
+  /** The number of each attribute group, by its text. */
+  get groups(): Map<string, number> {
+    if (this.cachedGroups === null) {
+      const texts = new Set(Array.from(this.numbering.attributeSets, (set) => this.groupText(set)));
+      this.cachedGroups = new Map([...texts].map((text, slot) => [text, slot]));
+    }
+    return this.cachedGroups;
+  }
+
+  /** Functions and calls state their address space unless it and the default are both 0. */
+  addressSpace(addressSpace: number): string {
+    const implied =
+      addressSpace === 0 && (this.module === null || moduleData(this.module).dataLayout.programAddressSpace === 0);
+    return implied ? "" : ` addrspace(${addressSpace})`;
+  }
+
+  readonly type = (type: Type): string => type.text ?? this.texts.get(type) ?? this.remember(type, this.spell(type));
+
+  /** A value as an operand, without its type. */
+  ref(node: Node): string {
+    const { kind } = node;
+    if (kind === "instruction" || kind === "argument" || kind === "block") {
+      return node.name === "" ? (this.locals.get(node) ?? this.foreignLocal(node)) : `%${nameText(node.name)}`;
+    }
+    return (
+      this.texts.get(node) ??
+      this.remember(node, (node.state & GLOBAL) === 0 ? constantText(this, node) : this.global(node))
+    );
+  }
+
+  typed(node: Node): string {
+    return `${this.type(node.type)} ${this.ref(node)}`;
+  }
+
+  slot(node: MDNode): string {
+    const { numbering } = this;
+    // What is printed on its own may hold nodes that the module does not.
+    numbering.add(node);
+    return `!${numbering.nodes.get(node)}`;
+  }
+
+  attributes(set: AttributeSet): string {
+    return (
+      this.texts.get(set) ??
+      this.remember(set, Array.from(set, (attribute) => attributeText(attribute, this.type)).join(" "))
+    );
+  }
+
+  /** ` #N`, or nothing for an empty set. */
+  group(set: AttributeSet): string {
+    if (set.size === 0) return "";
+    const slot = this.groups.get(this.groupText(set));
+    return slot === undefined ? ` ${this.attributes(set)}` : ` #${slot}`;
+  }
+
+  private groupText(set: AttributeSet): string {
+    let text = this.groupTexts.get(set);
+    if (text === undefined) {
+      text = Array.from(set, (attribute) => attributeText(attribute, this.type, true)).join(" ");
+      this.groupTexts.set(set, text);
+    }
+    return text;
+  }
+
+  private remember(key: object, text: string): string {
+    this.texts.set(key, text);
+    return text;
+  }
+
+  private spell(type: Type): string {
+    const struct = type as StructType;
+    if (type.kind !== "struct" || struct.isLiteral || struct.name !== "") return spellType(type, this.type);
+    this.structSlots ??= new Map(
+      this.structs.filter(({ name }) => name === "").map((unnamed, slot) => [unnamed, slot]),
+    );
+    const slot = this.structSlots.get(type);
+    return slot === undefined ? spellType(type, this.type) : `%${slot}`;
+  }
+
+  private global(node: Node): string {
+    if (node.name !== "") return `@${nameText(node.name)}`;
+    this.globalSlots ??= numberGlobals(this.globals);
+    return `@${this.globalSlots.get(node) ?? "<badref>"}`;
+  }
+
+  /** Numbers the function of a value that the current numbering lacks. */
+  private foreignLocal(node: Node): string {
+    const fn = functionOf(node);
+    if (fn !== null && fn !== this.fn) {
+      this.fn = fn;
+      this.locals = numberLocals(fn);
+    }
+    return this.locals.get(node) ?? "<badref>";
+  }
+}

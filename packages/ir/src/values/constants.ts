@@ -1,0 +1,312 @@
+import type { Context } from "../context.js";
+import { isNullValue, splatInt } from "../core/constant-pool.js";
+import { handleOf, handleOrNull, type Node } from "../core/node.js";
+import { bitsOf } from "../core/payloads.js";
+import { decodeText, encodeText, fromBinary, toBinary } from "../text/bytes.js";
+import type { ArrayType, IntegerType, PointerType, VectorType } from "../types/derived-types.js";
+import { bitWidthOf, elementCount, elementType } from "../types/elements.js";
+import {
+  decodeFloat,
+  FLOAT_FORMATS,
+  type FloatFormat,
+  type FloatParts,
+  floatBits,
+  floatValue,
+} from "../types/float-format.js";
+import type { StructType } from "../types/struct-type.js";
+import type { TargetExtType } from "../types/target-type.js";
+import type { Type } from "../types/type.js";
+import { fail, graphOfType, nodeOf, usableConstant } from "./checks.js";
+import { User } from "./value.js";
+
+/** A value that is known before the program runs. Constants are immutable and uniqued, so `===` compares them. */
+export abstract class Constant extends User {
+  /** The zero of a type: `0`, `0.0`, `null` or `zeroinitializer`. */
+  static getNullValue(type: Type): Constant {
+    const { constants } = graphOfType(type);
+    if (type.kind === "target" && !(type as TargetExtType).hasZeroInit) fail(`${type} has no zero`);
+    return handleOf(constants.nullValue(valueType(type)));
+  }
+
+  /** The integer or float, or the vector of them, with every bit set. */
+  static getAllOnesValue(type: Type): Constant {
+    return type?.isFPOrFPVector ? ConstantFP.fromBits(type, -1n) : ConstantInt.get(type, -1);
+  }
+
+  get isNullValue(): boolean {
+    return isNullValue(this.node);
+  }
+
+  get isAllOnesValue(): boolean {
+    const { type } = this;
+    return (type.isIntOrIntVector || type.isFPOrFPVector) && this === Constant.getAllOnesValue(type);
+  }
+
+  get isOneValue(): boolean {
+    return splatInt(this.node) === 1n;
+  }
+
+  /** The value of every lane of a vector, or null if they differ or it is no vector. */
+  get splatValue(): Constant | null {
+    const { node } = this;
+    const uniform = node.type.isVector && node.operands.every(({ value }) => value === node.operands[0].value);
+    return uniform ? this.getAggregateElement(0) : null;
+  }
+
+  /** One element of a struct, array or vector, or null if it is out of range or unknown. */
+  getAggregateElement(index: number): Constant | null {
+    return handleOrNull(this.node.graph.constants.element(this.node, index));
+  }
+}
+
+function valueType(type: Type): Type {
+  return type.isFirstClass && type.kind !== "label" && type.kind !== "metadata"
+    ? type
+    : fail(`no constant has type ${type}`);
+}
+
+export class ConstantInt extends Constant {
+  /** An integer, which must fit the type as a signed or an unsigned number. A vector type gives a splat. */
+  static get(type: IntegerType, value: bigint | number | boolean): ConstantInt;
+  static get(type: Type, value: bigint | number | boolean): Constant;
+  static get(type: Type, value: bigint | number | boolean): Constant {
+    const { constants } = graphOfType(type);
+    if (!type.isIntOrIntVector) fail(`an integer constant cannot have type ${type}`);
+    const number = typeof value === "boolean" ? Number(value) : value;
+    if (typeof number !== "bigint" && !Number.isSafeInteger(number))
+      fail(`expected a safe integer or a bigint, but got ${value}`);
+    if (!ConstantInt.isValueValidForType(type, number))
+      fail(`${value} does not fit ${type}; wrap it with BigInt.asIntN`);
+    return handleOf(constants.splat(type, constants.int(type.scalarType, number)));
+  }
+
+  static getBool(context: Context, value: boolean): ConstantInt {
+    return ConstantInt.get(context.i1, value);
+  }
+
+  /** Whether a number fits an integer type, as a signed or an unsigned number. */
+  static isValueValidForType(type: Type, value: bigint | number): boolean {
+    const bits = bitWidthOf(type);
+    if (typeof value === "number" || bits <= 64) return value >= -(2 ** (bits - 1)) && value < 2 ** bits;
+    return value === (value < 0n ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value));
+  }
+
+  override get type(): IntegerType {
+    return this.node.type as IntegerType;
+  }
+
+  get bitWidth(): number {
+    return this.type.bitWidth;
+  }
+
+  /** Its value as an unsigned number. */
+  get zextValue(): bigint {
+    return bitsOf(this.node);
+  }
+
+  /** Its value as a signed number. */
+  get sextValue(): bigint {
+    return BigInt.asIntN(this.bitWidth, bitsOf(this.node));
+  }
+
+  get isZero(): boolean {
+    return this.node.data === 0n;
+  }
+
+  get isOne(): boolean {
+    return this.node.data === 1n;
+  }
+
+  get isMinusOne(): boolean {
+    return this.sextValue === -1n;
+  }
+
+  get isNegative(): boolean {
+    return this.sextValue < 0n;
+  }
+}
+
+function formatOf(type: Type): FloatFormat {
+  graphOfType(type);
+  return type.scalarType.floatFormat ?? fail(`a floating-point constant cannot have type ${type}`);
+}
+
+export class ConstantFP extends Constant {
+  /** The nearest value of the type. A vector type gives a splat. */
+  static get(type: Type, value: number): Constant {
+    if (typeof value !== "number") fail(`expected a number, but got ${value}`);
+    const format = formatOf(type);
+    return ConstantFP.fromBits(
+      type,
+      floatBits(format === FLOAT_FORMATS.ppc_fp128 ? FLOAT_FORMATS.double : format, value),
+    );
+  }
+
+  static fromBits(type: Type, bits: bigint): Constant {
+    const pattern = BigInt.asUintN(formatOf(type).bits, bits);
+    const { constants } = graphOfType(type);
+    return handleOf(constants.splat(type, constants.fp(type.scalarType, pattern)));
+  }
+
+  get bits(): bigint {
+    return bitsOf(this.node);
+  }
+
+  /** The nearest number, which is exact up to `double`. */
+  get value(): number {
+    return floatValue(formatOf(this.type), this.bits);
+  }
+
+  get isZero(): boolean {
+    const parts = this.parts();
+    return parts.kind === "finite" && parts.significand === 0n;
+  }
+
+  /** Whether the sign bit is set. */
+  get isNegative(): boolean {
+    return this.parts().negative;
+  }
+
+  get isInfinity(): boolean {
+    return this.parts().kind === "infinity";
+  }
+
+  get isNaN(): boolean {
+    return this.parts().kind === "nan";
+  }
+
+  private parts(): FloatParts {
+    return decodeFloat(formatOf(this.type), this.bits);
+  }
+}
+
+export class ConstantPointerNull extends Constant {
+  static get(type: PointerType): ConstantPointerNull {
+    return (
+      type?.isPointer ? Constant.getNullValue(type) : fail(`null cannot have type ${type}`)
+    ) as ConstantPointerNull;
+  }
+
+  override get kind(): "null" {
+    return "null";
+  }
+}
+
+export class ConstantTokenNone extends Constant {
+  static get(context: Context): ConstantTokenNone {
+    return Constant.getNullValue(context.token) as ConstantTokenNone;
+  }
+
+  override get kind(): "none" {
+    return "none";
+  }
+}
+
+/** `zeroinitializer`, which is one object however large its type. */
+export class ConstantAggregateZero extends Constant {
+  static get(type: Type): ConstantAggregateZero {
+    const zero = Constant.getNullValue(type);
+    return zero instanceof ConstantAggregateZero ? zero : fail(`${type} is not a struct, an array or a vector`);
+  }
+
+  override get kind(): "zero" {
+    return "zero";
+  }
+}
+
+/** `undef`. As in LLVM, `poison` is one too. */
+export class UndefValue extends Constant {
+  static get(type: Type): UndefValue {
+    return handleOf(graphOfType(type).constants.undef(valueType(type)));
+  }
+
+  override get kind(): "undef" | "poison" {
+    return this.node.kind as "undef" | "poison";
+  }
+}
+
+export class PoisonValue extends UndefValue {
+  static override get(type: Type): PoisonValue {
+    return handleOf(graphOfType(type).constants.poison(valueType(type)));
+  }
+
+  override get kind(): "poison" {
+    return "poison";
+  }
+}
+
+function aggregate(type: Type, elements: readonly Constant[]): Constant {
+  const graph = graphOfType(type);
+  if (!(type.isAggregate || type.isVector) || !type.isFirstClass || elements.length !== elementCount(type)) {
+    fail(`a constant of type ${type} cannot have ${elements.length} elements`);
+  }
+  const nodes = elements.map((element, i) => usableConstant(graph, element, elementType(type, i)));
+  return handleOf(graph.constants.aggregate(type, nodes));
+}
+
+/** A struct, array or vector that is spelled out. One of zeros, undefs or poisons takes that simpler form instead. */
+export abstract class ConstantAggregate extends Constant {
+  get elements(): Constant[] {
+    return Array.from({ length: elementCount(this.type) }, (_, i) => this.getAggregateElement(i) as Constant);
+  }
+}
+
+export class ConstantStruct extends ConstantAggregate {
+  static get(type: StructType, elements: readonly Constant[]): Constant {
+    return aggregate(type, elements);
+  }
+
+  override get type(): StructType {
+    return this.node.type as StructType;
+  }
+}
+
+export class ConstantArray extends ConstantAggregate {
+  static get(type: ArrayType, elements: readonly Constant[]): Constant {
+    return aggregate(type, elements);
+  }
+
+  override get type(): ArrayType {
+    return this.node.type as ArrayType;
+  }
+}
+
+/** An array of i8, written `c"…"`. It keeps bytes, and has no operands. */
+export class ConstantDataArray extends ConstantArray {
+  /** From bytes, or from a string as UTF-8. A null byte is added unless `addNull` is false. */
+  static getString(context: Context, text: string | Uint8Array, addNull = true): Constant {
+    const binary = toBinary(typeof text === "string" ? encodeText(text) : text);
+    return handleOf(context.graph.constants.string(addNull ? `${binary}\0` : binary));
+  }
+
+  get bytes(): Uint8Array {
+    return fromBinary(this.node.data as string);
+  }
+
+  /** Whether its only null byte is its last. */
+  get isCString(): boolean {
+    return (this.node.data as string).indexOf("\0") === this.type.numElements - 1;
+  }
+
+  /** Its bytes as text, without the null byte of a C string. */
+  get text(): string {
+    return decodeText(this.isCString ? this.bytes.subarray(0, -1) : this.bytes);
+  }
+}
+
+export class ConstantVector extends ConstantAggregate {
+  static get(elements: readonly Constant[]): Constant {
+    const first: Node = nodeOf(elements[0]);
+    return aggregate(first.graph.types.vector(first.type, elements.length, false), elements);
+  }
+
+  static getSplat(type: VectorType, element: Constant): Constant {
+    const graph = graphOfType(type);
+    if (!type.isVector) fail(`a splat cannot have type ${type}`);
+    return handleOf(graph.constants.splat(type, usableConstant(graph, element, type.scalarType)));
+  }
+
+  override get type(): VectorType {
+    return this.node.type as VectorType;
+  }
+}

@@ -1,0 +1,375 @@
+import { AttributeSet } from "../attributes/attribute-set.js";
+import { newGlobal } from "../core/build.js";
+import { addOperand, create, dropOperand, erase, setUse } from "../core/edits.js";
+import { type GlobalKind, handleOf, handleOrNull, initOperands, type Node } from "../core/node.js";
+import {
+  CODE_MODELS,
+  COMDAT_SELECTIONS,
+  type CodeModel,
+  type Comdat,
+  DLL_STORAGES,
+  type DLLStorage,
+  type GlobalData,
+  globalData,
+  hasLocalLinkage,
+  isImplicitlyDsoLocal,
+  LINKAGES,
+  type Linkage,
+  moduleData,
+  newGlobalData,
+  SANITIZER_FLAGS,
+  type SanitizerFlag,
+  THREAD_LOCAL_MODES,
+  type ThreadLocalMode,
+  UNNAMED_ADDRS,
+  type UnnamedAddr,
+  VISIBILITIES,
+  type Visibility,
+} from "../core/payloads.js";
+import type { Attachment, MDNode } from "../metadata/metadata.js";
+import { attachmentOf } from "../metadata/store.js";
+import type { FunctionType, PointerType } from "../types/derived-types.js";
+import type { Type } from "../types/type.js";
+import { attach, attachmentsOf } from "./attachments.js";
+import {
+  checkAlignment,
+  checkChoice,
+  checkName,
+  checkString,
+  checkUnused,
+  editable,
+  fail,
+  nodeOf,
+  ownType,
+  usableAs,
+  usableConstant,
+} from "./checks.js";
+import { Constant } from "./constants.js";
+import { checkAttributeSet, updateData } from "./fields.js";
+import type { Module } from "./module.js";
+
+export interface GlobalOptions {
+  readonly linkage?: Linkage;
+  /** By default, the one that the data layout names for functions or for globals. */
+  readonly addressSpace?: number;
+}
+
+/** Adds a global to the end of a module. A name that is taken gets a suffix. */
+export function createGlobal(
+  module: Module,
+  kind: GlobalKind,
+  name: string,
+  type: Type,
+  options: GlobalOptions,
+  operands: Node[],
+  fields: Partial<GlobalData> = {},
+): Node {
+  const parent = usableAs(nodeOf(module).graph, module, "module");
+  const layout = moduleData(parent).dataLayout;
+  const {
+    linkage = "external",
+    addressSpace = kind === "function" ? layout.programAddressSpace : layout.globalsAddressSpace,
+  } = options;
+  const data = {
+    ...newGlobalData(ownType(parent.graph, type)),
+    ...fields,
+    linkage: checkChoice(linkage, LINKAGES, "a linkage"),
+  };
+  data.dsoLocal = isImplicitlyDsoLocal(data);
+  const node = newGlobal(parent.graph, kind, addressSpace, data);
+  node.name = checkName(node, name);
+  initOperands(node, operands);
+  create(node, parent);
+  return node;
+}
+
+/** A function, variable, alias or ifunc. Its own type is a pointer; `valueType` is what it points to. */
+export abstract class GlobalValue extends Constant {
+  override get type(): PointerType {
+    return this.node.type as PointerType;
+  }
+
+  get parent(): Module | null {
+    return handleOrNull(this.node.parent);
+  }
+
+  get valueType(): Type {
+    return globalData(this.node).valueType;
+  }
+
+  get addressSpace(): number {
+    return this.type.addressSpace;
+  }
+
+  /** Whether it is defined in another module. */
+  get isDeclaration(): boolean {
+    const { node } = this;
+    return node.kind === "function" ? node.first === null : node.operands.length === 0;
+  }
+
+  get linkage(): Linkage {
+    return globalData(this.node).linkage;
+  }
+
+  get hasLocalLinkage(): boolean {
+    return hasLocalLinkage(globalData(this.node));
+  }
+
+  /** Whether its linkage lets the linker put a different definition in its place. */
+  get isInterposable(): boolean {
+    return ["linkonce", "weak", "common", "extern_weak"].includes(this.linkage);
+  }
+
+  get visibility(): Visibility {
+    return globalData(this.node).visibility;
+  }
+
+  get dllStorage(): DLLStorage | null {
+    return globalData(this.node).dllStorage;
+  }
+
+  get threadLocalMode(): ThreadLocalMode | null {
+    return globalData(this.node).threadLocal;
+  }
+
+  get unnamedAddr(): UnnamedAddr | null {
+    return globalData(this.node).unnamedAddr;
+  }
+
+  get isDSOLocal(): boolean {
+    return globalData(this.node).dsoLocal;
+  }
+
+  get partition(): string {
+    return globalData(this.node).partition;
+  }
+
+  /** A local linkage also resets the visibility and the DLL storage class. */
+  setLinkage(linkage: Linkage): void {
+    checkChoice(linkage, LINKAGES, "a linkage");
+    const local = linkage === "private" || linkage === "internal";
+    this.update(local ? { linkage, visibility: "default", dllStorage: null } : { linkage });
+  }
+
+  setVisibility(visibility: Visibility): void {
+    checkChoice(visibility, VISIBILITIES, "a visibility");
+    if (visibility !== "default" && this.hasLocalLinkage)
+      fail(`${this.ref} is ${this.linkage}, so it cannot be ${visibility}`);
+    this.update({ visibility });
+  }
+
+  setDLLStorage(storage: DLLStorage | null): void {
+    checkChoice(storage, [...DLL_STORAGES, null], "a DLL storage class");
+    if (storage !== null && this.hasLocalLinkage) fail(`${this.ref} is ${this.linkage}, so it cannot be ${storage}`);
+    this.update({ dllStorage: storage });
+  }
+
+  setThreadLocalMode(mode: ThreadLocalMode | null): void {
+    if (mode !== null && this.kind === "function") fail(`the function ${this.ref} cannot be thread-local`);
+    this.update({ threadLocal: checkChoice(mode, [...THREAD_LOCAL_MODES, null], "a thread-local mode") });
+  }
+
+  setUnnamedAddr(unnamedAddr: UnnamedAddr | null): void {
+    this.update({ unnamedAddr: checkChoice(unnamedAddr, [...UNNAMED_ADDRS, null], "unnamed_addr") });
+  }
+
+  setDSOLocal(on: boolean): void {
+    this.update({ dsoLocal: Boolean(on) });
+  }
+
+  setPartition(partition: string): void {
+    this.update({ partition: checkString(partition, "a partition") });
+  }
+
+  /** Erases it, with its body. Nothing else may still use it. */
+  eraseFromParent(): void {
+    checkUnused(editable(this.node));
+    erase(this.node);
+  }
+
+  /** @internal */
+  protected update(fields: Partial<GlobalData>): void {
+    const implied = isImplicitlyDsoLocal({ ...globalData(this.node), ...fields });
+    updateData<GlobalData>(this.node, implied ? { ...fields, dsoLocal: true } : fields);
+  }
+}
+
+/** A global that can have a section, an alignment, a comdat and metadata. */
+export abstract class GlobalObject extends GlobalValue {
+  get section(): string {
+    return globalData(this.node).section;
+  }
+
+  get alignment(): number | null {
+    return globalData(this.node).alignment;
+  }
+
+  get comdat(): Comdat | null {
+    return globalData(this.node).comdat;
+  }
+
+  /** Everything that is attached, in printing order. */
+  get metadata(): Attachment[] {
+    return attachmentsOf(this.node);
+  }
+
+  /** The first attachment of a kind, such as `"dbg"`. */
+  getMetadata(kind: string): MDNode | null {
+    return attachmentOf(this.node, kind);
+  }
+
+  setSection(section: string): void {
+    this.update({ section: checkString(section, "a section") });
+  }
+
+  setAlignment(alignment: number | null): void {
+    this.update({ alignment: alignment === null ? null : checkAlignment(alignment) });
+  }
+
+  setComdat(comdat: Comdat | null): void {
+    const copy = comdat && {
+      name: checkString(comdat.name, "a comdat's name"),
+      selection: checkChoice(comdat.selection, COMDAT_SELECTIONS, "a comdat's selection"),
+    };
+    this.update({ comdat: Object.freeze(copy) });
+  }
+
+  /** Replaces every attachment of a kind. Null removes them. */
+  setMetadata(kind: string, node: MDNode | null): void {
+    attach(this.node, kind, node, true);
+  }
+
+  /** Attaches a node beside any others of its kind. */
+  addMetadata(kind: string, node: MDNode): void {
+    attach(this.node, kind, node, false);
+  }
+}
+
+export interface GlobalVariableOptions extends GlobalOptions {
+  readonly initializer?: Constant;
+  readonly isConstant?: boolean;
+}
+
+export class GlobalVariable extends GlobalObject {
+  /** Without an initializer it is a declaration. */
+  static create(module: Module, name: string, type: Type, options: GlobalVariableOptions = {}): GlobalVariable {
+    const { graph } = nodeOf(module);
+    if (["function", "void", "label", "metadata", "token", "x86_amx"].includes(ownType(graph, type).kind)) {
+      fail(`a global variable cannot have type ${type}`);
+    }
+    const operands = options.initializer === undefined ? [] : [usableConstant(graph, options.initializer, type)];
+    return handleOf(
+      createGlobal(module, "variable", name, type, options, operands, { isConstant: options.isConstant ?? false }),
+    );
+  }
+
+  get initializer(): Constant | null {
+    return this.isDeclaration ? null : (this.getOperand(0) as Constant);
+  }
+
+  get isConstant(): boolean {
+    return globalData(this.node).isConstant;
+  }
+
+  get isExternallyInitialized(): boolean {
+    return globalData(this.node).externallyInitialized;
+  }
+
+  /** Whether the initializer here is the value that the program starts with. */
+  get hasDefinitiveInitializer(): boolean {
+    return !this.isDeclaration && !this.isInterposable && !this.isExternallyInitialized;
+  }
+
+  get codeModel(): CodeModel | null {
+    return globalData(this.node).codeModel;
+  }
+
+  get sanitizerFlags(): SanitizerFlag[] {
+    return [...globalData(this.node).sanitizer];
+  }
+
+  get attributes(): AttributeSet {
+    return globalData(this.node).variableAttributes;
+  }
+
+  /** Null makes it a declaration. */
+  setInitializer(initializer: Constant | null): void {
+    const node = editable(this.node);
+    const value = initializer === null ? null : usableConstant(node.graph, initializer, this.valueType);
+    if (this.isDeclaration) {
+      if (value !== null) addOperand(node, 0, value);
+    } else if (value === null) dropOperand(node, 0);
+    else setUse(node.operands[0], value);
+  }
+
+  setConstant(on: boolean): void {
+    this.update({ isConstant: Boolean(on) });
+  }
+
+  setExternallyInitialized(on: boolean): void {
+    this.update({ externallyInitialized: Boolean(on) });
+  }
+
+  setCodeModel(model: CodeModel | null): void {
+    this.update({ codeModel: checkChoice(model, [...CODE_MODELS, null], "a code model") });
+  }
+
+  setSanitizerFlags(flags: readonly SanitizerFlag[]): void {
+    for (const flag of flags) checkChoice(flag, SANITIZER_FLAGS, "a sanitizer flag");
+    this.update({ sanitizer: SANITIZER_FLAGS.filter((flag) => flags.includes(flag)) });
+  }
+
+  setAttributes(attributes: AttributeSet = AttributeSet.EMPTY): void {
+    this.update({ variableAttributes: checkAttributeSet(this.node, attributes, "function") });
+  }
+}
+
+function pointerConstant(module: Module, value: Constant): Node {
+  const node = usableConstant(nodeOf(module).graph, value);
+  return node.type.isPointer ? node : fail(`expected a pointer, but got ${value}`);
+}
+
+export class GlobalAlias extends GlobalValue {
+  static create(
+    module: Module,
+    name: string,
+    valueType: Type,
+    aliasee: Constant,
+    options: Pick<GlobalOptions, "linkage"> = {},
+  ): GlobalAlias {
+    const target = pointerConstant(module, aliasee);
+    const { addressSpace } = target.type as PointerType;
+    return handleOf(createGlobal(module, "alias", name, valueType, { ...options, addressSpace }, [target]));
+  }
+
+  get aliasee(): Constant {
+    return this.getOperand(0) as Constant;
+  }
+
+  setAliasee(aliasee: Constant): void {
+    this.setOperand(0, aliasee);
+  }
+}
+
+/** A function whose address a resolver picks when the program is loaded. */
+export class GlobalIFunc extends GlobalObject {
+  static create(
+    module: Module,
+    name: string,
+    type: FunctionType,
+    resolver: Constant,
+    options: Pick<GlobalOptions, "linkage"> = {},
+  ): GlobalIFunc {
+    const target = pointerConstant(module, resolver);
+    const { addressSpace } = target.type as PointerType;
+    return handleOf(createGlobal(module, "ifunc", name, type, { ...options, addressSpace }, [target]));
+  }
+
+  get resolver(): Constant {
+    return this.getOperand(0) as Constant;
+  }
+
+  setResolver(resolver: Constant): void {
+    this.setOperand(0, resolver);
+  }
+}

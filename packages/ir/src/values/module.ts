@@ -1,0 +1,151 @@
+import type { Context } from "../context.js";
+import { newModule } from "../core/build.js";
+import { childrenOf, type GlobalKind, handleOf, handleOrNull, type Node } from "../core/node.js";
+import { type ModuleData, moduleData } from "../core/payloads.js";
+import { lookupName } from "../core/scope.js";
+import { checkedNode, type MDNode } from "../metadata/metadata.js";
+import { nodeText } from "../text/print.js";
+import { DataLayout } from "../types/data-layout.js";
+import { checkString, fail } from "./checks.js";
+import { updateData } from "./fields.js";
+import type { IRFunction } from "./function.js";
+import type { GlobalAlias, GlobalIFunc, GlobalValue, GlobalVariable } from "./global-value.js";
+
+/** One translation unit. Its lists are copies, in printing order. */
+export class Module {
+  /** @internal */
+  constructor(/** @internal */ readonly node: Node) {}
+
+  static create(context: Context, name = ""): Module {
+    return handleOf(newModule(context.graph, checkString(name, "a module's name")));
+  }
+
+  /** Never reused within a context. */
+  get id(): number {
+    return this.node.id;
+  }
+
+  get kind(): "module" {
+    return "module";
+  }
+
+  get context(): Context {
+    return this.node.graph.context;
+  }
+
+  /** What the `; ModuleID` line says. */
+  get name(): string {
+    return this.node.name;
+  }
+
+  /** Equal stamps mean that all outside function bodies is equal. Revert and redo restore it. */
+  get stamp(): number {
+    return this.node.graph.read(this.node.graph.outside);
+  }
+
+  get sourceFileName(): string {
+    return moduleData(this.node).sourceFileName;
+  }
+
+  get targetTriple(): string {
+    return moduleData(this.node).triple;
+  }
+
+  get dataLayout(): DataLayout {
+    return moduleData(this.node).dataLayout;
+  }
+
+  get inlineAsm(): string {
+    return moduleData(this.node).asm;
+  }
+
+  get functions(): IRFunction[] {
+    return this.list("function");
+  }
+
+  get globalVariables(): GlobalVariable[] {
+    return this.list("variable");
+  }
+
+  get aliases(): GlobalAlias[] {
+    return this.list("alias");
+  }
+
+  get ifuncs(): GlobalIFunc[] {
+    return this.list("ifunc");
+  }
+
+  get namedMetadata(): Map<string, readonly MDNode[]> {
+    return new Map(Array.from(moduleData(this.node).namedMetadata, ([name, nodes]) => [name, [...nodes]]));
+  }
+
+  /** The global of any kind with a name. */
+  getNamedValue(name: string): GlobalValue | null {
+    return handleOrNull(lookupName(this.node, name));
+  }
+
+  getFunction(name: string): IRFunction | null {
+    return this.find("function", name);
+  }
+
+  getGlobalVariable(name: string): GlobalVariable | null {
+    return this.find("variable", name);
+  }
+
+  getAlias(name: string): GlobalAlias | null {
+    return this.find("alias", name);
+  }
+
+  getIFunc(name: string): GlobalIFunc | null {
+    return this.find("ifunc", name);
+  }
+
+  /** The nodes of `!name = !{…}`, or none. */
+  getNamedMetadata(name: string): MDNode[] {
+    return [...(moduleData(this.node).namedMetadata.get(name) ?? [])];
+  }
+
+  setSourceFileName(name: string): void {
+    updateData<ModuleData>(this.node, { sourceFileName: checkString(name, "a file name") });
+  }
+
+  setTargetTriple(triple: string): void {
+    updateData<ModuleData>(this.node, { triple: checkString(triple, "a target triple") });
+  }
+
+  setDataLayout(layout: DataLayout | string): void {
+    const dataLayout = layout instanceof DataLayout ? layout : new DataLayout(checkString(layout, "a data layout"));
+    updateData<ModuleData>(this.node, { dataLayout });
+  }
+
+  setInlineAsm(asm: string): void {
+    const complete = checkString(asm, "assembly") === "" || asm.endsWith("\n");
+    updateData<ModuleData>(this.node, { asm: complete ? asm : `${asm}\n` });
+  }
+
+  /** Null removes the name. */
+  setNamedMetadata(name: string, nodes: readonly MDNode[] | null): void {
+    if (checkString(name, "a metadata name") === "") fail("named metadata needs a name");
+    const namedMetadata = new Map(moduleData(this.node).namedMetadata);
+    if (nodes !== null)
+      namedMetadata.set(
+        name,
+        nodes.map((node) => checkedNode(this.context, node)),
+      );
+    else if (!namedMetadata.delete(name)) return;
+    updateData<ModuleData>(this.node, { namedMetadata });
+  }
+
+  toString(): string {
+    return nodeText(this.node);
+  }
+
+  private list<Global>(kind: GlobalKind): Global[] {
+    return childrenOf(this.node).flatMap((node) => (node.kind === kind ? [handleOf<Global>(node)] : []));
+  }
+
+  private find<Global>(kind: GlobalKind, name: string): Global | null {
+    const node = lookupName(this.node, name);
+    return node?.kind === kind ? handleOf(node) : null;
+  }
+}

@@ -1,0 +1,178 @@
+// Constants whose value only the linker or the loader knows.
+
+import { newInstruction } from "../core/build.js";
+import { EXPRESSION_OPCODES } from "../core/constant-expressions.js";
+import { GLOBAL, handleOf, type Node, operandsOf } from "../core/node.js";
+import { type GepData, gepData } from "../core/payloads.js";
+import { flagNames, type IRFlag } from "../instructions/flags.js";
+import { type CastOpcode, OPCODES, type Opcode } from "../instructions/opcodes.js";
+import { flagBits, gepResultType, typingProblem } from "../instructions/typing.js";
+import { describe } from "../text/print.js";
+import type { Type } from "../types/type.js";
+import type { BasicBlock } from "./basic-block.js";
+import { fail, nodeOf, ownType, usableConstant } from "./checks.js";
+import { Constant, type ConstantInt } from "./constants.js";
+import type { IRFunction } from "./function.js";
+import type { GlobalValue } from "./global-value.js";
+
+function expression(
+  opcode: Opcode,
+  type: Type | null,
+  values: readonly Constant[],
+  flags: readonly IRFlag[],
+  data: unknown,
+): Constant {
+  if (!EXPRESSION_OPCODES.has(opcode)) fail(`LLVM has no ${opcode} constant expression; make an instruction`);
+  const { graph } = nodeOf(values[0]);
+  const operands = values.map((value) => usableConstant(graph, value));
+  const trial = newInstruction(
+    graph,
+    OPCODES[opcode],
+    type === null ? gepResultType(operands) : ownType(graph, type),
+    operands,
+    data,
+  );
+  trial.flags = flagBits(flags);
+  const problem = typingProblem(trial);
+  if (problem !== null) fail(problem);
+  return handleOf(graph.constants.expression(trial.op, trial.type, operandsOf(trial), trial.flags, data));
+}
+
+/** An operation on constants. Each `get…` returns a simpler constant if the operation folds. */
+export class ConstantExpr extends Constant {
+  static getBinary(
+    opcode: "add" | "sub" | "xor",
+    lhs: Constant,
+    rhs: Constant,
+    flags: readonly IRFlag[] = [],
+  ): Constant {
+    if (OPCODES[opcode]?.format !== "binary") fail(`${opcode} is not a binary operator`);
+    return expression(opcode, nodeOf(lhs).type, [lhs, rhs], flags, null);
+  }
+
+  static getCast(opcode: CastOpcode, value: Constant, type: Type): Constant {
+    if (OPCODES[opcode]?.format !== "cast") fail(`${opcode} is not a cast`);
+    return expression(opcode, type, [value], [], null);
+  }
+
+  static getGetElementPtr(
+    sourceType: Type,
+    pointer: Constant,
+    indices: readonly Constant[],
+    flags: readonly IRFlag[] = [],
+  ): Constant {
+    const data: GepData = { sourceType: ownType(nodeOf(pointer).graph, sourceType), inRange: null };
+    return expression("getelementptr", null, [pointer, ...indices], flags, data);
+  }
+
+  get opcode(): Opcode {
+    return this.node.op.name;
+  }
+
+  get flags(): IRFlag[] {
+    return flagNames(this.node.flags);
+  }
+
+  /** The type that a `getelementptr` indexes into, and null for any other expression. */
+  get sourceElementType(): Type | null {
+    return this.opcode === "getelementptr" ? gepData(this.node).sourceType : null;
+  }
+
+  /** The offsets that may be accessed through a `getelementptr`, if it limits them. */
+  get inRange(): readonly [bigint, bigint] | null {
+    return this.opcode === "getelementptr" ? gepData(this.node).inRange : null;
+  }
+}
+
+export class BlockAddress extends Constant {
+  static get(block: BasicBlock): BlockAddress {
+    const node = nodeOf(block);
+    const fn =
+      node.kind === "block" && node.parent ? node.parent : fail(`${describe(node)} is not a block in a function`);
+    return handleOf(node.graph.constants.compound("blockaddress", fn.type, [fn, node]));
+  }
+
+  get function(): IRFunction {
+    return this.getOperand(0) as IRFunction;
+  }
+
+  get block(): BasicBlock {
+    return this.getOperand(1) as BasicBlock;
+  }
+}
+
+function wrapGlobal(kind: "dso_local_equivalent" | "no_cfi", global: GlobalValue): Node {
+  const node = nodeOf(global);
+  if ((node.state & GLOBAL) === 0) fail(`expected a global, but got ${describe(node)}`);
+  return node.graph.constants.compound(kind, node.type, [node]);
+}
+
+export class DSOLocalEquivalent extends Constant {
+  static get(global: GlobalValue): DSOLocalEquivalent {
+    return handleOf(wrapGlobal("dso_local_equivalent", global));
+  }
+
+  override get kind(): "dso_local_equivalent" {
+    return "dso_local_equivalent";
+  }
+
+  get global(): GlobalValue {
+    return this.getOperand(0) as GlobalValue;
+  }
+}
+
+export class NoCFIValue extends Constant {
+  static get(global: GlobalValue): NoCFIValue {
+    return handleOf(wrapGlobal("no_cfi", global));
+  }
+
+  override get kind(): "no_cfi" {
+    return "no_cfi";
+  }
+
+  get global(): GlobalValue {
+    return this.getOperand(0) as GlobalValue;
+  }
+}
+
+/** A signed pointer. */
+export class ConstantPtrAuth extends Constant {
+  static get(
+    pointer: Constant,
+    key: ConstantInt,
+    discriminator?: ConstantInt,
+    addressDiscriminator?: Constant,
+    deactivationSymbol?: Constant,
+  ): ConstantPtrAuth {
+    const { graph, type } = nodeOf(pointer);
+    const { i32, i64, ptr } = graph.context;
+    const given = [pointer, key, discriminator, addressDiscriminator, deactivationSymbol];
+    const operands = [type, i32, i64, ptr, ptr].map((expected, i) =>
+      usableConstant(graph, given[i] ?? Constant.getNullValue(expected), expected),
+    );
+    if (!type.isPointer || operands[1].kind !== "int" || operands[2].kind !== "int") {
+      fail("ptrauth needs a pointer, an integer key and an integer discriminator");
+    }
+    return handleOf(graph.constants.compound("ptrauth", type, operands));
+  }
+
+  get pointer(): Constant {
+    return this.getOperand(0) as Constant;
+  }
+
+  get key(): ConstantInt {
+    return this.getOperand(1) as ConstantInt;
+  }
+
+  get discriminator(): ConstantInt {
+    return this.getOperand(2) as ConstantInt;
+  }
+
+  get addressDiscriminator(): Constant {
+    return this.getOperand(3) as Constant;
+  }
+
+  get deactivationSymbol(): Constant {
+    return this.getOperand(4) as Constant;
+  }
+}
