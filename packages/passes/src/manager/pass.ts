@@ -1,0 +1,85 @@
+// What a pass is, and what it is given. Analyses are plain functions such as `dominatorTree(fn)`,
+// which check their own freshness, so a pass neither requests nor invalidates them.
+
+import type { Instruction, IRFunction, Module } from "sandbox-ir";
+import type { core } from "zod/mini";
+import type { CostModel } from "../cost/cost-model.js";
+import type { Region } from "../region/region.js";
+
+/** What a pass runs on. */
+export type Unit = Module | IRFunction | Region;
+
+export interface AttemptOptions {
+  /** What is measured before and after. By default, the cost of the unit that the pass runs on. */
+  readonly cost?: () => number;
+  /** The cost must fall by more than this. It is 0 by default, and a negative one allows a rise. */
+  readonly threshold?: number;
+  /** The instruction that the remark points to. */
+  readonly at?: Instruction;
+}
+
+export interface PassContext<Options = Record<string, never>> {
+  /** What the pipeline gave in parentheses, validated and with defaults filled in. */
+  readonly options: Options;
+  /** The cost model of the function or region that the pass runs on; in a module pass, that of the triple. */
+  readonly costModel: CostModel;
+  costModelFor(fn: IRFunction): CostModel;
+  /** Whether a function may be changed: it has a body and is not `optnone`. A module pass must ask. */
+  mayOptimize(fn: IRFunction): boolean;
+  /**
+   * Runs `body` in a transaction and keeps its edits only if the cost falls. The body gives up by
+   * returning the reason as a string. Returns whether the edits were kept, and remarks on why.
+   */
+  attempt(description: string, body: () => unknown, options?: AttemptOptions): boolean;
+  /** Tells the user of `-pass-remarks` something, such as why code was left alone. */
+  remark(message: string, at?: Instruction): void;
+  /** Adds to a statistic. What was counted in a reverted transaction is taken back. */
+  count(statistic: string, amount?: number): void;
+  /** Runs other passes, for instance to clean up inside an attempt. Returns whether they changed anything. */
+  run(pipeline: string | Pass, unit: Unit): boolean;
+  /** Runs the pipeline that this pass was given in angle brackets. Returns whether it changed anything. */
+  runNested(unit: IRFunction | Region): boolean;
+}
+
+interface PassInfo<Options> {
+  /** Its name in a pipeline. */
+  readonly name: string;
+  /** One line for `-print-passes`. */
+  readonly description?: string;
+  /** A zod object. `name(factor=4,full,no-remainder)` gives `{ factor: 4, full: true, remainder: false }`. */
+  readonly options?: core.$ZodType<Options>;
+  /** It takes a pipeline in angle brackets, which it runs on units of this kind. */
+  readonly nested?: "function" | "region";
+  /** It runs on `optnone` functions too, as a printer should. */
+  readonly required?: boolean;
+}
+
+export interface ModulePass<Options = unknown> extends PassInfo<Options> {
+  runOnModule(module: Module, pass: PassContext<Options>): void;
+}
+
+/** Runs on each function that has a body. */
+export interface FunctionPass<Options = unknown> extends PassInfo<Options> {
+  runOnFunction(fn: IRFunction, pass: PassContext<Options>): void;
+}
+
+export interface RegionPass<Options = unknown> extends PassInfo<Options> {
+  runOnRegion(region: Region, pass: PassContext<Options>): void;
+}
+
+/** A pass reports no changes: the log knows. One that throws is rolled back. */
+export type Pass<Options = unknown> = ModulePass<Options> | FunctionPass<Options> | RegionPass<Options>;
+
+/** Returns its argument. It is there to infer the types of the parameters and the options. */
+export function definePass<Options = Record<string, never>>(pass: FunctionPass<Options>): FunctionPass<Options>;
+export function definePass<Options = Record<string, never>>(pass: ModulePass<Options>): ModulePass<Options>;
+export function definePass<Options = Record<string, never>>(pass: RegionPass<Options>): RegionPass<Options>;
+export function definePass<Options>(pass: Pass<Options>): Pass<Options> {
+  return pass;
+}
+
+export type UnitKind = "module" | "function" | "region";
+
+export function kindOfPass(pass: Pass): UnitKind {
+  return "runOnModule" in pass ? "module" : "runOnFunction" in pass ? "function" : "region";
+}
