@@ -1,0 +1,132 @@
+// A function's reachable blocks and their dominator tree, by Lengauer and Tarjan's algorithm.
+// Blocks are numbered in depth-first order, and every walk uses a stack of its own.
+
+import { type Node, predecessorsOf, successorsOf } from "../core/node.js";
+
+export class FlowGraph {
+  private readonly numbers = new Map<Node, number>();
+  private readonly blocks: Node[] = [];
+  /** A block dominates those whose `enter` lies in its `enter` up to `enter + size`. */
+  private readonly enter: number[];
+  private readonly size: number[];
+  private readonly edgeVerdicts = new Map<Node, Node | null>();
+
+  constructor(fn: Node) {
+    const parents: number[] = [];
+    const sources: number[][] = [];
+    const pending = [fn.first as Node];
+    const pendingFrom = [0];
+    while (pending.length > 0) {
+      const block = pending.pop() as Node;
+      const from = pendingFrom.pop() as number;
+      const known = this.numbers.get(block);
+      if (known !== undefined) {
+        sources[known].push(from);
+        continue;
+      }
+      const number = this.blocks.push(block) - 1;
+      this.numbers.set(block, number);
+      parents.push(from);
+      sources.push([from]);
+      const operands = block.last?.op.terminator ? block.last.operands : [];
+      for (let i = operands.length - 1; i >= 0; i--) {
+        const { value } = operands[i];
+        if (value.kind !== "block" || value.parent !== fn) continue;
+        pending.push(value);
+        pendingFrom.push(number);
+      }
+    }
+    const idom = immediateDominators(parents, sources);
+    const count = parents.length;
+    this.size = new Array<number>(count).fill(1);
+    this.enter = new Array<number>(count).fill(0);
+    for (let i = count - 1; i > 0; i--) this.size[idom[i]] += this.size[i];
+    const free = new Array<number>(count).fill(1);
+    for (let i = 1; i < count; i++) {
+      this.enter[i] = free[idom[i]];
+      free[idom[i]] += this.size[i];
+      free[i] = this.enter[i] + 1;
+    }
+  }
+
+  /** The reachable blocks, each after its dominators. */
+  get reachable(): readonly Node[] {
+    return this.blocks;
+  }
+
+  reaches(block: Node): boolean {
+    return this.numbers.has(block);
+  }
+
+  /** As in LLVM, everything dominates a block that cannot be reached. */
+  dominates(a: Node, b: Node): boolean {
+    const inner = this.numbers.get(b);
+    if (inner === undefined) return true;
+    const outer = this.numbers.get(a);
+    if (outer === undefined) return false;
+    const offset = this.enter[inner] - this.enter[outer];
+    return offset >= 0 && offset < this.size[outer];
+  }
+
+  /** Whether every path to `block` takes an edge from `from` to `to`. */
+  edgeDominates(from: Node, to: Node, block: Node): boolean {
+    if (!this.reaches(block)) return true;
+    if (!this.dominates(to, block)) return false;
+    if (!this.edgeVerdicts.has(to)) {
+      const entries = predecessorsOf(to).filter((source) => !this.dominates(to, source));
+      this.edgeVerdicts.set(to, entries.length === 1 ? entries[0] : null);
+    }
+    return this.edgeVerdicts.get(to) === from;
+  }
+
+  /** A shortest path from the entry to `goal` over edges that `allowed` admits, or null. */
+  pathTo(goal: Node, allowed: (from: Node, to: Node) => boolean): Node[] | null {
+    const cameFrom = new Map<Node, Node | null>([[this.blocks[0], null]]);
+    for (const block of cameFrom.keys()) {
+      if (block === goal) break;
+      for (const next of successorsOf(block)) {
+        if (!cameFrom.has(next) && allowed(block, next)) cameFrom.set(next, block);
+      }
+    }
+    if (!cameFrom.has(goal)) return null;
+    const path: Node[] = [];
+    for (let block: Node | null = goal; block !== null; block = cameFrom.get(block) ?? null) path.push(block);
+    return path.reverse();
+  }
+}
+
+function immediateDominators(parents: readonly number[], sources: readonly number[][]): number[] {
+  const count = parents.length;
+  const semi = parents.map((_, index) => index);
+  const best = semi.slice();
+  const ancestors = parents.slice();
+  const idom = new Array<number>(count).fill(0);
+  const bucketHeads = idom.slice();
+  const bucketLinks = idom.slice();
+  const trail: number[] = [];
+
+  /** The block of least semidominator on the tree path up from `start`, among those numbered past `linked`. */
+  const evaluate = (start: number, linked: number): number => {
+    if (start <= linked) return start;
+    for (let at = start; ancestors[at] > linked; at = ancestors[at]) trail.push(at);
+    while (trail.length > 0) {
+      const at = trail.pop() as number;
+      const above = ancestors[at];
+      if (semi[best[above]] < semi[best[at]]) best[at] = best[above];
+      ancestors[at] = ancestors[above];
+    }
+    return best[start];
+  };
+
+  for (let block = count - 1; block > 0; block--) {
+    for (let waiting = bucketHeads[block]; waiting !== 0; waiting = bucketLinks[waiting]) {
+      const least = evaluate(waiting, block);
+      idom[waiting] = semi[least] < block ? least : block;
+    }
+    for (const source of sources[block]) semi[block] = Math.min(semi[block], semi[evaluate(source, block)]);
+    bucketLinks[block] = bucketHeads[semi[block]];
+    bucketHeads[semi[block]] = block;
+  }
+  for (let block = 1; block < count; block++) if (idom[block] !== semi[block]) idom[block] = idom[idom[block]];
+  return idom;
+}
