@@ -1,4 +1,11 @@
-import type { Stash, Tracker, Transaction } from "sandbox-ir/tracker";
+import {
+  type BestOfOptions,
+  bestOf,
+  type Choice,
+  type Stash,
+  type Tracker,
+  type Transaction,
+} from "sandbox-ir/tracker";
 import { Graph } from "./core/graph.js";
 import { eventOf, type Listener } from "./events.js";
 import { makeHandle } from "./handles.js";
@@ -67,6 +74,11 @@ export class Context {
     return this.graph.types.named.get(name) ?? null;
   }
 
+  /** The number of a kind of metadata, such as `"tbaa"`. A new kind gets the next one. */
+  getMDKindID(kind: string): number {
+    return this.graph.metadata.kindId(kind);
+  }
+
   /** Opens a checkpoint. Checkpoints nest. */
   save(): void {
     this.tracker.save();
@@ -95,6 +107,18 @@ export class Context {
   /** Runs `body` under a checkpoint, which is accepted on return and reverted on a throw or by `tx.revert()`. */
   transaction<Result>(body: (tx: Transaction) => Result): Result {
     return this.tracker.transaction(body);
+  }
+
+  /**
+   * Runs each candidate once on the IR as it is now, and keeps the edits of the one with the lowest
+   * `cost`, if that is below the present cost. If anything throws, nothing has changed.
+   */
+  bestOf<Result>(
+    candidates: Iterable<() => Result>,
+    cost: () => number,
+    options?: BestOfOptions<Result>,
+  ): Choice<Result> {
+    return bestOf(this.tracker, candidates, cost, options);
   }
 
   /**

@@ -4,6 +4,7 @@
 
 import { type AnyChangeKind, type ChangeKind, type CheckpointEvent, type Observer, TrackerError } from "./change.js";
 import { Stash } from "./stash.js";
+import { assertNotPromise, assertSynchronous } from "./synchronous.js";
 
 const SLOTS = 3;
 
@@ -20,6 +21,13 @@ interface Checkpoint {
   scoped: boolean;
   /** Hidden from `depth` and from observers' checkpoint events. */
   quiet: boolean;
+}
+
+/** @internal Reads the model while `replay` takes it from a checkpoint back to the present. */
+export interface ReplayVisitor {
+  start?(): void;
+  /** Runs after each change, which gave `state` to `target`. */
+  changed?(kind: AnyChangeKind, target: unknown, previous: unknown, state: unknown): void;
 }
 
 /** Performs changes to a model and records them, so that they can be taken back exactly. */
@@ -47,6 +55,11 @@ export class Tracker {
   /** Whether changes are being recorded, which they are while a checkpoint is open. */
   get isTracking(): boolean {
     return this.open > 0;
+  }
+
+  /** Whether anything has changed since the innermost checkpoint. */
+  get hasChanges(): boolean {
+    return this.open > 0 && this.top > this.checkpoint(undefined).top;
   }
 
   /** Names the model's state. Every change makes a new version; revert and redo restore old ones. */
@@ -104,9 +117,8 @@ export class Tracker {
 
   /** Like `revert`, but returns the changes for `apply`. */
   stash(): Stash {
-    const { top, version } = this.assertClosable("stash");
-    const stash = new Stash(this, this.log.slice(top, this.top), version, this.current);
-    this.discard("stash", stash.entries as unknown[]);
+    this.assertClosable("stash");
+    const stash = this.shelve();
     this.settle();
     return stash;
   }
@@ -135,7 +147,15 @@ export class Tracker {
 
   /** Runs `body` under a checkpoint, which is accepted on return and reverted on a throw or by `tx.revert()`. */
   transaction<Result>(body: (tx: Transaction) => Result): Result {
-    return this.scoped(body, false);
+    return this.scoped(body, false, null);
+  }
+
+  /** Runs `body` under a checkpoint, which is stashed on return and reverted on a throw. */
+  attempt(body: () => unknown): Stash {
+    const stashes: Stash[] = [];
+    assertSynchronous(body);
+    this.scoped(() => body(), false, stashes);
+    return stashes[0];
   }
 
   /**
@@ -146,7 +166,7 @@ export class Tracker {
     this.hold();
     let result: Result;
     try {
-      result = this.scoped(body, true);
+      result = this.scoped(body, true, null);
     } catch (error) {
       this.holds--;
       throw error;
@@ -180,8 +200,48 @@ export class Tracker {
     if (this.notifying) throw new TrackerError("a listener may read, but not edit, save, accept or revert");
   }
 
-  private scoped<Result>(body: (tx: Transaction) => Result, quiet: boolean): Result {
-    if (Object.prototype.toString.call(body) === "[object AsyncFunction]") throw asyncBodyError();
+  /**
+   * @internal Undoes the changes since a checkpoint and redoes them, unseen by observers. The visitor
+   * runs as an observer would. `depth` counts from 1 for the outermost; the default is the innermost.
+   */
+  replay(depth: number | undefined, visitor: ReplayVisitor): void {
+    if (this.notifying) throw new TrackerError("a listener cannot look back at a checkpoint");
+    const { log, top: end } = this;
+    const { top } = this.checkpoint(depth);
+    const swap = (i: number): void => {
+      log[i + 2] = (log[i] as AnyChangeKind).swap(log[i + 1], log[i + 2]);
+    };
+    let i = end;
+    for (; i > top; i -= SLOTS) swap(i - SLOTS);
+    this.notifying = true;
+    try {
+      visitor.start?.();
+      while (i < end) {
+        const at = i;
+        const state = log[at + 2];
+        swap(at);
+        i += SLOTS;
+        visitor.changed?.(log[at] as AnyChangeKind, log[at + 1], log[at + 2], state);
+      }
+    } finally {
+      for (; i < end; i += SLOTS) swap(i);
+      this.notifying = false;
+    }
+  }
+
+  /** A checkpoint that `depth` counts. After `tx.revert()` there may be only a quiet one. */
+  private checkpoint(depth: number | undefined): Checkpoint {
+    if (this.open === 0) throw new TrackerError("no checkpoint is open; call save() first");
+    const open = this.checkpoints.slice(0, this.open);
+    const visible = open.filter(({ quiet }) => !quiet);
+    const found = depth === undefined ? (visible.at(-1) ?? open[0]) : visible[depth - 1];
+    if (found === undefined) throw new TrackerError(`there is no checkpoint ${depth}: ${visible.length} are open`);
+    return found;
+  }
+
+  /** With `stashes`, the changes are stashed into it and not accepted. */
+  private scoped<Result>(body: (tx: Transaction) => Result, quiet: boolean, stashes: Stash[] | null): Result {
+    assertSynchronous(body);
     this.begin(true, quiet);
     const level = this.open;
     let running = true;
@@ -203,11 +263,7 @@ export class Tracker {
     this.failure = null;
     try {
       result = body({ revert });
-      if (isThenable(result)) {
-        // The refusal below is the error to report; the promise's own would end the process.
-        result.then(undefined, () => {});
-        throw asyncBodyError();
-      }
+      assertNotPromise(result);
       if (this.open > level) {
         throw new TrackerError(
           `the transaction's body left ${this.open - level} checkpoint(s) open, so it was reverted`,
@@ -221,7 +277,8 @@ export class Tracker {
       running = false;
     }
     if (reverted) this.unwind(level);
-    else this.keep();
+    else if (stashes === null) this.keep();
+    else stashes.push(this.shelve());
     this.failure = heldAtStart ?? this.failure;
     this.settle();
     return result;
@@ -259,6 +316,13 @@ export class Tracker {
       this.top = 0;
     }
     if (!quiet) this.notify("after", "accept");
+  }
+
+  private shelve(): Stash {
+    const { top, version } = this.checkpoints[this.open - 1];
+    const stash = new Stash(this, this.log.slice(top, this.top), version, this.current);
+    this.discard("stash", stash.entries as unknown[]);
+    return stash;
   }
 
   /** Undoes the innermost checkpoint. The states that would redo it are written into `redo`. */
@@ -316,12 +380,4 @@ export class Tracker {
     this.failure = null;
     throw error;
   }
-}
-
-function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
-}
-
-function asyncBodyError(): TrackerError {
-  return new TrackerError("a transaction's body must be synchronous: edits after an await would escape it");
 }
