@@ -1,0 +1,65 @@
+// A target's row in the table is `entries|shapes`, each a list with `;` between its items. An entry is
+// `shared,rest,shape`: the name, as the length that it shares with the one before and the rest, and an
+// index into the shapes. A shape is `signature/attributes`. A row is decoded when it is first needed.
+
+import { TARGETS } from "./table.js";
+
+/** One of LLVM's intrinsics, with all its overloads. */
+export interface Intrinsic {
+  /** Without type suffixes, as in `llvm.memcpy`. */
+  readonly name: string;
+  /** Such as `x86`; null if every target has it. */
+  readonly target: string | null;
+  /** Whether its full name ends in type suffixes. */
+  readonly isOverloaded: boolean;
+  /** In the notation of signature.ts. */
+  readonly signature: string;
+  /** In the notation of attributes.ts. */
+  readonly attributes: string;
+}
+
+/** Maps each name to its intrinsic, and each dotted prefix that is no name itself to null. */
+type Index = ReadonlyMap<string, Intrinsic | null>;
+
+const indexes = new Map<string, Index>();
+
+function indexOf(target: string): Index {
+  const cached = indexes.get(target);
+  if (cached !== undefined) return cached;
+  const [entries, shapes] = TARGETS[target].split("|").map((list) => list.split(";"));
+  const index = new Map<string, Intrinsic | null>([["llvm", null]]);
+  let name = "";
+  for (const entry of entries) {
+    const [shared, rest, shape] = entry.split(",");
+    const [signature, attributes] = shapes[+shape].split("/");
+    name = name.slice(0, +shared) + rest;
+    const isOverloaded = /\b(any|int|fp|vec|ptrs?)\d\b/.test(signature);
+    index.set(name, { name, target: target === "generic" ? null : target, isOverloaded, signature, attributes });
+    for (let prefix = parentOf(name); !index.has(prefix); prefix = parentOf(prefix)) index.set(prefix, null);
+  }
+  indexes.set(target, index);
+  return index;
+}
+
+const parentOf = (name: string): string => name.slice(0, name.lastIndexOf("."));
+
+/** The intrinsic that a function's name stands for. Its suffixes are not checked, and may be missing. */
+export function lookupIntrinsic(name: string): Intrinsic | null {
+  if (!name.startsWith("llvm.")) return null;
+  const [, target] = name.split(".", 2);
+  const index = indexOf(Object.hasOwn(TARGETS, target) ? target : "generic");
+  const exact = index.get(name);
+  if (exact !== undefined) return exact;
+  let longest: Intrinsic | null = null;
+  for (let end = name.indexOf(".", 5); end >= 0; end = name.indexOf(".", end + 1)) {
+    const found = index.get(name.slice(0, end));
+    if (found === undefined) break;
+    longest = found;
+  }
+  return longest?.isOverloaded ? longest : null;
+}
+
+/** The intrinsics of one target, or those that every target has. */
+export function listIntrinsics(target = "generic"): Intrinsic[] {
+  return [...indexOf(target).values()].filter((intrinsic) => intrinsic !== null);
+}

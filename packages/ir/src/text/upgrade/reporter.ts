@@ -1,0 +1,5 @@
+/** Positions are byte offsets into the text, or -1 for the module as a whole. */
+export interface Reporter {
+  warn(pos: number, message: string): void;
+  fail(pos: number, message: string): never;
+}
