@@ -33,6 +33,9 @@ export type {
 } from "./core/payloads.js";
 export { IRError } from "./errors.js";
 export type { Container, Entity, Field, IREvent, Listener } from "./events.js";
+export { Fold } from "./fold/folder.js";
+export type { ScalarOperation, ScalarResult } from "./fold/outcome.js";
+export { Scalar } from "./fold/scalar.js";
 export { ExtractValueInst, InsertValueInst } from "./instructions/aggregates.js";
 export {
   BinaryOperator,
@@ -88,6 +91,9 @@ export {
   UnreachableInst,
 } from "./instructions/terminators.js";
 export { ExtractElementInst, InsertElementInst, ShuffleVectorInst } from "./instructions/vectors.js";
+export { Pattern } from "./match/pattern.js";
+export { m, type Operand } from "./match/patterns.js";
+export { type Visitor, visit } from "./match/visitor.js";
 export { DbgRecord } from "./metadata/debug-record.js";
 export type { DIKind } from "./metadata/di-schema.js";
 export {
