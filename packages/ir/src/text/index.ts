@@ -1,10 +1,25 @@
 import { Context } from "../context.js";
 import { newModule } from "../core/build.js";
-import { handleOf } from "../core/node.js";
+import { handleOf, type Node } from "../core/node.js";
+import type { Instruction } from "../instructions/instruction.js";
+import { MAX_TEXT_BYTES } from "../limits.js";
+import type { Type } from "../types/type.js";
+import type { BasicBlock } from "../values/basic-block.js";
 import { fail } from "../values/checks.js";
+import type { Constant } from "../values/constants.js";
+import type { IRFunction } from "../values/function.js";
 import { Module } from "../values/module.js";
 import type { Diagnostic } from "./diagnostic.js";
+import { readInput } from "./parser/input.js";
+import { parseEntities, runParser } from "./parser/module.js";
+import { Parser } from "./parser/parser.js";
+import { END } from "./parser/tokens.js";
+import { parseTypeOrVoid } from "./parser/types.js";
+import { parseTypedConstant } from "./parser/values.js";
 import { moduleText } from "./printer/module.js";
+
+/** What messages call a text that has no file name. */
+const UNNAMED = "<input>";
 
 export interface ParseOptions {
   /** By default the module gets a context of its own. */
@@ -18,11 +33,46 @@ export interface ParseOptions {
 }
 
 /** Reads `.ll` text. Throws a `ParseError` if it is not LLVM IR; whether it is valid is for `verifyModule` to say. */
-export function parseModule(_text: string | Uint8Array, options: ParseOptions = {}): Module {
-  return handleOf(newModule((options.context ?? new Context()).graph, options.fileName ?? ""));
+export function parseModule(text: string | Uint8Array, options: ParseOptions = {}): Module {
+  if (typeof text !== "string" && !ArrayBuffer.isView(text)) fail(`expected IR as a string or bytes, but got ${text}`);
+  const { context = new Context(), fileName = "", maxBytes = MAX_TEXT_BYTES, onWarning } = options;
+  context.tracker.assertWritable();
+  const source = readInput(text, fileName || UNNAMED, maxBytes);
+  return handleOf(runParser(new Parser(source, newModule(context.graph, fileName), onWarning), parseEntities));
+}
+
+/** Reads a type such as `<4 x float>`. It may name the context's structs. */
+export function parseType(text: string, context: Context): Type {
+  if (!(context instanceof Context)) fail(`expected a context, but got ${context}`);
+  return parseFragment(text, newModule(context.graph, ""), parseTypeOrVoid);
+}
+
+/** Reads a constant with its type, such as `[2 x i8] c"hi"`. Given a module, it may name that module's globals. */
+export function parseConstant(text: string, scope: Context | Module): Constant {
+  if (!(scope instanceof Context || scope instanceof Module)) fail(`expected a context or a module, but got ${scope}`);
+  return handleOf(
+    parseFragment(text, scope instanceof Module ? scope.node : newModule(scope.graph, ""), parseTypedConstant),
+  );
+}
+
+function parseFragment<Result>(text: string, module: Node, rule: (p: Parser) => Result): Result {
+  if (typeof text !== "string") fail(`expected a string, but got ${text}`);
+  const parser = new Parser(readInput(text, UNNAMED, MAX_TEXT_BYTES), module);
+  parser.isFragment = true;
+  return runParser(parser, (p) => {
+    const result = rule(p);
+    p.locals.finish();
+    return p.at(END) ? result : p.expected("nothing more");
+  });
+}
+
+export interface PrintOptions {
+  /** Gives a comment to print above a function, or at the end of a block's or an instruction's line. */
+  readonly annotate?: (target: IRFunction | BasicBlock | Instruction) => string | null | undefined;
 }
 
 /** A module as LLVM 22 prints it. It need not be valid. */
-export function printModule(module: Module): string {
-  return module instanceof Module ? moduleText(module.node) : fail(`expected a module, but got ${module}`);
+export function printModule(module: Module, { annotate }: PrintOptions = {}): string {
+  if (!(module instanceof Module)) fail(`expected a module, but got ${module}`);
+  return moduleText(module.node, annotate && ((node) => annotate(handleOf(node))));
 }

@@ -94,7 +94,8 @@ export function indirectSymbolText(w: Writer, node: Node): string {
   );
 }
 
-export function functionText(w: Writer, fn: Node): string {
+/** All of a function up to its body, with the opening brace. */
+export function functionHeaderText(w: Writer, fn: Node): string {
   const data = globalData(fn);
   const { attributes } = data;
   const defined = fn.first !== null;
@@ -124,9 +125,14 @@ export function functionText(w: Writer, fn: Node): string {
     Array.from(attributes.fn, (attribute) => attribute.kind !== "string" && attributeText(attribute, w.type)),
   );
   const comment = summary === "" ? "" : `; Function Attrs: ${summary}\n`;
-  if (!defined) return `${comment}${header}\n`;
-  const lines = [`${comment}${header}${attachmentsText(w, fn, " ")} {`];
-  for (let block = fn.first; block !== null; block = block.next) {
+  return defined ? `${comment}${header}${attachmentsText(w, fn, " ")} {` : comment + header;
+}
+
+export function functionText(w: Writer, fn: Node): string {
+  const header = join("\n", [w.comment(fn, ""), functionHeaderText(w, fn)]);
+  if (fn.first === null) return `${header}\n`;
+  const lines = [header];
+  for (let block: Node | null = fn.first; block !== null; block = block.next) {
     if (block !== fn.first) lines.push("");
     addBlockLines(w, block, lines);
   }
@@ -142,15 +148,25 @@ function parametersText(w: Writer, fn: Node): string {
   return join(", ", [...parameters, (valueType as FunctionType).isVarArg && "..."]);
 }
 
+/** The first line of a block other than the entry. */
+export function labelLine(label: string, preds: readonly string[]): string {
+  return `${label.padEnd(PREDS_COLUMN - 1)} ; ${preds.length === 0 ? "No predecessors!" : `preds = ${preds.join(", ")}`}`;
+}
+
 export function addBlockLines(w: Writer, block: Node, lines: string[]): void {
-  const label = (): string => `${w.ref(block).replace(/^%/, "")}:`;
-  if (block.parent?.first !== block) {
-    const preds = predecessorsOf(block).map((pred) => w.ref(pred));
-    lines.push(
-      `${label().padEnd(PREDS_COLUMN - 1)} ; ${preds.length === 0 ? "No predecessors!" : `preds = ${preds.join(", ")}`}`,
-    );
-  } else if (block.name !== "") lines.push(label());
+  const isEntry = block.parent?.first === block;
+  const label = isEntry && block.name === "" ? "" : `${w.ref(block).replace("%", "")}:`;
+  const line = isEntry
+    ? label
+    : labelLine(
+        label,
+        predecessorsOf(block).map((pred) => w.ref(pred)),
+      );
+  const annotated = line + w.comment(block, line === "" ? "" : " ");
+  if (annotated !== "") lines.push(annotated);
   for (let node = block.first; node !== null; node = node.next) {
-    lines.push(node.kind === "record" ? `    ${recordText(w, node)}` : `  ${instructionText(w, node)}`);
+    lines.push(
+      node.kind === "record" ? `    ${recordText(w, node)}` : `  ${instructionText(w, node)}${w.comment(node, " ")}`,
+    );
   }
 }

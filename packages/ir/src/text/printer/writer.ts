@@ -11,6 +11,8 @@ import { constantText } from "./constants.js";
 import { findStructs } from "./find-structs.js";
 import { type Globals, globalsOf, ModuleNumbering, numberGlobals, numberLocals } from "./numbering.js";
 
+export type Annotator = (node: Node) => string | null | undefined;
+
 /**
  * Spells the references of one module in one state: values, types, metadata and attribute groups.
  * Numbers are worked out when first needed, so printing one instruction rarely walks the module.
@@ -28,7 +30,16 @@ export class Writer {
   private readonly texts = new Map<object, string>();
   private readonly groupTexts = new Map<AttributeSet, string>();
 
-  constructor(readonly module: Node | null) {}
+  constructor(
+    readonly module: Node | null,
+    private readonly annotate?: Annotator,
+  ) {}
+
+  /** A node's annotation as a comment on one line, after `lead`. */
+  comment(node: Node, lead: string): string {
+    const text = this.annotate?.(node);
+    return text ? `${lead}; ${text.replace(/[\r\n]+/g, " ")}` : "";
+  }
 
   get globals(): Globals {
     this.cachedGlobals ??= globalsOf(this.module);

@@ -1,0 +1,45 @@
+import type { Attribute } from "../../attributes/attribute.js";
+import type { AttributeList } from "../../attributes/attribute-list.js";
+import { AttributeSet } from "../../attributes/attribute-set.js";
+import type { Node } from "../../core/node.js";
+import { type Draft, type GlobalData, globalData } from "../../core/payloads.js";
+
+/** Function attributes as they are written: some spelled out, and some as `#0`. */
+export interface WrittenAttributes {
+  readonly attributes: readonly Attribute[];
+  readonly groups: readonly number[];
+}
+
+/** Attribute groups are defined at the end of a file, so their users are completed last. */
+export class AttributeGroups {
+  private readonly groups = new Map<number, readonly Attribute[]>();
+  private readonly users = new Map<WrittenAttributes, Node[]>();
+
+  define(id: number, attributes: readonly Attribute[]): void {
+    this.groups.set(id, [...(this.groups.get(id) ?? []), ...attributes]);
+  }
+
+  /** Promises a function, a variable or a call its attributes. */
+  give(node: Node, written: WrittenAttributes | null): void {
+    if (written === null) return;
+    const users = this.users.get(written);
+    if (users === undefined) this.users.set(written, [node]);
+    else users.push(node);
+  }
+
+  finish(): void {
+    for (const [{ attributes, groups }, users] of this.users) {
+      // As in LLVM, a group that is never defined is empty.
+      const set = AttributeSet.of([...attributes, ...groups.flatMap((id) => this.groups.get(id) ?? [])]);
+      const alignment = set.get("align")?.value;
+      for (const node of users) {
+        const data = globalData(node) as Draft<GlobalData> & { attributes: AttributeList };
+        if (node.kind === "variable") data.variableAttributes = set;
+        else if (node.kind === "function" && alignment !== undefined) {
+          data.alignment = alignment;
+          data.attributes = data.attributes.withFn(set.without("align"));
+        } else data.attributes = data.attributes.withFn(set);
+      }
+    }
+  }
+}

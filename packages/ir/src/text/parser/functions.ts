@@ -1,0 +1,143 @@
+import { AttributeList } from "../../attributes/attribute-list.js";
+import { AttributeSet } from "../../attributes/attribute-set.js";
+import { linkNew } from "../../core/build.js";
+import { initOperands, Node } from "../../core/node.js";
+import { FUNCTION_SLOTS, UNNAMED_ADDRS } from "../../core/payloads.js";
+import { scopeOf } from "../../core/scope.js";
+import type { Type } from "../../types/type.js";
+import { parseCallingConv, parseFunctionAttributes, parseValueAttributes } from "./attributes.js";
+import { parseComdatUse, parseLinkage } from "./globals.js";
+import { parseInstruction } from "./instructions.js";
+import { parseAttachment } from "./metadata.js";
+import type { Parser } from "./parser.js";
+import { parseRecord } from "./records.js";
+import * as T from "./tokens.js";
+import type { Key } from "./type-names.js";
+import { parseAddressSpace, parseKey, parseType, parseTypeOrVoid } from "./types.js";
+import { parseUseListOrder } from "./use-list-order.js";
+import { parseTypedConstant } from "./values.js";
+
+interface Parameter {
+  readonly at: number;
+  readonly type: Type;
+  readonly attributes: AttributeSet;
+  readonly key: Key | null;
+}
+
+const startsLocal = (p: Parser): boolean => p.token === T.LOCAL || p.token === T.LOCAL_ID;
+
+// 'declare' attachment* header
+export function parseDeclare(p: Parser, at: number): void {
+  const holder = new Node(p.graph, "placeholder", p.context.void, 0);
+  while (p.at(T.METADATA)) parseAttachment(p, holder);
+  const fn = parseHeader(p, false, at);
+  fn.attachments = holder.attachments;
+  p.locals.end();
+  // A declaration's parameters have no names, as in LLVM's own output.
+  for (const arg of scopeOf(fn).args) arg.name = "";
+}
+
+// 'define' header attachment* '{' block+ use-list-order* '}'
+export function parseDefine(p: Parser, at: number): void {
+  const fn = parseHeader(p, true, at);
+  while (p.at(T.METADATA)) parseAttachment(p, fn);
+  if (!p.eat(T.LBRACE)) p.expected("'{' and the function's body");
+  if (p.at(T.RBRACE)) p.fail("a function's body needs at least one block");
+  do parseBlock(p);
+  while (!p.at(T.RBRACE) && p.keyword.text !== "uselistorder");
+  while (p.eatWord("uselistorder")) parseUseListOrder(p);
+  p.locals.end();
+  p.expect(T.RBRACE);
+}
+
+// linkage convention? attributes type '@' name '(' parameters ')' unnamed-addr? addrspace? attributes properties
+function parseHeader(p: Parser, defined: boolean, at: number): Node {
+  const linkageAt = p.start;
+  const data = parseLinkage(p);
+  const { linkage } = data;
+  const fits = defined
+    ? !["extern_weak", "common", "appending"].includes(linkage)
+    : linkage === "external" || linkage === "extern_weak";
+  if (!fits) p.fail(`a function's ${defined ? "definition" : "declaration"} cannot be ${linkage}`, linkageAt);
+  data.callingConv = parseCallingConv(p);
+  const returnAttributes = parseValueAttributes(p, "return");
+  const result = parseTypeOrVoid(p);
+  const key = p.at(T.GLOBAL) || p.at(T.GLOBAL_ID) ? parseKey(p) : p.expected("the function's name, such as @f");
+  const [parameters, isVarArg] = parseParameters(p);
+  data.valueType = p.graph.types.function(
+    result,
+    parameters.map(({ type }) => type),
+    isVarArg,
+  );
+  data.attributes = new AttributeList(
+    AttributeSet.EMPTY,
+    returnAttributes,
+    parameters.map(({ attributes }) => attributes),
+  );
+  data.unnamedAddr = p.eatOneOf(UNNAMED_ADDRS);
+  const fn = p.globals.define(key, "function", parseAddressSpace(p, p.layout.programAddressSpace), data, at);
+  p.groups.give(fn, parseFunctionAttributes(p));
+  if (p.eatWord("section")) data.section = p.string();
+  if (p.eatWord("partition")) data.partition = p.string();
+  data.comdat = parseComdatUse(p, key);
+  if (p.eatWord("align")) data.alignment = p.alignment();
+  if (p.eatWord("gc")) data.gc = p.string() || null;
+  const [prefix, prologue, personality] = (["prefix", "prologue", "personality"] as const).map((slot) => {
+    if (!p.eatWord(slot)) return [];
+    fn.flags |= FUNCTION_SLOTS[slot];
+    return [parseTypedConstant(p)];
+  });
+  initOperands(fn, [...personality, ...prefix, ...prologue]);
+  linkNew(fn, p.module);
+
+  p.locals.begin(fn);
+  for (const [i, arg] of scopeOf(fn).args.entries()) {
+    arg.pos = parameters[i].at;
+    p.locals.define(parameters[i].key, arg, arg.pos);
+  }
+  return fn;
+}
+
+// '(' (type attributes name?) separated by commas, and then '...'? ')'
+function parseParameters(p: Parser): [Parameter[], boolean] {
+  const parameters: Parameter[] = [];
+  let isVarArg = false;
+  p.expect(T.LPAREN);
+  if (!p.at(T.RPAREN)) {
+    do {
+      isVarArg = p.eat(T.DOTS);
+      if (isVarArg) break;
+      const at = p.start;
+      const type = parseType(p);
+      parameters.push({
+        at,
+        type,
+        attributes: parseValueAttributes(p, "parameter"),
+        key: startsLocal(p) ? parseKey(p) : null,
+      });
+    } while (p.eat(T.COMMA));
+  }
+  p.close(T.RPAREN);
+  return [parameters, isVarArg];
+}
+
+// label? (record* ('%' name '=')? instruction)* up to a terminator
+function parseBlock(p: Parser): void {
+  const blockAt = p.start;
+  const block = p.locals.defineBlock(p.at(T.LABEL) || p.at(T.LABEL_ID) ? parseKey(p) : null, blockAt);
+  for (;;) {
+    while (p.token === T.HASH) linkNew(parseRecord(p), block);
+    if (p.token === T.LABEL || p.token === T.LABEL_ID || p.token === T.RBRACE) {
+      p.fail("the block above must end in a terminator, such as 'ret' or 'br'");
+    }
+    const at = p.start;
+    const key = startsLocal(p) ? parseKey(p) : null;
+    if (key !== null) p.expect(T.EQUAL);
+    const node = parseInstruction(p);
+    node.pos = at;
+    linkNew(node, block);
+    if (node.type.kind !== "void") p.locals.define(key, node, at);
+    else if (key !== null) p.fail(`this ${node.op.name} has no result, so it cannot have a name`, at);
+    if (node.op.terminator) return;
+  }
+}

@@ -1,0 +1,115 @@
+import { addArguments, linkNew, relink } from "../../core/build.js";
+import { CONSTANT, GLOBAL, type GlobalKind, Node, usesOf } from "../../core/node.js";
+import { type Comdat, callData, type Draft, type GlobalData, isCall, newGlobalData } from "../../core/payloads.js";
+import { lookupName } from "../../core/scope.js";
+import type { Type } from "../../types/type.js";
+import { nameText } from "../escape.js";
+import type { Parser } from "./parser.js";
+import { type Key, keyText } from "./type-names.js";
+
+/**
+ * What `@name`, `@0` and `$name` stand for. A global that is used before its definition is made at
+ * once and filled in later, so that the constants over it need no rebuilding.
+ */
+export class GlobalTable {
+  private readonly numbered = new Map<number, Node>();
+  private nextNumber = 0;
+  private readonly awaited = new Map<Node, Key>();
+  private readonly comdats = new Map<string, Draft<Comdat>>();
+  private readonly awaitedComdats = new Map<string, number>();
+
+  constructor(private readonly p: Parser) {}
+
+  find(key: Key): Node | null {
+    return typeof key === "number" ? (this.numbered.get(key) ?? null) : key.global;
+  }
+
+  use(key: Key, type: Type, at: number): Node {
+    let node = this.p.isFragment && typeof key !== "number" ? lookupName(this.p.module, key.text) : this.find(key);
+    if (node === null) {
+      if (this.p.isFragment) this.p.fail(`there is no global @${keyText(key)}`, at);
+      if (type.kind !== "pointer") this.p.fail(`a global is a pointer, but @${keyText(key)} is used as ${type}`, at);
+      node = this.newNode(key, type, at);
+      this.awaited.set(node, key);
+    } else if (node.type !== type) this.p.fail(`@${keyText(key)} has type ${node.type}, but is used as ${type}`, at);
+    return node;
+  }
+
+  /** The node for a definition, which the caller gives operands and links. A null key takes the next number. */
+  define(given: Key | null, kind: GlobalKind, addressSpace: number, data: GlobalData, at: number): Node {
+    const key = given === null || (typeof given !== "number" && given.length === 0) ? this.nextNumber : given;
+    if (typeof key === "number") {
+      if (key < this.nextNumber) this.p.fail(`this global must be numbered @${this.nextNumber} or higher`, at);
+      this.nextNumber = key + 1;
+    }
+    const type = this.p.graph.types.pointer(addressSpace);
+    const known = this.find(key);
+    if (known !== null && !this.awaited.delete(known)) this.p.fail(`@${keyText(key)} is defined twice`, at);
+    if (known !== null && known.type !== type)
+      this.p.fail(`@${keyText(key)} has type ${type}, but is used here as ${known.type}`, known.pos);
+    return fill(known ?? this.newNode(key, type, at), kind, data, at);
+  }
+
+  useComdat(name: string, at: number): Comdat {
+    if (!this.comdats.has(name)) {
+      this.comdats.set(name, { name, selection: "any" });
+      this.awaitedComdats.set(name, at);
+    }
+    return this.comdats.get(name) as Comdat;
+  }
+
+  defineComdat(name: string, selection: Comdat["selection"], at: number): void {
+    if (this.comdats.has(name) && !this.awaitedComdats.has(name))
+      this.p.fail(`the comdat $${nameText(name)} is defined twice`, at);
+    Object.freeze(Object.assign(this.useComdat(name, at), { selection }));
+    this.awaitedComdats.delete(name);
+  }
+
+  finish(): void {
+    for (const [name, at] of this.awaitedComdats) this.p.fail(`the comdat $${nameText(name)} is never defined`, at);
+    for (const [node, key] of this.awaited) {
+      if (!node.name.startsWith("llvm.")) this.p.fail(`@${keyText(key)} is never defined or declared`, node.pos);
+    }
+    for (const node of [...this.awaited.keys()].sort((a, b) => (a.name < b.name ? -1 : 1))) this.declareIntrinsic(node);
+  }
+
+  /** An intrinsic need not be declared. It gets one declaration for each type that it is called with. */
+  private declareIntrinsic(placeholder: Node): void {
+    const declarations = new Map<Type, Node>();
+    const uses = usesOf(placeholder);
+    const direct = uses.every(({ user, index }) => isCall(user) && index === user.operands.length - 1);
+    if (!direct || uses.length === 0 || placeholder.firstWeakUse !== null) {
+      this.p.fail(`@${nameText(placeholder.name)} is not declared, so it can only be called`, placeholder.pos);
+    }
+    for (const use of uses) {
+      const { functionType } = callData(use.user);
+      let fn = declarations.get(functionType);
+      if (fn === undefined) {
+        fn = new Node(this.p.graph, "placeholder", placeholder.type, CONSTANT | GLOBAL);
+        fn.name = placeholder.name;
+        linkNew(fill(fn, "function", newGlobalData(functionType), use.user.pos), this.p.module);
+        declarations.set(functionType, fn);
+      }
+      relink(use, fn);
+    }
+  }
+
+  private newNode(key: Key, type: Type, at: number): Node {
+    const node = new Node(this.p.graph, "placeholder", type, CONSTANT | GLOBAL);
+    node.pos = at;
+    if (typeof key === "number") this.numbered.set(key, node);
+    else {
+      key.global = node;
+      node.name = key.text;
+    }
+    return node;
+  }
+}
+
+function fill(node: Node, kind: GlobalKind, data: GlobalData, at: number): Node {
+  node.kind = kind;
+  node.data = data;
+  node.pos = at;
+  if (kind === "function") addArguments(node);
+  return node;
+}

@@ -1,0 +1,316 @@
+import { MAX_INT_BITS } from "../../limits.js";
+import { toBinary } from "../bytes.js";
+import { ParseError } from "../diagnostic.js";
+import type { SourceText } from "../source-text.js";
+import * as T from "./tokens.js";
+import { HASH_SEED, hashStep, type Word, WordTable } from "./words.js";
+
+// What a byte may be part of.
+const DIGIT = 1;
+const HEX = 2;
+const IN_KEYWORD = 4;
+const IN_NAME = 8;
+const PUNCTUATION = 16;
+
+const CLASSES = new Uint8Array(256).map((_, byte) => {
+  const tests = [/\d/, /[\da-fA-F]/, /\w/, /[-\w$.]/, /[()*,:<=>[\]{|}]/];
+  return tests.reduce((bits, test, bit) => bits | (Number(test.test(String.fromCharCode(byte))) << bit), 0);
+});
+
+const code = (character: string): number => character.charCodeAt(0);
+const [NEWLINE, RETURN, SPACE, QUOTE, BACKSLASH, MINUS, PLUS, DOT, ZERO] = Array.from('\n\r "\\-+.0', code);
+
+/** Up to this many digits, a `number` is exact. */
+const SAFE_DIGITS = 15;
+const MAX_DIGITS = Math.ceil(MAX_INT_BITS * Math.log10(2));
+const MAX_ID = 2 ** 32 - 1;
+
+/** Splits bytes into tokens. The current token is in the fields, so reading one allocates nothing. */
+export class Lexer {
+  protected readonly bytes: Uint8Array;
+  readonly words = new WordTable();
+  token: number = T.END;
+  /** Where the current token starts and ends. */
+  start = 0;
+  end = 0;
+  previousStart = 0;
+  previousEnd = 0;
+  /** Of a keyword, name, label or string. */
+  word: Word;
+  /** Of an integer or a numbered name. It is rounded if `big` is set. */
+  number = 0;
+  big: bigint | null = null;
+
+  constructor(readonly source: SourceText) {
+    this.bytes = source.bytes;
+    this.word = this.words.internRange(this.bytes, 0, 0);
+  }
+
+  fail(message: string, at = this.start): never {
+    throw new ParseError(message, this.source.locate(at));
+  }
+
+  /** The current token as it is written. */
+  get spelling(): string {
+    return toBinary(this.bytes.subarray(this.start, this.end));
+  }
+
+  get afterComma(): boolean {
+    return this.bytes[this.previousStart] === T.COMMA;
+  }
+
+  /** The word for all that lies between an offset and the current token. */
+  wordSince(start: number): Word {
+    return this.words.internRange(this.bytes, start, this.previousEnd);
+  }
+
+  advance(): void {
+    const { bytes } = this;
+    const { length } = bytes;
+    let at = this.end;
+    this.previousStart = this.start;
+    this.previousEnd = at;
+    for (; at < length; at++) {
+      const byte = bytes[at];
+      if (byte === SPACE || byte === NEWLINE) continue;
+      if (byte === 0x3b) {
+        while (at < length && bytes[at] !== NEWLINE && bytes[at] !== RETURN) at++;
+      } else if (byte === 0x2f) at = this.blockCommentEnd(at);
+      else if (byte !== RETURN && byte !== 9 && byte !== 0) {
+        this.start = at;
+        this.token = this.scan(byte, at);
+        return;
+      }
+    }
+    this.start = Math.min(this.previousEnd, length);
+    this.end = length;
+    this.token = T.END;
+  }
+
+  private scan(byte: number, at: number): number {
+    const kind = CLASSES[byte];
+    if (kind === PUNCTUATION) {
+      this.end = at + 1;
+      return byte;
+    }
+    if ((kind & DIGIT) !== 0) return this.scanNumber(at);
+    if ((kind & IN_KEYWORD) !== 0) return this.scanKeyword(at);
+    switch (byte) {
+      case 0x25:
+        return this.scanName(at + 1, T.LOCAL);
+      case 0x40:
+        return this.scanName(at + 1, T.GLOBAL);
+      case T.BANG:
+        return this.scanMetadata(at + 1);
+      case T.HASH:
+        this.end = at + 1;
+        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GROUP_ID) : T.HASH;
+      case QUOTE:
+        this.scanQuoted(at);
+        return this.peek(this.end) === T.COLON ? this.finishLabel(this.end) : T.STRING;
+      default:
+        return this.scanRare(byte, at);
+    }
+  }
+
+  private scanRare(byte: number, at: number): number {
+    const end = this.skip(at, IN_NAME);
+    if (end > at && this.peek(end) === T.COLON) return this.label(at, end);
+    if (byte === code("$")) return this.scanName(at + 1, T.COMDAT);
+    if ((byte === MINUS || byte === PLUS) && this.is(at + 1, DIGIT)) return this.scanNumber(at);
+    if (byte === code("^") && this.is(at + 1, DIGIT)) return this.scanId(at + 1, T.SUMMARY_ID);
+    if (byte === DOT && this.peek(at + 1) === DOT && this.peek(at + 2) === DOT) {
+      this.end = at + 3;
+      return T.DOTS;
+    }
+    const point = new TextDecoder().decode(this.bytes.subarray(at, at + 4)).codePointAt(0) as number;
+    const shown =
+      byte > SPACE && byte < 0x7f
+        ? `'${String.fromCharCode(byte)}'`
+        : `U+${point.toString(16).toUpperCase().padStart(4, "0")}`;
+    return this.fail(
+      `unexpected character ${shown}${byte > 0x7f ? "; outside ASCII, only strings and comments are allowed" : ""}`,
+    );
+  }
+
+  private peek(at: number): number {
+    return at < this.bytes.length ? this.bytes[at] : 0;
+  }
+
+  private is(at: number, kind: number): boolean {
+    return (CLASSES[this.peek(at)] & kind) !== 0;
+  }
+
+  private skip(from: number, kind: number): number {
+    let at = from;
+    while (this.is(at, kind)) at++;
+    return at;
+  }
+
+  private blockCommentEnd(start: number): number {
+    if (this.peek(start + 1) !== T.STAR) this.fail("unexpected character '/'; a comment starts with ';'", start);
+    for (let at = start + 3; at < this.bytes.length; at++)
+      if (this.bytes[at] === 0x2f && this.bytes[at - 1] === T.STAR) return at;
+    return this.fail("this comment is never closed", start);
+  }
+
+  /** Interns the bytes of one class from `start` on, and returns where they end. */
+  private scanWord(start: number, kind: number): number {
+    const { bytes } = this;
+    let hash = HASH_SEED;
+    let at = start;
+    for (; at < bytes.length && (CLASSES[bytes[at]] & kind) !== 0; at++) hash = hashStep(hash, bytes[at]);
+    this.word = this.words.intern(bytes, start, at, hash);
+    this.end = at;
+    return at;
+  }
+
+  private scanKeyword(start: number): number {
+    const end = this.scanWord(start, IN_KEYWORD);
+    const next = this.peek(end);
+    if (next === T.COLON) {
+      this.end = end + 1;
+      return T.LABEL;
+    }
+    if ((CLASSES[next] & IN_NAME) !== 0) {
+      const labelEnd = this.skip(end, IN_NAME);
+      if (this.peek(labelEnd) === T.COLON) return this.label(start, labelEnd);
+    }
+    return this.peek(start + 1) === ZERO && /^[us]0x[\da-fA-F]+$/.test(this.word.text) ? this.hexInteger() : T.KEYWORD;
+  }
+
+  /** `u0x…`, or `s0x…`, whose highest set bit is its sign. */
+  private hexInteger(): number {
+    const { text } = this.word;
+    const value = BigInt(text.slice(1));
+    this.big = text[0] === "s" ? BigInt.asIntN(value.toString(2).length, value) : value;
+    this.number = Number(this.big);
+    return T.INTEGER;
+  }
+
+  private label(start: number, end: number): number {
+    this.word = this.words.internRange(this.bytes, start, end);
+    return this.finishLabel(end);
+  }
+
+  private finishLabel(colon: number): number {
+    this.refuseNullBytes();
+    this.end = colon + 1;
+    return T.LABEL;
+  }
+
+  private refuseNullBytes(): void {
+    if (this.word.text.includes("\0")) this.fail("a name cannot contain a null byte");
+  }
+
+  private scanName(at: number, token: number): number {
+    const byte = this.peek(at);
+    if ((CLASSES[byte] & DIGIT) !== 0 && token !== T.COMDAT) return this.scanId(at, token + 1);
+    if (byte === QUOTE) {
+      this.scanQuoted(at);
+      this.refuseNullBytes();
+    } else if (this.scanWord(at, IN_NAME) === at)
+      this.fail(`expected a name after '${String.fromCharCode(this.bytes[at - 1])}'`);
+    return token;
+  }
+
+  private scanId(from: number, token: number): number {
+    this.end = this.scanDigits(from);
+    if (this.number > MAX_ID) this.fail(`this number is too large; the limit is ${MAX_ID}`);
+    return token;
+  }
+
+  private scanDigits(from: number): number {
+    const { bytes } = this;
+    let value = 0;
+    let at = from;
+    for (; at < bytes.length && (CLASSES[bytes[at]] & DIGIT) !== 0; at++) value = value * 10 + (bytes[at] - ZERO);
+    this.number = value;
+    return at;
+  }
+
+  private scanMetadata(start: number): number {
+    if (this.is(start, DIGIT)) return this.scanId(start, T.METADATA_ID);
+    let end = this.scanWord(start, IN_NAME);
+    if (this.peek(end) === BACKSLASH) {
+      while (this.peek(end) === BACKSLASH) end = this.skip(end + 1, IN_NAME);
+      this.word = this.unescaped(start, end);
+      this.end = end;
+    }
+    return end === start ? T.BANG : T.METADATA;
+  }
+
+  private scanQuoted(quote: number): void {
+    const { bytes } = this;
+    let hash = HASH_SEED;
+    let escaped = false;
+    let at = quote + 1;
+    for (; at < bytes.length && bytes[at] !== QUOTE; at++) {
+      hash = hashStep(hash, bytes[at]);
+      if (bytes[at] === BACKSLASH) escaped = true;
+    }
+    if (at === bytes.length) this.fail("this string is never closed; the file may be truncated");
+    this.word = escaped ? this.unescaped(quote + 1, at) : this.words.intern(bytes, quote + 1, at, hash);
+    this.end = at + 1;
+  }
+
+  /** `\\` is a backslash and `\XX` a byte. Any other backslash stands for itself. */
+  private unescaped(start: number, end: number): Word {
+    const { bytes } = this;
+    const result = new Uint8Array(end - start);
+    const digit = (at: number): number => (bytes[at] & 15) + (bytes[at] >> 6) * 9;
+    let length = 0;
+    for (let at = start; at < end; at++) {
+      result[length] = bytes[at];
+      if (bytes[at] === BACKSLASH && at + 1 < end) {
+        if (bytes[at + 1] === BACKSLASH) at++;
+        else if (at + 2 < end && this.is(at + 1, HEX) && this.is(at + 2, HEX)) {
+          result[length] = digit(at + 1) * 16 + digit(at + 2);
+          at += 2;
+        }
+      }
+      length++;
+    }
+    return this.words.internRange(result, 0, length);
+  }
+
+  private scanNumber(start: number): number {
+    const sign = this.bytes[start];
+    const first = sign === MINUS || sign === PLUS ? start + 1 : start;
+    const end = this.scanDigits(first);
+    const next = this.peek(end);
+    if (next === T.COLON) {
+      const token = this.scanId(start, T.LABEL_ID);
+      this.end++;
+      return token;
+    }
+    if ((CLASSES[next] & IN_NAME) !== 0) {
+      const labelEnd = this.skip(end, IN_NAME);
+      if (this.peek(labelEnd) === T.COLON) return this.label(start, labelEnd);
+      if (next === DOT) return this.scanFraction(end + 1);
+      if (next === code("x") && sign === ZERO && end === start + 1) return this.scanHexFloat(end + 1);
+    }
+    if (sign === PLUS) this.fail("an integer cannot start with '+'");
+    if (end - first > MAX_DIGITS) this.fail(`this number is too large for the widest integer type, i${MAX_INT_BITS}`);
+    this.end = end;
+    if (sign === MINUS) this.number = 0 - this.number;
+    this.big = end - first > SAFE_DIGITS ? BigInt(this.spelling) : null;
+    return T.INTEGER;
+  }
+
+  private scanFraction(from: number): number {
+    this.end = this.skip(from, DIGIT);
+    if ((this.peek(this.end) | 0x20) === code("e")) {
+      const sign = this.peek(this.end + 1);
+      const digits = this.end + (sign === MINUS || sign === PLUS ? 2 : 1);
+      if (this.is(digits, DIGIT)) this.end = this.skip(digits, DIGIT);
+    }
+    return T.FLOAT;
+  }
+
+  private scanHexFloat(from: number): number {
+    const digits = "KLMHR".includes(String.fromCharCode(this.peek(from))) ? from + 1 : from;
+    this.end = this.skip(digits, HEX);
+    return this.end > digits ? T.FLOAT : this.fail("expected hexadecimal digits after '0x'");
+  }
+}

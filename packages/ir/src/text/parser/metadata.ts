@@ -1,0 +1,160 @@
+import type { Node } from "../../core/node.js";
+import { DI_SCHEMAS, type DIField, type DISchema } from "../../metadata/di-schema.js";
+import { compactNumber } from "../../metadata/di-values.js";
+import type { MDNode, Metadata, Stored } from "../../metadata/metadata.js";
+import { bitWidthOf } from "../../types/elements.js";
+import {
+  completeFields,
+  parseExpressionElements,
+  parseNumberField,
+  parsePlainField,
+  writtenSchema,
+} from "./di-fields.js";
+import type { Parser } from "./parser.js";
+import * as T from "./tokens.js";
+import { parseType } from "./types.js";
+import { parseConstant, parseTypedValue, parseValue } from "./values.js";
+
+// '!' number '=' 'distinct'? node
+export function parseNumberedMetadata(p: Parser): void {
+  const { number: id, start: at } = p;
+  p.advance();
+  p.expect(T.EQUAL);
+  if (p.keyword.text === "metadata") p.fail("'metadata' before a node is from before LLVM 3.6; drop it");
+  const distinct = p.eatWord("distinct");
+  if (!p.at(T.METADATA) && !p.eat(T.BANG)) p.expected("a node, such as !{…}");
+  parseNodeBody(p, id, distinct, at);
+}
+
+// '!' name '=' '!{' nodes '}'
+export function parseNamedMetadata(p: Parser): void {
+  const name = p.word.text;
+  p.advance();
+  p.expect(T.EQUAL);
+  p.expect(T.BANG);
+  p.expect(T.LBRACE);
+  const nodes = p.list(T.RBRACE, () =>
+    p.at(T.METADATA_ID) || p.word.text === "DIExpression" ? parseNode(p) : p.expected("a numbered node, such as !0"),
+  );
+  p.metadata.named.set(name, (p.metadata.named.get(name) ?? []).concat(nodes));
+}
+
+// '!' number | '!{' … '}' | '!' name '(' … ')'
+export function parseNode(p: Parser): MDNode {
+  const at = p.start;
+  if (p.token === T.METADATA_ID) {
+    const node = p.metadata.use(p.number, at);
+    p.advance();
+    return node;
+  }
+  if (!p.at(T.METADATA) && !p.eat(T.BANG)) p.expected("a metadata node, such as !0");
+  return parseNodeBody(p, null, false, at);
+}
+
+/** A node, a string or a typed value. The value may be local only directly in a call or a debug record. */
+export function parseMetadata(p: Parser, local: boolean): Metadata {
+  const at = p.start;
+  if (p.token === T.METADATA_ID || p.token === T.METADATA) return parseNode(p);
+  if (p.eat(T.BANG)) return p.at(T.STRING) ? p.graph.metadata.string(p.string()) : parseNodeBody(p, null, false, at);
+  const type = parseType(p);
+  if (type.kind === "metadata") p.fail("'metadata' inside metadata is from before LLVM 3.6; drop it", at);
+  return p.graph.metadata.value(local ? parseValue(p, type) : parseConstant(p, type));
+}
+
+export function startsArgList(p: Parser): boolean {
+  return p.at(T.METADATA) && p.word.text === "DIArgList";
+}
+
+// '!DIArgList' '(' values ')'
+export function parseArgList(p: Parser): Node[] {
+  p.advance();
+  p.expect(T.LPAREN);
+  return p.list(T.RPAREN, () => parseTypedValue(p));
+}
+
+/** Reads `!kind !node`, and attaches it. A global may have several of a kind. */
+export function parseAttachment(p: Parser, owner: Node): void {
+  if (!p.at(T.METADATA)) p.expected("a metadata attachment, such as !dbg !0");
+  const kind = p.word.text;
+  p.advance();
+  const node = parseNode(p);
+  const single = owner.kind === "instruction";
+  if (single && kind === "dbg") owner.dbg = node;
+  else {
+    const others =
+      single && owner.attachments !== null
+        ? owner.attachments.filter((other) => other.kind !== kind)
+        : owner.attachments;
+    owner.attachments = p.graph.metadata.withAttachment(others, kind, node);
+  }
+}
+
+/** What follows the `!` of a tuple, or a specialized node from its name on. */
+function parseNodeBody(p: Parser, id: number | null, distinct: boolean, at: number): MDNode {
+  p.enter();
+  let node: MDNode;
+  if (!p.at(T.METADATA)) node = p.metadata.define(id, "tuple", null, parseOperands(p), distinct, at);
+  else if (p.word.text === "DIExpression") {
+    p.advance();
+    node = p.metadata.define(id, "DIExpression", null, parseExpressionElements(p), false, at);
+  } else {
+    const name = p.word.text;
+    const schema =
+      DI_SCHEMAS.get(name) ??
+      p.fail(
+        name === "DIArgList"
+          ? "a DIArgList can only be the location of a debug record"
+          : `there is no kind of node named ${name}`,
+      );
+    p.advance();
+    node = p.metadata.define(
+      id,
+      schema.kind,
+      schema,
+      completeFields(p, schema, parseFields(p, writtenSchema(schema)), distinct, at),
+      distinct,
+      at,
+    );
+  }
+  p.leave();
+  return node;
+}
+
+function parseOperands(p: Parser): Stored[] {
+  p.expect(T.LBRACE);
+  return p.list(T.RBRACE, () => (p.eatWord("null") ? null : parseMetadata(p, false)));
+}
+
+// '(' (name ':' value) separated by commas ')'
+function parseFields(p: Parser, { kind, fields, indexOf }: DISchema): (Stored | undefined)[] {
+  const values = new Array<Stored | undefined>(fields.length).fill(undefined);
+  p.expect(T.LPAREN);
+  if (!p.at(T.RPAREN)) {
+    do {
+      if (!p.at(T.LABEL)) p.expected("a field's name and ':'");
+      const name = p.word.text;
+      const index = indexOf.get(name) ?? p.fail(`a ${kind} has no field '${name}'`);
+      if (values[index] !== undefined) p.fail(`the field '${name}' is given twice`);
+      p.advance();
+      values[index] = parseField(p, fields[index]);
+    } while (p.eat(T.COMMA));
+  }
+  p.close(T.RPAREN);
+  return values;
+}
+
+function parseField(p: Parser, field: DIField): Stored {
+  const { type, name } = field;
+  if (type !== "node" && type !== "bound" && type !== "size") return parsePlainField(p, field);
+  if (type !== "node" && p.at(T.INTEGER)) return parseNumberField(p, field);
+  const at = p.start;
+  if (name === "operands") {
+    const operands = parseOperands(p);
+    return operands.length === 0 ? null : p.metadata.define(null, "tuple", null, operands, false, at);
+  }
+  if (p.eatWord("null")) return field.filled ? p.fail(`'${name}' cannot be null`, at) : field.absent;
+  const metadata = parseMetadata(p, false);
+  if (type === "node" || metadata.kind !== "value" || metadata.target.kind !== "int") return metadata;
+  const bits = metadata.target.data as bigint;
+  return compactNumber(type === "size" ? bits : BigInt.asIntN(bitWidthOf(metadata.target.type), bits));
+}

@@ -1,0 +1,116 @@
+import { ERASED, type Node } from "../../core/node.js";
+import { type Draft, type ModuleData, moduleData } from "../../core/payloads.js";
+import { IRError } from "../../errors.js";
+import { DataLayout } from "../../types/data-layout.js";
+import { ParseError } from "../diagnostic.js";
+import { upgradeModule } from "../upgrade/index.js";
+import { parseAttributeGroup } from "./attributes.js";
+import { parseDeclare, parseDefine } from "./functions.js";
+import { parseComdat, parseGlobal } from "./globals.js";
+import { looksLikeC } from "./input.js";
+import { parseNamedMetadata, parseNumberedMetadata } from "./metadata.js";
+import type { Parser } from "./parser.js";
+import * as T from "./tokens.js";
+import { parseTypeDefinition } from "./types.js";
+import { parseBlockUseListOrder, parseUseListOrder } from "./use-list-order.js";
+
+/** Runs a rule over the whole text. What the tables of types and constants refuse is reported where it was read. */
+export function runParser<Result>(p: Parser, rule: (p: Parser) => Result): Result {
+  try {
+    p.advance();
+    return rule(p);
+  } catch (error) {
+    p.typeNames.abandon();
+    if (error instanceof IRError) p.fail(error.message, p.previousStart);
+    if (error instanceof ParseError && p.module.first === null && looksLikeC(error)) {
+      throw new ParseError(
+        "this looks like C or C++, not LLVM IR; compile it with clang -S -emit-llvm",
+        error.location,
+      );
+    }
+    throw error;
+  }
+}
+
+export function parseEntities(p: Parser): Node {
+  const data = moduleData(p.module) as Draft<ModuleData>;
+  data.source = p.source;
+  data.namedMetadata = p.metadata.named;
+  parseTargetDefinitions(p, data);
+  let summary = -1;
+  while (!p.at(T.END)) {
+    if (p.at(T.LOCAL) || p.at(T.LOCAL_ID)) parseTypeDefinition(p);
+    else if (p.at(T.SUMMARY_ID)) {
+      if (summary < 0) summary = p.start;
+      skipSummaryEntry(p);
+    } else {
+      p.typeNames.checkNesting();
+      parseEntity(p, data);
+    }
+  }
+
+  // 1. Every forward reference must have met its definition.
+  p.typeNames.finish();
+  p.locals.finish();
+  p.globals.finish();
+  // 2. Attribute groups and metadata nodes are complete only now.
+  p.groups.finish();
+  p.metadata.finish();
+  // 3. Old text becomes today's IR.
+  upgradeModule(p.module, {
+    warn: (at, message) => p.warn(message, at),
+    fail: (at, message) => p.fail(message, Math.max(at, 0)),
+  });
+  for (const list of p.argLists)
+    if (list.state !== ERASED) p.fail("a DIArgList can only be the location of a debug record", list.pos);
+  if (summary >= 0) p.warn("summary entries are skipped", summary);
+  return p.module;
+}
+
+// ('source_filename' | 'target' 'triple' | 'target' 'datalayout') '=' string
+function parseTargetDefinitions(p: Parser, data: Draft<ModuleData>): void {
+  for (;;) {
+    const what = p.eatWord("target")
+      ? p.oneOf(["triple", "datalayout"], "a target property")
+      : p.eatOneOf(["source_filename"]);
+    if (what === null) return;
+    p.expect(T.EQUAL);
+    const value = p.string();
+    if (what === "triple") data.triple = value;
+    else if (what === "source_filename") data.sourceFileName = value;
+    else p.layout = data.dataLayout = new DataLayout(value);
+  }
+}
+
+function parseEntity(p: Parser, data: Draft<ModuleData>): void {
+  const at = p.start;
+  if (p.at(T.METADATA_ID)) parseNumberedMetadata(p);
+  else if (p.at(T.GLOBAL) || p.at(T.GLOBAL_ID)) parseGlobal(p);
+  else if (p.at(T.METADATA)) parseNamedMetadata(p);
+  else if (p.at(T.COMDAT)) parseComdat(p);
+  else if (p.eatWord("define")) parseDefine(p, at);
+  else if (p.eatWord("declare")) parseDeclare(p, at);
+  else if (p.eatWord("attributes")) parseAttributeGroup(p);
+  else if (p.eatWord("uselistorder")) parseUseListOrder(p);
+  else if (p.eatWord("uselistorder_bb")) parseBlockUseListOrder(p);
+  else if (p.eatWord("module")) {
+    p.expectWord("asm");
+    const line = p.string();
+    data.asm += line.endsWith("\n") || (line === "" && data.asm === "") ? line : `${line}\n`;
+  } else if (p.keyword.text === "target" || p.keyword.text === "source_filename") {
+    p.fail(`'${p.keyword.text}' must come before everything else in the file`);
+  } else p.expected("'define', 'declare', a global, a type or metadata");
+}
+
+// '^' number '=' name ':' (number | '(' … ')')
+function skipSummaryEntry(p: Parser): void {
+  p.advance();
+  p.expect(T.EQUAL);
+  if (!p.eat(T.LABEL)) p.expected("the kind of a summary entry");
+  if (p.eat(T.INTEGER)) return;
+  p.expect(T.LPAREN);
+  for (let depth = 1; depth > 0; p.advance()) {
+    if (p.at(T.END)) p.expected("')'");
+    depth += Number(p.at(T.LPAREN)) - Number(p.at(T.RPAREN));
+  }
+}

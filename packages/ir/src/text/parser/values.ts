@@ -1,0 +1,265 @@
+import { newInstruction } from "../../core/build.js";
+import { EXPRESSION_OPCODES } from "../../core/constant-expressions.js";
+import { CONSTANT, GLOBAL, type Node } from "../../core/node.js";
+import type { GepData } from "../../core/payloads.js";
+import type { OpcodeInfo } from "../../instructions/opcodes.js";
+import { gepResultType, typingProblem } from "../../instructions/typing.js";
+import { elementCount, elementType } from "../../types/elements.js";
+import type { StructType } from "../../types/struct-type.js";
+import type { TargetExtType } from "../../types/target-type.js";
+import type { Type } from "../../types/type.js";
+import { toBinary } from "../bytes.js";
+import { parseFloatingPoint, parseInteger } from "./numbers.js";
+import type { Parser } from "./parser.js";
+import * as T from "./tokens.js";
+import { parseKey, parseType } from "./types.js";
+
+/** The longest mask that a shuffle may have, since each lane is stored. */
+const MAX_MASK_LENGTH = 2 ** 20;
+
+/** An operand whose type is known. */
+export function parseValue(p: Parser, type: Type): Node {
+  const at = p.start;
+  switch (p.token) {
+    case T.LOCAL:
+    case T.LOCAL_ID:
+      return p.locals.use(parseKey(p), type, at);
+    case T.GLOBAL:
+    case T.GLOBAL_ID:
+      return p.globals.use(parseKey(p), type, at);
+    case T.INTEGER:
+      return parseInteger(p, type);
+    case T.FLOAT:
+      return parseFloatingPoint(p, type);
+  }
+  if (!type.isFirstClass || type.kind === "label" || type.kind === "metadata") {
+    p.fail(type.kind === "label" ? "expected a block, such as %entry" : `no constant has type ${type}`);
+  }
+  p.enter();
+  const node = p.at(T.KEYWORD) ? parseKeywordValue(p, type) : parseAggregate(p, type);
+  p.leave();
+  return node.type === type ? node : p.fail(`this has type ${node.type}, but must have type ${type}`, at);
+}
+
+export function parseTypedValue(p: Parser): Node {
+  return parseValue(p, parseType(p));
+}
+
+export function parseConstant(p: Parser, type: Type): Node {
+  const at = p.start;
+  if (p.at(T.LOCAL) || p.at(T.LOCAL_ID)) p.expected("a constant");
+  const node = parseValue(p, type);
+  return (node.state & CONSTANT) === 0 ? p.fail("expected a constant", at) : node;
+}
+
+export function parseTypedConstant(p: Parser): Node {
+  return parseConstant(p, parseType(p));
+}
+
+/** The optional flags after an opcode. Whether it may have them is for the typing rules to say. */
+export function parseFlags(p: Parser): number {
+  let flags = 0;
+  for (let { flag } = p.keyword; flag !== 0; { flag } = p.keyword) {
+    flags |= flag;
+    p.advance();
+  }
+  return flags;
+}
+
+function parseKeywordValue(p: Parser, type: Type): Node {
+  const { constants } = p.graph;
+  const { text, op } = p.keyword;
+  if (op !== null) return parseExpression(p);
+  const at = p.start;
+  const parse = KEYWORD_VALUES.get(text) ?? p.expected(`a value of type ${type}`);
+  p.advance();
+  return parse(p, type, constants) ?? p.fail(`${text} cannot have type ${type}`, at);
+}
+
+type ValueParser = (p: Parser, type: Type, constants: Parser["graph"]["constants"]) => Node | null;
+
+const KEYWORD_VALUES = new Map(
+  Object.entries<ValueParser>({
+    true: (p, _, constants) => constants.int(p.context.i1, 1),
+    false: (p, _, constants) => constants.int(p.context.i1, 0),
+    null: (_, type, constants) => (type.isPointer ? constants.nullValue(type) : null),
+    none: (p, _, constants) => constants.nullValue(p.context.token),
+    undef: (_, type, constants) => constants.undef(type),
+    poison: (_, type, constants) => constants.poison(type),
+    zeroinitializer: (_, type, constants) =>
+      type.kind === "target" && !(type as TargetExtType).hasZeroInit ? null : constants.nullValue(type),
+    c: (p, _, constants) => {
+      const bytes = p.at(T.STRING) ? p.word.content : p.expected("a string in quotes");
+      p.advance();
+      return constants.string(toBinary(bytes));
+    },
+    splat: (p, type, constants) =>
+      type.isVector
+        ? constants.splat(
+            type,
+            p.parenthesized(() => parseElement(p, type.scalarType)),
+          )
+        : null,
+    asm: parseInlineAsm,
+    blockaddress: parseBlockAddress,
+    dso_local_equivalent: (p, type, constants) =>
+      constants.compound("dso_local_equivalent", type, [parseGlobal(p, type)]),
+    no_cfi: (p, type, constants) => constants.compound("no_cfi", type, [parseGlobal(p, type)]),
+    ptrauth: parsePtrAuth,
+  }),
+);
+
+function parseElement(p: Parser, expected: Type): Node {
+  const at = p.start;
+  const type = parseType(p);
+  return type === expected
+    ? parseConstant(p, type)
+    : p.fail(`this element has type ${type}, but must have type ${expected}`, at);
+}
+
+// '[' elements ']' | '<' elements '>' | '{' elements '}' | '<{' elements '}>'
+function parseAggregate(p: Parser, type: Type): Node {
+  const at = p.start;
+  const angled = p.eat(T.LESS);
+  const [kind, close] = p.eat(T.LBRACE)
+    ? ["struct", T.RBRACE]
+    : angled
+      ? ["vector", T.GREATER]
+      : p.eat(T.LBRACKET)
+        ? ["array", T.RBRACKET]
+        : p.expected(`a value of type ${type}`);
+  if (type.kind !== kind || type.isScalable || (kind === "struct" && angled !== (type as StructType).isPacked)) {
+    p.fail(
+      `${kind === "array" ? "an" : angled && kind === "struct" ? "a packed" : "a"} ${kind} cannot have type ${type}`,
+      at,
+    );
+  }
+  const count = elementCount(type);
+  let index = 0;
+  const elements = p.list(close, () =>
+    index < count ? parseElement(p, elementType(type, index++)) : p.fail(`${type} has only ${count} elements`),
+  );
+  if (angled && kind === "struct") p.expect(T.GREATER);
+  if (elements.length < count) p.fail(`${type} has ${count} elements, but here are ${elements.length}`, at);
+  // LLVM reads `[]` as poison.
+  return count === 0 && kind === "array" ? p.graph.constants.poison(type) : p.graph.constants.aggregate(type, elements);
+}
+
+// 'sideeffect'? 'alignstack'? 'inteldialect'? 'unwind'? string ',' string
+function parseInlineAsm(p: Parser): Node {
+  const [sideEffects, alignStack, intelDialect, canThrow] = ["sideeffect", "alignstack", "inteldialect", "unwind"].map(
+    (word) => p.eatWord(word),
+  );
+  const asm = p.string();
+  p.expect(T.COMMA);
+  return p.graph.constants.inlineAsm({ asm, constraints: p.string(), sideEffects, alignStack, intelDialect, canThrow });
+}
+
+function parseGlobal(p: Parser, type: Type): Node {
+  return p.at(T.GLOBAL) || p.at(T.GLOBAL_ID) ? parseValue(p, type) : p.expected("a global, such as @f");
+}
+
+// '(' function ',' block ')'
+function parseBlockAddress(p: Parser, type: Type): Node {
+  p.expect(T.LPAREN);
+  const fn = parseGlobal(p, type);
+  p.expect(T.COMMA);
+  const at = p.start;
+  const block =
+    p.at(T.LOCAL) || p.at(T.LOCAL_ID) ? p.locals.blockOf(fn, parseKey(p), at) : p.expected("a block, such as %entry");
+  p.expect(T.RPAREN);
+  return p.graph.constants.compound("blockaddress", type, [fn, block]);
+}
+
+// '(' pointer ',' key (',' discriminator (',' address (',' symbol)?)?)? ')'
+function parsePtrAuth(p: Parser): Node {
+  const { constants } = p.graph;
+  const { i32, i64, ptr } = p.context;
+  const at = p.start;
+  p.expect(T.LPAREN);
+  const given = p.list(T.RPAREN, () => parseTypedConstant(p));
+  const operands = [ptr, i32, i64, ptr, ptr].map((type, i) => given[i] ?? constants.nullValue(type));
+  const [pointer, key, discriminator] = operands;
+  const integers = key.kind === "int" && key.type === i32 && discriminator.kind === "int" && discriminator.type === i64;
+  if (
+    given.length < 2 ||
+    given.length > 5 ||
+    !integers ||
+    !operands.every(({ type }, i) => i === 1 || i === 2 || type.isPointer)
+  ) {
+    p.fail("ptrauth takes a pointer, an i32 key, and optionally an i64 discriminator and two pointers", at);
+  }
+  return constants.compound("ptrauth", pointer.type, operands);
+}
+
+/** The lanes that a constant picks, with -1 for poison. */
+export function shuffleMask(p: Parser, vector: Type, mask: Node, at: number): readonly number[] {
+  const length = elementCount(mask.type);
+  const valid =
+    mask.type.isVector && mask.type.scalarType === p.context.i32 && mask.type.isScalable === vector.isScalable;
+  if (!valid || (mask.state & (CONSTANT | GLOBAL)) !== CONSTANT)
+    p.fail("a shuffle's mask must be a constant vector of i32", at);
+  if (length > MAX_MASK_LENGTH) p.fail(`a shuffle's mask may have at most ${MAX_MASK_LENGTH} lanes`, at);
+  return Object.freeze(
+    Array.from({ length }, (_, index) => {
+      const lane = p.graph.constants.element(mask, index);
+      if (lane?.kind === "int") return Number(lane.data);
+      return lane?.kind === "undef" || lane?.kind === "poison"
+        ? -1
+        : p.fail("each lane of a mask must be a number or poison", at);
+    }),
+  );
+}
+
+// opcode flags ('inrange' '(' integer ',' integer ')')? '(' (type ',')? constants ('to' type)? ')'
+export function parseExpression(p: Parser): Node {
+  const at = p.start;
+  const op = p.keyword.op as OpcodeInfo;
+  if (!EXPRESSION_OPCODES.has(op.name)) {
+    p.fail(`LLVM 22 has no ${op.name} constant expression; compute it with an instruction of its own`);
+  }
+  p.advance();
+  const flags = parseFlags(p);
+  const inRange = op.format === "getelementptr" && p.eatWord("inrange") ? p.parenthesized(() => parseInRange(p)) : null;
+  p.expect(T.LPAREN);
+  let data: unknown = null;
+  if (op.format === "getelementptr") {
+    data = { sourceType: parseType(p), inRange } satisfies GepData;
+    p.expect(T.COMMA);
+  }
+  const operands: Node[] = [];
+  do {
+    if (p.keyword.text === "inrange")
+      p.fail(
+        "'inrange' on an index is from before LLVM 19; assemble the file with the llvm-as that matches it, and read the bitcode",
+      );
+    operands.push(parseTypedConstant(p));
+  } while (p.eat(T.COMMA));
+  const arity = op.format === "cast" ? 1 : op.format === "insertelement" || op.format === "shufflevector" ? 3 : 2;
+  if (op.format !== "getelementptr" && operands.length !== arity) p.fail(`${op.name} takes ${arity} operands`, at);
+
+  let { type } = operands[0];
+  if (op.format === "cast") {
+    p.expectWord("to");
+    type = parseType(p);
+  } else if (op.format === "getelementptr") type = gepResultType(operands);
+  else if (op.format === "extractelement") type = type.scalarType;
+  else if (op.format === "shufflevector") {
+    const mask = operands.pop() as Node;
+    data = shuffleMask(p, type, mask, at);
+    type = mask.type.withScalarType(type.scalarType);
+  }
+  p.expect(T.RPAREN);
+  const trial = newInstruction(p.graph, op, type, operands, data);
+  trial.flags = flags;
+  const problem = op.format === "cast" && flags !== 0 ? "a constant cast cannot have flags" : typingProblem(trial);
+  return problem === null ? p.graph.constants.expression(op, type, operands, flags, data) : p.fail(problem, at);
+}
+
+function parseInRange(p: Parser): readonly [bigint, bigint] {
+  const at = p.start;
+  const from = p.integer();
+  p.expect(T.COMMA);
+  const to = p.integer();
+  return from < to ? Object.freeze([from, to] as const) : p.fail("the range must end after it starts", at);
+}

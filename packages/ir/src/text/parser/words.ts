@@ -1,0 +1,96 @@
+// Every keyword, name and string of a text is interned straight from its bytes. A repeated word
+// costs no allocation, and what it stands for is a field on it rather than an entry in a map.
+
+import type { AttributeInfo } from "../../attributes/attribute.js";
+import type { Node } from "../../core/node.js";
+import type { OpcodeInfo } from "../../instructions/opcodes.js";
+import type { Type } from "../../types/type.js";
+import { decodeText } from "../bytes.js";
+
+/** What a word means as a keyword. */
+export interface Keyword {
+  readonly text: string;
+  readonly type: Type | null;
+  readonly op: OpcodeInfo | null;
+  /** The bits of an instruction flag, or 0. */
+  readonly flag: number;
+  readonly attribute: AttributeInfo | null;
+  readonly callingConv: number | null;
+}
+
+export class Word {
+  private decoded: string | null = null;
+  keyword: Keyword | null = null;
+  /** What `%word` is in the function that is being parsed. */
+  local: Node | null = null;
+  global: Node | null = null;
+  /** What a parser made of these bytes before, such as an attribute set. */
+  memo: unknown = null;
+
+  constructor(
+    readonly bytes: Uint8Array,
+    readonly start: number,
+    readonly length: number,
+    readonly hash: number,
+  ) {}
+
+  get content(): Uint8Array {
+    return this.bytes.subarray(this.start, this.start + this.length);
+  }
+
+  get text(): string {
+    this.decoded ??= decodeText(this.content);
+    return this.decoded;
+  }
+}
+
+export const HASH_SEED = 0x811c9dc5 | 0;
+
+export function hashStep(hash: number, byte: number): number {
+  return Math.imul(hash ^ byte, 0x01000193);
+}
+
+export class WordTable {
+  private slots: (Word | null)[] = new Array(1024).fill(null);
+  private size = 0;
+
+  internRange(bytes: Uint8Array, start: number, end: number): Word {
+    let hash = HASH_SEED;
+    for (let i = start; i < end; i++) hash = hashStep(hash, bytes[i]);
+    return this.intern(bytes, start, end, hash);
+  }
+
+  intern(bytes: Uint8Array, start: number, end: number, fullHash: number): Word {
+    const { slots } = this;
+    const hash = (fullHash ^ (fullHash >>> 15)) & 0x3fffffff;
+    const mask = slots.length - 1;
+    const length = end - start;
+    let slot = hash & mask;
+    for (let word = slots[slot]; word !== null; word = slots[slot]) {
+      if (word.hash === hash && word.length === length) {
+        const known = word.bytes;
+        const offset = word.start - start;
+        let i = start;
+        while (i < end && bytes[i] === known[i + offset]) i++;
+        if (i === end) return word;
+      }
+      slot = (slot + 1) & mask;
+    }
+    const word = new Word(bytes, start, length, hash);
+    slots[slot] = word;
+    if (++this.size * 2 > slots.length) this.grow();
+    return word;
+  }
+
+  private grow(): void {
+    const slots: (Word | null)[] = new Array(this.slots.length * 4).fill(null);
+    const mask = slots.length - 1;
+    for (const word of this.slots) {
+      if (word === null) continue;
+      let slot = word.hash & mask;
+      while (slots[slot] !== null) slot = (slot + 1) & mask;
+      slots[slot] = word;
+    }
+    this.slots = slots;
+  }
+}
