@@ -55,9 +55,9 @@ function versionOf(path: string): number | null {
 }
 
 function search(name: string, binDir: string, searchPath: string): LLVMTool {
-  const folders = binDir === "" ? searchPath.split(delimiter) : [binDir];
+  const chosen = candidates(name, [binDir]);
   let refusal: LLVMError | undefined;
-  for (const path of candidates(name, folders)) {
+  for (const path of chosen.length > 0 ? chosen : candidates(name, searchPath.split(delimiter))) {
     const version = versionOf(path);
     if (version !== null && version >= OLDEST_VERSION) return { path, version };
     refusal ??=
@@ -65,13 +65,13 @@ function search(name: string, binDir: string, searchPath: string): LLVMTool {
         ? new LLVMError("missing", `${path} does not run, or is not LLVM's ${name}. ${INSTALL}`)
         : new LLVMError("too-old", `${path} is from LLVM ${version}, which is too old. ${INSTALL}`);
   }
-  const where = binDir === "" ? "on the PATH" : `in LLVM_BINDIR (${binDir})`;
+  const where = binDir === "" ? "on the PATH" : `in LLVM_BINDIR (${binDir}) or on the PATH`;
   throw refusal ?? new LLVMError("missing", `there is no ${name} ${where}. ${INSTALL}`);
 }
 
 const known = new Map<string, LLVMTool>();
 
-/** Looks in `LLVM_BINDIR` if that is set. Otherwise takes the newest `name-N` on the PATH, then plain `name`. */
+/** Looks in `LLVM_BINDIR`, then for the newest `name-N` on the PATH, then for plain `name`. */
 export function findTool(name: string): LLVMTool {
   const { LLVM_BINDIR = "", PATH = "" } = process.env;
   const key = [name, LLVM_BINDIR, PATH].join("\0");
@@ -85,7 +85,7 @@ export interface ToolOptions {
   readonly timeout?: number;
 }
 
-/** Runs a program to its end, whatever its exit status. */
+/** @internal Runs a program to its end, whatever its exit status. */
 export function spawnTool(
   name: string,
   args: readonly string[],

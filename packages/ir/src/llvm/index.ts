@@ -1,0 +1,17 @@
+// Drives LLVM's own programs. Unlike the other entry points, it needs Node.
+
+export { isBitcode } from "./bitcode.js";
+export {
+  assemble,
+  type BridgeOptions,
+  disassemble,
+  type IRSource,
+  type LliOptions,
+  type LliResult,
+  parseViaLLVM,
+  runLli,
+  runOpt,
+} from "./bridge.js";
+/** @internal For the command's other files. */
+export { type ReadOptions, readModule, replaceFile, writeModule } from "./files.js";
+export { findTool, LLVMError, type LLVMTool, type ToolOptions } from "./tools.js";
