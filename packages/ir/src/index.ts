@@ -36,6 +36,13 @@ export type { Container, Entity, Field, IREvent, Listener } from "./events.js";
 export { Fold } from "./fold/folder.js";
 export type { ScalarOperation, ScalarResult } from "./fold/outcome.js";
 export { Scalar } from "./fold/scalar.js";
+export {
+  type Attempt,
+  type BestOfOptions,
+  type Choice,
+  UndoHistory,
+  type UndoHistoryOptions,
+} from "./history/index.js";
 export { ExtractValueInst, InsertValueInst } from "./instructions/aggregates.js";
 export {
   BinaryOperator,
@@ -108,6 +115,15 @@ export {
 export { type Diagnostic, formatDiagnostic, ParseError } from "./text/diagnostic.js";
 export { type ParseOptions, parseModule, printModule } from "./text/index.js";
 export type { SourceLocation } from "./text/source-text.js";
+export { type CloneBlocksOptions, type CloneFunctionOptions, cloneBlocks, cloneFunction } from "./transform/clone.js";
+export type { ValueMap } from "./transform/cloner.js";
+export {
+  mergeBlockIntoPredecessor,
+  removePredecessor,
+  replaceTerminator,
+  splitEdge,
+} from "./transform/control-flow.js";
+export { deleteBody, eraseTogether, replaceGlobal } from "./transform/erase.js";
 export { DataLayout, type StructLayout } from "./types/data-layout.js";
 export {
   ArrayType,
@@ -158,3 +174,4 @@ export {
   NoCFIValue,
 } from "./values/symbolic-constants.js";
 export { Use, User, Value } from "./values/value.js";
+export { type Problem, verifyFunction, verifyModule } from "./verify/index.js";

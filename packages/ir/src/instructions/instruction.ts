@@ -18,10 +18,10 @@ import { describe } from "../text/print.js";
 import type { DataLayout } from "../types/data-layout.js";
 import { attach, attachmentsOf } from "../values/attachments.js";
 import type { BasicBlock } from "../values/basic-block.js";
-import { checkIndex, checkUnused, editable, fail, usableAs } from "../values/checks.js";
+import { checkIndex, checkUnused, editable, fail, usable, usableAs } from "../values/checks.js";
 import type { IRFunction } from "../values/function.js";
 import type { Module } from "../values/module.js";
-import { User } from "../values/value.js";
+import { User, type Value } from "../values/value.js";
 import { mayHaveSideEffects, mayReadFromMemory, mayThrow, mayWriteToMemory, willReturn } from "./effects.js";
 import {
   DISJOINT,
@@ -318,6 +318,30 @@ export abstract class Instruction extends User {
 
   moveAfter(other: Instruction): void {
     this.moveTo({ after: other ?? null });
+  }
+
+  /**
+   * Gives its uses to a value, and erases it. A replacement that is an instruction in no block takes
+   * its place, and its name and debug location unless it has its own.
+   */
+  replaceWith(replacement: Value): void {
+    const node = editable(this.node);
+    const other = usable(node.graph, replacement);
+    if (other === node) fail(`cannot replace ${describe(node)} with itself`);
+    const isNew = replacement instanceof Instruction && other.parent === null && node.parent !== null;
+    if (isNew && operandsOf(other).includes(node)) {
+      fail(`cannot replace ${describe(node)} with ${describe(other)}, which uses it`);
+    }
+    const heir = isNew ? replacement : null;
+    node.graph.tracker.atomically(() => {
+      // Only phis may come before a phi, so anything else follows them.
+      const pastPhis = node.op.format === "phi" && other.op.format !== "phi" ? this.parent?.firstInsertionPoint : this;
+      heir?.insert(pastPhis ? { before: pastPhis } : { atEnd: this.parent as BasicBlock });
+      this.replaceAllUsesWith(replacement);
+      erase(node);
+      if (heir?.name === "") heir.setName(node.name);
+      if (heir?.debugLoc === null) heir.setDebugLoc(node.dbg);
+    });
   }
 
   /** Takes it out of its block. It keeps its operands, and can be inserted again. */

@@ -25,6 +25,7 @@ import {
   swappedPredicate,
 } from "../instructions/predicates.js";
 import { flagBits } from "../instructions/typing.js";
+import { isCommutativeIntrinsic, lookupIntrinsic } from "../intrinsics/index.js";
 import { bitWidthOf } from "../types/elements.js";
 import { floatBits } from "../types/float-format.js";
 import { fail } from "../values/checks.js";
@@ -155,9 +156,6 @@ function leaf<C, V extends Value>(accept: (node: Node) => boolean, name?: string
   );
 }
 
-const COMMUTATIVE_INTRINSIC =
-  /^llvm\.([su]m(ax|in)|m(ax|in)(num|imum|imumnum)|[su]add\.sat|[su](add|mul)\.with\.overflow|[su]mul\.fix|fma|fmuladd)(\.|$)/;
-
 /**
  * Makes patterns. Build each once, outside the loop that matches it.
  *
@@ -248,11 +246,12 @@ export const m = Object.freeze({
 
   /** A call of an intrinsic, named without its type suffixes, with patterns for its first arguments. */
   intrinsic: <const Os extends readonly Operand[]>(name: string, ...args: Os) => {
-    const test = anyOrder(args, COMMUTATIVE_INTRINSIC.test(name));
-    const prefix = `${name}.`;
+    const intrinsic = lookupIntrinsic(name);
+    if (intrinsic?.name !== name) fail(`there is no intrinsic named ${name}; give the name without type suffixes`);
+    const test = anyOrder(args, isCommutativeIntrinsic(intrinsic));
     return new Pattern<AllCaptures<Os>, CallInst>((node, rest) => {
       const callee = node.op === OPCODES.call ? calledFunction(node) : null;
-      if (callee === null || !(callee.name === name || callee.name.startsWith(prefix))) return false;
+      if (callee === null || !callee.name.startsWith(name) || lookupIntrinsic(callee.name) !== intrinsic) return false;
       return callData(node).numArgs >= args.length && test(node, rest);
     });
   },

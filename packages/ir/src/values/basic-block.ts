@@ -1,5 +1,4 @@
 import { newBlock, newInstruction } from "../core/build.js";
-import type { Place } from "../core/changes.js";
 import { create, erase, move, setUse } from "../core/edits.js";
 import {
   handleOf,
@@ -215,7 +214,7 @@ function functionAround({ graph }: Node, block: BasicBlock): Node {
   return node.parent ?? fail(`cannot move next to ${describe(node)}: it is not in a function`);
 }
 
-function placeIn(fn: Node, { before, after }: BlockOptions): Place {
+export function placeIn(fn: Node, { before, after }: BlockOptions): Node {
   const neighbour = before ?? after;
   if (neighbour === undefined) return fn;
   if (before !== undefined && after !== undefined) fail("give either 'before' or 'after', not both");

@@ -92,11 +92,11 @@ export function checkChoice<Choice>(value: Choice, choices: readonly Choice[], w
     : fail(`${what} must be one of ${choices.map(String).join(", ")}, but is ${value}`);
 }
 
-/** Refuses to erase a node while anything outside it uses it, or something that it holds. */
-export function checkUnused(root: Node): void {
+/** Refuses to erase a node while anything outside it and `group` uses it, or something that it holds. */
+export function checkUnused(root: Node, group?: ReadonlySet<Node>): void {
   const isInside = (user: Node): boolean => {
     if ((user.state & DEPENDENT) !== 0) return usesOf(user).every((use) => isInside(use.user));
-    return user === root || (user.parent !== null && isInside(user.parent));
+    return user === root || group?.has(user) || (user.parent !== null && isInside(user.parent));
   };
   const held = [root, ...(root.scope?.args ?? [])];
   for (const node of held) {
