@@ -44,7 +44,8 @@ import {
   UndefValue,
 } from "./values/constants.js";
 import { Argument, IRFunction } from "./values/function.js";
-import { GlobalAlias, GlobalIFunc, GlobalVariable } from "./values/global-value.js";
+import { GlobalAlias, GlobalIFunc } from "./values/global-value.js";
+import { GlobalVariable } from "./values/global-variable.js";
 import { Module } from "./values/module.js";
 import {
   BlockAddress,

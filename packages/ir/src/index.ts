@@ -15,6 +15,9 @@ export {
 } from "./attributes/attribute.js";
 export { AttributeList } from "./attributes/attribute-list.js";
 export { AttributeSet } from "./attributes/attribute-set.js";
+export type { BuildOperand } from "./builder/arithmetic.js";
+export { type IntrinsicOptions, IRBuilder } from "./builder/builder.js";
+export type { BuilderOptions, BuildOptions } from "./builder/cursor.js";
 export { Context } from "./context.js";
 export type { ValueKind } from "./core/node.js";
 export type {
@@ -60,6 +63,7 @@ export {
   CallBrInst,
   CallInst,
   type CallOptions,
+  IntrinsicInst,
   InvokeInst,
   type OperandBundle,
   VAArgInst,
@@ -88,7 +92,8 @@ export {
 export type { BinaryOpcode, CastOpcode, Opcode } from "./instructions/opcodes.js";
 export { PHINode } from "./instructions/phi.js";
 export type { CreateOptions, InsertPosition } from "./instructions/position.js";
-export type { FloatPredicate, IntPredicate, Predicate } from "./instructions/predicates.js";
+export { FloatPredicate, IntPredicate, type Predicate } from "./instructions/predicates.js";
+export { ShuffleMask } from "./instructions/shuffle-mask.js";
 export {
   BranchInst,
   IndirectBrInst,
@@ -113,7 +118,14 @@ export {
   ValueAsMetadata,
 } from "./metadata/metadata.js";
 export { type Diagnostic, formatDiagnostic, ParseError } from "./text/diagnostic.js";
-export { type ParseOptions, parseModule, printModule } from "./text/index.js";
+export {
+  type ParseOptions,
+  type PrintOptions,
+  parseConstant,
+  parseModule,
+  parseType,
+  printModule,
+} from "./text/index.js";
 export type { SourceLocation } from "./text/source-text.js";
 export { type CloneBlocksOptions, type CloneFunctionOptions, cloneBlocks, cloneFunction } from "./transform/clone.js";
 export type { ValueMap } from "./transform/cloner.js";
@@ -162,9 +174,9 @@ export {
   GlobalObject,
   type GlobalOptions,
   GlobalValue,
-  GlobalVariable,
-  type GlobalVariableOptions,
 } from "./values/global-value.js";
+export { GlobalVariable, type GlobalVariableOptions } from "./values/global-variable.js";
+export { type HostValue, toConstant } from "./values/host-values.js";
 export { Module } from "./values/module.js";
 export {
   BlockAddress,

@@ -14,7 +14,7 @@ export class AttributeList {
   ) {
     let length = params.length;
     while (length > 0 && params[length - 1].size === 0) length--;
-    this.params = params.slice(0, length);
+    this.params = Object.freeze(params.slice(0, length));
   }
 
   param(index: number): AttributeSet {

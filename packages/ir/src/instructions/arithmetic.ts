@@ -7,7 +7,7 @@ import type { Value } from "../values/value.js";
 import { castProblem } from "./cast-rules.js";
 import { Instruction } from "./instruction.js";
 import { type BinaryOpcode, type CastOpcode, type Format, OPCODES, type Opcode, type OpcodeInfo } from "./opcodes.js";
-import { type CreateOptions, createInstruction, NOWHERE } from "./position.js";
+import { type CreateOptions, createInstruction, creationProblem, NOWHERE } from "./position.js";
 import {
   FLOAT_PREDICATES,
   type FloatPredicate,
@@ -62,6 +62,28 @@ export class BinaryOperator extends Instruction {
 
   get rhs(): Value {
     return this.getOperand(1);
+  }
+
+  get isIntDivRem(): boolean {
+    return ["udiv", "sdiv", "urem", "srem"].includes(this.opcode);
+  }
+
+  get isShift(): boolean {
+    return this.isLogicalShift || this.opcode === "ashr";
+  }
+
+  get isLogicalShift(): boolean {
+    return this.opcode === "shl" || this.opcode === "lshr";
+  }
+
+  /** Whether `x op x` is `x`. */
+  get isIdempotent(): boolean {
+    return this.opcode === "and" || this.opcode === "or";
+  }
+
+  /** Whether `x op x` is the operation's identity. */
+  get isNilpotent(): boolean {
+    return this.opcode === "xor";
   }
 
   /** Exchanges the operands of a commutative operation. */
@@ -185,6 +207,11 @@ export class SelectInst extends Instruction {
     const test = nodeOf(condition);
     const [a, b] = [usable(test.graph, trueValue), usable(test.graph, falseValue)];
     return createInstruction(OPCODES.select, a.type, [test, a, b], null, options);
+  }
+
+  /** Why these operands make no `select`, or null. */
+  static areInvalidOperands(condition: Value, trueValue: Value, falseValue: Value): string | null {
+    return creationProblem(OPCODES.select, nodeOf(trueValue).type, [condition, trueValue, falseValue]);
   }
 
   get condition(): Value {

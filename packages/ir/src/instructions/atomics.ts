@@ -1,6 +1,12 @@
 import type { Context } from "../context.js";
 import { setFlag } from "../core/edits.js";
-import { type AtomicData, type AtomicOrdering, type AtomicRMWOperation, RMW_OPERATIONS } from "../core/payloads.js";
+import {
+  type AtomicData,
+  type AtomicOrdering,
+  type AtomicRMWOperation,
+  ORDERINGS,
+  RMW_OPERATIONS,
+} from "../core/payloads.js";
 import type { Type } from "../types/type.js";
 import { checkChoice, editable, nodeOf } from "../values/checks.js";
 import type { Value } from "../values/value.js";
@@ -107,6 +113,14 @@ export class AtomicCmpXchgInst extends MemoryAccessInst {
     );
   }
 
+  static isValidSuccessOrdering(ordering: AtomicOrdering): boolean {
+    return ORDERINGS.indexOf(ordering) > 0;
+  }
+
+  static isValidFailureOrdering(ordering: AtomicOrdering): boolean {
+    return ordering === "monotonic" || ordering === "acquire" || ordering === "seq_cst";
+  }
+
   get compareOperand(): Value {
     return this.getOperand(1);
   }
@@ -117,6 +131,13 @@ export class AtomicCmpXchgInst extends MemoryAccessInst {
 
   get failureOrdering(): AtomicOrdering {
     return (this.node.data as AtomicData).failureOrdering as AtomicOrdering;
+  }
+
+  /** The weakest ordering that is as strong as both of its own. */
+  get mergedOrdering(): AtomicOrdering {
+    const { ordering, failureOrdering } = this.node.data as AtomicData;
+    if (ordering === "release" && failureOrdering === "acquire") return "acq_rel";
+    return ordering === "monotonic" || failureOrdering === "seq_cst" ? this.failureOrdering : ordering;
   }
 
   get isWeak(): boolean {

@@ -3,8 +3,14 @@ import { AttributeList } from "../attributes/attribute-list.js";
 import { callingConvName, callingConvNumber } from "../attributes/calling-conventions.js";
 import { TYPE } from "../core/changes.js";
 import { setField, setUse } from "../core/edits.js";
-import { handleOf, handleOrNull } from "../core/node.js";
+import { handleOf, handleOrNull, type Node } from "../core/node.js";
 import { type CallData, callData, calleeOf, firstDestIndex, globalData, type TailKind } from "../core/payloads.js";
+import {
+  type Intrinsic,
+  isAssociativeIntrinsic,
+  isCommutativeIntrinsic,
+  lookupIntrinsic,
+} from "../intrinsics/index.js";
 import { describe } from "../text/print.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
@@ -68,6 +74,14 @@ function createCall<Result>(
   return createInstruction(op, functionType.returnType, operands, data, options);
 }
 
+function intrinsicOf(call: Node): Intrinsic | null {
+  const callee = calledFunction(call);
+  return callee && lookupIntrinsic(callee.name);
+}
+
+const ASSUME_LIKE =
+  /^llvm\.(assume|sideeffect|pseudoprobe|objectsize|(invariant|lifetime)\.(start|end)|(ptr|var)\.annotation|dbg\..*|experimental\.noalias\.scope\.decl)$/;
+
 /** What `call`, `invoke` and `callbr` share. Operands are the arguments, bundle inputs, destinations and callee. */
 export abstract class CallBase extends Instruction {
   get functionType(): FunctionType {
@@ -90,6 +104,11 @@ export abstract class CallBase extends Instruction {
 
   get isInlineAsm(): boolean {
     return calleeOf(this.node).kind === "asm";
+  }
+
+  /** The name of the intrinsic that it calls, without type suffixes, or null. */
+  get intrinsicID(): string | null {
+    return intrinsicOf(this.node)?.name ?? null;
   }
 
   get numArgs(): number {
@@ -212,11 +231,47 @@ export class CallInst extends CallBase {
     return callData(this.node).tailKind;
   }
 
+  override get isCommutative(): boolean {
+    const intrinsic = intrinsicOf(this.node);
+    return intrinsic !== null && isCommutativeIntrinsic(intrinsic);
+  }
+
+  override get isAssociative(): boolean {
+    const intrinsic = intrinsicOf(this.node);
+    return intrinsic !== null && isAssociativeIntrinsic(intrinsic);
+  }
+
+  /** Whether it is a volatile `memcpy`, `memmove` or `memset`. */
+  override get isVolatile(): boolean {
+    return (
+      /^llvm\.mem(cpy|move|set)(\.inline)?$/.test(this.intrinsicID ?? "") && this.node.operands[3]?.value.data !== 0n
+    );
+  }
+
+  /** Whether it calls an intrinsic that only informs the optimizer, such as `llvm.assume` or a lifetime marker. */
+  get isAssumeLike(): boolean {
+    return ASSUME_LIKE.test(this.intrinsicID ?? "");
+  }
+
+  /** Whether it may become a real call. Of intrinsics, LLVM says so of Objective-C's. */
+  get mayLowerToFunctionCall(): boolean {
+    return !this.isInlineAsm && /^(llvm\.objc\.(?!(clang\.)?arc\.)|$)/.test(this.intrinsicID ?? "");
+  }
+
   setTailKind(tailKind: TailKind | null): void {
     updateData<CallData>(this.node, {
       tailKind: checkChoice(tailKind, ["tail", "musttail", "notail", null], "a tail kind"),
     });
   }
+}
+
+/** A call of an intrinsic. A call's callee can change, so `instanceof` asks what it calls now. */
+export abstract class IntrinsicInst extends CallInst {
+  static override [Symbol.hasInstance](value: unknown): value is IntrinsicInst {
+    return value instanceof CallInst && value.intrinsicID !== null;
+  }
+
+  abstract override get intrinsicID(): string;
 }
 
 export class InvokeInst extends CallBase {

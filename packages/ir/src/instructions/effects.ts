@@ -4,7 +4,7 @@ import type { AttributeKind, MemoryEffects, ModRef } from "../attributes/attribu
 import { AttributeList } from "../attributes/attribute-list.js";
 import type { Node } from "../core/node.js";
 import { atomicData, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
-import { HAS_UNWIND, VOLATILE } from "./flags.js";
+import { CLEANUP, HAS_UNWIND, VOLATILE } from "./flags.js";
 
 /** Bundles that say nothing about memory. Any other may read it, and all but `deopt` and `funclet` may write it. */
 const INERT_BUNDLES = ["ptrauth", "kcfi", "convergencectrl", "deactivation-symbol"];
@@ -68,6 +68,8 @@ export function mayThrow(node: Node): boolean {
   switch (node.op.name) {
     case "call":
       return !callHasFnAttr(node, "nounwind");
+    case "invoke":
+      return !callHasFnAttr(node, "nounwind") && !stopsEverything(node.operands[node.operands.length - 2].value);
     case "cleanupret":
       return node.operands.length === 1;
     case "catchswitch":
@@ -75,6 +77,14 @@ export function mayThrow(node: Node): boolean {
     default:
       return node.op.name === "resume";
   }
+}
+
+/** Whether every exception enters an unwind destination. A funclet pad says for itself where they go on to. */
+function stopsEverything(block: Node): boolean {
+  let pad = block.first;
+  while (pad?.op.format === "phi") pad = pad.next;
+  if (pad?.op.format !== "landingpad" || (pad.flags & CLEANUP) !== 0) return true;
+  return pad.operands.some(({ value }) => value.kind === "null" || (value.type.kind === "array" && value.type.isEmpty));
 }
 
 export function willReturn(node: Node): boolean {

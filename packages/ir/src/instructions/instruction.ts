@@ -1,5 +1,5 @@
 import { newInstruction } from "../core/build.js";
-import { create, erase, move, setFlags } from "../core/edits.js";
+import { create, erase, move } from "../core/edits.js";
 import {
   functionOf,
   handleOf,
@@ -9,6 +9,7 @@ import {
   operandsOf,
   skipRecords,
   skipRecordsBack,
+  usesOf,
 } from "../core/node.js";
 import { comesBefore } from "../core/order.js";
 import type { DbgRecord } from "../metadata/debug-record.js";
@@ -19,32 +20,18 @@ import type { DataLayout } from "../types/data-layout.js";
 import { attach, attachmentsOf } from "../values/attachments.js";
 import type { BasicBlock } from "../values/basic-block.js";
 import { checkIndex, checkUnused, editable, fail, usable, usableAs } from "../values/checks.js";
+import { ConstantFP } from "../values/constants.js";
 import type { IRFunction } from "../values/function.js";
 import type { Module } from "../values/module.js";
-import { User, type Value } from "../values/value.js";
+import type { Value } from "../values/value.js";
 import { mayHaveSideEffects, mayReadFromMemory, mayThrow, mayWriteToMemory, willReturn } from "./effects.js";
-import {
-  DISJOINT,
-  EXACT,
-  FAST,
-  type FastMathFlag,
-  FLAG_BITS,
-  flagNames,
-  INBOUNDS,
-  type IRFlag,
-  NNEG,
-  NSW,
-  NUSW,
-  NUW,
-  OPTIONAL_FLAGS,
-  POISON_FLAGS,
-  VOLATILE,
-} from "./flags.js";
+import { NSZ, REASSOC, VOLATILE } from "./flags.js";
 import type { Opcode } from "./opcodes.js";
+import { Operator } from "./operator.js";
 import { type InsertPosition, layoutAround, placeBefore, placeOf } from "./position.js";
-import { allowedFlags, flagBits, flagProblem } from "./typing.js";
+import { branchWeights, setBranchWeights } from "./profile.js";
 
-export abstract class Instruction extends User {
+export abstract class Instruction extends Operator {
   /** LLVM's spelling, such as `"add"` or `"getelementptr"`. */
   get opcode(): Opcode {
     return this.node.op.name;
@@ -88,6 +75,28 @@ export abstract class Instruction extends User {
     return this.node.op.commutative;
   }
 
+  /** Whether it may be regrouped. Floats need `reassoc` and `nsz`. */
+  get isAssociative(): boolean {
+    const { op, flags } = this.node;
+    return op.commutative && (!op.float || (flags & (REASSOC | NSZ)) === (REASSOC | NSZ));
+  }
+
+  /** Whether it is a terminator that does more than branch: a call, or part of exception handling. */
+  get isSpecialTerminator(): boolean {
+    return this.isTerminator && !["ret", "br", "switch", "indirectbr", "unreachable"].includes(this.opcode);
+  }
+
+  /** Whether it may order memory accesses without having an address. */
+  get isFenceLike(): boolean {
+    return ["fence", "catchpad", "catchret", "call", "invoke"].includes(this.opcode);
+  }
+
+  get isOnlyUserOfAnyOperand(): boolean {
+    return operandsOf(this.node).some(
+      (value) => value.firstUse !== null && usesOf(value).every(({ user }) => user === this.node),
+    );
+  }
+
   get isVolatile(): boolean {
     return (this.node.flags & VOLATILE) !== 0;
   }
@@ -124,51 +133,19 @@ export abstract class Instruction extends User {
     return successorEdges(this.node).map((edge) => handleOf(edge.value));
   }
 
-  /** The optional flags that are set, in printing order. */
-  get flags(): IRFlag[] {
-    return flagNames(this.node.flags);
-  }
-
-  /** The optional flags that it could have. */
-  get allowedFlags(): IRFlag[] {
-    return flagNames(allowedFlags(this.node));
-  }
-
-  get hasNoUnsignedWrap(): boolean {
-    return (this.node.flags & NUW) !== 0;
-  }
-
-  get hasNoSignedWrap(): boolean {
-    return (this.node.flags & NSW) !== 0;
-  }
-
-  get isExact(): boolean {
-    return (this.node.flags & EXACT) !== 0;
-  }
-
-  get isDisjoint(): boolean {
-    return (this.node.flags & DISJOINT) !== 0;
-  }
-
-  get hasNonNeg(): boolean {
-    return (this.node.flags & NNEG) !== 0;
-  }
-
-  /** Whether every fast-math flag is set. */
-  get isFast(): boolean {
-    return (this.node.flags & FAST) === FAST;
-  }
-
-  get fastMathFlags(): FastMathFlag[] {
-    return flagNames(this.node.flags & FAST) as FastMathFlag[];
-  }
-
-  get hasPoisonGeneratingFlags(): boolean {
-    return (this.node.flags & POISON_FLAGS) !== 0;
-  }
-
   get debugLoc(): MDNode | null {
     return this.node.dbg;
+  }
+
+  /** The error that its `!fpmath` allows, in units in the last place, or 0. */
+  get fpAccuracy(): number {
+    const operand = this.getMetadata("fpmath")?.operands[0];
+    return operand?.kind === "value" && operand.value instanceof ConstantFP ? operand.value.value : 0;
+  }
+
+  /** The weights in its `!prof`, one per successor or per value of a `select`. */
+  get branchWeights(): number[] | null {
+    return branchWeights(this.node);
   }
 
   /** Everything that is attached, the debug location first. */
@@ -192,10 +169,6 @@ export abstract class Instruction extends User {
     return [...records];
   }
 
-  hasFlag(flag: IRFlag): boolean {
-    return (this.node.flags & FLAG_BITS[flag]) !== 0;
-  }
-
   getMetadata(kind: string): MDNode | null {
     return attachmentOf(this.node, kind);
   }
@@ -214,63 +187,6 @@ export abstract class Instruction extends User {
     this.setOperand(edges[checkIndex(index, edges.length, "successor", this.node)].index, block);
   }
 
-  /** Sets or clears one optional flag. `inbounds` implies `nusw`. */
-  setFlag(flag: IRFlag, on: boolean): void {
-    const bits = flagBits([flag]);
-    setOptional(this.node, on ? bits : flag === "nusw" ? INBOUNDS | NUSW : FLAG_BITS[flag], on ? bits : 0);
-  }
-
-  /** Sets exactly these optional flags. */
-  setFlags(flags: readonly (IRFlag | "fast")[]): void {
-    setOptional(this.node, OPTIONAL_FLAGS, flagBits(flags));
-  }
-
-  setHasNoUnsignedWrap(on: boolean): void {
-    setOptional(this.node, NUW, on ? NUW : 0);
-  }
-
-  setHasNoSignedWrap(on: boolean): void {
-    setOptional(this.node, NSW, on ? NSW : 0);
-  }
-
-  setIsExact(on: boolean): void {
-    setOptional(this.node, EXACT, on ? EXACT : 0);
-  }
-
-  setIsDisjoint(on: boolean): void {
-    setOptional(this.node, DISJOINT, on ? DISJOINT : 0);
-  }
-
-  setNonNeg(on: boolean): void {
-    setOptional(this.node, NNEG, on ? NNEG : 0);
-  }
-
-  /** Sets or clears every fast-math flag. */
-  setFast(on: boolean): void {
-    setOptional(this.node, FAST, on ? FAST : 0);
-  }
-
-  /** Sets exactly these fast-math flags. */
-  setFastMathFlags(flags: readonly (FastMathFlag | "fast")[]): void {
-    setOptional(this.node, FAST, flagBits(flags));
-  }
-
-  /** Takes on the optional flags of another instruction, as far as it can have them. */
-  copyFlags(from: Instruction): void {
-    const { node } = this;
-    setOptional(node, OPTIONAL_FLAGS, usableAs(node.graph, from, "instruction").flags & allowedFlags(node));
-  }
-
-  /** Keeps only the optional flags that another instruction has too. */
-  intersectFlags(other: Instruction): void {
-    const { node } = this;
-    setOptional(node, OPTIONAL_FLAGS, usableAs(node.graph, other, "instruction").flags & node.flags & OPTIONAL_FLAGS);
-  }
-
-  dropPoisonGeneratingFlags(): void {
-    setOptional(this.node, POISON_FLAGS, 0);
-  }
-
   setDebugLoc(location: MDNode | null): void {
     attach(this.node, "dbg", location, true);
   }
@@ -278,6 +194,10 @@ export abstract class Instruction extends User {
   /** Attaches a node under a kind such as `"tbaa"`. Null removes the attachment. */
   setMetadata(kind: string, node: MDNode | null): void {
     attach(this.node, kind, node, true);
+  }
+
+  setBranchWeights(weights: readonly number[]): void {
+    setBranchWeights(editable(this.node), weights);
   }
 
   /** A copy with the same operands, flags and metadata. It has no name and is in no block. */
@@ -359,10 +279,4 @@ export abstract class Instruction extends User {
 
 function successorEdges(node: Node): Node["operands"] {
   return node.op.terminator ? node.operands.filter((edge) => edge.value.kind === "block") : [];
-}
-
-function setOptional(node: Node, mask: number, bits: number): void {
-  editable(node);
-  if ((bits & ~allowedFlags(node)) !== 0) fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
-  setFlags(node, mask, bits);
 }

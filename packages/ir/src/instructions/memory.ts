@@ -10,6 +10,7 @@ import type { Value } from "../values/value.js";
 import { checkedAtomic, setAtomicData } from "./atomic-data.js";
 import { isUnordered } from "./effects.js";
 import { ALIGN_MASK, alignBits, alignOf, INALLOCA, INBOUNDS, SWIFTERROR, VOLATILE } from "./flags.js";
+import { constantOffsetOf } from "./gep-offset.js";
 import { Instruction } from "./instruction.js";
 import { OPCODES } from "./opcodes.js";
 import { type CreateOptions, createInstruction, layoutAt, NOWHERE, operandNodes } from "./position.js";
@@ -145,6 +146,14 @@ export abstract class MemoryAccessInst extends Instruction {
     return atomicData(this.node)?.syncScope ?? "";
   }
 
+  get hasAtomicLoad(): boolean {
+    return this.isAtomic && this.opcode !== "store";
+  }
+
+  get hasAtomicStore(): boolean {
+    return this.isAtomic && this.opcode !== "load";
+  }
+
   /** Whether it is neither atomic nor volatile. */
   get isSimple(): boolean {
     return this.node.data === null && !this.isVolatile;
@@ -242,6 +251,12 @@ export class GetElementPtrInst extends Instruction {
     return this.node.operands.every(({ index, value }) => index === 0 || value.kind === "int");
   }
 
+  /** The bytes that it adds to the pointer, signed, or null if that is not a constant. */
+  get constantOffset(): bigint | null {
+    return constantOffsetOf(this.node, this.dataLayout);
+  }
+
+  /** Turning it off also clears the `nusw` that it implied. */
   setIsInBounds(on: boolean): void {
     this.setFlag(on ? "inbounds" : "nusw", on);
   }

@@ -58,6 +58,20 @@ export class PHINode extends Instruction {
     return values.size === 1 ? [...values][0] : null;
   }
 
+  /** Whether at most one value comes in, apart from itself, undef and poison. */
+  get hasConstantOrUndefValue(): boolean {
+    const others = this.incomingValues.filter(
+      (value) => value !== this && value.kind !== "undef" && value.kind !== "poison",
+    );
+    return new Set(others).size <= 1;
+  }
+
+  /** Whether it has an entry for every predecessor of its block. */
+  get isComplete(): boolean {
+    const blocks = new Set(this.incomingBlocks);
+    return this.parent?.predecessors.every((block) => blocks.has(block)) ?? false;
+  }
+
   getIncomingValue(index: number): Value {
     return this.getOperand(this.slot(index));
   }

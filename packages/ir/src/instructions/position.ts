@@ -4,6 +4,7 @@ import { create } from "../core/edits.js";
 import type { Graph } from "../core/graph.js";
 import { handleOf, moduleOf, type Node } from "../core/node.js";
 import { moduleData } from "../core/payloads.js";
+import { checkedLocation, type MDNode } from "../metadata/metadata.js";
 import { describe } from "../text/print.js";
 import { DataLayout } from "../types/data-layout.js";
 import type { Type } from "../types/type.js";
@@ -26,6 +27,9 @@ export interface InsertPosition {
 export interface CreateOptions extends InsertPosition {
   readonly name?: string;
   readonly flags?: readonly (IRFlag | "fast")[];
+  readonly debugLoc?: MDNode | null;
+  /** @internal May give a constant to stand for the checked instruction, which is then not created. */
+  readonly fold?: (node: Node) => Node | null;
 }
 
 export const NOWHERE: CreateOptions = Object.freeze({});
@@ -105,8 +109,22 @@ export function createInstruction<Result>(
       `cannot create ${op.name}${operands.length > 0 ? " of " : ""}${operands.slice(0, 4).map(describe).join(", ")}: ${problem}`,
     );
   if (options.name !== undefined) node.name = checkName(node, options.name);
+  if (options.debugLoc) node.dbg = checkedLocation(type.context, options.debugLoc);
+  const folded = options.fold?.(node);
+  if (folded) return handleOf(folded);
   create(node, place);
   return handleOf(node);
+}
+
+/** Why an instruction could not be created, or null. */
+export function creationProblem(
+  op: OpcodeInfo,
+  type: Type,
+  values: readonly Handle[],
+  data: unknown = null,
+): string | null {
+  const { graph } = type.context;
+  return typingProblem(newInstruction(graph, op, type, operandNodes(graph, values), data));
 }
 
 function returnProblem(ret: Node, place: Node): string | null {

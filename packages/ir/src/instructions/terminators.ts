@@ -127,6 +127,17 @@ export class SwitchInst extends Instruction {
     }));
   }
 
+  /** Whether the default destination does nothing but `unreachable`. */
+  get isDefaultDestUnreachable(): boolean {
+    return this.defaultDest.firstNonPhi?.opcode === "unreachable";
+  }
+
+  /** The one value that leads to a block. Null if there is none or several, or the block is the default. */
+  findCaseDest(block: BasicBlock): ConstantInt | null {
+    const cases = this.cases.filter(({ dest }) => dest === block);
+    return cases.length === 1 && block !== this.defaultDest ? cases[0].value : null;
+  }
+
   /** The index of the case for a value, or -1. */
   findCaseValue(value: ConstantInt): number {
     const { operands } = this.node;

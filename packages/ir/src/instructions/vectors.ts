@@ -7,7 +7,8 @@ import type { Value } from "../values/value.js";
 import { exchange } from "./arithmetic.js";
 import { Instruction } from "./instruction.js";
 import { OPCODES } from "./opcodes.js";
-import { type CreateOptions, createInstruction, NOWHERE, operandNodes } from "./position.js";
+import { type CreateOptions, createInstruction, creationProblem, NOWHERE, operandNodes } from "./position.js";
+import { ShuffleMask } from "./shuffle-mask.js";
 import { typingProblem } from "./typing.js";
 
 export class ExtractElementInst extends Instruction {
@@ -20,6 +21,10 @@ export class ExtractElementInst extends Instruction {
       null,
       options,
     );
+  }
+
+  static isValidOperands(vector: Value, index: Value): boolean {
+    return creationProblem(OPCODES.extractelement, nodeOf(vector).type.scalarType, [vector, index]) === null;
   }
 
   override get opcode(): "extractelement" {
@@ -39,6 +44,10 @@ export class InsertElementInst extends Instruction {
   static create(vector: Value, element: Value, index: Value, options: CreateOptions = NOWHERE): InsertElementInst {
     const { graph, type } = nodeOf(vector);
     return createInstruction(OPCODES.insertelement, type, operandNodes(graph, [vector, element, index]), null, options);
+  }
+
+  static isValidOperands(vector: Value, element: Value, index: Value): boolean {
+    return creationProblem(OPCODES.insertelement, nodeOf(vector).type, [vector, element, index]) === null;
   }
 
   get vectorOperand(): Value {
@@ -74,8 +83,20 @@ export class ShuffleVectorInst extends Instruction {
     );
   }
 
+  static isValidOperands(first: Value, second: Value, mask: readonly number[]): boolean {
+    return (
+      mask.length > 0 && creationProblem(OPCODES.shufflevector, nodeOf(first).type, [first, second], mask) === null
+    );
+  }
+
+  /** `ShuffleMask` says what it does. */
   get mask(): readonly number[] {
     return indicesOf(this.node);
+  }
+
+  /** The number of lanes in each of the two vectors. */
+  get sourceLength(): number {
+    return elementCount(this.node.operands[0].value.type);
   }
 
   /** The new mask must be as long as the old, since the type stays. */
@@ -96,9 +117,8 @@ export class ShuffleVectorInst extends Instruction {
   /** Exchanges the two vectors and adjusts the mask, so the result stays the same. */
   commute(): void {
     const node = editable(this.node);
-    const length = elementCount(node.operands[0].value.type);
     node.graph.tracker.atomically(() => {
-      this.setMask(this.mask.map((lane) => (lane < 0 ? lane : (lane + length) % (2 * length))));
+      this.setMask(ShuffleMask.commuted(this.mask, this.sourceLength));
       exchange(node, 0, 1);
     });
   }

@@ -8,7 +8,7 @@ import { type InsertPosition, operandNodes, placeOf } from "../instructions/posi
 import { nodeText } from "../text/print.js";
 import { attach } from "../values/attachments.js";
 import type { BasicBlock } from "../values/basic-block.js";
-import { checkChoice, checkIndex, editable, fail, usable } from "../values/checks.js";
+import { checkChoice, checkIndex, editable, fail, nodeOf, usable } from "../values/checks.js";
 import { updateData } from "../values/fields.js";
 import type { Value } from "../values/value.js";
 import { checkedNode, type MDNode, type MDNodeKind } from "./metadata.js";
@@ -58,6 +58,28 @@ export class DbgRecord {
       ...NO_ASSIGNMENT,
     };
     return insertNew(context, operandNodes(context.graph, [location].flat()), data, debugLoc, position);
+  }
+
+  /** Describes a variable, and ties it to the stores that have `assignId` as their `!DIAssignID`. */
+  static createAssign(
+    value: Value,
+    variable: MDNode,
+    expression: MDNode,
+    store: { readonly assignId: MDNode; readonly address: Value; readonly addressExpression: MDNode },
+    debugLoc: MDNode,
+    position: InsertPosition = {},
+  ): DbgRecord {
+    const { context } = nodeOf(value).graph;
+    const data: RecordData = {
+      kind: "assign",
+      location: "value",
+      variable: nodeOfKind(context, variable, "DILocalVariable"),
+      expression: nodeOfKind(context, expression, "DIExpression"),
+      assignId: nodeOfKind(context, store.assignId, "DIAssignID"),
+      address: "value",
+      addressExpression: nodeOfKind(context, store.addressExpression, "DIExpression"),
+    };
+    return insertNew(context, operandNodes(context.graph, [value, store.address]), data, debugLoc, position);
   }
 
   static createLabel(label: MDNode, debugLoc: MDNode, position: InsertPosition = {}): DbgRecord {

@@ -276,6 +276,12 @@ export function checkedNode(context: Context, node: MDNode): MDNode {
   return node;
 }
 
+export function checkedLocation(context: Context, node: MDNode): MDNode {
+  if (checkedNode(context, node).kind !== "DILocation")
+    throw new IRError(`a debug location must be a DILocation, but is a ${node.kind}`);
+  return node;
+}
+
 function findField(kind: MDNodeKind, schema: DISchema | null, name: string): [DIField, number] {
   const index = schema?.indexOf.get(name);
   if (schema === null || index === undefined) throw new IRError(`a ${kind} has no field '${name}'`);

@@ -1,4 +1,5 @@
 import type { Context } from "../context.js";
+import { IRError } from "../errors.js";
 import { Type } from "./type.js";
 
 export class IntegerType extends Type {
@@ -98,6 +99,18 @@ export class ArrayType extends Type {
   }
 }
 
+/** The integer or the IEEE float whose size is `factor` times that of a type. */
+function resized(type: Type, factor: number): Type {
+  const { context } = type;
+  const bits = type.primitiveSizeInBits * factor;
+  if (type.isInteger) return IntegerType.get(context, bits);
+  const found = [context.half, context.float, context.double, context.fp128].find(
+    (each) => each.primitiveSizeInBits === bits,
+  );
+  if (found === undefined) throw new IRError(`no type is ${factor} times as wide as ${type}`);
+  return found;
+}
+
 export abstract class VectorType extends Type {
   declare readonly kind: "vector";
   readonly elementType: Type;
@@ -130,6 +143,31 @@ export abstract class VectorType extends Type {
 
   override withScalarType(scalar: Type): VectorType {
     return VectorType.get(scalar, this.numElements, this.isScalable);
+  }
+
+  /** With another number of lanes, such as half or twice as many. */
+  withNumElements(numElements: number): VectorType {
+    return VectorType.get(this.elementType, numElements, this.isScalable);
+  }
+
+  /** With integer lanes of the same size. */
+  withIntegerElements(): VectorType {
+    return this.withScalarType(IntegerType.get(this.context, this.scalarSizeInBits));
+  }
+
+  /** With lanes twice as wide. */
+  withExtendedElements(): VectorType {
+    return this.withScalarType(resized(this.elementType, 2));
+  }
+
+  /** With lanes half as wide. */
+  withTruncatedElements(): VectorType {
+    return this.withScalarType(resized(this.elementType, 1 / 2));
+  }
+
+  /** With each lane cut in two, `times` times over. */
+  subdivided(times = 1): VectorType {
+    return VectorType.get(resized(this.elementType, 2 ** -times), this.numElements * 2 ** times, this.isScalable);
   }
 }
 

@@ -112,6 +112,27 @@ export class Type {
     return this.scalarType.primitiveSizeInBits;
   }
 
+  /** The bits of precision of a float or its lanes. Null for other types, and for `ppc_fp128`, whose precision varies. */
+  get fpMantissaWidth(): number | null {
+    const { floatFormat, kind } = this.scalarType;
+    if (floatFormat === null || kind === "ppc_fp128") return null;
+    return floatFormat.fractionBits + (floatFormat.explicitInteger ? 0 : 1);
+  }
+
+  /** Whether a bitcast to a type needs no new reading of the bits: the same type, or vectors of one size. */
+  canLosslesslyBitCastTo(other: Type): boolean {
+    if (this === other) return true;
+    const isWide = ({ kind }: Type): boolean => kind === "vector" || kind === "x86_amx";
+    const bits = this.primitiveSizeInBits;
+    return (
+      isWide(this) &&
+      isWide(other) &&
+      bits > 0 &&
+      bits === other.primitiveSizeInBits &&
+      this.isScalable === other.isScalable
+    );
+  }
+
   /** A vector of the same length with another element type, or that type if this is no vector. */
   withScalarType(scalar: Type): Type {
     return scalar;

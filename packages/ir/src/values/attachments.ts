@@ -3,7 +3,7 @@
 import { ATTACHMENTS, DEBUG_LOC } from "../core/changes.js";
 import { setField } from "../core/edits.js";
 import type { Node } from "../core/node.js";
-import { type Attachment, checkedNode, type MDNode } from "../metadata/metadata.js";
+import { type Attachment, checkedLocation, checkedNode, type MDNode } from "../metadata/metadata.js";
 import { editable, fail } from "./checks.js";
 
 export function attachmentsOf({ dbg, attachments }: Node): Attachment[] {
@@ -17,8 +17,7 @@ export function attach(owner: Node, kind: string, node: MDNode | null, replace: 
   if (typeof kind !== "string" || kind === "") fail(`expected a kind of metadata, such as "tbaa", but got '${kind}'`);
   if (node !== null) checkedNode(graph.context, node);
   if (kind === "dbg" && (owner.kind === "instruction" || owner.kind === "record")) {
-    if (node !== null && node.kind !== "DILocation")
-      fail(`a debug location must be a DILocation, but is a ${node.kind}`);
+    if (node !== null) checkedLocation(graph.context, node);
     if (node !== owner.dbg) setField(owner, DEBUG_LOC, node);
     return;
   }

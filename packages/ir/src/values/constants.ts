@@ -7,16 +7,18 @@ import type { ArrayType, IntegerType, PointerType, VectorType } from "../types/d
 import { bitWidthOf, elementCount, elementType } from "../types/elements.js";
 import {
   decodeFloat,
-  FLOAT_FORMATS,
+  encodeFloat,
   type FloatFormat,
   type FloatParts,
   floatBits,
   floatValue,
+  QUIET_NAN,
 } from "../types/float-format.js";
 import type { StructType } from "../types/struct-type.js";
 import type { TargetExtType } from "../types/target-type.js";
 import type { Type } from "../types/type.js";
-import { fail, graphOfType, nodeOf, usableConstant } from "./checks.js";
+import { checkString, fail, graphOfType, nodeOf, usableConstant } from "./checks.js";
+import { readFloat, readInteger } from "./number-text.js";
 import { User } from "./value.js";
 
 /** A value that is known before the program runs. Constants are immutable and uniqued, so `===` compares them. */
@@ -80,6 +82,11 @@ export class ConstantInt extends Constant {
     return handleOf(constants.splat(type, constants.int(type.scalarType, number)));
   }
 
+  /** From digits with an optional sign. */
+  static fromString(type: IntegerType, text: string, radix = 10): ConstantInt {
+    return ConstantInt.get(type, readInteger(checkString(text, "a number's text"), radix));
+  }
+
   static getBool(context: Context, value: boolean): ConstantInt {
     return ConstantInt.get(context.i1, value);
   }
@@ -124,6 +131,19 @@ export class ConstantInt extends Constant {
   get isNegative(): boolean {
     return this.sextValue < 0n;
   }
+
+  isMinValue(signed: boolean): boolean {
+    return this.zextValue === (signed ? 1n << BigInt(this.bitWidth - 1) : 0n);
+  }
+
+  isMaxValue(signed: boolean): boolean {
+    return signed ? this.zextValue + 1n === 1n << BigInt(this.bitWidth - 1) : this.isMinusOne;
+  }
+
+  /** Its unsigned value as a number, or `limit` if that is less. */
+  getLimitedValue(limit = Number.MAX_SAFE_INTEGER): number {
+    return this.zextValue > limit ? limit : Number(this.zextValue);
+  }
 }
 
 function formatOf(type: Type): FloatFormat {
@@ -135,11 +155,22 @@ export class ConstantFP extends Constant {
   /** The nearest value of the type. A vector type gives a splat. */
   static get(type: Type, value: number): Constant {
     if (typeof value !== "number") fail(`expected a number, but got ${value}`);
+    return ConstantFP.fromBits(type, floatBits(formatOf(type), value));
+  }
+
+  /** From a decimal, `inf` or `nan`, rounded once. A `ppc_fp128` gets the precision of a double. */
+  static fromString(type: Type, text: string): Constant {
+    return ConstantFP.fromBits(type, readFloat(checkString(text, "a number's text"), formatOf(type)));
+  }
+
+  /** `payload` fills the bits below the one that makes a NaN quiet. */
+  static getNaN(type: Type, { negative = false, signaling = false, payload = 0n } = {}): Constant {
     const format = formatOf(type);
-    return ConstantFP.fromBits(
-      type,
-      floatBits(format === FLOAT_FORMATS.ppc_fp128 ? FLOAT_FORMATS.double : format, value),
-    );
+    const room = format.fractionBits - (format.explicitInteger ? 2 : 1);
+    const bits = BigInt.asUintN(room, payload) << BigInt(127 - room);
+    // Without any bit set, a signaling NaN would be an infinity.
+    const nan = signaling ? bits || QUIET_NAN >> 1n : bits | QUIET_NAN;
+    return ConstantFP.fromBits(type, encodeFloat(format, { kind: "nan", negative, payload: nan }));
   }
 
   static fromBits(type: Type, bits: bigint): Constant {
@@ -173,6 +204,16 @@ export class ConstantFP extends Constant {
 
   get isNaN(): boolean {
     return this.parts().kind === "nan";
+  }
+
+  get isSignalingNaN(): boolean {
+    const parts = this.parts();
+    return parts.kind === "nan" && parts.payload < QUIET_NAN;
+  }
+
+  /** Whether it is, bit for bit, the nearest value of its type to a number. */
+  isExactlyValue(value: number): boolean {
+    return this.bits === floatBits(formatOf(this.type), value);
   }
 
   private parts(): FloatParts {
@@ -235,7 +276,7 @@ export class PoisonValue extends UndefValue {
   }
 }
 
-function aggregate(type: Type, elements: readonly Constant[]): Constant {
+export function aggregate(type: Type, elements: readonly Constant[]): Constant {
   const graph = graphOfType(type);
   if (!(type.isAggregate || type.isVector) || !type.isFirstClass || elements.length !== elementCount(type)) {
     fail(`a constant of type ${type} cannot have ${elements.length} elements`);

@@ -1,11 +1,9 @@
-import { AttributeSet } from "../attributes/attribute-set.js";
 import { newGlobal } from "../core/build.js";
-import { addOperand, create, dropOperand, erase, setUse } from "../core/edits.js";
+import { splatInt } from "../core/constant-pool.js";
+import { create, erase } from "../core/edits.js";
 import { type GlobalKind, handleOf, handleOrNull, initOperands, type Node } from "../core/node.js";
 import {
-  CODE_MODELS,
   COMDAT_SELECTIONS,
-  type CodeModel,
   type Comdat,
   DLL_STORAGES,
   type DLLStorage,
@@ -17,8 +15,6 @@ import {
   type Linkage,
   moduleData,
   newGlobalData,
-  SANITIZER_FLAGS,
-  type SanitizerFlag,
   THREAD_LOCAL_MODES,
   type ThreadLocalMode,
   UNNAMED_ADDRS,
@@ -26,7 +22,7 @@ import {
   VISIBILITIES,
   type Visibility,
 } from "../core/payloads.js";
-import type { Attachment, MDNode } from "../metadata/metadata.js";
+import type { Attachment, MDNode, Metadata } from "../metadata/metadata.js";
 import { attachmentOf } from "../metadata/store.js";
 import type { FunctionType, PointerType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
@@ -45,7 +41,7 @@ import {
   usableConstant,
 } from "./checks.js";
 import { Constant } from "./constants.js";
-import { checkAttributeSet, updateData } from "./fields.js";
+import { updateData } from "./fields.js";
 import type { Module } from "./module.js";
 
 export interface GlobalOptions {
@@ -115,9 +111,10 @@ export abstract class GlobalValue extends Constant {
     return hasLocalLinkage(globalData(this.node));
   }
 
-  /** Whether its linkage lets the linker put a different definition in its place. */
+  /** Whether the linker or the loader may put a different definition in its place. */
   get isInterposable(): boolean {
-    return ["linkonce", "weak", "common", "extern_weak"].includes(this.linkage);
+    if (["linkonce", "weak", "common", "extern_weak"].includes(this.linkage)) return true;
+    return !this.isDSOLocal && integerIn(this.parent?.getModuleFlag("SemanticInterposition")) !== 0n;
   }
 
   get visibility(): Visibility {
@@ -194,6 +191,17 @@ export abstract class GlobalValue extends Constant {
   }
 }
 
+const NOT_ELF = /^wasm|-(darwin|macos|ios|tvos|watchos|xros|windows|win32|mingw|cygwin|aix|zos)|(macho|coff)$/;
+
+function integerIn(metadata: Metadata | null | undefined): bigint {
+  return metadata?.kind === "value" ? (splatInt(metadata.target) ?? 0n) : 0n;
+}
+
+/** Whether the linker must keep this very definition. */
+export function isStrongDefinition({ isDeclaration, linkage }: GlobalValue): boolean {
+  return !isDeclaration && ["external", "private", "internal", "appending"].includes(linkage);
+}
+
 /** A global that can have a section, an alignment, a comdat and metadata. */
 export abstract class GlobalObject extends GlobalValue {
   get section(): string {
@@ -206,6 +214,21 @@ export abstract class GlobalObject extends GlobalValue {
 
   get comdat(): Comdat | null {
     return globalData(this.node).comdat;
+  }
+
+  /** Whether no other module can rely on its present alignment. */
+  get canIncreaseAlignment(): boolean {
+    if (!isStrongDefinition(this) || (this.section !== "" && this.alignment !== null)) return false;
+    // On ELF an executable may hold its own copy of an exported variable. AIX keeps some in a packed table.
+    const triple = this.parent?.targetTriple ?? "";
+    if (globalData(this.node).variableAttributes.getString("toc-data") !== null) return false;
+    return this.isDSOLocal || (NOT_ELF.test(triple) && !triple.endsWith("elf"));
+  }
+
+  /** How far its `!vcall_visibility` says that a virtual table is seen. */
+  get vcallVisibility(): "public" | "linkage-unit" | "translation-unit" {
+    const level = integerIn(this.getMetadata("vcall_visibility")?.operands[0]);
+    return level === 1n ? "linkage-unit" : level === 2n ? "translation-unit" : "public";
   }
 
   /** Everything that is attached, in printing order. */
@@ -242,85 +265,6 @@ export abstract class GlobalObject extends GlobalValue {
   /** Attaches a node beside any others of its kind. */
   addMetadata(kind: string, node: MDNode): void {
     attach(this.node, kind, node, false);
-  }
-}
-
-export interface GlobalVariableOptions extends GlobalOptions {
-  readonly initializer?: Constant;
-  readonly isConstant?: boolean;
-}
-
-export class GlobalVariable extends GlobalObject {
-  /** Without an initializer it is a declaration. */
-  static create(module: Module, name: string, type: Type, options: GlobalVariableOptions = {}): GlobalVariable {
-    const { graph } = nodeOf(module);
-    if (["function", "void", "label", "metadata", "token", "x86_amx"].includes(ownType(graph, type).kind)) {
-      fail(`a global variable cannot have type ${type}`);
-    }
-    const operands = options.initializer === undefined ? [] : [usableConstant(graph, options.initializer, type)];
-    return handleOf(
-      createGlobal(module, "variable", name, type, options, operands, { isConstant: options.isConstant ?? false }),
-    );
-  }
-
-  get initializer(): Constant | null {
-    return this.isDeclaration ? null : (this.getOperand(0) as Constant);
-  }
-
-  get isConstant(): boolean {
-    return globalData(this.node).isConstant;
-  }
-
-  get isExternallyInitialized(): boolean {
-    return globalData(this.node).externallyInitialized;
-  }
-
-  /** Whether the initializer here is the value that the program starts with. */
-  get hasDefinitiveInitializer(): boolean {
-    return !this.isDeclaration && !this.isInterposable && !this.isExternallyInitialized;
-  }
-
-  get codeModel(): CodeModel | null {
-    return globalData(this.node).codeModel;
-  }
-
-  get sanitizerFlags(): SanitizerFlag[] {
-    return [...globalData(this.node).sanitizer];
-  }
-
-  get attributes(): AttributeSet {
-    return globalData(this.node).variableAttributes;
-  }
-
-  /** Null makes it a declaration. */
-  setInitializer(initializer: Constant | null): void {
-    const node = editable(this.node);
-    const value = initializer === null ? null : usableConstant(node.graph, initializer, this.valueType);
-    if (this.isDeclaration) {
-      if (value !== null) addOperand(node, 0, value);
-    } else if (value === null) dropOperand(node, 0);
-    else setUse(node.operands[0], value);
-  }
-
-  setConstant(on: boolean): void {
-    this.update({ isConstant: Boolean(on) });
-  }
-
-  setExternallyInitialized(on: boolean): void {
-    this.update({ externallyInitialized: Boolean(on) });
-  }
-
-  setCodeModel(model: CodeModel | null): void {
-    this.update({ codeModel: checkChoice(model, [...CODE_MODELS, null], "a code model") });
-  }
-
-  setSanitizerFlags(flags: readonly SanitizerFlag[]): void {
-    for (const flag of flags) checkChoice(flag, SANITIZER_FLAGS, "a sanitizer flag");
-    this.update({ sanitizer: SANITIZER_FLAGS.filter((flag) => flags.includes(flag)) });
-  }
-
-  setAttributes(attributes: AttributeSet = AttributeSet.EMPTY): void {
-    this.update({ variableAttributes: checkAttributeSet(this.node, attributes, "function") });
   }
 }
 

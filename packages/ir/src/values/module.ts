@@ -3,13 +3,23 @@ import { newModule } from "../core/build.js";
 import { childrenOf, type GlobalKind, handleOf, handleOrNull, type Node } from "../core/node.js";
 import { type ModuleData, moduleData } from "../core/payloads.js";
 import { lookupName } from "../core/scope.js";
-import { checkedNode, type MDNode } from "../metadata/metadata.js";
+import {
+  hasUnnamedStruct,
+  intrinsicAttributes,
+  intrinsicType,
+  lookupIntrinsic,
+  mangleName,
+} from "../intrinsics/index.js";
+import { checkedNode, type MDNode, type Metadata } from "../metadata/metadata.js";
 import { nodeText } from "../text/print.js";
 import { DataLayout } from "../types/data-layout.js";
+import type { FunctionType } from "../types/derived-types.js";
+import type { Type } from "../types/type.js";
 import { checkString, fail } from "./checks.js";
 import { updateData } from "./fields.js";
-import type { IRFunction } from "./function.js";
-import type { GlobalAlias, GlobalIFunc, GlobalValue, GlobalVariable } from "./global-value.js";
+import { IRFunction } from "./function.js";
+import type { GlobalAlias, GlobalIFunc, GlobalValue } from "./global-value.js";
+import type { GlobalVariable } from "./global-variable.js";
 
 /** One translation unit. Its lists are copies, in printing order. */
 export class Module {
@@ -100,9 +110,42 @@ export class Module {
     return this.find("ifunc", name);
   }
 
+  /** The value of an entry in `!llvm.module.flags`. */
+  getModuleFlag(key: string): Metadata | null {
+    const flags = this.getNamedMetadata("llvm.module.flags").map(({ operands }) => operands);
+    return flags.find(([, name]) => name?.kind === "string" && name.value === key)?.[2] ?? null;
+  }
+
   /** The nodes of `!name = !{…}`, or none. */
   getNamedMetadata(name: string): MDNode[] {
     return [...(moduleData(this.node).namedMetadata.get(name) ?? [])];
+  }
+
+  /** The function with a name, which is declared if there is none. One that is there must have the type. */
+  getOrInsertFunction(name: string, type: FunctionType): IRFunction {
+    const found = this.getNamedValue(name);
+    if (found === null) return IRFunction.create(this, name, type);
+    if (found instanceof IRFunction && found.functionType === type) return found;
+    return fail(`cannot declare ${found.ref} as ${type}: it is a ${found.kind} of type ${found.valueType}`);
+  }
+
+  /** Declares an intrinsic, with LLVM's attributes, unless it is declared. `overloads` are the types in its suffix. */
+  getOrInsertIntrinsic(name: string, overloads: readonly Type[] = []): IRFunction {
+    const intrinsic = lookupIntrinsic(name);
+    if (intrinsic?.name !== name) fail(`there is no intrinsic named ${name}; give the name without type suffixes`);
+    const type = intrinsicType(intrinsic, overloads, this.context);
+    let fullName = mangleName(intrinsic, overloads);
+    if (overloads.some(hasUnnamedStruct)) {
+      let suffix = 0;
+      while ((this.getNamedValue(`${fullName}.${suffix}`)?.valueType ?? type) !== type) suffix++;
+      fullName += `.${suffix}`;
+    }
+    if (this.getNamedValue(fullName) !== null) return this.getOrInsertFunction(fullName, type);
+    return this.context.tracker.atomically(() => {
+      const declaration = IRFunction.create(this, fullName, type);
+      declaration.setAttributes(intrinsicAttributes(intrinsic, type));
+      return declaration;
+    });
   }
 
   setSourceFileName(name: string): void {

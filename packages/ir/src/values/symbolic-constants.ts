@@ -3,15 +3,17 @@
 import { newInstruction } from "../core/build.js";
 import { EXPRESSION_OPCODES } from "../core/constant-expressions.js";
 import { GLOBAL, handleOf, type Node, operandsOf } from "../core/node.js";
-import { type GepData, gepData } from "../core/payloads.js";
+import { type GepData, gepData, indicesOf } from "../core/payloads.js";
 import { flagNames, type IRFlag } from "../instructions/flags.js";
+import { constantOffsetOf } from "../instructions/gep-offset.js";
 import { type CastOpcode, OPCODES, type Opcode } from "../instructions/opcodes.js";
 import { flagBits, gepResultType, typingProblem } from "../instructions/typing.js";
 import { describe } from "../text/print.js";
+import type { DataLayout } from "../types/data-layout.js";
 import type { Type } from "../types/type.js";
 import type { BasicBlock } from "./basic-block.js";
-import { fail, nodeOf, ownType, usableConstant } from "./checks.js";
-import { Constant, type ConstantInt } from "./constants.js";
+import { fail, graphOfType, nodeOf, ownType, usableConstant } from "./checks.js";
+import { Constant, ConstantInt } from "./constants.js";
 import type { IRFunction } from "./function.js";
 import type { GlobalValue } from "./global-value.js";
 
@@ -65,6 +67,36 @@ export class ConstantExpr extends Constant {
     return expression("getelementptr", null, [pointer, ...indices], flags, data);
   }
 
+  static getExtractElement(vector: Constant, index: Constant): Constant {
+    return expression("extractelement", nodeOf(vector).type.scalarType, [vector, index], [], null);
+  }
+
+  static getInsertElement(vector: Constant, element: Constant, index: Constant): Constant {
+    return expression("insertelement", nodeOf(vector).type, [vector, element, index], [], null);
+  }
+
+  static getShuffleVector(first: Constant, second: Constant, mask: readonly number[]): Constant {
+    const { graph, type } = nodeOf(first);
+    const result = graph.types.vector(type.scalarType, mask.length, type.isScalable);
+    return expression("shufflevector", result, [first, second], [], Object.freeze([...mask]));
+  }
+
+  /** A type's allocation size as an i64, spelled so that it holds for any data layout. */
+  static getSizeOf(type: Type): Constant {
+    const { i32, i64, ptr } = graphOfType(type).context;
+    const next = ConstantExpr.getGetElementPtr(type, Constant.getNullValue(ptr), [ConstantInt.get(i32, 1)]);
+    return ConstantExpr.getCast("ptrtoint", next, i64);
+  }
+
+  /** Like `getSizeOf`, for the ABI alignment. */
+  static getAlignOf(type: Type): Constant {
+    const { context, types } = graphOfType(type);
+    const { i1, i32, i64, ptr } = context;
+    const path = [ConstantInt.get(i64, 0), ConstantInt.get(i32, 1)];
+    const field = ConstantExpr.getGetElementPtr(types.struct([i1, type], false), Constant.getNullValue(ptr), path);
+    return ConstantExpr.getCast("ptrtoint", field, i64);
+  }
+
   get opcode(): Opcode {
     return this.node.op.name;
   }
@@ -81,6 +113,16 @@ export class ConstantExpr extends Constant {
   /** The offsets that may be accessed through a `getelementptr`, if it limits them. */
   get inRange(): readonly [bigint, bigint] | null {
     return this.opcode === "getelementptr" ? gepData(this.node).inRange : null;
+  }
+
+  /** The mask of a `shufflevector`, and null for any other expression. */
+  get mask(): readonly number[] | null {
+    return this.opcode === "shufflevector" ? indicesOf(this.node) : null;
+  }
+
+  /** The bytes that a `getelementptr` adds to its pointer, or null if that is unknown or it is none. */
+  getConstantOffset(layout: DataLayout): bigint | null {
+    return this.opcode === "getelementptr" ? constantOffsetOf(this.node, layout) : null;
   }
 }
 
