@@ -1,13 +1,27 @@
-import type { BasicBlock, IRFunction } from "sandbox-ir";
+import { type BasicBlock, type IRFunction, MDNode, MDString } from "sandbox-ir";
 import { defineAnalysis } from "./cache.js";
 import { flowGraph } from "./cfg.js";
 import { maxTripCount } from "./induction.js";
 import { metadataInteger } from "./inspect.js";
 import { type Loop, type LoopInfo, loopInfo } from "./loops.js";
 
-const ASSUMED_TRIP_COUNT = 8;
+const ASSUMED_TRIP_COUNT = 32;
 /** Keeps sums of costs precise enough to show a change outside the hottest loop. */
 const MAX_FREQUENCY = 1e9;
+
+/** Its `maxTripCount`, or else its `llvm.loop.estimated_trip_count`, or else 32. */
+export function estimatedTripCount(loop: Loop): number {
+  return Number(maxTripCount(loop) ?? statedTripCount(loop) ?? ASSUMED_TRIP_COUNT);
+}
+
+function statedTripCount(loop: Loop): bigint | null {
+  for (const property of loop.latch?.terminator?.getMetadata("llvm.loop")?.operands ?? []) {
+    const [name, count] = property instanceof MDNode ? property.operands : [];
+    if (name instanceof MDString && name.value === "llvm.loop.estimated_trip_count")
+      return metadataInteger(count) || null;
+  }
+  return null;
+}
 
 /**
  * An estimate of how often each reachable block runs in one call. Branches follow their `!prof`
@@ -30,7 +44,7 @@ export const blockFrequencies: (fn: IRFunction) => ReadonlyMap<BasicBlock, numbe
       let frequency = inflow[node];
       if (loop?.header === block) {
         entries.set(loop, frequency);
-        frequency = Math.min(MAX_FREQUENCY, frequency * Number(maxTripCount(loop) ?? ASSUMED_TRIP_COUNT) || 0);
+        frequency = Math.min(MAX_FREQUENCY, frequency * estimatedTripCount(loop) || 0);
       }
       frequencies.set(block, frequency);
 

@@ -35,10 +35,14 @@ export interface PassContext<Options = Record<string, never>> {
   remark(message: string, at?: Instruction): void;
   /** Adds to a statistic. What was counted in a reverted transaction is taken back. */
   count(statistic: string, amount?: number): void;
+  /** Writes a line of a printing pass's output. */
+  print(line: string): void;
   /** Runs other passes, for instance to clean up inside an attempt. Returns whether they changed anything. */
   run(pipeline: string | Pass, unit: Unit): boolean;
   /** Runs the pipeline that this pass was given in angle brackets. Returns whether it changed anything. */
   runNested(unit: IRFunction | Region): boolean;
+  /** The text of that pipeline. */
+  readonly nestedText: string;
 }
 
 interface PassInfo<Options> {

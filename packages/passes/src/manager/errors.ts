@@ -1,0 +1,29 @@
+const EXCERPT = 60;
+
+/** A pipeline that cannot be run. The message shows its text with a caret. */
+export class PipelineError extends Error {
+  override readonly name = "PipelineError";
+
+  constructor(
+    readonly problem: string,
+    readonly text: string,
+    readonly offset: number,
+  ) {
+    const start = Math.max(0, offset - EXCERPT);
+    const excerpt = text.slice(start, offset + EXCERPT).replace(/\s/g, " ");
+    super(`${problem}\n  ${excerpt}\n  ${" ".repeat(offset - start)}^`);
+  }
+}
+
+/** A pass that is malformed, or that failed and was rolled back. `cause` is what it threw. */
+export class PassError extends Error {
+  override readonly name = "PassError";
+
+  constructor(
+    readonly pass: string,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}

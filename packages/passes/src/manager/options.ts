@@ -1,0 +1,59 @@
+// From the options in a pipeline's text to the values that a pass gets.
+
+import * as z from "zod/mini";
+import { suggestion } from "./nearest-name.js";
+import type { OptionSyntax } from "./pipeline-syntax.js";
+import { validate } from "./validate.js";
+
+type Schema = z.core.$ZodType;
+type Fail = (problem: string, offset?: number) => never;
+
+export function shapeOf(schema: Schema | undefined): Readonly<Record<string, Schema>> | null {
+  return schema === undefined ? {} : schema instanceof z.core.$ZodObject ? schema._zod.def.shape : null;
+}
+
+/** Options are camel case in code and, like pass names, kebab case in a pipeline. */
+const spelled = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+export function parseOptions(
+  pass: string,
+  schema: Schema | undefined,
+  given: readonly OptionSyntax[],
+  fail: Fail,
+): unknown {
+  const shape = shapeOf(schema) ?? {};
+  const keys = new Map(Object.keys(shape).map((key) => [spelled(key), key]));
+  const values: Record<string, unknown> = {};
+  const offsets = new Map<PropertyKey, number>();
+  for (const { name, value, offset } of given) {
+    if (keys.size === 0) fail(`'${pass}' takes no options`, offset);
+    const plain = keys.get(spelled(name));
+    const key = plain ?? (value === null && name.startsWith("no-") ? keys.get(spelled(name.slice(3))) : undefined);
+    if (key === undefined) fail(`'${pass}' has no option '${name}'; ${suggestion(name, [...keys.keys()])}`, offset);
+    if (offsets.has(key)) fail(`the option '${spelled(key)}' of '${pass}' is given twice`, offset);
+    offsets.set(key, offset);
+    values[key] = value === null ? plain !== undefined : typed(value, shape[key]);
+  }
+  if (schema === undefined) return values;
+  const result = validate(schema, values);
+  if (result.success) return result.data;
+  const { path, message } = result.error.issues[0];
+  const subject = path.length === 0 ? "the options" : `the option '${spelled(String(path[0]))}'`;
+  const missing = path.length > 0 && !offsets.has(path[0]);
+  return fail(missing ? `'${pass}' needs ${subject}` : `${subject} of '${pass}': ${message}`, offsets.get(path[0]));
+}
+
+/** A value is text if the schema takes it so, and otherwise the number or boolean that it spells. */
+function typed(text: string, schema: Schema): unknown {
+  if (validate(schema, text).success) return text;
+  if (text === "true" || text === "false") return text === "true";
+  return Number.isNaN(Number(text)) ? text : Number(text);
+}
+
+/** Such as `(factor=4, full=false)`, with the defaults. */
+export function describeOptions(schema: Schema | undefined): string {
+  const options = Object.entries(shapeOf(schema) ?? {}).map(
+    ([key, field]) => `${spelled(key)}=${validate(field, undefined).data ?? "…"}`,
+  );
+  return options.length === 0 ? "" : `(${options.join(", ")})`;
+}

@@ -1,0 +1,278 @@
+// The one loop that runs passes. Guarding, timing, verifying and telling the hooks all happen here.
+
+import { IRFunction, Module, verifyFunction, verifyModule } from "sandbox-ir";
+import type { CostModel } from "../cost/cost-model.js";
+import { costModelFor } from "../cost/targets.js";
+import { Region } from "../region/region.js";
+import { PassError } from "./errors.js";
+import type { Instrumentation, PassRun } from "./instrumentation.js";
+import { parseOptions } from "./options.js";
+import { kindOfPass, type Pass, type PassContext, type Unit, type UnitKind } from "./pass.js";
+import {
+  type PassStep,
+  type Pipeline,
+  parsePipeline,
+  parseSteps,
+  problemAtLevel,
+  type Step,
+  type TransactionStep,
+  textOf,
+} from "./pipeline.js";
+import { HookFailure, Recorder, type Statistic, type Timing } from "./recorder.js";
+import { PassRegistry, problemWith } from "./registry.js";
+import { checkEnding, locationOf, Transactions, type Trial } from "./transactions.js";
+
+export interface RunOptions {
+  /** Resolves the names in a pipeline that is given as text. By default, the built-in passes. */
+  readonly registry?: PassRegistry;
+  /** By default, each function gets the model for its triple and attributes. */
+  readonly costModel?: CostModel;
+  readonly instrumentation?: readonly Instrumentation[];
+  /** Verifies what each pass has changed, and fails at the first that breaks the IR. */
+  readonly verifyEach?: boolean;
+  /** Transactions after this many are skipped. */
+  readonly bisectLimit?: number;
+  /** Gets each line that a printing pass writes, with its newline. By default it goes to the console. */
+  readonly print?: (text: string) => void;
+}
+
+export interface RunReport {
+  readonly changed: boolean;
+  /** How many were begun or skipped: attempts, `speculate<…>` and `tr-save`. */
+  readonly transactions: number;
+  readonly statistics: readonly Statistic[];
+  readonly timings: readonly Timing[];
+  /** What the user should be told, such as that `optnone` functions were skipped. */
+  readonly notes: readonly string[];
+}
+
+/** Runs a pipeline or one pass. A pass that fails is rolled back, with any open `tr-save`, and a `PassError` is thrown. */
+export function runPipeline(module: Module, pipeline: Pipeline | string | Pass, options: RunOptions = {}): RunReport {
+  const parsed = typeof pipeline === "string" ? parsePipeline(pipeline, options.registry) : pipeline;
+  const [steps, registry] =
+    "steps" in parsed
+      ? [parsed.steps, parsed.registry]
+      : [[stepOf(parsed, "module")], options.registry ?? new PassRegistry()];
+  try {
+    return new Runner(module, registry, options).runAll(steps);
+  } catch (error) {
+    throw error instanceof HookFailure ? error.cause : error;
+  }
+}
+
+class Runner {
+  private readonly recorder: Recorder;
+  private readonly transactions: Transactions;
+  private readonly skipped = new Set<IRFunction>();
+  private readonly helperPipelines = new Map<string, Step[]>();
+  private depth = 0;
+  /** Above 0 while a pass runs others as helpers, which may find the IR half-edited. */
+  private helping = 0;
+  private stepsDone = 0;
+  private stepsInAll = 0;
+
+  constructor(
+    private readonly module: Module,
+    private readonly registry: PassRegistry,
+    private readonly settings: RunOptions,
+  ) {
+    this.recorder = new Recorder(settings.instrumentation ?? []);
+    this.transactions = new Transactions(module, this.recorder, settings.bisectLimit ?? Number.POSITIVE_INFINITY);
+  }
+
+  runAll(steps: readonly Step[]): RunReport {
+    this.stepsInAll = countPasses(steps);
+    const changed = this.runSteps(steps, this.module);
+    const { statistics, timings } = this.recorder;
+    const notes = this.skipped.size === 0 ? [] : [optnoneNote([...this.skipped])];
+    return { changed, transactions: this.transactions.count, statistics, timings, notes };
+  }
+
+  private runSteps(steps: readonly Step[], unit: Unit): boolean {
+    const { tracker } = this.module.context;
+    const { version } = tracker;
+    for (const step of steps) {
+      if ("pass" in step) this.runOnEach(step, unit);
+      else this.runTransaction(step, unit);
+    }
+    return tracker.version !== version;
+  }
+
+  private runTransaction({ closer, threshold, nested }: TransactionStep, unit: Unit): void {
+    const body = (): string | undefined => {
+      this.runSteps(nested, unit);
+      return closer === "tr-revert" ? "as the pipeline asks" : undefined;
+    };
+    const meter = closer === "tr-accept-or-revert" ? this.meterOf(unit) : null;
+    this.transactions.attempt(
+      { pass: closer, function: functionOf(unit) },
+      { description: textOf(nested), body, meter, threshold },
+    );
+  }
+
+  private runOnEach(step: PassStep, around: Unit): void {
+    const { pass } = step;
+    const units =
+      kindOfPass(pass) !== "function" ? [around] : around instanceof Module ? around.functions : [functionOf(around)];
+    units.forEach((unit, index) => {
+      const fn = functionOf(unit as Unit);
+      if (fn !== null && (fn.parent === null || fn.isDeclaration || !(pass.required || this.mayOptimize(fn)))) return;
+      const run: PassRun = {
+        pass: pass.name,
+        unit: unit as Unit,
+        module: this.module,
+        function: fn,
+        depth: this.depth,
+      };
+      const fraction = (this.stepsDone + index / units.length) / this.stepsInAll;
+      if (this.depth === 0) this.recorder.notify((hook) => hook.progress?.(fraction, run));
+      this.runPass(step, run);
+    });
+    if (this.depth === 0) this.stepsDone++;
+  }
+
+  private runPass(step: PassStep, run: PassRun): void {
+    const { recorder } = this;
+    const { tracker } = this.module.context;
+    const { version } = tracker;
+    const counted = recorder.counts.length;
+    recorder.notify((hook) => hook.beforePass?.(run));
+    let milliseconds: number;
+    this.depth++;
+    try {
+      milliseconds = recorder.time(run.pass, () =>
+        tracker.atomically(() => this.transactions.reviewPass(run, () => this.invoke(step, run))),
+      );
+    } catch (cause) {
+      recorder.counts.length = counted;
+      if (cause instanceof PassError || cause instanceof HookFailure) throw cause;
+      const problem = cause instanceof Error ? cause.message : String(cause);
+      const where = run.function === null ? "" : ` on ${run.function.ref}`;
+      throw new PassError(run.pass, `the pass '${run.pass}' failed${where} and was rolled back: ${problem}`, { cause });
+    } finally {
+      this.depth--;
+    }
+    recorder.notify((hook) => hook.afterPass?.({ ...run, changed: tracker.version !== version, milliseconds }));
+  }
+
+  private invoke(step: PassStep, run: PassRun): void {
+    const { pass } = step;
+    const { context } = this.module;
+    const { depth, version } = context.tracker;
+    const given = this.contextFor(step, run);
+    let result: unknown;
+    if ("runOnModule" in pass) result = pass.runOnModule(this.module, given);
+    else if ("runOnFunction" in pass) result = pass.runOnFunction(run.unit as IRFunction, given);
+    else result = pass.runOnRegion(run.unit as Region, given);
+    checkEnding(result, context, depth);
+    if (!this.settings.verifyEach || this.helping > 0 || context.tracker.version === version) return;
+    this.recorder.apart(() => {
+      const problems = run.function?.parent ? verifyFunction(run.function) : verifyModule(this.module);
+      if (problems.length > 0)
+        throw new Error(`it left invalid IR: ${problems.map(({ message }) => message).join("\n")}`);
+    });
+  }
+
+  private contextFor({ pass, options, nested }: PassStep, run: PassRun): PassContext<unknown> {
+    const { transactions, settings } = this;
+    return {
+      options,
+      nestedText: textOf(nested),
+      costModel: this.costModelFor(run.function ?? this.module),
+      costModelFor: (fn) => this.costModelFor(fn),
+      mayOptimize: (fn) => this.mayOptimize(fn),
+      attempt: (description, body, { cost, threshold = 0, at } = {}) => {
+        const meter = cost === undefined ? this.meterOf(run.unit) : meterFrom(cost);
+        return transactions.attempt(run, { description, body, meter, threshold, at });
+      },
+      remark: (message, at) => {
+        if (this.recorder.hooks.length === 0) return;
+        const fn = run.function ?? at?.function ?? null;
+        transactions.remark({ pass: pass.name, function: fn, kind: "note", message, at, location: locationOf(at) });
+      },
+      count: (name, value = 1) => {
+        if (value !== 0) this.recorder.counts.push({ pass: pass.name, name, value });
+      },
+      print: (line) => (settings.print ? settings.print(`${line}\n`) : console.log(line)),
+      run: (pipeline, unit) => this.runHelper(pipeline, unit),
+      runNested: (unit) => {
+        if (levelOf(unit) !== pass.nested) throw new Error(`runNested needs nested: "${levelOf(unit)}" in the pass`);
+        return this.runSteps(nested, unit);
+      },
+    };
+  }
+
+  private runHelper(pipeline: string | Pass, unit: Unit): boolean {
+    const level = levelOf(unit);
+    let steps: Step[];
+    if (typeof pipeline === "string") {
+      const key = `${level} ${pipeline}`;
+      steps = this.helperPipelines.get(key) ?? parseSteps(pipeline, this.registry, level);
+      this.helperPipelines.set(key, steps);
+    } else steps = [stepOf(pipeline, level)];
+    this.helping++;
+    try {
+      return this.transactions.enclose(() => this.runSteps(steps, unit));
+    } finally {
+      this.helping--;
+    }
+  }
+
+  private mayOptimize(fn: IRFunction): boolean {
+    if (fn.isDeclaration) return false;
+    if (fn.hasFnAttr("optnone")) this.skipped.add(fn);
+    return !fn.hasFnAttr("optnone");
+  }
+
+  private costModelFor(unit: IRFunction | Module): CostModel {
+    return this.settings.costModel ?? costModelFor(unit);
+  }
+
+  private meterOf(unit: Unit): Trial["meter"] {
+    if (unit instanceof Region) {
+      return () => {
+        const earlierChange = unit.costAfter - unit.costBefore;
+        return () => [unit.costBefore + earlierChange, unit.costAfter];
+      };
+    }
+    const functions = (): IRFunction[] => (unit instanceof Module ? unit.functions : [unit]);
+    return meterFrom(() => functions().reduce((sum, fn) => sum + this.costModelFor(fn).functionCost(fn), 0));
+  }
+}
+
+function meterFrom(cost: () => number): Trial["meter"] {
+  return () => {
+    const before = cost();
+    return () => [before, cost()];
+  };
+}
+
+/** A pass that is given as an object runs with its default options. */
+function stepOf(pass: Pass, level: UnitKind): PassStep {
+  const fail = (problem: string): never => {
+    throw new PassError(String(pass?.name), `cannot run the pass '${pass?.name}': ${problem}`);
+  };
+  const problem = problemWith(pass) ?? problemAtLevel(pass, level);
+  if (problem !== null) fail(problem);
+  return { pass, options: parseOptions(pass.name, pass.options, [], fail), nested: [], text: pass.name };
+}
+
+const levelOf = (unit: Unit): UnitKind =>
+  unit instanceof Module ? "module" : unit instanceof Region ? "region" : "function";
+const functionOf = (unit: Unit): IRFunction | null =>
+  unit instanceof Module ? null : unit instanceof IRFunction ? unit : unit.function;
+const countPasses = (steps: readonly Step[]): number =>
+  steps.reduce((sum, step) => sum + ("pass" in step ? 1 : countPasses(step.nested)), 0);
+
+function optnoneNote(functions: readonly IRFunction[]): string {
+  const names =
+    functions
+      .slice(0, 3)
+      .map((fn) => fn.ref)
+      .join(", ") + (functions.length > 3 ? ", …" : "");
+  const count = functions.length === 1 ? "1 function" : `${functions.length} functions`;
+  return (
+    `skipped ${count} marked optnone (${names}). clang -O0 marks every function so; ` +
+    "compile with -Xclang -disable-O0-optnone, or start the pipeline with strip-optnone"
+  );
+}

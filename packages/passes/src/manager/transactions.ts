@@ -1,0 +1,177 @@
+// The transactions of a run: numbered for bisection, judged by cost, and shown to reviewers.
+
+import { type Context, type Instruction, type IRFunction, MDNode, type Module } from "sandbox-ir";
+import type { PassRun, Proposal, Remark } from "./instrumentation.js";
+import type { Recorder } from "./recorder.js";
+
+/** Who makes a transaction or a remark, and where. */
+export type Site = Pick<PassRun, "pass" | "function">;
+
+export interface Trial {
+  readonly description: string;
+  /** Returns a string to give up. */
+  readonly body: () => unknown;
+  /** Called before the body. It returns what gives both costs afterwards. Null keeps the edits at any cost. */
+  readonly meter: (() => () => [before: number, after: number]) | null;
+  readonly threshold: number;
+  readonly at?: Instruction | undefined;
+}
+
+type Verdict = Pick<Remark, "kind" | "reason" | "costBefore" | "costAfter">;
+
+/** Sums in another order differ by rounding, which must not count as a gain. */
+const ROUNDING = 1e-12;
+
+export class Transactions {
+  count = 0;
+  private readonly context: Context;
+  private readonly hasReviewers: boolean;
+  /** Above 0 inside a transaction or a helper pass, where edits are reviewed as part of the larger whole. */
+  private enclosed = 0;
+  /** From the version before each reviewed change to the one after. */
+  private readonly reviewed = new Map<number, number>();
+
+  constructor(
+    private readonly module: Module,
+    private readonly recorder: Recorder,
+    private readonly limit: number,
+  ) {
+    this.context = module.context;
+    this.hasReviewers = recorder.hooks.some((hook) => hook.review !== undefined);
+  }
+
+  /** Returns whether the edits were kept. */
+  attempt(site: Site, trial: Trial): boolean {
+    const { description: message, at } = trial;
+    const transaction = ++this.count;
+    const location = locationOf(at);
+    const verdict: Verdict =
+      transaction > this.limit
+        ? { kind: "skipped", reason: "past the bisect limit" }
+        : this.checkpoint(site, message, () => this.enclose(() => this.judge(trial)));
+    this.remark({ pass: site.pass, function: site.function, message, transaction, at, location, ...verdict });
+    return verdict.kind === "kept";
+  }
+
+  /** Runs a pass. If there are reviewers, they see whatever it edits outside the transactions that they saw. */
+  reviewPass(site: Site, body: () => void): void {
+    if (!this.hasReviewers || this.enclosed > 0) {
+      body();
+      return;
+    }
+    const verdict = this.checkpoint(site, null, () => {
+      body();
+      return { kind: "kept" };
+    });
+    if (verdict.kind !== "kept")
+      this.remark({ pass: site.pass, function: site.function, message: "the whole pass", ...verdict });
+  }
+
+  enclose<Result>(body: () => Result): Result {
+    this.enclosed++;
+    try {
+      return body();
+    } finally {
+      this.enclosed--;
+    }
+  }
+
+  remark(remark: Remark): void {
+    this.recorder.notify((hook) => hook.remark?.(remark));
+  }
+
+  private judge({ body, meter, threshold }: Trial): Verdict {
+    const { version, depth } = this.context.tracker;
+    const measure = meter?.();
+    const outcome = body();
+    checkEnding(outcome, this.context, depth);
+    if (typeof outcome === "string") return { kind: "reverted", reason: outcome };
+    if (measure === undefined) return { kind: "kept" };
+    if (this.context.tracker.version === version) return { kind: "reverted", reason: "nothing changed" };
+    const [costBefore, costAfter] = measure();
+    const fell = costBefore - costAfter > threshold + Math.abs(costBefore) * ROUNDING;
+    return { kind: fell ? "kept" : "reverted", costBefore, costAfter };
+  }
+
+  private checkpoint(site: Site, description: string | null, body: () => Verdict): Verdict {
+    const { context, recorder } = this;
+    const { depth, version } = context.tracker;
+    const counted = recorder.counts.length;
+    const watched = this.hasReviewers && this.enclosed === 0 ? this.stampsAt(site) : null;
+    let verdict: Verdict = { kind: "reverted" };
+    context.save();
+    try {
+      const proposed = body();
+      const veto =
+        proposed.kind === "kept" && watched !== null ? this.review(site, description, watched, version) : null;
+      verdict = veto === null ? proposed : { ...proposed, kind: "reverted", reason: veto };
+    } finally {
+      if (verdict.kind === "kept") context.accept();
+      else {
+        while (context.tracker.depth > depth) context.revert();
+        recorder.counts.length = counted;
+      }
+    }
+    return verdict;
+  }
+
+  private stampsAt(site: Site): [IRFunction, number][] {
+    return (site.function === null ? this.module.functions : [site.function]).map((fn) => [fn, fn.bodyStamp]);
+  }
+
+  /** Returns the first reviewer's objection. */
+  private review(site: Site, description: string | null, stamps: [IRFunction, number][], from: number): string | null {
+    const { context, module } = this;
+    const to = context.tracker.version;
+    let seenUpTo: number | undefined = from;
+    while (seenUpTo !== undefined && seenUpTo !== to) seenUpTo = this.reviewed.get(seenUpTo);
+    if (seenUpTo === to) return null;
+
+    const proposal: Proposal = {
+      pass: site.pass,
+      description,
+      module,
+      functions: stamps.filter(([fn, stamp]) => fn.parent === module && fn.bodyStamp !== stamp).map(([fn]) => fn),
+      inspectBefore(read) {
+        const edits = context.stash();
+        try {
+          return context.transaction((tx) => {
+            const result = read();
+            tx.revert();
+            return result;
+          });
+        } finally {
+          context.save();
+          context.apply(edits);
+        }
+      },
+    };
+    let veto: string | null = null;
+    this.recorder.notify((hook) => {
+      veto ??= hook.review?.(proposal) ?? null;
+    });
+    if (veto === null) this.reviewed.set(from, to);
+    return veto;
+  }
+}
+
+/** Throws unless a pass, or the body of an attempt, has really finished and has left the checkpoints as they were. */
+export function checkEnding(result: unknown, context: Context, depth: number): void {
+  if (result instanceof Promise) {
+    // The error below is the one to report; the promise's own would end the process.
+    result.catch(() => {});
+    throw new Error("it is async, and edits after an await could not be rolled back");
+  }
+  const excess = context.tracker.depth - depth;
+  if (excess > 0) throw new Error(`it left ${excess} checkpoint(s) open; each save() needs an accept() or a revert()`);
+  if (excess < 0) throw new Error("it closed a checkpoint that it had not opened");
+}
+
+export function locationOf(inst: Instruction | undefined): string | undefined {
+  const location = inst?.debugLoc;
+  if (location?.kind !== "DILocation") return undefined;
+  const scope = location.getField("scope");
+  const file = scope instanceof MDNode ? scope.fields.file : null;
+  if (!(file instanceof MDNode && file.kind === "DIFile")) return undefined;
+  return `${file.getField("filename")}:${location.getField("line")}:${location.getField("column")}`;
+}
