@@ -22,8 +22,11 @@ export interface CloneBlocksOptions extends Omit<BlockOptions, "name"> {
 }
 
 /**
- * Copies blocks within their function, and returns the copies, which nothing branches to yet. Their
- * phis keep the entries for mapped blocks only, and the phis of other successors gain entries for them.
+ * Copies blocks of one function, and returns the copies, which nothing branches to yet. Their phis
+ * keep the entries for mapped blocks only, and the phis of other successors gain entries for them.
+ *
+ * If `before` or `after` is in another function, every local value that they use must be copied or
+ * mapped, and their returns and debug locations are left for the caller to adapt.
  */
 export function cloneBlocks(blocks: Iterable<BasicBlock>, options: CloneBlocksOptions = {}): BasicBlock[] {
   const { map = new Map(), suffix = "" } = options;
@@ -34,10 +37,13 @@ export function cloneBlocks(blocks: Iterable<BasicBlock>, options: CloneBlocksOp
   if (parent === null || nodes.some((node) => node.parent !== parent))
     fail("the blocks to clone must be in one function");
   const contents = nodes.flatMap(childrenOf);
-  const cloner = new Cloner(graph, map, contents, new Set(contents.flatMap(declaredScopes)));
+  const neighbour = options.before ?? options.after;
+  const destination = (neighbour && usableAs(graph, neighbour, "block").parent) ?? parent;
+  const fresh = [...contents.flatMap(declaredScopes), ...(destination === parent ? [] : assignIds(contents))];
+  const cloner = new Cloner(graph, map, contents, new Set(fresh));
 
   const copies = graph.tracker.atomically(() => {
-    const made = cloner.cloneBlocks(nodes, placeIn(parent, options), checkString(suffix, "a suffix"));
+    const made = cloner.cloneBlocks(nodes, placeIn(destination, options), checkString(suffix, "a suffix"));
     const inside = new Set(made);
     for (const [i, original] of originals.entries()) {
       const copy = handleOf<BasicBlock>(made[i]);
@@ -50,6 +56,11 @@ export function cloneBlocks(blocks: Iterable<BasicBlock>, options: CloneBlocksOp
   });
   cloner.report(map);
   return copies.map(handleOf<BasicBlock>);
+}
+
+/** An assignment's id may occur in one function only. */
+function assignIds(holders: readonly Node[]): MDNode[] {
+  return holders.flatMap(metadataOf).filter(({ kind }) => kind === "DIAssignID");
 }
 
 /** A `noalias` promise holds within one run of its declaration, so a copy needs scopes of its own. */
@@ -73,7 +84,7 @@ export function cloneFunction(fn: IRFunction, options: CloneFunctionOptions = {}
   const { name = node.name, map = new Map() } = options;
   const blocks = childrenOf(node);
   const contents = [node, ...blocks.flatMap(childrenOf)];
-  const fresh = new Set(contents.flatMap(metadataOf).filter(({ kind }) => kind === "DIAssignID"));
+  const fresh = new Set(assignIds(contents));
   const subprogram = fn.getMetadata("dbg");
   if (subprogram?.isDistinct) fresh.add(subprogram);
   const cloner = new Cloner(graph, map, contents, fresh);

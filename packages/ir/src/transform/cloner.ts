@@ -1,7 +1,7 @@
 import { newBlock, newInstruction, newRecord } from "../core/build.js";
 import { create } from "../core/edits.js";
 import type { Graph } from "../core/graph.js";
-import { childrenOf, DEPENDENT, handleOf, initOperands, type Node, operandsOf } from "../core/node.js";
+import { childrenOf, DEPENDENT, functionOf, handleOf, initOperands, type Node, operandsOf } from "../core/node.js";
 import { type RecordData, recordData } from "../core/payloads.js";
 import { isConstant } from "../fold/lanes.js";
 import { typingProblem } from "../instructions/typing.js";
@@ -20,6 +20,11 @@ export function metadataOf(node: Node): MDNode[] {
   if (node.kind === "record") found.push(...Object.values(recordData(node)));
   for (const { value } of node.operands) if (value.kind === "metadata") found.push(value.data);
   return found.filter((each) => each instanceof MDNode);
+}
+
+function strayProblem(copy: Node, fn: Node): string | null {
+  const stray = operandsOf(copy).find((operand) => (functionOf(operand) ?? fn) !== fn);
+  return stray === undefined ? null : `it uses ${describe(stray)}, which is in another function and is not mapped`;
 }
 
 /** Copies blocks. Run it inside `atomically`. */
@@ -66,7 +71,7 @@ export class Cloner {
         copy,
         kept.map((operand) => this.map(operand)),
       );
-      const problem = node.op.picky ? typingProblem(copy) : null;
+      const problem = strayProblem(copy, copies[0].parent as Node) ?? (node.op.picky ? typingProblem(copy) : null);
       if (problem !== null) fail(`cannot clone ${describe(node)}: ${problem}`);
       create(copy, this.map(node.parent as Node));
     }
