@@ -1,7 +1,7 @@
 // The facts about LLVM 22's intrinsics, in terms of names and types alone.
 
 export { intrinsicAttributes } from "./attributes.js";
-export { type Intrinsic, listIntrinsics, lookupIntrinsic } from "./lookup.js";
+export { type Intrinsic, listIntrinsics, lookupIntrinsic, targetOf } from "./lookup.js";
 export { hasUnnamedStruct, mangleName } from "./mangle.js";
 export { isAssociativeIntrinsic, isCommutativeIntrinsic } from "./properties.js";
 export { inferOverloads, intrinsicType, matchSignature, overloadCount, type SignatureMatch } from "./signature.js";

@@ -43,11 +43,16 @@ function indexOf(target: string): Index {
 
 const parentOf = (name: string): string => name.slice(0, name.lastIndexOf("."));
 
+/** The target that an `llvm.*` name belongs to, whether or not it has such an intrinsic. */
+export function targetOf(name: string): string | null {
+  const [, target] = name.split(".", 2);
+  return target !== "generic" && Object.hasOwn(TARGETS, target) ? target : null;
+}
+
 /** The intrinsic that a function's name stands for. Its suffixes are not checked, and may be missing. */
 export function lookupIntrinsic(name: string): Intrinsic | null {
   if (!name.startsWith("llvm.")) return null;
-  const [, target] = name.split(".", 2);
-  const index = indexOf(Object.hasOwn(TARGETS, target) ? target : "generic");
+  const index = indexOf(targetOf(name) ?? "generic");
   const exact = index.get(name);
   if (exact !== undefined) return exact;
   let longest: Intrinsic | null = null;

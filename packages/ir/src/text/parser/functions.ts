@@ -47,6 +47,7 @@ export function parseDefine(p: Parser, at: number): void {
   while (!p.at(T.RBRACE) && p.keyword.text !== "uselistorder");
   while (p.eatWord("uselistorder")) parseUseListOrder(p);
   p.locals.end();
+  p.expansions.finishFunction();
   p.expect(T.RBRACE);
 }
 
@@ -136,6 +137,7 @@ function parseBlock(p: Parser): void {
     const node = parseInstruction(p);
     node.pos = at;
     linkNew(node, block);
+    p.expansions.place(node);
     if (node.type.kind !== "void") p.locals.define(key, node, at);
     else if (key !== null) p.fail(`this ${node.op.name} has no result, so it cannot have a name`, at);
     if (node.op.terminator) return;

@@ -13,6 +13,8 @@ import { type Key, keyText } from "./type-names.js";
  */
 export class GlobalTable {
   private readonly numbered = new Map<number, Node>();
+  /** The stand-ins for intrinsics that are called without a declaration. The upgrade replaces them. */
+  readonly undeclared = new Set<Node>();
   private nextNumber = 0;
   private readonly awaited = new Map<Node, Key>();
   private readonly comdats = new Map<string, Draft<Comdat>>();
@@ -89,6 +91,7 @@ export class GlobalTable {
         fn.name = placeholder.name;
         linkNew(fill(fn, "function", newGlobalData(functionType), use.user.pos), this.p.module);
         declarations.set(functionType, fn);
+        this.undeclared.add(fn);
       }
       relink(use, fn);
     }

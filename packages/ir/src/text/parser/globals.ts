@@ -19,12 +19,13 @@ import {
 } from "../../core/payloads.js";
 import { addressSpaceOf } from "../../types/elements.js";
 import { parseFunctionAttributes } from "./attributes.js";
+import { parseExpression } from "./expressions.js";
 import { parseAttachment } from "./metadata.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import type { Key } from "./type-names.js";
 import { parseAddressSpace, parseKey, parseType } from "./types.js";
-import { parseConstant, parseExpression, parseTypedConstant } from "./values.js";
+import { parseConstant, parseTypedConstant, parseValue } from "./values.js";
 
 const BARE_ALIASEES = ["bitcast", "getelementptr", "addrspacecast", "inttoptr"];
 
@@ -127,7 +128,7 @@ function parseIndirectSymbol(p: Parser, kind: "alias" | "ifunc", key: Key, data:
   data.valueType = parseType(p);
   p.expect(T.COMMA);
   const targetAt = p.start;
-  const target = BARE_ALIASEES.includes(p.keyword.text) ? parseExpression(p) : parseTypedConstant(p);
+  const target = BARE_ALIASEES.includes(p.keyword.text) ? parseExpression(p, parseValue) : parseTypedConstant(p);
   if (!target.type.isPointer) p.fail(`an ${kind} needs a pointer, but has ${target.type}`, targetAt);
   const node = p.globals.define(key, kind, addressSpaceOf(target.type), data, at);
   initOperands(node, [target]);

@@ -1,6 +1,5 @@
 import type { Node } from "../../core/node.js";
 import type { Format } from "../../instructions/opcodes.js";
-import { FLOAT_PREDICATES, INT_PREDICATES } from "../../instructions/predicates.js";
 import { comparisonType, indexedType, typingProblem } from "../../instructions/typing.js";
 import { parseCall } from "./calls.js";
 import {
@@ -15,6 +14,7 @@ import {
   parseRet,
   parseSwitch,
 } from "./control-flow.js";
+import { parseFlags, parsePredicate, shuffleMask } from "./expressions.js";
 import {
   parseAlloca,
   parseAtomicRMW,
@@ -29,7 +29,7 @@ import { eatMore, type InstructionParser, make, parseNext } from "./operands.js"
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import { parseType } from "./types.js";
-import { parseFlags, parseTypedValue, parseValue, shuffleMask } from "./values.js";
+import { parseTypedValue, parseValue } from "./values.js";
 
 const TAIL_KINDS = ["tail", "musttail", "notail"] as const;
 
@@ -95,7 +95,7 @@ const PARSERS: Readonly<Record<Format, InstructionParser>> = {
     return make(p, op, parseType(p), [operand]);
   },
   cmp: (p, op) => {
-    const predicate = p.oneOf<string>(op.float ? FLOAT_PREDICATES : INT_PREDICATES, "a predicate");
+    const predicate = parsePredicate(p, op);
     const operands = parsePair(p);
     return make(p, op, comparisonType(operands[0].type), operands, predicate);
   },

@@ -1,8 +1,9 @@
 import type { Node } from "../../core/node.js";
-import { DI_SCHEMAS, type DIField, type DISchema } from "../../metadata/di-schema.js";
+import { DI_SCHEMAS, type DIField, type DIKind, type DISchema } from "../../metadata/di-schema.js";
 import { compactNumber } from "../../metadata/di-values.js";
 import type { MDNode, Metadata, Stored } from "../../metadata/metadata.js";
 import { bitWidthOf } from "../../types/elements.js";
+import { printsTyped } from "../typed-fields.js";
 import {
   completeFields,
   parseExpressionElements,
@@ -136,14 +137,14 @@ function parseFields(p: Parser, { kind, fields, indexOf }: DISchema): (Stored | 
       const index = indexOf.get(name) ?? p.fail(`a ${kind} has no field '${name}'`);
       if (values[index] !== undefined) p.fail(`the field '${name}' is given twice`);
       p.advance();
-      values[index] = parseField(p, fields[index]);
+      values[index] = parseField(p, kind, fields[index]);
     } while (p.eat(T.COMMA));
   }
   p.close(T.RPAREN);
   return values;
 }
 
-function parseField(p: Parser, field: DIField): Stored {
+function parseField(p: Parser, kind: DIKind, field: DIField): Stored {
   const { type, name } = field;
   if (type !== "node" && type !== "bound" && type !== "size") return parsePlainField(p, field);
   if (type !== "node" && p.at(T.INTEGER)) return parseNumberField(p, field);
@@ -155,6 +156,7 @@ function parseField(p: Parser, field: DIField): Stored {
   if (p.eatWord("null")) return field.filled ? p.fail(`'${name}' cannot be null`, at) : field.absent;
   const metadata = parseMetadata(p, false);
   if (type === "node" || metadata.kind !== "value" || metadata.target.kind !== "int") return metadata;
+  if (printsTyped(kind, field) && metadata.target.type !== p.context.i64) return metadata;
   const bits = metadata.target.data as bigint;
   return compactNumber(type === "size" ? bits : BigInt.asIntN(bitWidthOf(metadata.target.type), bits));
 }

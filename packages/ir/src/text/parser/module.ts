@@ -1,9 +1,12 @@
-import { ERASED, type Node } from "../../core/node.js";
+import { childrenOf, ERASED, type Node } from "../../core/node.js";
 import { type Draft, type ModuleData, moduleData } from "../../core/payloads.js";
 import { IRError } from "../../errors.js";
 import { DataLayout } from "../../types/data-layout.js";
 import { ParseError } from "../diagnostic.js";
+import { DEBUG_CALL } from "../upgrade/debug-calls.js";
 import { upgradeModule } from "../upgrade/index.js";
+import type { Reporter } from "../upgrade/reporter.js";
+import { layoutOfTriple } from "../upgrade/target-layouts.js";
 import { parseAttributeGroup } from "./attributes.js";
 import { parseDeclare, parseDefine } from "./functions.js";
 import { parseComdat, parseGlobal } from "./globals.js";
@@ -37,6 +40,7 @@ export function parseEntities(p: Parser): Node {
   data.source = p.source;
   data.namedMetadata = p.metadata.named;
   parseTargetDefinitions(p, data);
+  if (data.dataLayout.text === "") p.layout = data.dataLayout = new DataLayout(layoutOfTriple(data.triple));
   let summary = -1;
   while (!p.at(T.END)) {
     if (p.at(T.LOCAL) || p.at(T.LOCAL_ID)) parseTypeDefinition(p);
@@ -57,12 +61,23 @@ export function parseEntities(p: Parser): Node {
   p.groups.finish();
   p.metadata.finish();
   // 3. Old text becomes today's IR.
-  upgradeModule(p.module, {
+  if (p.firstRecord >= 0 && childrenOf(p.module).some((fn) => fn.firstUse !== null && DEBUG_CALL.test(fn.name))) {
+    p.fail("a module cannot have both debug records and calls of llvm.dbg.* intrinsics", p.firstRecord);
+  }
+  const reporter: Reporter = {
     warn: (at, message) => p.warn(message, at),
     fail: (at, message) => p.fail(message, Math.max(at, 0)),
-  });
+  };
+  upgradeModule(p.module, reporter, p.globals.undeclared);
   for (const list of p.argLists)
     if (list.state !== ERASED) p.fail("a DIArgList can only be the location of a debug record", list.pos);
+  const expanded = p.expansions.first;
+  if (expanded !== null) {
+    p.warn(
+      `LLVM 22 has no ${expanded.op.name} constant expression; this one and all like it become instructions`,
+      expanded.pos,
+    );
+  }
   if (summary >= 0) p.warn("summary entries are skipped", summary);
   return p.module;
 }

@@ -12,6 +12,7 @@ import type { PrimitiveKind, Type } from "../../types/type.js";
 import type { Diagnostic } from "../diagnostic.js";
 import type { SourceText } from "../source-text.js";
 import { AttributeGroups } from "./attribute-groups.js";
+import { Expansions } from "./expansions.js";
 import { GlobalTable } from "./global-table.js";
 import { Lexer } from "./lexer.js";
 import { LocalTable } from "./local-table.js";
@@ -35,9 +36,12 @@ export class Parser extends Lexer {
   readonly globals = new GlobalTable(this);
   readonly locals = new LocalTable(this);
   readonly metadata = new MetadataTable(this);
+  readonly expansions = new Expansions(this);
   readonly groups = new AttributeGroups();
   /** The `!DIArgList` arguments of calls, which must all be gone after the upgrade. */
   readonly argLists: Node[] = [];
+  /** Where the first debug record is, or -1. */
+  firstRecord = -1;
   private depth = 0;
 
   constructor(

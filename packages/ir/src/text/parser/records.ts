@@ -2,7 +2,7 @@ import { newRecord } from "../../core/build.js";
 import { initOperands, type Node } from "../../core/node.js";
 import { RECORD_KINDS, type RecordData } from "../../core/payloads.js";
 import type { MDNode } from "../../metadata/metadata.js";
-import { parseArgList, parseNode, startsArgList } from "./metadata.js";
+import { parseArgList, parseMetadata, parseNode, startsArgList } from "./metadata.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import { parseTypedValue } from "./values.js";
@@ -13,6 +13,7 @@ const KEYWORDS = RECORD_KINDS.map((kind) => `dbg_${kind}`);
 // '#dbg_…' '(' values ',' variable ',' expression (',' id ',' address ',' expression)? ',' location ')'
 export function parseRecord(p: Parser): Node {
   const at = p.start;
+  if (p.firstRecord < 0) p.firstRecord = at;
   p.advance();
   const kind = RECORD_KINDS[KEYWORDS.indexOf(p.oneOf(KEYWORDS, "a kind of debug record"))];
   p.expect(T.LPAREN);
@@ -47,8 +48,14 @@ function parsePart(p: Parser): MDNode {
 }
 
 function parseValueOrNode(p: Parser, operands: Node[]): "value" | MDNode {
-  if (p.at(T.BANG) || p.at(T.METADATA) || p.at(T.METADATA_ID)) return parsePart(p);
-  operands.push(parseTypedValue(p));
+  if (!p.at(T.BANG) && !p.at(T.METADATA) && !p.at(T.METADATA_ID)) {
+    operands.push(parseTypedValue(p));
+    p.expect(T.COMMA);
+    return "value";
+  }
+  const metadata = parseMetadata(p, false);
   p.expect(T.COMMA);
-  return "value";
+  // A string makes the debug info invalid. In a tuple it stays so, and fits the record.
+  if (metadata.kind === "string") return p.graph.metadata.node("tuple", null, [metadata], false);
+  return metadata as MDNode;
 }

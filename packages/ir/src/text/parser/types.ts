@@ -94,7 +94,8 @@ function parseNestedType(p: Parser): Type {
     return types.array(element, length);
   }
   if (p.eatWord("target")) return parseTargetType(p);
-  if (p.keyword.text === "x86_mmx") p.fail("LLVM 22 has no type x86_mmx; write <1 x i64>");
+  // LLVM 20 replaced this type, and reads it so from bitcode.
+  if (p.eatWord("x86_mmx")) return types.vector(p.context.i64, 1, false);
   return p.expected("a type");
 }
 

@@ -2,13 +2,14 @@ import { reorderUses } from "../../core/build.js";
 import { type Edge, NO_USE_LIST, type Node, usesOf } from "../../core/node.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
-import { parseKey } from "./types.js";
-import { parseTypedValue } from "./values.js";
+import { parseKey, parseType } from "./types.js";
+import { parseConstant, parseValue } from "./values.js";
 
 // 'uselistorder' value ',' '{' indices '}'
 export function parseUseListOrder(p: Parser): void {
   const at = p.start;
-  reorder(p, parseTypedValue(p), at);
+  const type = parseType(p);
+  reorder(p, p.at(T.LOCAL) || p.at(T.LOCAL_ID) ? parseValue(p, type) : parseConstant(p, type), at);
 }
 
 // 'uselistorder_bb' function ',' block ',' '{' indices '}'

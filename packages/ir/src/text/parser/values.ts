@@ -1,21 +1,14 @@
-import { newInstruction } from "../../core/build.js";
-import { EXPRESSION_OPCODES } from "../../core/constant-expressions.js";
-import { CONSTANT, GLOBAL, type Node } from "../../core/node.js";
-import type { GepData } from "../../core/payloads.js";
-import type { OpcodeInfo } from "../../instructions/opcodes.js";
-import { gepResultType, typingProblem } from "../../instructions/typing.js";
+import { CONSTANT, type Node } from "../../core/node.js";
 import { elementCount, elementType } from "../../types/elements.js";
 import type { StructType } from "../../types/struct-type.js";
 import type { TargetExtType } from "../../types/target-type.js";
 import type { Type } from "../../types/type.js";
 import { toBinary } from "../bytes.js";
+import { parseExpression } from "./expressions.js";
 import { parseFloatingPoint, parseInteger } from "./numbers.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import { parseKey, parseType } from "./types.js";
-
-/** The longest mask that a shuffle may have, since each lane is stored. */
-const MAX_MASK_LENGTH = 2 ** 20;
 
 /** An operand whose type is known. */
 export function parseValue(p: Parser, type: Type): Node {
@@ -49,6 +42,7 @@ export function parseConstant(p: Parser, type: Type): Node {
   const at = p.start;
   if (p.at(T.LOCAL) || p.at(T.LOCAL_ID)) p.expected("a constant");
   const node = parseValue(p, type);
+  if (node.kind === "instruction") p.expansions.refuse();
   return (node.state & CONSTANT) === 0 ? p.fail("expected a constant", at) : node;
 }
 
@@ -56,20 +50,10 @@ export function parseTypedConstant(p: Parser): Node {
   return parseConstant(p, parseType(p));
 }
 
-/** The optional flags after an opcode. Whether it may have them is for the typing rules to say. */
-export function parseFlags(p: Parser): number {
-  let flags = 0;
-  for (let { flag } = p.keyword; flag !== 0; { flag } = p.keyword) {
-    flags |= flag;
-    p.advance();
-  }
-  return flags;
-}
-
 function parseKeywordValue(p: Parser, type: Type): Node {
   const { constants } = p.graph;
   const { text, op } = p.keyword;
-  if (op !== null) return parseExpression(p);
+  if (op !== null) return parseExpression(p, parseValue);
   const at = p.start;
   const parse = KEYWORD_VALUES.get(text) ?? p.expected(`a value of type ${type}`);
   p.advance();
@@ -190,76 +174,4 @@ function parsePtrAuth(p: Parser): Node {
     p.fail("ptrauth takes a pointer, an i32 key, and optionally an i64 discriminator and two pointers", at);
   }
   return constants.compound("ptrauth", pointer.type, operands);
-}
-
-/** The lanes that a constant picks, with -1 for poison. */
-export function shuffleMask(p: Parser, vector: Type, mask: Node, at: number): readonly number[] {
-  const length = elementCount(mask.type);
-  const valid =
-    mask.type.isVector && mask.type.scalarType === p.context.i32 && mask.type.isScalable === vector.isScalable;
-  if (!valid || (mask.state & (CONSTANT | GLOBAL)) !== CONSTANT)
-    p.fail("a shuffle's mask must be a constant vector of i32", at);
-  if (length > MAX_MASK_LENGTH) p.fail(`a shuffle's mask may have at most ${MAX_MASK_LENGTH} lanes`, at);
-  return Object.freeze(
-    Array.from({ length }, (_, index) => {
-      const lane = p.graph.constants.element(mask, index);
-      if (lane?.kind === "int") return Number(lane.data);
-      return lane?.kind === "undef" || lane?.kind === "poison"
-        ? -1
-        : p.fail("each lane of a mask must be a number or poison", at);
-    }),
-  );
-}
-
-// opcode flags ('inrange' '(' integer ',' integer ')')? '(' (type ',')? constants ('to' type)? ')'
-export function parseExpression(p: Parser): Node {
-  const at = p.start;
-  const op = p.keyword.op as OpcodeInfo;
-  if (!EXPRESSION_OPCODES.has(op.name)) {
-    p.fail(`LLVM 22 has no ${op.name} constant expression; compute it with an instruction of its own`);
-  }
-  p.advance();
-  const flags = parseFlags(p);
-  const inRange = op.format === "getelementptr" && p.eatWord("inrange") ? p.parenthesized(() => parseInRange(p)) : null;
-  p.expect(T.LPAREN);
-  let data: unknown = null;
-  if (op.format === "getelementptr") {
-    data = { sourceType: parseType(p), inRange } satisfies GepData;
-    p.expect(T.COMMA);
-  }
-  const operands: Node[] = [];
-  do {
-    if (p.keyword.text === "inrange")
-      p.fail(
-        "'inrange' on an index is from before LLVM 19; assemble the file with the llvm-as that matches it, and read the bitcode",
-      );
-    operands.push(parseTypedConstant(p));
-  } while (p.eat(T.COMMA));
-  const arity = op.format === "cast" ? 1 : op.format === "insertelement" || op.format === "shufflevector" ? 3 : 2;
-  if (op.format !== "getelementptr" && operands.length !== arity) p.fail(`${op.name} takes ${arity} operands`, at);
-
-  let { type } = operands[0];
-  if (op.format === "cast") {
-    p.expectWord("to");
-    type = parseType(p);
-  } else if (op.format === "getelementptr") type = gepResultType(operands);
-  else if (op.format === "extractelement") type = type.scalarType;
-  else if (op.format === "shufflevector") {
-    const mask = operands.pop() as Node;
-    data = shuffleMask(p, type, mask, at);
-    type = mask.type.withScalarType(type.scalarType);
-  }
-  p.expect(T.RPAREN);
-  const trial = newInstruction(p.graph, op, type, operands, data);
-  trial.flags = flags;
-  const problem = op.format === "cast" && flags !== 0 ? "a constant cast cannot have flags" : typingProblem(trial);
-  return problem === null ? p.graph.constants.expression(op, type, operands, flags, data) : p.fail(problem, at);
-}
-
-function parseInRange(p: Parser): readonly [bigint, bigint] {
-  const at = p.start;
-  const from = p.integer();
-  p.expect(T.COMMA);
-  const to = p.integer();
-  return from < to ? Object.freeze([from, to] as const) : p.fail("the range must end after it starts", at);
 }

@@ -8,6 +8,7 @@ import {
   slotValue,
 } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
+import { lookupIntrinsic } from "../../intrinsics/index.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
 import { nameText, quote } from "../escape.js";
@@ -124,7 +125,8 @@ export function functionHeaderText(w: Writer, fn: Node): string {
     " ",
     Array.from(attributes.fn, (attribute) => attribute.kind !== "string" && attributeText(attribute, w.type)),
   );
-  const comment = summary === "" ? "" : `; Function Attrs: ${summary}\n`;
+  const unknown = fn.name.startsWith("llvm.") && lookupIntrinsic(fn.name) === null;
+  const comment = (summary === "" ? "" : `; Function Attrs: ${summary}\n`) + (unknown ? "; Unknown intrinsic\n" : "");
   return defined ? `${comment}${header}${attachmentsText(w, fn, " ")} {` : comment + header;
 }
 

@@ -6,6 +6,7 @@ import { splitFlags } from "../../metadata/di-values.js";
 import { DW_ATE } from "../../metadata/dwarf.js";
 import type { MDNode, MDString, Metadata, Stored } from "../../metadata/metadata.js";
 import { metadataNameText, quote } from "../escape.js";
+import { printsTyped } from "../typed-fields.js";
 import type { Writer } from "./writer.js";
 
 /** Metadata as an operand. */
@@ -67,11 +68,12 @@ function overriddenVisibility(node: MDNode, { name, type }: DIField): boolean | 
 
 const RATIONAL = 2;
 
-function fieldText(w: Writer, node: MDNode, { type, names }: DIField, value: Stored): string {
+function fieldText(w: Writer, node: MDNode, field: DIField, value: Stored): string {
+  const { type, names } = field;
   if (type === "string") return quote((value as MDString | null)?.value ?? "");
   if (typeof value === "object")
     return node.form === "GenericDINode" ? `{${operandList(w, value as MDNode)}}` : metadataRef(w, value);
-  if (names === null) return `${value}`;
+  if (names === null) return printsTyped(node.form, field) ? `i64 ${value}` : `${value}`;
   return type === "enum"
     ? (names.nameOf(value as number) ?? `${value}`)
     : splitFlags(names, value as number).join(" | ");

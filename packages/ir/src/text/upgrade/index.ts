@@ -1,17 +1,33 @@
 import { childrenOf, type Node } from "../../core/node.js";
 import { globalData } from "../../core/payloads.js";
-import { intrinsicAttributes, lookupIntrinsic, matchSignature } from "../../intrinsics/index.js";
-import type { FunctionType } from "../../types/derived-types.js";
+import { upgradeBranchProtection } from "./branch-protection.js";
+import { upgradeDebugInfo } from "./debug-info.js";
+import { IntrinsicUpgrade } from "./intrinsics.js";
+import { upgradeModuleFlags } from "./module-flags.js";
 import type { Reporter } from "./reporter.js";
+import { upgradeAccessTag } from "./tbaa.js";
 
-export type { Reporter } from "./reporter.js";
-
-/** Brings a module that was just parsed up to date, as LLVM's reader does. It writes around the log. */
-export function upgradeModule(module: Node, _reporter: Reporter): void {
-  for (const fn of childrenOf(module)) {
-    const intrinsic = fn.kind === "function" ? lookupIntrinsic(fn.name) : null;
-    const type = globalData(fn).valueType as FunctionType;
-    if (intrinsic === null || !matchSignature(intrinsic, type).ok) continue;
-    fn.data = { ...globalData(fn), attributes: intrinsicAttributes(intrinsic, type) };
+/**
+ * Brings a module that was just parsed up to date, as LLVM's reader does. It writes around the log.
+ * `undeclared` are the functions that stand in for intrinsics that the text calls without declaring them.
+ */
+export function upgradeModule(module: Node, reporter: Reporter, undeclared: ReadonlySet<Node>): void {
+  for (const global of childrenOf(module)) {
+    upgradeSection(global);
+    for (let block = global.first; block !== null; block = block.next) {
+      for (let node = block.first; node !== null; node = node.next) upgradeAccessTag(node);
+    }
   }
+  const intrinsics = new IntrinsicUpgrade(module, undeclared, reporter);
+  intrinsics.run();
+  upgradeDebugInfo(module, intrinsics.brokenDebugCall, reporter);
+  upgradeModuleFlags(module);
+  upgradeBranchProtection(module);
+}
+
+function upgradeSection(global: Node): void {
+  const data = globalData(global);
+  if (global.kind !== "variable" || !data.section.startsWith("__DATA, __objc_catlist")) return;
+  const parts = data.section.split(",").map((part) => part.trim());
+  global.data = { ...data, section: parts.join() };
 }

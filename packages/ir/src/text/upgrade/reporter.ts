@@ -3,3 +3,6 @@ export interface Reporter {
   warn(pos: number, message: string): void;
   fail(pos: number, message: string): never;
 }
+
+export const VIA_LLVM =
+  "if it comes from an older LLVM, read it through llvm-as (sandbox-ir opt -via-llvm, or sandbox-ir/llvm)";
