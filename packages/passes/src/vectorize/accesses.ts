@@ -1,0 +1,117 @@
+// Turns loads and stores of consecutive addresses into one.
+
+import { ConstantInt, GetElementPtrInst, type Instruction, LoadInst, StoreInst, type Value } from "sandbox-ir";
+import type { Access, MemoryDependences } from "./dependences.js";
+import { earliest, floorPowerOfTwo, groupBy, widen } from "./lanes.js";
+import type { Scheduler } from "./scheduler.js";
+
+/** What stays true of a vector access if it is true of every lane. */
+const SHARED_METADATA = [
+  "tbaa",
+  "alias.scope",
+  "noalias",
+  "nontemporal",
+  "invariant.load",
+  "llvm.access.group",
+  "fpmath",
+];
+
+export function inheritMetadata(vector: Instruction, lanes: readonly Instruction[]): void {
+  const [first] = lanes;
+  vector.setDebugLoc(first.debugLoc);
+  for (const { kind, node } of first.metadata) {
+    if (SHARED_METADATA.includes(kind) && lanes.every((lane) => lane.getMetadata(kind) === node))
+      vector.setMetadata(kind, node);
+  }
+}
+
+export class AccessMerger {
+  constructor(
+    private readonly dependences: MemoryDependences,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  /** One load for consecutive ones, as early as they allow. Null if they cannot move together. */
+  load(loads: readonly LoadInst[]): LoadInst | null {
+    const before = this.scheduler.windowFor(loads)?.first;
+    if (before === undefined) return null;
+    // Only the lowest lane's alignment says anything about the vector's address.
+    const vector = LoadInst.create(widen(loads[0].type, loads.length), this.pointerFor(loads, before), {
+      before,
+      align: loads[0].alignment,
+    });
+    inheritMetadata(vector, loads);
+    return vector;
+  }
+
+  /** Replaces consecutive stores with one of `value`. Null if it is not ready by the time that they must happen. */
+  store(stores: readonly StoreInst[], value: Value): StoreInst | null {
+    const before = this.scheduler.windowFor(stores)?.last;
+    if (before === undefined || !this.scheduler.isAvailable(value, before)) return null;
+    const vector = StoreInst.create(value, this.pointerFor(stores, before), { before, align: stores[0].alignment });
+    inheritMetadata(vector, stores);
+    return vector;
+  }
+
+  /** The lowest lane's address. If that is computed too late, it is reached from the lane that comes first. */
+  private pointerFor(accesses: readonly Access[], before: Instruction): Value {
+    const lowest = accesses[0];
+    if (this.scheduler.isAvailable(lowest.pointerOperand, before)) return lowest.pointerOperand;
+    const first = earliest(accesses);
+    const { pointerOperand: pointer, context, dataLayout } = first;
+    const bytes = this.dependences.extentOf(lowest).offset - this.dependences.extentOf(first).offset;
+    return GetElementPtrInst.create(
+      context.i8,
+      pointer,
+      [ConstantInt.get(dataLayout.getIndexType(pointer.type), bytes)],
+      { before },
+    );
+  }
+}
+
+/** Sorts accesses into runs of consecutive addresses of one type and block. Of several at one address, the first counts. */
+export function consecutiveRuns<Kind extends Access>(
+  accesses: Iterable<Kind>,
+  dependences: MemoryDependences,
+): Kind[][] {
+  const offsetOf = (access: Kind): number => dependences.extentOf(access).offset;
+  const runs: Kind[][] = [];
+  const streams = groupBy(
+    accesses,
+    (access) => `${dependences.extentOf(access).stream} ${access.parent?.id} ${access.accessType}`,
+  );
+  for (const members of streams.values()) {
+    let run: Kind[] = [];
+    for (const access of members.sort((a, b) => offsetOf(a) - offsetOf(b))) {
+      const gap = run.length === 0 ? null : dependences.distance(run[run.length - 1], access);
+      if (gap === 1) run.push(access);
+      else if (gap !== 0) {
+        run = [access];
+        runs.push(run);
+      }
+    }
+  }
+  return runs;
+}
+
+/** The loads around a plan, by address. A vector load may cover only bytes that these read. */
+export class LoadRuns {
+  private readonly places = new Map<LoadInst, { run: readonly LoadInst[]; index: number }>();
+
+  constructor(instructions: Iterable<Instruction>, dependences: MemoryDependences) {
+    const loads = [...instructions].filter(
+      (inst): inst is LoadInst => inst instanceof LoadInst && dependences.isMergeable(inst),
+    );
+    for (const run of consecutiveRuns(loads, dependences))
+      for (const [index, load] of run.entries()) this.places.set(load, { run, index });
+  }
+
+  /** Up to `width` consecutive loads that include this one. Neighbours get the same window, so they share a vector. */
+  windowOf(load: LoadInst, width: number): readonly LoadInst[] {
+    const place = this.places.get(load);
+    if (place === undefined) return [load];
+    const size = floorPowerOfTwo(Math.min(width, place.run.length));
+    const start = Math.min(place.index - (place.index % size), place.run.length - size);
+    return place.run.slice(start, start + size);
+  }
+}

@@ -1,0 +1,47 @@
+import { Constant, Instruction, LoadInst, PHINode, type Value } from "sandbox-ir";
+import type { MemoryDependences } from "./dependences.js";
+import { allSame, type RefusalReason } from "./lanes.js";
+import { matchOperation, type Operation, shapeOf } from "./operations.js";
+
+/** How a bundle can become a vector. Packing its scalars one by one always works, and says why nothing better does. */
+export type Verdict =
+  | { readonly kind: "constant" | "splat" }
+  | { readonly kind: "load"; readonly loads: readonly LoadInst[] }
+  | { readonly kind: "phi"; readonly phis: readonly PHINode[] }
+  | { readonly kind: "widen"; readonly operation: Operation }
+  | { readonly kind: "pack"; readonly reason: RefusalReason };
+
+const pack = (reason: RefusalReason): Verdict => ({ kind: "pack", reason });
+
+/** Judges a bundle by its lanes alone. Whether loads can move together is for the scheduler to say. */
+export function judgeBundle(lanes: readonly Value[], dependences: MemoryDependences, rewrite = true): Verdict {
+  if (!allSame(lanes, ({ type }) => type)) return pack("different-types");
+  if (lanes.every((lane) => lane instanceof Constant)) return { kind: "constant" };
+  if (allSame(lanes)) return { kind: "splat" };
+  const instructions = lanes.filter((lane) => lane instanceof Instruction);
+  if (instructions.length === 0) return pack("not-instructions");
+  if (!allSame(instructions, ({ parent }) => parent)) return pack("different-blocks");
+  if (lanes.every((lane) => lane instanceof PHINode)) return { kind: "phi", phis: lanes };
+  if (lanes.every((lane) => lane instanceof LoadInst)) {
+    if (!lanes.every(({ isSimple }) => isSimple)) return pack("not-simple");
+    return lanes.every((load): boolean => dependences.isMergeable(load))
+      ? { kind: "load", loads: lanes }
+      : pack("padded-type");
+  }
+
+  const operation = matchOperation(lanes, rewrite);
+  if (operation === null) {
+    if (instructions.length < lanes.length) return pack("not-instructions");
+    return pack(
+      allSame(instructions, ({ opcode }) => opcode) && shapeOf(lanes[0]) === null
+        ? "unsupported-opcode"
+        : "different-opcodes",
+    );
+  }
+  // The vector would need a lane before it has computed it, so the whole chain would be done twice.
+  const computed = new Set<Value | null>(operation.steps.map(({ source }) => source));
+  const chained = operation.steps.some(
+    ({ source, operands }) => source !== null && operands.some((operand) => computed.has(operand)),
+  );
+  return chained ? pack("lane-depends-on-lane") : { kind: "widen", operation };
+}
