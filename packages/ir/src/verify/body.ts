@@ -1,43 +1,166 @@
-// The one walk over a function's body, which hands each instruction to the rules for its format.
+// The walk over a function's body, which hands each instruction to the rules for its format.
 
-import { ERASED, functionOf, GLOBAL, type Node, skipRecords } from "../core/node.js";
+import { CONSTANT, type Edge, GLOBAL, type Node, skipRecords } from "../core/node.js";
+import { callData, isCall } from "../core/payloads.js";
 import { typingProblem } from "../instructions/typing.js";
 import { describe, refText } from "../text/print.js";
+import { attachmentProblem } from "./attachments.js";
+import { isConvergenceToken } from "./bundles.js";
+import { callProblem } from "./calls.js";
 import { checkBlockEnd, checkEntry, Incoming, returnProblem, switchProblem } from "./control-flow.js";
+import { checkConvergence } from "./convergence.js";
 import { checkDominance } from "./dominance.js";
-import type { Run } from "./run.js";
+import { checkExceptional } from "./exceptions.js";
+import { checkFunclets } from "./funclets.js";
+import { atomicAccessProblem, checkAlloca } from "./memory.js";
+import { addressWidthProblem, constantProblem, localProblem } from "./operands.js";
+import { bundleInputs, isIntrinsic, isTokenLike, operand } from "./queries.js";
+import type { Reason, Run } from "./run.js";
 
-export function checkBody(run: Run, fn: Node): void {
-  if (fn.first === null) return;
-  checkEntry(run, fn.first);
-  for (let block: Node | null = fn.first; block !== null; block = block.next) {
-    let incoming: Incoming | null = null;
+export class BodyCheck {
+  private readonly pads: Node[] = [];
+  private makesTokens = false;
+  private incoming: Incoming | null = null;
+
+  constructor(
+    private readonly run: Run,
+    private readonly fn: Node,
+  ) {}
+
+  check(): void {
+    const { run, fn } = this;
+    if (fn.first === null) return;
+    const earlier = run.problems.length;
+    checkEntry(run, fn.first);
+    for (let block: Node | null = fn.first; block !== null; block = block.next) this.checkBlock(block);
+    // These rules follow links that only the others make safe to follow.
+    if (run.problems.length > earlier) return;
+    if (this.pads.length > 0) checkFunclets(run, fn, this.pads);
+    if (this.makesTokens) checkConvergence(run, fn);
+  }
+
+  private checkBlock(block: Node): void {
+    const { run } = this;
     let firstOther: Node | null = null;
+    this.incoming = null;
     for (let node = block.first; node !== null; node = node.next) {
-      if (node.kind === "record") continue;
-      const { op } = node;
+      if (node.kind === "record") {
+        this.checkWeakOperands(node, node);
+        continue;
+      }
+      const { op, operands, attachments } = node;
       if (op.terminator && skipRecords(node.next) !== null)
         run.add(node, `${op.name} ends its block, so nothing may follow it`);
-      if (op.leading && firstOther !== null) run.add(node, `${op.name} must come before ${describe(firstOther)}`);
-      if (op.format !== "phi") firstOther ??= node;
+      if (op.leading && firstOther !== null) {
+        const rule =
+          op.format === "phi"
+            ? "phis must come first in their block"
+            : `a ${op.name} must come first in its block, after any phis`;
+        run.add(node, `${rule}, but ${describe(firstOther)} comes before this one`);
+      }
+      if (firstOther === null && op.format !== "phi") firstOther = node;
       if (!run.check(node, typingProblem(node))) continue;
-      for (const use of node.operands) {
-        const { value } = use;
-        const local = value.kind === "instruction" || value.kind === "argument" || value.kind === "block";
-        if (local ? functionOf(value) !== fn : (value.state & GLOBAL) !== 0 && value.parent !== fn.parent) {
-          run.add(
-            node,
-            `${describe(value)} ${(value.state & ERASED) !== 0 ? "was erased" : `is out of reach of ${refText(fn)}`}`,
-          );
-        } else if (value.kind === "instruction") checkDominance(run, fn, use);
-      }
-      if (op.format === "ret") run.check(node, returnProblem(node, fn));
-      else if (op.format === "switch") run.check(node, switchProblem(node));
-      else if (op.format === "phi") {
-        incoming ??= new Incoming(block);
-        run.check(node, incoming.problem(node));
-      }
+      for (let i = 0; i < operands.length; i++) this.checkOperand(operands[i]);
+      run.check(node, this.formatProblem(node));
+      if (attachments !== null)
+        for (const attachment of attachments) run.check(node, attachmentProblem(run, node, attachment));
     }
     checkBlockEnd(run, block);
   }
+
+  private checkOperand(use: Edge): void {
+    const { run, fn } = this;
+    const { user, value } = use;
+    const { kind } = value;
+    if (kind === "instruction") {
+      if (value.parent !== null && value.parent.parent === fn) checkDominance(run, fn, use);
+      else run.check(user, localProblem(value, fn));
+    } else if ((value.state & CONSTANT) !== 0) {
+      if (kind === "int") return;
+      run.check(user, constantProblem(run, value));
+      if ((value.state & GLOBAL) !== 0 && !isCallee(use) && isIntrinsic(value) && !isAttached(use)) {
+        run.add(user, `the intrinsic ${refText(value)} has no address, so it can only be called`);
+      }
+    } else if (kind === "asm") {
+      if (!isCallee(use)) run.add(user, "inline assembly has no address, so it can only be called");
+    } else if (kind === "metadata") {
+      this.checkWeakOperands(value, user);
+    } else if (value.parent !== fn) {
+      run.check(user, localProblem(value, fn));
+    }
+  }
+
+  /** What metadata and debug records refer to must be at hand, but need not dominate them. */
+  private checkWeakOperands({ operands }: Node, user: Node): void {
+    for (const { value } of operands) {
+      if (value.kind === "placeholder") continue;
+      this.run.check(
+        user,
+        (value.state & CONSTANT) === 0 && value.kind !== "asm"
+          ? localProblem(value, this.fn)
+          : constantProblem(this.run, value),
+      );
+    }
+  }
+
+  private formatProblem(node: Node): Reason {
+    const { run } = this;
+    switch (node.op.format) {
+      case "load":
+        return node.data === null ? null : atomicAccessProblem(run, node, node.type);
+      case "store":
+        return node.data === null ? null : atomicAccessProblem(run, node, operand(node, 0).type);
+      case "call":
+      case "callbr":
+        this.makesTokens ||= node.type.kind === "token" && isConvergenceToken(node);
+        return callProblem(run, node);
+      case "phi":
+        this.incoming ??= new Incoming(node.parent as Node);
+        return mergeProblem(node) ?? this.incoming.problem(node);
+      case "select":
+        return mergeProblem(node);
+      case "alloca":
+        checkAlloca(run, node);
+        return null;
+      case "cast":
+        return addressWidthProblem(run, node);
+      case "ret":
+        return returnProblem(node, this.fn);
+      case "switch":
+        return switchProblem(node);
+      case "cmpxchg":
+      case "atomicrmw":
+        return atomicAccessProblem(run, node, operand(node, 1).type);
+      case "invoke":
+      case "landingpad":
+      case "resume":
+      case "pad":
+      case "catchswitch":
+      case "catchret":
+      case "cleanupret":
+        if (node.op.leading && node.op.format !== "landingpad") this.pads.push(node);
+        checkExceptional(run, node);
+        return node.op.format === "invoke" ? callProblem(run, node) : null;
+      default:
+        return null;
+    }
+  }
+}
+
+function mergeProblem({ op, type }: Node): Reason {
+  return isTokenLike(type) || type.kind === "metadata"
+    ? `a ${op.name} cannot choose between values of type ${type}`
+    : null;
+}
+
+function isCallee({ user, index }: Edge): boolean {
+  return index === user.operands.length - 1 && isCall(user);
+}
+
+function isAttached({ user, value, index }: Edge): boolean {
+  return (
+    isCall(user) &&
+    index >= callData(user).numArgs &&
+    bundleInputs(user, "clang.arc.attachedcall")?.includes(value) === true
+  );
 }

@@ -16,7 +16,7 @@ export function checkBlockEnd(run: Run, block: Node): void {
 export function checkEntry(run: Run, entry: Node): void {
   for (let use = entry.firstUse; use !== null; use = use.nextUse) {
     const { user } = use;
-    if (user.op.terminator && user.parent !== null) {
+    if (user.op.terminator && user.parent?.parent === entry.parent) {
       run.add(user, `nothing may branch to the entry block ${refText(entry)}; put a new entry block before it`);
     } else if (user.kind === "blockaddress") {
       run.add(entry, `blockaddress cannot name the entry block ${refText(entry)}`);
@@ -83,7 +83,8 @@ export class Incoming {
       this.edges = new Map();
       for (let use = this.block.firstUse; use !== null; use = use.nextUse) {
         const { op, parent } = use.user;
-        if (op.terminator && parent !== null) this.edges.set(parent, (this.edges.get(parent) ?? 0) + 1);
+        if (op.terminator && parent?.parent === this.block.parent)
+          this.edges.set(parent, (this.edges.get(parent) ?? 0) + 1);
       }
     }
     return this.edges;

@@ -1,19 +1,22 @@
 // A function's reachable blocks and their dominator tree, by Lengauer and Tarjan's algorithm.
 // Blocks are numbered in depth-first order, and every walk uses a stack of its own.
 
-import { type Node, predecessorsOf, successorsOf } from "../core/node.js";
+import { type Node, predecessorsOf, successorsOf, terminatorOf } from "../core/node.js";
 
 export class FlowGraph {
   private readonly numbers = new Map<Node, number>();
-  private readonly blocks: Node[] = [];
+  /** The reachable blocks, by number. */
+  readonly blocks: Node[] = [];
+  /** The numbers of each block's predecessors. The entry lists itself. */
+  readonly sources: number[][] = [];
+  private readonly parents: number[] = [];
   /** A block dominates those whose `enter` lies in its `enter` up to `enter + size`. */
   private readonly enter: number[];
   private readonly size: number[];
   private readonly edgeVerdicts = new Map<Node, Node | null>();
 
   constructor(fn: Node) {
-    const parents: number[] = [];
-    const sources: number[][] = [];
+    const { parents, sources } = this;
     const pending = [fn.first as Node];
     const pendingFrom = [0];
     while (pending.length > 0) {
@@ -28,7 +31,7 @@ export class FlowGraph {
       this.numbers.set(block, number);
       parents.push(from);
       sources.push([from]);
-      const operands = block.last?.op.terminator ? block.last.operands : [];
+      const operands = terminatorOf(block)?.operands ?? [];
       for (let i = operands.length - 1; i >= 0; i--) {
         const { value } = operands[i];
         if (value.kind !== "block" || value.parent !== fn) continue;
@@ -49,9 +52,22 @@ export class FlowGraph {
     }
   }
 
-  /** The reachable blocks, each after its dominators. */
-  get reachable(): readonly Node[] {
-    return this.blocks;
+  /** The number of a reachable block. */
+  numberOf(block: Node): number {
+    return this.numbers.get(block) as number;
+  }
+
+  /** How many blocks the depth-first walk found from each block, itself included. */
+  subtreeSizes(): number[] {
+    const sizes = this.parents.map(() => 1);
+    for (let i = sizes.length - 1; i > 0; i--) sizes[this.parents[i]] += sizes[i];
+    return sizes;
+  }
+
+  /** The blocks' numbers, each before its successors but for back edges. */
+  reversePostorder(): number[] {
+    const ends = this.subtreeSizes().map((size, block) => block + size);
+    return ends.map((_, block) => block).sort((a, b) => ends[b] - ends[a] || a - b);
   }
 
   reaches(block: Node): boolean {

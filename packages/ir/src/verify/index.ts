@@ -1,25 +1,61 @@
-import { moduleOf } from "../core/node.js";
+// The verifier. It changes nothing, accepts IR in any state, and goes on after a problem.
+
+import { moduleOf, type Node } from "../core/node.js";
 import { fail } from "../values/checks.js";
 import { IRFunction } from "../values/function.js";
 import { Module } from "../values/module.js";
-import { checkBody } from "./body.js";
+import { BodyCheck } from "./body.js";
+import { FunctionDebugCheck } from "./debug/function-check.js";
+import { checkModuleDebugInfo } from "./debug-info.js";
+import { checkFunctionHeader } from "./functions.js";
+import { checkGlobal } from "./globals.js";
+import type { IdSet } from "./id-set.js";
+import { MetadataWalk } from "./metadata-walk.js";
+import { checkModuleMetadata } from "./module-metadata.js";
 import type { Problem } from "./report.js";
 import { Run } from "./run.js";
 
 export type { Problem } from "./report.js";
 
-/** Every rule of LLVM IR that a module breaks. It is valid if there are none. */
+/**
+ * The metadata that `verifyFunction` found right, while nothing outside function bodies
+ * has changed. Each function reaches most of a module's debug info, which would make a loop quadratic.
+ */
+const vouched = new WeakMap<Node, { readonly stamp: number; readonly seen: IdSet }>();
+
+/** Every rule of LLVM IR that a module breaks, in the order of its text. It is valid if there are none. */
 export function verifyModule(module: Module): Problem[] {
   if (!(module instanceof Module)) fail(`expected a module, but got ${module}`);
   const run = new Run(module.node);
-  for (let global = module.node.first; global !== null; global = global.next) checkBody(run, global);
-  return run.problems;
+  const walk = new MetadataWalk(run, false);
+  for (let global = module.node.first; global !== null; global = global.next) {
+    if (global.kind === "function") checkFunction(walk, global);
+    else checkGlobal(run, global);
+  }
+  checkModuleDebugInfo(walk, module.node);
+  checkModuleMetadata(run, module.node);
+  return run.sorted();
 }
 
-/** The problems of one function: its signature, its body, and the metadata that they refer to. */
+/** The problems of one function: its header, its body, and the metadata and constants that they refer to. */
 export function verifyFunction(fn: IRFunction): Problem[] {
   if (!(fn instanceof IRFunction)) fail(`expected a function, but got ${fn}`);
-  const run = new Run(moduleOf(fn.node));
-  checkBody(run, fn.node);
-  return run.problems;
+  if (fn.isErased) fail(`cannot verify ${fn.ref}: it was erased`);
+  const { graph } = fn.node;
+  const module = moduleOf(fn.node);
+  const owner = module ?? fn.node;
+  const stamp = graph.read(graph.outside);
+  const known = vouched.get(owner);
+  const run = new Run(module, known?.stamp === stamp ? known.seen : undefined);
+  vouched.delete(owner);
+  checkFunction(new MetadataWalk(run, false), fn.node);
+  if (run.problems.length === 0) vouched.set(owner, { stamp, seen: run.seen });
+  return run.sorted();
+}
+
+function checkFunction(walk: MetadataWalk, fn: Node): void {
+  checkGlobal(walk.run, fn);
+  checkFunctionHeader(walk.run, fn);
+  new BodyCheck(walk.run, fn).check();
+  new FunctionDebugCheck(walk, fn).check();
 }

@@ -39,6 +39,12 @@ export class Report {
     if (problem !== null) this.add(subject, problem, near);
     return problem === null;
   }
+
+  /** By line, and then those that have none. */
+  sorted(): Problem[] {
+    const lineOf = ({ location }: Problem): number => location?.line ?? Number.MAX_SAFE_INTEGER;
+    return this.problems.sort((a, b) => lineOf(a) - lineOf(b));
+  }
 }
 
 /** A block without a label starts where its first instruction does. */

@@ -1,12 +1,31 @@
 // What the rules share while one module or function is verified.
 
 import type { Node } from "../core/node.js";
+import { moduleData } from "../core/payloads.js";
+import { DataLayout } from "../types/data-layout.js";
 import { FlowGraph } from "./flow-graph.js";
+import { IdSet } from "./id-set.js";
 import { Report } from "./report.js";
 
+/** A rule gives the reason why it is broken, or null. */
+export type Reason = string | null;
+
 export class Run extends Report {
+  readonly layout: DataLayout;
+  readonly triple: string;
+  /** The metadata nodes that have been walked. */
+  readonly seen: IdSet;
+  readonly seenConstants = new IdSet();
+  private readonly memos = new Map<unknown, Map<unknown, unknown>>();
   private graphOwner: Node | null = null;
   private graph: FlowGraph | null = null;
+
+  constructor(module: Node | null, seen = new IdSet()) {
+    super(module);
+    this.layout = module === null ? new DataLayout() : moduleData(module).dataLayout;
+    this.triple = module === null ? "" : moduleData(module).triple;
+    this.seen = seen;
+  }
 
   /** The dominator tree of a function. Many functions never need theirs. */
   flow(fn: Node): FlowGraph {
@@ -16,4 +35,43 @@ export class Run extends Report {
     }
     return this.graph as FlowGraph;
   }
+
+  /** Calls `compute` at most once per key, so that what many instructions share is examined once. */
+  once<Key, Result>(compute: (key: Key, run: Run) => Result, key: Key): Result {
+    const table = this.table<Key, Result>(compute);
+    let result = table.get(key);
+    if (result === undefined) {
+      result = compute(key, this);
+      table.set(key, result);
+    }
+    return result;
+  }
+
+  /** A map that lasts for this run, and belongs to the rule that is passed as `owner`. */
+  table<Key, Entry>(owner: unknown): Map<Key, Entry> {
+    let table = this.memos.get(owner);
+    if (table === undefined) {
+      table = new Map();
+      this.memos.set(owner, table);
+    }
+    return table as Map<Key, Entry>;
+  }
+}
+
+/** The first reason that a rule gives for any item. */
+export function firstReason<Item>(items: Iterable<Item>, rule: (item: Item, index: number) => Reason): Reason {
+  let index = 0;
+  for (const item of items) {
+    const reason = rule(item, index++);
+    if (reason !== null) return reason;
+  }
+  return null;
+}
+
+export function need(holds: boolean, reason: string): Reason {
+  return holds ? null : reason;
+}
+
+export function words(text: string): ReadonlySet<string> {
+  return new Set(text.split(/\s+/));
 }

@@ -1,0 +1,152 @@
+// The rules for every `call`, `invoke` and `callbr`, beyond the types of their arguments.
+
+import type { AttributeList } from "../attributes/attribute-list.js";
+import { callingConvName } from "../attributes/calling-conventions.js";
+import type { Node } from "../core/node.js";
+import { callData, calleeOf, firstDestIndex, globalData } from "../core/payloads.js";
+import { INALLOCA, SWIFTERROR } from "../instructions/flags.js";
+import { MAX_ALIGNMENT } from "../limits.js";
+import { describe, refText } from "../text/print.js";
+import type { FunctionType } from "../types/derived-types.js";
+import { attributesProblem } from "./attributes.js";
+import { bundlesProblem } from "./bundles.js";
+import { inlineAsmProblem } from "./inline-asm.js";
+import { intrinsicCallProblem } from "./intrinsics/index.js";
+import {
+  argumentHas,
+  argumentsOf,
+  bundleInputs,
+  calledFunction,
+  callsIntrinsic,
+  firstNonPhi,
+  isIntrinsic,
+  isTokenLike,
+  operand,
+  underlying,
+} from "./queries.js";
+import { firstReason, need, type Reason, type Run } from "./run.js";
+import { mustTailProblem } from "./tail-calls.js";
+
+/** The conventions of entry points, which only a driver or the hardware starts. */
+const UNCALLABLE = /^(amdgpu_(cs.*|[eghlpv]s|kernel|gfx_whole_wave)|spir_kernel)$/;
+
+export function callProblem(run: Run, call: Node): Reason {
+  const { functionType, attributes, numArgs, bundles, tailKind, callingConv } = callData(call);
+  const callee = calleeOf(call);
+  const intrinsic = isIntrinsic(callee);
+  const types = numArgs > functionType.params.length ? argumentsOf(call).map(({ type }) => type) : functionType.params;
+  const target = intrinsic ? "intrinsic" : callee.kind === "asm" ? "asm" : "function";
+  const marked =
+    run.once(marksArguments, attributes) ||
+    (callee.kind === "function" && run.once(marksArguments, globalData(callee).attributes));
+  return (
+    (callingConv === 0 ? null : run.once(conventionProblem, callingConv)) ??
+    attributesProblem(run, attributes, functionType, types, target) ??
+    (attributes.fn.size === 0 ? null : callSiteProblem(call)) ??
+    (marked ? firstReason(functionType.params, (_, index) => markedArgumentProblem(call, index)) : null) ??
+    (bundles.length === 0 ? null : bundlesProblem(call)) ??
+    (intrinsic ? intrinsicCallProblem(run, call) : run.once(ordinaryTypeProblem, functionType)) ??
+    (target === "asm" ? inlineAsmProblem(run, call) : null) ??
+    (tailKind === "musttail" ? mustTailProblem(call) : null) ??
+    (call.op.format === "callbr" && target !== "asm" ? branchingCallProblem(call) : null)
+  );
+}
+
+function conventionProblem(callingConv: number): Reason {
+  const name = callingConvName(callingConv);
+  return UNCALLABLE.test(name) ? `a function with the calling convention ${name} cannot be called` : null;
+}
+
+/** What only intrinsics may take and give. */
+export function reservedTypeProblem({ params, returnType }: FunctionType): Reason {
+  const reserved = params.find((type) => isTokenLike(type) || type.kind === "metadata");
+  if (reserved !== undefined) return `only an intrinsic may take ${reserved}`;
+  return isTokenLike(returnType) || returnType.kind === "x86_amx" ? `only an intrinsic may return ${returnType}` : null;
+}
+
+function ordinaryTypeProblem(type: FunctionType, run: Run): Reason {
+  const huge = type.parts.find((part) => part.isSized && run.layout.getABITypeAlign(part) > MAX_ALIGNMENT);
+  return huge === undefined
+    ? reservedTypeProblem(type)
+    : `${huge} needs too large an alignment to be passed or returned`;
+}
+
+function callSiteProblem(call: Node): Reason {
+  const { fn } = callData(call).attributes;
+  if (fn.has("preallocated") && !callsIntrinsic(call, "call.preallocated.arg"))
+    return "only a call of llvm.call.preallocated.arg may have preallocated as a function attribute";
+  if (!fn.has("speculatable")) return null;
+  const callee = calleeOf(call);
+  return need(
+    callee.kind === "function" && globalData(callee).attributes.fn.has("speculatable"),
+    "a call may be speculatable only if its callee is",
+  );
+}
+
+function marksArguments({ params }: AttributeList): boolean {
+  return params.some(
+    (set) => set.has("swifterror") || set.has("inalloca") || set.has("immarg") || set.has("preallocated"),
+  );
+}
+
+function markedArgumentProblem(call: Node, index: number): Reason {
+  const has = (kind: "swifterror" | "inalloca" | "immarg" | "preallocated"): boolean => argumentHas(call, index, kind);
+  const reason =
+    (has("immarg") ? immediateProblem(call, index) : null) ??
+    (has("swifterror") ? swiftErrorProblem(underlying(operand(call, index), "offsets")) : null) ??
+    (has("inalloca") ? inallocaProblem(underlying(operand(call, index), "offsets")) : null) ??
+    (has("preallocated") ? preallocatedProblem(call) : null);
+  if (reason === null) return null;
+  const callee = calledFunction(call);
+  return `argument ${index + 1}${callee === null ? "" : ` of ${refText(callee)}`} ${reason}`;
+}
+
+function immediateProblem(call: Node, index: number): Reason {
+  const callee = calleeOf(call);
+  const declared = callee.kind === "function" ? globalData(callee).attributes.param(index) : null;
+  if (!declared?.has("immarg")) return "has immarg, which the callee's parameter lacks";
+  const value = operand(call, index);
+  if (value.kind !== "int" && value.kind !== "fp")
+    return `is an immarg, so it must be a literal number, but is ${describe(value)}`;
+  const range = callData(call).attributes.param(index).get("range") ?? declared.get("range");
+  if (range === null || value.kind !== "int") return null;
+  const wrap = (number: bigint): bigint => BigInt.asUintN(value.type.primitiveSizeInBits, number - range.lower);
+  return wrap(value.data as bigint) < wrap(range.upper)
+    ? null
+    : `must be in the range [${range.lower}, ${range.upper}), but is ${refText(value)}`;
+}
+
+function swiftErrorProblem(source: Node): Reason {
+  const marked =
+    source.kind === "argument"
+      ? globalData(source.parent as Node)
+          .attributes.param(source.order)
+          .has("swifterror")
+      : source.op.format === "alloca" && (source.flags & SWIFTERROR) !== 0;
+  return need(marked, "is swifterror, so it must be a swifterror alloca or parameter");
+}
+
+function inallocaProblem(source: Node): Reason {
+  return need(
+    source.op.format !== "alloca" || (source.flags & INALLOCA) !== 0,
+    "is inalloca, so its alloca must be too",
+  );
+}
+
+function preallocatedProblem(call: Node): Reason {
+  return need(
+    (bundleInputs(call, "preallocated") !== null) !== (callData(call).tailKind === "musttail"),
+    'is preallocated, so the call needs either a "preallocated" bundle or musttail',
+  );
+}
+
+function branchingCallProblem(call: Node): Reason {
+  if (!callsIntrinsic(call, "amdgcn.kill")) return "callbr can only call inline assembly or llvm.amdgcn.kill";
+  const indirect = firstDestIndex(call) + 1;
+  const first = call.operands.length === indirect + 2 ? firstNonPhi(operand(call, indirect)) : null;
+  return need(
+    callData(call).bundles.length === 0 &&
+      (first?.op.format === "unreachable" || callsIntrinsic(first, "amdgcn.unreachable")),
+    "a callbr of llvm.amdgcn.kill takes no bundles, and one indirect destination that is unreachable",
+  );
+}

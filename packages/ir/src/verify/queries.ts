@@ -1,0 +1,132 @@
+// Questions about values, calls and types that several rules ask.
+
+import type { AttributeKind } from "../attributes/attribute.js";
+import { isNullValue } from "../core/constant-pool.js";
+import { type Node, skipRecords } from "../core/node.js";
+import { bitsOf, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
+import { INBOUNDS } from "../instructions/flags.js";
+import type { FunctionType } from "../types/derived-types.js";
+import { bitWidthOf } from "../types/elements.js";
+import type { TargetExtType } from "../types/target-type.js";
+import type { Type } from "../types/type.js";
+
+export const signatureOf = (fn: Node): FunctionType => globalData(fn).valueType as FunctionType;
+export const operand = (user: Node, index: number): Node => user.operands[index].value;
+export const enclosingFunction = (instruction: Node): Node => (instruction.parent as Node).parent as Node;
+export const signedValue = (constant: Node): bigint => BigInt.asIntN(bitWidthOf(constant.type), bitsOf(constant));
+export const isIntOfWidth = ({ kind, type }: Node, bits: number): boolean =>
+  kind === "int" && bitWidthOf(type) === bits;
+
+export function isPowerOfTwo(value: bigint | number): boolean {
+  const big = BigInt(value);
+  return big > 0n && (big & (big - 1n)) === 0n;
+}
+
+/** `1 operand`, `2 operands`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Any function whose name starts with `llvm.`, whether LLVM knows it or not. */
+export function isIntrinsic(node: Node): boolean {
+  return node.kind === "function" && node.name.startsWith("llvm.");
+}
+
+/** Whether a value is a call of the intrinsic `llvm.<name>`, at any overload. */
+export function callsIntrinsic(node: Node | null, name: string): boolean {
+  if (node === null || !isCall(node)) return false;
+  const callee = calleeOf(node);
+  return callee.kind === "function" && `${callee.name}.`.startsWith(`llvm.${name}.`);
+}
+
+export function argumentsOf(call: Node): Node[] {
+  return call.operands.slice(0, callData(call).numArgs).map((edge) => edge.value);
+}
+
+export interface Bundle {
+  readonly tag: string;
+  readonly inputs: readonly Node[];
+}
+
+export function bundlesOf(call: Node): Bundle[] {
+  const { bundles, numArgs } = callData(call);
+  let end = numArgs;
+  return bundles.map(({ tag, count }) => {
+    end += count;
+    return { tag, inputs: call.operands.slice(end - count, end).map((edge) => edge.value) };
+  });
+}
+
+export function bundleInputs(call: Node, tag: string): readonly Node[] | null {
+  return bundlesOf(call).find((bundle) => bundle.tag === tag)?.inputs ?? null;
+}
+
+/** The callee, if it is a function of the type that the call states. */
+export function calledFunction(call: Node): Node | null {
+  const callee = calleeOf(call);
+  return callee.kind === "function" && signatureOf(callee) === callData(call).functionType ? callee : null;
+}
+
+/** Whether the call or its callee has a function attribute. */
+export function callHas(call: Node, kind: AttributeKind): boolean {
+  const callee = calleeOf(call);
+  return (
+    callData(call).attributes.fn.has(kind) || (callee.kind === "function" && globalData(callee).attributes.fn.has(kind))
+  );
+}
+
+/** Whether the call or its callee has an attribute on a parameter. */
+export function argumentHas(call: Node, index: number, kind: AttributeKind): boolean {
+  if (callData(call).attributes.param(index).has(kind)) return true;
+  const callee = calledFunction(call);
+  return callee !== null && globalData(callee).attributes.param(index).has(kind);
+}
+
+export function firstNonPhi(block: Node): Node | null {
+  let node = skipRecords(block.first);
+  while (node?.op.format === "phi") node = skipRecords(node.next);
+  return node;
+}
+
+export function isDeclaration(global: Node): boolean {
+  return global.kind === "function"
+    ? global.first === null
+    : global.kind === "variable" && global.operands.length === 0;
+}
+
+/** Whether the linker may put another definition in its place. */
+export function isInterposable(global: Node): boolean {
+  const { linkage } = globalData(global);
+  return linkage === "weak" || linkage === "linkonce" || linkage === "common" || linkage === "extern_weak";
+}
+
+/** Looks through pointer casts and offsets of zero, and on request through `inbounds` offsets or aliases. */
+export function underlying(value: Node, also: "offsets" | "aliases" | null = null): Node {
+  // Unreachable code and aliases can form cycles.
+  const passed = new Set<Node>();
+  let node = value;
+  while (!passed.has(node)) {
+    passed.add(node);
+    const { name } = node.op;
+    const transparent =
+      name !== "getelementptr"
+        ? name === "bitcast" || name === "addrspacecast" || (also === "aliases" && node.kind === "alias")
+        : also === "offsets"
+          ? (node.flags & INBOUNDS) !== 0
+          : node.operands.every((edge) => edge.index === 0 || isNullValue(edge.value));
+    const returned = isCall(node) ? argumentsOf(node).find((_, i) => argumentHas(node, i, "returned")) : undefined;
+    node = transparent ? operand(node, 0) : (returned ?? node);
+  }
+  return node;
+}
+
+export function isTokenLike(type: Type): boolean {
+  return type.kind === "token" || (type.kind === "target" && (type as TargetExtType).isTokenLike);
+}
+
+/** The target types that a type is or holds as elements. */
+export function targetTypesIn(type: Type): TargetExtType[] {
+  const types = new Set([type]);
+  for (const outer of types) if (outer.isAggregate) for (const part of outer.parts) types.add(part);
+  return [...types].filter((inner): inner is TargetExtType => inner.kind === "target");
+}
