@@ -183,6 +183,12 @@ export class Tracker {
     };
   }
 
+  /** @internal Like `observe`, for an observer whose state the others may read. */
+  observeFirst(observer: Observer): () => void {
+    this.observers = [observer, ...this.observers];
+    return this.observe(observer);
+  }
+
   /** @internal Starts an operation of several changes that cannot throw. Observers' errors wait for `release`. */
   hold(): void {
     this.assertWritable();

@@ -5,3 +5,5 @@ export {
   UndoHistory,
   type UndoHistoryOptions,
 } from "sandbox-ir/tracker";
+export { type ChangeRecord, type CheckpointOptions, listChanges, textAtCheckpoint } from "./changes.js";
+export { checkReverts, RevertError } from "./check-reverts.js";

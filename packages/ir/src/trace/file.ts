@@ -1,0 +1,71 @@
+// Traces as JSON text.
+
+import { en } from "zod/locales";
+import { toDotPath } from "zod/v4/core";
+import { checkConsistency, damaged } from "./consistency.js";
+import { DEFAULTS, FIELDS, type Patch, type SnapshotNode, sameValue, TraceError } from "./model.js";
+import { FILE, FORMAT, HEADER, VERSION } from "./schema.js";
+import type { Step } from "./steps.js";
+import { Trace } from "./trace.js";
+
+const MAX_MEGABYTES = 256;
+const MAX_LENGTH = MAX_MEGABYTES * 2 ** 20;
+
+function compactNode(node: SnapshotNode): object {
+  const stated = FIELDS.filter((field) => !sameValue(node[field], DEFAULTS[field]));
+  return { id: node.id, kind: node.kind, ...Object.fromEntries(stated.map((field) => [field, node[field]])) };
+}
+
+function compactStep({ patches, ...event }: Step): object {
+  const compact = (patch: Patch): object =>
+    patch.op === "add" ? { ...patch, value: compactNode(patch.value) } : patch;
+  return patches.length === 0 ? event : { ...event, patches: patches.map(compact) };
+}
+
+/** A trace as JSON, with one line for each node and each step. */
+export function serializeTrace(trace: Trace): string {
+  if (!(trace instanceof Trace)) throw new TraceError("expected a trace, as a recording's stop() returns it");
+  // The frame around the lines is shorter than this.
+  let length = 200;
+  const line = (item: object): string => {
+    const text = JSON.stringify(item);
+    length += text.length + 2;
+    if (length > MAX_LENGTH)
+      throw new TraceError(
+        `the trace would be over the limit of ${MAX_MEGABYTES} MB; record fewer passes or a smaller module`,
+      );
+    return `\n${text}`;
+  };
+  const nodes = trace.nodes.map((node) => line(compactNode(node)));
+  const steps = trace.steps.map((step) => line(compactStep(step)));
+  return `{"format":"${FORMAT}","version":${VERSION},\n"start":{"root":${trace.root},"nodes":[${nodes}\n]},\n"steps":[${steps}\n]}\n`;
+}
+
+/** Reads a trace, and checks all of it. Throws a `TraceError` if it is damaged or from a newer version. */
+export function parseTrace(json: string | Uint8Array): Trace {
+  if (typeof json !== "string" && !(json instanceof Uint8Array))
+    throw new TraceError("expected a trace's JSON, as a string or as bytes");
+  if (json.length > MAX_LENGTH) throw new TraceError(`the trace is over the limit of ${MAX_MEGABYTES} MB`);
+  let data: unknown;
+  try {
+    data = JSON.parse(typeof json === "string" ? json.replace(/^\ufeff/, "") : new TextDecoder().decode(json));
+  } catch (error) {
+    throw new TraceError(`the trace is not JSON, or was cut short: ${(error as Error).message}`);
+  }
+  const header = HEADER.safeParse(data);
+  if (!header.success) throw new TraceError(`this is not a trace: it lacks "format": "${FORMAT}" and a version`);
+  if (header.data.version > VERSION) {
+    throw new TraceError(
+      `the trace has version ${header.data.version}, and this sandbox-ir reads up to version ${VERSION}; upgrade it`,
+    );
+  }
+  const file = FILE.safeParse(data, { error: en().localeError });
+  if (!file.success) {
+    const [{ path, message }] = file.error.issues;
+    damaged(toDotPath(path) || "top level", message);
+  }
+  const { root, nodes } = file.data.start;
+  const steps = file.data.steps as Step[];
+  checkConsistency(root, nodes, steps);
+  return new Trace(root, nodes, steps);
+}

@@ -1,0 +1,18 @@
+// `sandbox-ir/trace`. It is an entry point of its own because it loads immer, zod and diff.
+
+export { type DiffOptions, diffChanges } from "./diff.js";
+export { parseTrace, serializeTrace } from "./file.js";
+export {
+  getChildren,
+  getNode,
+  type Patch,
+  type Snapshot,
+  type SnapshotNode,
+  type Template,
+  TraceError,
+} from "./model.js";
+export { type RemarkInput, recordTrace, type TraceRecording } from "./record-trace.js";
+export { printSnapshot, type Rendering, renderSnapshot, type Span } from "./render.js";
+export { snapshot, stopSnapshots } from "./snapshot.js";
+export type { Step, TraceRemark } from "./steps.js";
+export type { Trace } from "./trace.js";

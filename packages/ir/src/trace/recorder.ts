@@ -1,0 +1,157 @@
+// Keeps a table of snapshot nodes in step with a module. A change only marks the nodes that it may
+// have altered; `flush` captures those again, with whatever new they refer to, and returns the difference.
+
+import {
+  ATTACH,
+  DATA,
+  LIFE,
+  MOVE,
+  NAME,
+  OPERAND,
+  type Place,
+  parentAt,
+  SET_USE,
+  TYPE,
+  type UseAnchor,
+  valueAt,
+} from "../core/changes.js";
+import { childrenOf, type Edge, ERASED, Node, usesOf } from "../core/node.js";
+import { calleeOf, type ModuleData, moduleData } from "../core/payloads.js";
+import { MDNode } from "../metadata/metadata.js";
+import { Capturer, type Registry, type Source } from "./capture.js";
+import { FIELDS, type Patch, type SnapshotNode, sameValue } from "./model.js";
+
+const isErased = (node: Node): boolean => (node.state & ERASED) !== 0;
+
+/** The comment on a `gc.relocate` names operands of another instruction, so any edit may change it. */
+const isRelocation = (node: Node): boolean =>
+  node.op.format === "call" && !isErased(node) && calleeOf(node).name.startsWith("llvm.experimental.gc.relocate");
+
+export class Recorder implements Registry {
+  private readonly nodes = new Map<Source, SnapshotNode>();
+  /** Ids for types and attribute groups, which have none of their own. */
+  private readonly borrowedIds = new Map<Source, number>();
+  /** Erased nodes that a revert or redo may bring back, where a kept constant still names them. */
+  private readonly dropped = new WeakSet<object>();
+  private readonly owners = new WeakMap<Node, Set<Source>>();
+  private readonly relocations = new Set<Node>();
+  private readonly dirty = new Set<Source>();
+  private readonly capturer: Capturer;
+
+  constructor(private readonly module: Node) {
+    this.capturer = new Capturer(module, this);
+    this.dirty.add(module);
+  }
+
+  /** Hears of one of the tracker's changes. */
+  changed(kind: unknown, target: unknown, previous: unknown): void {
+    if (kind === SET_USE || kind === OPERAND || kind === ATTACH)
+      this.useChanged(target as Edge, previous as UseAnchor | null);
+    else if (kind === LIFE || kind === MOVE) this.placeChanged(target as Node, (previous as Place | undefined) ?? null);
+    else {
+      this.mark(target as Source);
+      if (kind === TYPE || (kind === NAME && (target as Node).kind === "function")) this.markUsers(target as Node);
+      if (kind === DATA && target === this.module) {
+        const space = (data: ModuleData): number => data.dataLayout.programAddressSpace;
+        if (space(previous as ModuleData) !== space(moduleData(this.module)))
+          for (const source of this.nodes.keys()) this.mark(source);
+      }
+    }
+  }
+
+  /** The patches that bring the last flushed state up to date. The first call adds every node. */
+  flush(): Patch[] {
+    const { dirty, nodes } = this;
+    const patches: Patch[] = [];
+    for (const node of this.relocations) dirty.add(node);
+    this.relocations.clear();
+    for (const source of dirty) {
+      if (source instanceof Node && this.isGone(source)) {
+        nodes.delete(source);
+        this.dropped.add(source);
+        patches.push({ op: "remove", path: [source.id] });
+        continue;
+      }
+      const id = this.idOf(source);
+      const old = nodes.get(source);
+      const node = this.capturer.capture(id, source);
+      nodes.set(source, node);
+      if (source instanceof Node && isRelocation(source)) this.relocations.add(source);
+      if (old === undefined) patches.push({ op: "add", path: [id], value: node });
+      else {
+        for (const field of FIELDS)
+          if (!sameValue(old[field], node[field]))
+            patches.push({ op: "replace", path: [id, field], value: node[field] });
+      }
+    }
+    dirty.clear();
+    return patches;
+  }
+
+  refer(source: Source): number {
+    if (!this.nodes.has(source)) this.dirty.add(source);
+    return this.idOf(source);
+  }
+
+  inlined(holder: Node, owner: Source): void {
+    this.owners.set(holder, (this.owners.get(holder) ?? new Set()).add(owner));
+  }
+
+  idOf(source: Source): number {
+    if (source instanceof Node || source instanceof MDNode) return source.id;
+    const id = this.borrowedIds.get(source) ?? this.module.graph.nextId++;
+    this.borrowedIds.set(source, id);
+    return id;
+  }
+
+  private isGone(node: Node): boolean {
+    return isErased(node) && node.firstUse === null && node.firstWeakUse === null && this.nodes.has(node);
+  }
+
+  private mark(source: Source | null): void {
+    if (source === null) return;
+    if (this.nodes.has(source)) this.dirty.add(source);
+    else if (source instanceof Node && this.dropped.has(source)) {
+      if (isErased(source)) this.dirty.delete(source);
+      else this.dirty.add(source);
+    }
+  }
+
+  private markUsers(value: Node): void {
+    for (const { user } of usesOf(value)) this.mark(user);
+    for (let use = value.firstWeakUse; use !== null; use = use.nextUse) this.markUser(use.user);
+  }
+
+  private markUser(user: Node): void {
+    this.mark(user);
+    for (const owner of this.owners.get(user) ?? []) this.mark(owner);
+  }
+
+  /** A block lists its predecessors, and an erased value stays only while it is used. */
+  private markUsed(value: Node): void {
+    if (value.kind === "block" || isErased(value)) this.mark(value);
+  }
+
+  private useChanged(edge: Edge, previous: UseAnchor | null): void {
+    this.markUser(edge.user);
+    this.markUsed(edge.value);
+    if (previous !== null) this.markUsed(valueAt(previous));
+  }
+
+  private placeChanged(node: Node, from: Place): void {
+    const parent = from && parentAt(node, from);
+    this.mark(node);
+    for (const { value } of node.operands) this.markUsed(value);
+    for (const arg of node.scope?.args ?? []) this.mark(arg);
+    if (parent !== null)
+      this.markGap(parent, parent === from ? parent.last : (from as Node).prev, parent === from ? null : from);
+    if (node.parent !== null) this.markGap(node.parent, node.prev, node.next);
+    // The text of a `musttail` call depends on the function around it.
+    if (node.kind === "block" && parent !== node.parent) for (const child of childrenOf(node)) this.mark(child);
+  }
+
+  private markGap(parent: Node, prev: Node | null, next: Node | null): void {
+    this.mark(prev ?? parent);
+    this.mark(next ?? parent);
+  }
+}

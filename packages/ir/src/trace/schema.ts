@@ -1,0 +1,86 @@
+// The shape of a version 1 trace file. docs/traces.md describes it.
+
+import * as z from "zod/mini";
+import { DEFAULTS, NODE_KINDS, type NodeField } from "./model.js";
+
+export const FORMAT = "sandbox-ir-trace";
+export const VERSION = 1;
+
+const id = z.int().check(z.positive());
+const ids = z.array(id);
+const link = z.nullable(id);
+const template = z.array(z.union([z.string(), id]));
+
+export const FIELD_SCHEMAS = {
+  name: z.string(),
+  opcode: z.string(),
+  type: template,
+  text: template,
+  operands: ids,
+  parent: link,
+  prev: link,
+  next: link,
+  first: link,
+  last: link,
+  args: ids,
+  predecessors: ids,
+  mentions: ids,
+  comdat: z.union([z.tuple([]), z.tuple([z.string(), z.string()])]),
+  namedMetadata: template,
+} satisfies Record<NodeField, z.ZodMiniType>;
+
+const stored = z.strictObject({ id, kind: z.enum(NODE_KINDS), ...z.partial(z.object(FIELD_SCHEMAS)).shape });
+const node = z.pipe(
+  stored,
+  z.transform(({ id, kind, ...fields }) => ({ id, kind, ...DEFAULTS, ...fields })),
+);
+
+const patches = z._default(
+  z.array(
+    z.discriminatedUnion("op", [
+      z.strictObject({ op: z.literal("add"), path: z.tuple([id]), value: node }),
+      z.strictObject({ op: z.literal("remove"), path: z.tuple([id]) }),
+      // The value is checked against its field's schema when the patches are replayed.
+      z.strictObject({
+        op: z.literal("replace"),
+        path: z.tuple([id, z.keyof(z.object(FIELD_SCHEMAS))]),
+        value: z.unknown(),
+      }),
+    ]),
+  ),
+  [],
+);
+
+const step = z.discriminatedUnion("kind", [
+  z.strictObject({
+    kind: z.literal("change"),
+    change: z.enum(["create", "erase", "move", "set-use", "set-field"]),
+    target: id,
+    patches,
+  }),
+  z.strictObject({ kind: z.enum(["save", "accept", "revert", "stash", "apply"]), patches }),
+  z.strictObject({ kind: z.literal("pass"), pass: z.string(), function: z.optional(id), patches }),
+  z.strictObject({
+    kind: z.literal("remark"),
+    pass: z.string(),
+    verdict: z.enum(["kept", "reverted", "skipped", "note"]),
+    message: z.string(),
+    function: z.optional(id),
+    at: z.optional(id),
+    reason: z.optional(z.string()),
+    location: z.optional(z.string()),
+    transaction: z.optional(z.int()),
+    costBefore: z.optional(z.number()),
+    costAfter: z.optional(z.number()),
+    patches,
+  }),
+]);
+
+export const HEADER = z.object({ format: z.literal(FORMAT), version: z.int().check(z.positive()) });
+
+export const FILE = z.strictObject({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  start: z.strictObject({ root: id, nodes: z.array(node) }),
+  steps: z.array(step),
+});

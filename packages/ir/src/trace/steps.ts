@@ -1,0 +1,31 @@
+import type { CheckpointEvent } from "sandbox-ir/tracker";
+import type { IREvent } from "../events.js";
+import type { Patch } from "./model.js";
+
+/** What a pass says about its work. */
+export interface TraceRemark {
+  readonly pass: string;
+  /** `note` unless it reports how a transaction ended. */
+  readonly verdict: "kept" | "reverted" | "skipped" | "note";
+  readonly message: string;
+  /** The ids of the function and the instruction that it is about. */
+  readonly function?: number;
+  readonly at?: number;
+  readonly reason?: string;
+  readonly location?: string;
+  readonly transaction?: number;
+  readonly costBefore?: number;
+  readonly costAfter?: number;
+}
+
+export type StepEvent =
+  /** One change. `target` is a node's id. */
+  | { readonly kind: "change"; readonly change: IREvent["kind"]; readonly target: number }
+  /** A revert, stash or apply is one step, however much it undoes or redoes. */
+  | { readonly kind: CheckpointEvent }
+  /** A pass starts, on a function or on the module. */
+  | { readonly kind: "pass"; readonly pass: string; readonly function?: number }
+  | ({ readonly kind: "remark" } & TraceRemark);
+
+/** One step of a trace, with the patches that lead from the snapshot before it to the one after it. */
+export type Step = StepEvent & { readonly patches: readonly Patch[] };
