@@ -42,7 +42,13 @@ export { Scalar } from "./fold/scalar.js";
 export {
   type Attempt,
   type BestOfOptions,
+  type ChangeRecord,
+  type CheckpointOptions,
   type Choice,
+  checkReverts,
+  listChanges,
+  RevertError,
+  textAtCheckpoint,
   UndoHistory,
   type UndoHistoryOptions,
 } from "./history/index.js";
