@@ -1,12 +1,11 @@
 import { REGION_PASSES } from "../region/passes.js";
+import { DEFAULT_PIPELINE, SCALAR_PASSES } from "../scalar/index.js";
 import { CONTROL_PASSES, TRANSACTION_STEPS } from "./control-passes.js";
 import { PassError } from "./errors.js";
 import { describeOptions, shapeOf } from "./options.js";
 import { kindOfPass, type Pass } from "./pass.js";
 import { PASS_NAME } from "./pipeline-syntax.js";
 
-const SCALAR_PASSES: Pass[] = [];
-const DEFAULT_PIPELINE = "";
 const ENTRY_POINTS = ["runOnModule", "runOnFunction", "runOnRegion"];
 
 /** The names that a pipeline may use. A new registry has the built-in ones. */

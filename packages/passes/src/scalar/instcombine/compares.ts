@@ -1,0 +1,137 @@
+import {
+  AllocaInst,
+  CastInst,
+  ConstantInt,
+  Fold,
+  GlobalVariable,
+  type ICmpInst,
+  type IntPredicate,
+  m,
+  type Value,
+} from "sandbox-ir";
+import { isKnownNonZero, knownBits, numSignBits } from "../../analysis/known-bits.js";
+import { integerOf, lowBits, widthOf, wrapped } from "../support/integers.js";
+import { matching, type Rule, rule } from "./rule.js";
+
+const isEquality = (predicate: IntPredicate): boolean => predicate === "eq" || predicate === "ne";
+const unsigned = (predicate: IntPredicate): IntPredicate => predicate.replace("s", "u") as IntPredicate;
+
+/** The least and the greatest number that a value can be. */
+function boundsOf(value: Value, signed: boolean): [bigint, bigint] {
+  const { width, zero, one } = knownBits(value);
+  const greatest = lowBits(width) & ~zero;
+  if (!signed) return [one, greatest];
+  const sign = 1n << BigInt(width - 1);
+  if (((zero | one) & sign) !== 0n) return [BigInt.asIntN(width, one), BigInt.asIntN(width, greatest)];
+  const magnitude = lowBits(width - numSignBits(value));
+  return [-magnitude - 1n, magnitude];
+}
+
+/** The result of a comparison, if the ranges of its operands settle it. */
+function decide(predicate: IntPredicate, lhs: Value, rhs: Value): boolean | null {
+  const signed = predicate[0] !== "u";
+  const [left, right] = predicate[1] === "g" ? [rhs, lhs] : [lhs, rhs];
+  const [[leftMin, leftMax], [rightMin, rightMax]] = [boundsOf(left, signed), boundsOf(right, signed)];
+  if (isEquality(predicate)) {
+    const [a, b] = [knownBits(lhs), knownBits(rhs)];
+    const differ = leftMax < rightMin || rightMax < leftMin || ((a.zero & b.one) | (a.one & b.zero)) !== 0n;
+    return differ ? predicate === "ne" : null;
+  }
+  const slack = predicate[2] === "e" ? 1n : 0n;
+  if (leftMax < rightMin + slack) return true;
+  return leftMin >= rightMax + slack ? false : null;
+}
+
+/** Whether a value is a variable that shares its address with no other variable. */
+function hasOwnAddress(value: Value): boolean {
+  if (value instanceof AllocaInst) return (value.allocationSize ?? 0) > 0;
+  if (!(value instanceof GlobalVariable) || value.isDeclaration || value.isInterposable) return false;
+  return value.unnamedAddr === null && value.valueType.isSized && !value.valueType.isEmpty;
+}
+
+export const COMPARE_RULES: readonly Rule[] = [
+  rule("compare-with-itself", "icmp", ({ predicate, type, lhs, rhs }: ICmpInst) => {
+    return lhs === rhs && ConstantInt.get(type, predicate === "eq" || predicate[2] === "e");
+  }),
+
+  rule("compare-by-range", "icmp", ({ predicate, type, lhs, rhs }: ICmpInst) => {
+    const result = lhs.type.isIntOrIntVector ? decide(predicate, lhs, rhs) : null;
+    return result !== null && ConstantInt.get(type, result);
+  }),
+
+  rule(
+    "non-null-pointer",
+    "icmp",
+    matching(m.icmp("predicate", "p", m.zero()), ({ predicate, p }, _b, { type }) => {
+      return (
+        p.type.isPointer && isEquality(predicate) && isKnownNonZero(p) && ConstantInt.get(type, predicate === "ne")
+      );
+    }),
+  ),
+
+  // Two allocas are left alone, because they share a slot if their lifetimes do not overlap.
+  rule("distinct-variables", "icmp", ({ predicate, type, lhs, rhs }: ICmpInst) => {
+    if (!isEquality(predicate) || lhs === rhs || (lhs instanceof AllocaInst && rhs instanceof AllocaInst)) return null;
+    return hasOwnAddress(lhs) && hasOwnAddress(rhs) && ConstantInt.get(type, predicate === "ne");
+  }),
+
+  // x <= C is x < C + 1, unless C is the last number.
+  rule("strict-compare", "icmp", ({ predicate, lhs, rhs }: ICmpInst, b) => {
+    if (predicate[2] !== "e" || integerOf(rhs) === null) return null;
+    const flag = predicate[0] === "s" ? "nsw" : "nuw";
+    if (widthOf(rhs) === 1) return null;
+    const bound = Fold.binary(predicate[1] === "l" ? "add" : "sub", rhs, wrapped(rhs.type, 1n), [flag]);
+    return bound !== null && bound.kind !== "poison" && b.icmp(`${predicate.slice(0, 2)}t` as IntPredicate, lhs, bound);
+  }),
+
+  // A boolean, extended or not, has two values: compare each with the constant.
+  rule("compare-boolean", "icmp", ({ predicate, lhs, rhs }: ICmpInst, b) => {
+    const extended = lhs instanceof CastInst && (lhs.opcode === "zext" || lhs.opcode === "sext");
+    const bit = extended ? lhs.getOperand(0) : lhs;
+    if (integerOf(rhs) === null || widthOf(bit) !== 1) return null;
+    const whenSet = wrapped(lhs.type, extended && lhs.opcode === "sext" ? -1n : 1n);
+    const [ifSet, ifClear] = [whenSet, wrapped(lhs.type, 0n)].map((value) => Fold.compare(predicate, value, rhs));
+    if (ifSet === ifClear) return ifSet;
+    return ifSet?.isNullValue ? b.not(bit) : bit;
+  }),
+
+  // Both extensions keep the unsigned order, and sext keeps the signed one too.
+  rule("compare-extensions", "icmp", ({ predicate, lhs, rhs }: ICmpInst, b) => {
+    if (!(lhs instanceof CastInst) || (lhs.opcode !== "zext" && lhs.opcode !== "sext")) return null;
+    const sameCast = rhs instanceof CastInst && rhs.opcode === lhs.opcode && rhs.srcType === lhs.srcType;
+    const narrow = sameCast ? rhs.getOperand(0) : integerOf(rhs) !== null && Fold.cast("trunc", rhs, lhs.srcType);
+    if (!narrow || !(sameCast || Fold.cast(lhs.opcode, narrow, lhs.type) === rhs)) return null;
+    return b.icmp(lhs.opcode === "zext" ? unsigned(predicate) : predicate, lhs.getOperand(0), narrow);
+  }),
+
+  // x + C == D is x == D - C, and likewise for xor.
+  rule(
+    "equality-through-constant",
+    "icmp",
+    matching(
+      m.icmp(
+        "predicate",
+        m.either(m.add("x", m.int("c")).oneUse().as("op"), m.xor("x", m.int("c")).oneUse().as("op")),
+        m.int("d"),
+      ),
+      ({ predicate, op, x, c, d }, b) => {
+        const wanted = op.opcode === "add" ? d.zextValue - c.zextValue : d.zextValue ^ c.zextValue;
+        return isEquality(predicate) && b.icmp(predicate, x, wrapped(x.type, wanted));
+      },
+    ),
+  ),
+
+  rule(
+    "difference-is-zero",
+    "icmp",
+    matching(m.icmp("predicate", m.either(m.sub("x", "y"), m.xor("x", "y")).oneUse(), 0), ({ predicate, x, y }, b) => {
+      return isEquality(predicate) && b.icmp(predicate, x, y);
+    }),
+  ),
+
+  rule("unsigned-compare-with-zero", "icmp", ({ predicate, lhs, rhs }: ICmpInst, b) => {
+    const constant = integerOf(rhs);
+    if (predicate === "ugt" && constant === 0n) return b.icmp("ne", lhs, rhs);
+    return predicate === "ult" && constant === 1n && b.icmp("eq", lhs, wrapped(lhs.type, 0n));
+  }),
+];

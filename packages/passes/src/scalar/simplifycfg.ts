@@ -1,0 +1,88 @@
+import { type BasicBlock, type IRFunction, mergeBlockIntoPredecessor } from "sandbox-ir";
+import { reversePostOrder } from "../analysis/cfg.js";
+import { definePass, type PassContext } from "../manager/pass.js";
+import { forwardEdges } from "./simplifycfg/forward.js";
+import { foldTerminator } from "./simplifycfg/terminators.js";
+import { eraseUnreachable } from "./simplifycfg/unreachable.js";
+import { bodyOf, conditionalAt, flatten, obstacleIn } from "./support/flatten.js";
+import { removeTrivialPhis } from "./support/phis.js";
+
+/** An `if` this small is flattened without measuring. Larger ones are for `if-convert`. */
+const MAX_SPECULATED = 2;
+const MAX_SELECTS = 2;
+const COSTLY = /div|rem|call/;
+
+function flattenIfSmall(head: BasicBlock): boolean {
+  const conditional = conditionalAt(head);
+  if (conditional === null || conditional.join.phis.length > MAX_SELECTS) return false;
+  const body = bodyOf(conditional);
+  if (body.length > MAX_SPECULATED || body.some(({ opcode }) => COSTLY.test(opcode)) || obstacleIn(body)) return false;
+  flatten(conditional);
+  return true;
+}
+
+export function mergeSuccessor({ terminator }: BasicBlock): boolean {
+  if (terminator?.opcode !== "br" || terminator.numOperands !== 1) return false;
+  const next = terminator.getOperand(0) as BasicBlock;
+  return !hasSeveralPredecessors(next) && mergeBlockIntoPredecessor(next);
+}
+
+/** Stops at the second, so that a join of many edges is not counted once for each. */
+function hasSeveralPredecessors(block: BasicBlock): boolean {
+  const { front } = block;
+  return front?.opcode === "phi" ? front.numOperands > 2 : block.predecessors.length > 1;
+}
+
+/** One pass over the blocks. Returns whether it changed anything. */
+function sweep(fn: IRFunction, pass: PassContext): boolean {
+  const order = reversePostOrder(fn);
+  const position = new Map(order.map((block, i) => [block, i]));
+  if (order.length < fn.blocks.length) {
+    const isEmptied = (block: BasicBlock): boolean => block.front?.opcode === "unreachable" && block.hasAddressTaken;
+    const dead = fn.blocks.filter((block) => !position.has(block) && !isEmptied(block));
+    eraseUnreachable(dead);
+    pass.count("unreachable blocks erased", dead.length);
+  }
+  const headers = new Set(
+    order.flatMap((from, i) => from.successors.filter((to) => (position.get(to) as number) <= i)),
+  );
+
+  let changed = false;
+  const counted = (statistic: string, done: boolean): boolean => {
+    if (done) pass.count(statistic);
+    changed ||= done;
+    return done;
+  };
+  for (const block of order) {
+    if (block.isErased) continue;
+    // What has just lost its last edge is erased at once, so that one sweep follows a chain of constants.
+    if (!block.isEntryBlock && block.predecessors.length === 0) {
+      eraseUnreachable([block]);
+      counted("unreachable blocks erased", true);
+      continue;
+    }
+    counted("phis removed", removeTrivialPhis(block.phis));
+    while (
+      counted("terminators folded", foldTerminator(block)) ||
+      counted("blocks merged", mergeSuccessor(block)) ||
+      counted("branches turned into selects", flattenIfSmall(block))
+    );
+    if (
+      !counted(
+        "blocks bypassed",
+        forwardEdges(block, (each) => headers.has(each)),
+      )
+    )
+      continue;
+    if (block.predecessors.length === 0) eraseUnreachable([block]);
+  }
+  return changed;
+}
+
+export const simplifyCFG = definePass({
+  name: "simplifycfg",
+  description: "Fold branches, and merge, bypass and erase blocks",
+  runOnFunction(fn, pass) {
+    while (sweep(fn, pass));
+  },
+});

@@ -1,0 +1,58 @@
+// Sends edges past a block that does nothing but pass control on.
+
+import { type BasicBlock, BranchInst, ConstantInt, type Instruction, PHINode, type Value } from "sandbox-ir";
+import { removeTrivialPhis } from "../support/phis.js";
+
+/** Whether a block has only phis and a branch, and the phis serve nothing but the branch and its edges. */
+function isEmptyButForPhis(block: BasicBlock): boolean {
+  const branch = block.firstNonPhi;
+  if (!(branch instanceof BranchInst) || block.isEntryBlock || branch.getMetadata("llvm.loop") !== null) return false;
+  return block.phis.every((phi) =>
+    phi.uses.every(({ user, operandNo }) => {
+      return (
+        user === branch ||
+        (user instanceof PHINode && user.parent !== block && user.getOperand(operandNo + 1) === block)
+      );
+    }),
+  );
+}
+
+/** Makes the edges from `from` to `block` lead to its successor `to`, unless a phi there would need two values. */
+function bypass(from: BasicBlock, block: BasicBlock, to: BasicBlock): boolean {
+  const terminator = from.terminator as Instruction;
+  if (to === block || (terminator.opcode !== "br" && terminator.opcode !== "switch")) return false;
+  const { phis } = to;
+  const values = phis.map((phi) => {
+    const value = phi.getIncomingValueForBlock(block) as Value;
+    return value instanceof PHINode && value.parent === block ? (value.getIncomingValueForBlock(from) as Value) : value;
+  });
+  if (phis.some((phi, i) => (phi.getIncomingValueForBlock(from) ?? values[i]) !== values[i])) return false;
+  const edges = terminator.numOperands <= 3 ? terminator.operandUses : block.uses;
+  for (const edge of edges.filter(({ user, value }) => user === terminator && value === block)) {
+    edge.set(to);
+    for (const [i, phi] of phis.entries()) phi.addIncoming(values[i], from);
+    for (const phi of block.phis) phi.removeIncomingValue(from);
+  }
+  return true;
+}
+
+/**
+ * Lets each predecessor of an empty block go straight to where the block would send it: its only
+ * successor, or the one that a constant in its phi picks. Loops keep their one way in and one way round.
+ */
+export function forwardEdges(block: BasicBlock, isLoopHeader: (block: BasicBlock) => boolean): boolean {
+  if (!isEmptyButForPhis(block) || block.hasAddressTaken || isLoopHeader(block)) return false;
+  const { condition, successors } = block.terminator as BranchInst;
+  const { predecessors } = block;
+  const choice = condition instanceof PHINode && condition.parent === block ? condition : null;
+  if (condition !== choice || (predecessors.length > 1 && successors.some(isLoopHeader))) return false;
+
+  let changed = false;
+  for (const from of new Set(predecessors)) {
+    const known = choice?.getIncomingValueForBlock(from);
+    if (known !== undefined && !(known instanceof ConstantInt)) continue;
+    changed = bypass(from, block, successors[known?.isZero ? 1 : 0]) || changed;
+  }
+  if (changed) removeTrivialPhis(block.phis);
+  return changed;
+}

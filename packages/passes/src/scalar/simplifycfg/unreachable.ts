@@ -1,0 +1,22 @@
+import { type BasicBlock, eraseTogether, PoisonValue, UnreachableInst } from "sandbox-ir";
+
+/** Erases blocks that cannot run. One whose address is taken stays, with nothing but `unreachable` in it. */
+export function eraseUnreachable(blocks: readonly BasicBlock[]): void {
+  const doomed = new Set<BasicBlock | null>(blocks);
+  const survivors = new Set(blocks.flatMap((block) => block.successors).filter((block) => !doomed.has(block)));
+  for (const block of survivors) {
+    for (const phi of block.phis) {
+      phi.removeIncomingValueIf((_, from) => doomed.has(from));
+      if (phi.numIncoming === 0) phi.replaceWith(PoisonValue.get(phi.type));
+    }
+  }
+  const instructions = blocks.flatMap((block) => block.instructions);
+  for (const inst of instructions) {
+    // Only other unreachable code can still use it.
+    const isUsedOutside = inst.users.some((user) => !doomed.has((user as typeof inst).parent));
+    if (isUsedOutside) inst.replaceAllUsesWith(PoisonValue.get(inst.type));
+  }
+  const addressed = blocks.filter((block) => block.hasAddressTaken);
+  eraseTogether([...instructions, ...blocks.filter((block) => !block.hasAddressTaken)]);
+  for (const block of addressed) UnreachableInst.create(block.context, { atEnd: block });
+}

@@ -1,0 +1,114 @@
+// Where to cut a slot. It is cut at both ends of every access, so that no write covers part of a
+// piece. Merging a narrow write into a wide value instead would let its poison spread to the rest.
+
+import { type AllocaInst, ArrayType, CallInst, type DataLayout, IntegerType, StructType, type Type } from "sandbox-ir";
+import { fromBytes } from "../support/constant-memory.js";
+import { integerOf } from "../support/integers.js";
+import type { Access } from "./uses.js";
+
+const MAX_FIELDS = 32;
+/** How many more accesses than it had a slot may have once it is cut. */
+const MAX_GROWTH = 256;
+
+export interface Piece {
+  readonly offset: number;
+  readonly size: number;
+  /** Null for bytes that no load or store touches, which stay in memory. */
+  readonly type: Type | null;
+  readonly isRead: boolean;
+}
+
+/** The direct members of a struct or an array, with their offsets. */
+export function membersOf(type: Type, layout: DataLayout): [Type, number][] {
+  if (type instanceof StructType)
+    return type.elements.map((each, i) => [each, layout.getStructLayout(type).offsets[i]]);
+  const { elementType, numElements } = type as ArrayType;
+  return Array.from({ length: numElements }, (_, i) => [elementType, i * layout.getTypeAllocSize(elementType)]);
+}
+
+function scalarsOf(whole: Type, offset: number, layout: DataLayout): [Type, number][] | null {
+  const parts: [Type, number][] = [[whole, offset]];
+  for (const [type, at] of parts) {
+    if (parts.length > MAX_FIELDS || (type instanceof ArrayType && type.numElements > MAX_FIELDS)) return null;
+    if (type.isAggregate) for (const [member, inner] of membersOf(type, layout)) parts.push([member, at + inner]);
+  }
+  return parts.filter(([type]) => !type.isAggregate);
+}
+
+/** Whether every bit of a type's bytes is a bit of its value. */
+function fillsItsBytes(type: Type, layout: DataLayout): boolean {
+  return type.isPtrOrPtrVector || type.primitiveSizeInBits === 8 * layout.getTypeStoreSize(type);
+}
+
+/** Whether a type can be taken for plain bits. A pointer is more: it says what may be accessed through it. */
+function isBits(type: Type, layout: DataLayout): boolean {
+  const isNumber = type.isIntOrIntVector || (type.isFPOrFPVector && type.scalarType.kind !== "ppc_fp128");
+  return isNumber && fillsItsBytes(type, layout);
+}
+
+/** A type for a piece that loses nothing of any of these. Poison is per lane, so it is the one with the finest lanes. */
+function commonType(types: ReadonlySet<Type>, layout: DataLayout): Type | null {
+  const [finest, ...others] = [...types].sort((a, b) => a.scalarSizeInBits - b.scalarSizeInBits);
+  const fits = (type: Type): boolean => isBits(type, layout) && type.scalarSizeInBits % finest.scalarSizeInBits === 0;
+  return others.length === 0 || [finest, ...others].every(fits) ? finest : null;
+}
+
+/** The pieces in order, or the reason why the slot must stay whole. */
+export function cut(slot: AllocaInst, accesses: readonly Access[]): Piece[] | string {
+  const { allocationSize: slotSize, dataLayout: layout } = slot;
+  if (slotSize === null || slotSize > 2 ** 31) return "it has no fixed size of at most 2 GiB";
+  if (new Set(accesses.map(({ inst }) => inst)).size < accesses.length) return "it is copied onto itself";
+  const spans: { start: number; end: number; type: Type | null; writes: boolean }[] = [];
+  for (const { inst, offset, size, writes } of accesses) {
+    if (Number.isNaN(offset + size)) return "an access has no constant offset and size";
+    if (offset < 0 || offset + size > slotSize) return "an access is out of bounds";
+    if (inst instanceof CallInst) {
+      spans.push({ start: offset, end: offset + size, type: null, writes });
+      continue;
+    }
+    const scalars = scalarsOf(inst.accessType, offset, layout);
+    if (scalars === null) return `an access has more than ${MAX_FIELDS} fields`;
+    for (const [type, start] of scalars)
+      spans.push({ start, end: start + layout.getTypeStoreSize(type), type, writes });
+  }
+
+  const cuts = [...new Set(spans.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
+  const indexOf = new Map(cuts.map((offset, i) => [offset, i]));
+  const drafts = cuts.slice(1).map((end, i) => {
+    return { offset: cuts[i], size: end - cuts[i], types: new Set<Type>(), isRead: false, isCopied: false };
+  });
+  let growth = 0;
+  for (const { start, end, type, writes } of spans) {
+    const covered = drafts.slice(indexOf.get(start), indexOf.get(end));
+    growth += covered.length - 1;
+    if (growth > MAX_GROWTH) return `it would take more than ${MAX_GROWTH} new accesses`;
+    const isCut = covered.length !== 1;
+    if (type !== null && isCut && (type.isVector || !isBits(type, layout))) return `part of a ${type} is accessed`;
+    for (const draft of covered) {
+      draft.isRead ||= !writes;
+      if (type === null) draft.isCopied = true;
+      else draft.types.add(isCut ? IntegerType.get(type.context, 8 * draft.size) : type);
+    }
+  }
+
+  const pieces: Piece[] = [];
+  for (const { offset, size, types, isRead, isCopied } of drafts) {
+    const type = types.size === 0 ? null : commonType(types, layout);
+    if (type === null && types.size > 0) return `the same bytes are accessed as ${[...types].join(" and ")}`;
+    if (type !== null && isCopied && !fillsItsBytes(type, layout)) return `the bytes of a ${type} are copied`;
+    pieces.push({ offset, size, type, isRead });
+  }
+  // Cutting would give the same slot again, and never end.
+  const [{ size, type } = { size: 0, type: null }] = pieces;
+  if (pieces.length !== 1 || (size !== slotSize && type !== slot.allocatedType)) return pieces;
+  if (type === null) return "it is only copied as a whole";
+  return accesses.some(({ inst }) => keepsFilling(inst, type, layout))
+    ? "what it is filled with is no constant"
+    : pieces;
+}
+
+/** Whether an access is a `memset` that cannot become a store of a constant. */
+function keepsFilling(inst: Access["inst"], type: Type, layout: DataLayout): boolean {
+  const byte = inst instanceof CallInst ? inst.getOperand(1) : null;
+  return byte?.type.isInteger === true && fromBytes(type, () => integerOf(byte), layout) === null;
+}
