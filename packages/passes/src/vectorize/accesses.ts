@@ -2,7 +2,7 @@
 
 import { ConstantInt, GetElementPtrInst, type Instruction, LoadInst, StoreInst, type Value } from "sandbox-ir";
 import type { Access, MemoryDependences } from "./dependences.js";
-import { earliest, floorPowerOfTwo, groupBy, widen } from "./lanes.js";
+import { earliest, groupBy, widen } from "./lanes.js";
 import type { Scheduler } from "./scheduler.js";
 
 /** What stays true of a vector access if it is true of every lane. */
@@ -69,6 +69,11 @@ export class AccessMerger {
   }
 }
 
+/** Equal for the accesses that could be lanes of one vector, if their offsets fit. */
+export function streamKey(access: Access, dependences: MemoryDependences): string {
+  return `${dependences.extentOf(access).stream} ${access.parent?.id} ${access.accessType}`;
+}
+
 /** Sorts accesses into runs of consecutive addresses of one type and block. Of several at one address, the first counts. */
 export function consecutiveRuns<Kind extends Access>(
   accesses: Iterable<Kind>,
@@ -76,10 +81,7 @@ export function consecutiveRuns<Kind extends Access>(
 ): Kind[][] {
   const offsetOf = (access: Kind): number => dependences.extentOf(access).offset;
   const runs: Kind[][] = [];
-  const streams = groupBy(
-    accesses,
-    (access) => `${dependences.extentOf(access).stream} ${access.parent?.id} ${access.accessType}`,
-  );
+  const streams = groupBy(accesses, (access) => streamKey(access, dependences));
   for (const members of streams.values()) {
     let run: Kind[] = [];
     for (const access of members.sort((a, b) => offsetOf(a) - offsetOf(b))) {
@@ -92,26 +94,4 @@ export function consecutiveRuns<Kind extends Access>(
     }
   }
   return runs;
-}
-
-/** The loads around a plan, by address. A vector load may cover only bytes that these read. */
-export class LoadRuns {
-  private readonly places = new Map<LoadInst, { run: readonly LoadInst[]; index: number }>();
-
-  constructor(instructions: Iterable<Instruction>, dependences: MemoryDependences) {
-    const loads = [...instructions].filter(
-      (inst): inst is LoadInst => inst instanceof LoadInst && dependences.isMergeable(inst),
-    );
-    for (const run of consecutiveRuns(loads, dependences))
-      for (const [index, load] of run.entries()) this.places.set(load, { run, index });
-  }
-
-  /** Up to `width` consecutive loads that include this one. Neighbours get the same window, so they share a vector. */
-  windowOf(load: LoadInst, width: number): readonly LoadInst[] {
-    const place = this.places.get(load);
-    if (place === undefined) return [load];
-    const size = floorPowerOfTwo(Math.min(width, place.run.length));
-    const start = Math.min(place.index - (place.index % size), place.run.length - size);
-    return place.run.slice(start, start + size);
-  }
 }

@@ -8,22 +8,20 @@ import {
   Fold,
   Instruction,
   IntegerType,
-  type IRFunction,
-  type LoadInst,
+  LoadInst,
   PHINode,
   type Type,
   type Value,
 } from "sandbox-ir";
-import { AccessMerger, LoadRuns } from "./accesses.js";
 import { Cleanup, type Home } from "./cleanup.js";
-import { MemoryDependences } from "./dependences.js";
+import type { VectorContext } from "./context.js";
 import { allSame, earliest, floorPowerOfTwo, keyOf, latest, Refusal, type RefusalReason, widen } from "./lanes.js";
 import { judgeBundle, type Verdict } from "./legality.js";
+import type { LoadRuns } from "./load-runs.js";
 import { MemoryOrder } from "./memory-order.js";
 import { canNarrow } from "./narrowing.js";
 import { operandBundles } from "./operand-order.js";
 import { mayTrap, type Operation } from "./operations.js";
-import { Scheduler } from "./scheduler.js";
 import { type Element, elementsAt, Shuffler } from "./shuffles.js";
 import { commonFlags, widenOperation } from "./widen.js";
 
@@ -41,23 +39,6 @@ export const TACTICS = [
 export type Tactic = (typeof TACTICS)[number];
 
 const MAX_DEPTH = 160;
-
-/** What every plan for one function shares. */
-export class VectorContext {
-  readonly dependences: MemoryDependences;
-  readonly scheduler: Scheduler;
-  readonly merger: AccessMerger;
-
-  /** With `force`, seeds are vectorized even where their lanes can only be packed. */
-  constructor(
-    fn: IRFunction,
-    readonly force = false,
-  ) {
-    this.dependences = new MemoryDependences(fn);
-    this.scheduler = new Scheduler(fn, this.dependences);
-    this.merger = new AccessMerger(this.dependences, this.scheduler);
-  }
-}
 
 export class Emitter {
   /** The tactics that would have made a difference, so that the search need not try the others. */
@@ -82,7 +63,7 @@ export class Emitter {
   ) {
     this.shuffler = new Shuffler(context.scheduler);
     this.cleanup = new Cleanup(context.scheduler);
-    this.loads = new LoadRuns(scope, context.dependences);
+    this.loads = context.loadsIn(scope);
     this.fuel = 2 * scope.size + 16;
   }
 
@@ -115,7 +96,10 @@ export class Emitter {
    * A vector of `lanes`, for a user at or after `anchor`. With a narrower integer as `element`, it
    * holds their low bits.
    */
-  vectorize(lanes: readonly Value[], anchor: Instruction, element = lanes[0].type.scalarType): Value {
+  vectorize(given: readonly Value[], anchor: Instruction, element = given[0].type.scalarType): Value {
+    const lanes = given.every((lane) => lane instanceof LoadInst)
+      ? given.map((load) => this.loads.originalOf(load))
+      : given;
     const key = `${element} ${keyOf(lanes)}`;
     const known = this.built.get(key);
     if (known !== undefined && this.context.scheduler.reaches(known, anchor.parent as BasicBlock)) return known;
@@ -181,7 +165,7 @@ export class Emitter {
     const distinct = [...new Set(lanes)];
     const order = this.orders.get(lanes.length) ?? new MemoryOrder(this.loads, lanes.length);
     this.orders.set(lanes.length, order);
-    const natural = [...new Set(distinct.map((lane) => order.bundleOf(lane)))];
+    const natural = lanes.length > 2 ? [...new Set(distinct.map((lane) => order.bundleOf(lane)))] : [null];
     const differs = natural.length <= 4 && natural.every((bundle) => bundle !== null && keyOf(bundle) !== keyOf(lanes));
     if (differs && this.uses("memory-order")) {
       for (const bundle of natural as Value[][]) this.vectorize(bundle, anchor, element);

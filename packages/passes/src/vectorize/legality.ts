@@ -11,17 +11,24 @@ export type Verdict =
   | { readonly kind: "widen"; readonly operation: Operation }
   | { readonly kind: "pack"; readonly reason: RefusalReason };
 
+const MAX_INCOMING = 16;
+
 const pack = (reason: RefusalReason): Verdict => ({ kind: "pack", reason });
 
 /** Judges a bundle by its lanes alone. Whether loads can move together is for the scheduler to say. */
-export function judgeBundle(lanes: readonly Value[], dependences: MemoryDependences, rewrite = true): Verdict {
+export function judgeBundle(
+  lanes: readonly Value[],
+  dependences: MemoryDependences,
+  rewrite = true,
+  lookahead = 2,
+): Verdict {
   if (!allSame(lanes, ({ type }) => type)) return pack("different-types");
   if (lanes.every((lane) => lane instanceof Constant)) return { kind: "constant" };
   if (allSame(lanes)) return { kind: "splat" };
   const instructions = lanes.filter((lane) => lane instanceof Instruction);
   if (instructions.length === 0) return pack("not-instructions");
   if (!allSame(instructions, ({ parent }) => parent)) return pack("different-blocks");
-  if (lanes.every((lane) => lane instanceof PHINode)) return { kind: "phi", phis: lanes };
+  if (lanes.every((lane) => lane instanceof PHINode)) return judgePhis(lanes, dependences, rewrite, lookahead);
   if (lanes.every((lane) => lane instanceof LoadInst)) {
     if (!lanes.every(({ isSimple }) => isSimple)) return pack("not-simple");
     return lanes.every((load): boolean => dependences.isMergeable(load))
@@ -44,4 +51,27 @@ export function judgeBundle(lanes: readonly Value[], dependences: MemoryDependen
     ({ source, operands }) => source !== null && operands.some((operand) => computed.has(operand)),
   );
   return chained ? pack("lane-depends-on-lane") : { kind: "widen", operation };
+}
+
+/** A vector phi pays only if some of what comes in is vector work. */
+function judgePhis(
+  phis: readonly PHINode[],
+  dependences: MemoryDependences,
+  rewrite: boolean,
+  lookahead: number,
+): Verdict {
+  if (lookahead === 0 || phis[0].numIncoming > MAX_INCOMING) return pack("too-large");
+  const verdicts = phis[0].incomingBlocks.map((block) =>
+    judgeBundle(
+      phis.map((phi) => phi.getIncomingValueForBlock(block) as Value),
+      dependences,
+      rewrite,
+      lookahead - 1,
+    ),
+  );
+  const isWork = (verdict: Verdict): boolean =>
+    verdict.kind === "load" ||
+    verdict.kind === "phi" ||
+    (verdict.kind === "widen" && verdict.operation.form !== "partial");
+  return verdicts.some(isWork) ? { kind: "phi", phis } : pack("nothing-to-gain");
 }

@@ -2,7 +2,7 @@
 // gives them in the order in which they lie in memory, where they need no shuffle to be computed.
 
 import { Instruction, LoadInst, type Value } from "sandbox-ir";
-import type { LoadRuns } from "./accesses.js";
+import type { LoadRuns } from "./load-runs.js";
 import { laneOperands, shapeOf } from "./operations.js";
 
 const MAX_DEPTH = 24;

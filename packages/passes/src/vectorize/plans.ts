@@ -1,5 +1,6 @@
 import type { CostModel } from "../cost/cost-model.js";
-import { Emitter, TACTICS, type Tactic, type VectorContext } from "./emitter.js";
+import type { VectorContext } from "./context.js";
+import { Emitter, TACTICS, type Tactic } from "./emitter.js";
 import type { SeedGroup } from "./groups.js";
 import { elementsOf, floorPowerOfTwo } from "./lanes.js";
 import { emitSeeds } from "./roots.js";
@@ -16,6 +17,8 @@ export interface PlanRequest {
   readonly costModel: CostModel;
   /** The width of a vector register. */
   readonly vectorBits: number;
+  /** What the group's code costs as it is. */
+  readonly scalarCost: number;
   /** What a plan that was yielded has cost. It is infinite if the plan was refused. */
   costOf(plan: Plan): number;
 }
@@ -43,6 +46,9 @@ export function widthsFor({ seeds, scope }: SeedGroup, vectorBits: number): numb
   return widths;
 }
 
+/** No tactic rescues a plan that costs this many times the scalar code. */
+const HOPELESS = 1.25;
+
 interface TacticalPlan extends Plan {
   readonly width: number;
   readonly tactics: readonly Tactic[];
@@ -50,7 +56,7 @@ interface TacticalPlan extends Plan {
 }
 
 /** Tries each width, and then, from the cheapest on, switches on one tactic at a time while that helps. */
-export function* standardPlans({ group, context, vectorBits, costOf }: PlanRequest): Generator<Plan> {
+export function* standardPlans({ group, context, vectorBits, scalarCost, costOf }: PlanRequest): Generator<Plan> {
   const planFor = (width: number, tactics: readonly Tactic[]): TacticalPlan => ({
     name: [`${width} lanes`, ...tactics].join(", "),
     width,
@@ -67,6 +73,7 @@ export function* standardPlans({ group, context, vectorBits, costOf }: PlanReque
   const starts = widthsFor(group, vectorBits).map((width) => planFor(width, []));
   yield* starts;
   for (let best of starts.sort((a, b) => costOf(a) - costOf(b) || 0)) {
+    if (costOf(best) > HOPELESS * scalarCost) return;
     for (const tactic of TACTICS) {
       if (!best.consulted.has(tactic)) continue;
       const plan = planFor(best.width, [...best.tactics, tactic]);

@@ -1,45 +1,45 @@
-import { type BasicBlock, Instruction, type IRFunction } from "sandbox-ir";
-import { blockFrequencies } from "../analysis/frequency.js";
-import type { CostModel } from "../cost/cost-model.js";
+import { type BasicBlock, type Context, Instruction } from "sandbox-ir";
 
 /**
  * Prices the code that a search is about, as it stands. A listener keeps track of what plans create
  * and erase, so a price takes time in step with the plan and not with the function.
  */
 export class Pricer {
-  private readonly frequencies: ReadonlyMap<BasicBlock, number>;
-  private readonly live: Set<Instruction>;
-  /** What plans have erased from outside the scope, such as address arithmetic, with the block that it was in. */
-  private readonly gone = new Map<Instruction, BasicBlock>();
-  private readonly unit: number;
+  /** The price of the scalar code. */
+  readonly baseline: number;
   readonly dispose: () => void;
+  private readonly created = new Set<Instruction>();
+  private readonly erased = new Map<Instruction, BasicBlock>();
+  private readonly originalPrices = new Map<Instruction, number>();
 
   constructor(
-    fn: IRFunction,
-    private readonly model: CostModel,
+    context: Context,
     scope: ReadonlySet<Instruction>,
-    home: BasicBlock,
+    private readonly priceIn: (inst: Instruction, block: BasicBlock) => number,
   ) {
-    this.frequencies = blockFrequencies(fn);
-    this.unit = this.frequencies.get(home) || 1;
-    this.live = new Set(scope);
-    this.dispose = fn.context.addListener((event) => {
-      const { kind, target } = event;
+    let total = 0;
+    for (const inst of scope) total += this.originalPrice(inst, inst.parent as BasicBlock);
+    this.baseline = total;
+    this.dispose = context.addListener((event) => {
+      if (event.kind !== "create" && event.kind !== "erase") return;
+      const { target } = event;
       if (!(target instanceof Instruction)) return;
-      if (kind === "create" && !this.gone.delete(target)) this.live.add(target);
-      if (kind === "erase" && !this.live.delete(target)) this.gone.set(target, event.from as BasicBlock);
+      if (event.kind === "create") {
+        if (!this.erased.delete(target)) this.created.add(target);
+      } else if (!this.created.delete(target) && event.from !== null) this.erased.set(target, event.from as BasicBlock);
     });
   }
 
-  /** In the cost model's units, per run of the seeds' block. */
   price(): number {
-    let total = 0;
-    for (const inst of this.live) total += this.weigh(inst, inst.parent);
-    for (const [inst, block] of this.gone) total -= this.weigh(inst, block);
-    return Math.round((1000 * total) / this.unit) / 1000;
+    let total = this.baseline;
+    for (const inst of this.created) total += inst.parent === null ? 0 : this.priceIn(inst, inst.parent);
+    for (const [inst, block] of this.erased) total -= this.originalPrice(inst, block);
+    return Math.round(1000 * total) / 1000;
   }
 
-  private weigh(inst: Instruction, block: BasicBlock | null): number {
-    return block === null ? 0 : this.model.instructionCost(inst) * (this.frequencies.get(block) ?? 0);
+  private originalPrice(inst: Instruction, block: BasicBlock): number {
+    const price = this.originalPrices.get(inst) ?? this.priceIn(inst, block);
+    this.originalPrices.set(inst, price);
+    return price;
   }
 }

@@ -1,10 +1,27 @@
 // Emits the vector code for each kind of seed.
 
-import type { Instruction, StoreInst } from "sandbox-ir";
+import { ExtractElementInst, type Instruction, type StoreInst } from "sandbox-ir";
+import type { VectorContext } from "./context.js";
 import type { Emitter } from "./emitter.js";
-import { earliest, floorPowerOfTwo, Refusal } from "./lanes.js";
+import { earliest, floorPowerOfTwo, Refusal, type RefusalReason } from "./lanes.js";
+import { judgeBundle } from "./legality.js";
 import { emitReduction } from "./reductions.js";
 import type { InsertSeed, Seed } from "./seeds.js";
+
+/** Why no two neighbouring lanes of a seed go together, or null if some do. It is far cheaper than a plan. */
+export function obstacleTo(seed: Seed, { dependences, scheduler, force }: VectorContext): RefusalReason | null {
+  if (seed.kind === "reduction") return null;
+  let reason: RefusalReason | null = null;
+  for (let lane = 0; lane + 1 < seed.lanes.length; lane++) {
+    const pair = seed.lanes.slice(lane, lane + 2);
+    const verdict = pair.every((value) => value instanceof ExtractElementInst) ? null : judgeBundle(pair, dependences);
+    if (verdict?.kind === "pack" && !force) reason ??= verdict.reason;
+    else if (seed.kind === "stores" && scheduler.windowFor(seed.nodes.slice(lane, lane + 2)) === null)
+      reason = "memory-dependence";
+    else return null;
+  }
+  return reason;
+}
 
 /** Vectorizes what it can of the seeds, `width` lanes at a time. Throws a `Refusal` if that is nothing. */
 export function emitSeeds(emitter: Emitter, seeds: readonly Seed[], width: number): void {
@@ -24,9 +41,8 @@ function emitSeed(emitter: Emitter, seed: Seed, width: number): boolean {
       return emitInserts(emitter, seed);
     case "phis": {
       const anchor = seed.nodes[0].parent?.firstInsertionPoint;
-      return (
-        anchor != null && chunks(emitter, seed.nodes, width).map((phis) => emitter.vectorize(phis, anchor)).length > 0
-      );
+      const bundles = chunks(emitter, seed.nodes, width).filter((phis) => emitter.judge(phis).kind === "phi");
+      return anchor != null && bundles.map((phis) => emitter.vectorize(phis, anchor)).length > 0;
     }
   }
 }

@@ -1,14 +1,16 @@
 // The search: each plan is emitted as real IR, cleaned up, priced and stashed. The cheapest is then
 // applied again, unless the scalar code is cheaper still.
 
-import type { BasicBlock, IRFunction, Stash } from "sandbox-ir";
+import type { BasicBlock, Instruction, IRFunction, Stash } from "sandbox-ir";
 import * as z from "zod/mini";
+import { blockFrequencies } from "../analysis/frequency.js";
 import type { FunctionPass, PassContext } from "../manager/pass.js";
-import { VectorContext } from "./emitter.js";
+import { VectorContext } from "./context.js";
 import { groupOf, relatedSeeds, type SeedGroup } from "./groups.js";
 import { floorPowerOfTwo, Refusal } from "./lanes.js";
 import { type Plan, type Planner, standardPlans } from "./plans.js";
 import { Pricer } from "./price.js";
+import { obstacleTo } from "./roots.js";
 import { refreshSeed, SEED_COLLECTORS, type Seed, type SeedCollector, storeSeed } from "./seeds.js";
 
 const OPTIONS = z.strictObject({
@@ -44,8 +46,7 @@ export function createVectorizer(parts: VectorizerParts = {}): FunctionPass<Vect
       const search = new Search(fn, pass, planners);
       const blocks = fn.blocks.filter((block) => search.context.scheduler.isReachable(block));
       for (const collect of collectors) {
-        for (const block of blocks)
-          for (const seeds of relatedSeeds(collect(block, search.context.dependences))) search.run(seeds);
+        for (const block of blocks) search.runOnSeeds(collect(block, search.context.dependences));
       }
     },
   };
@@ -60,6 +61,7 @@ interface Outcome {
 
 class Search {
   readonly context: VectorContext;
+  private knownFrequencies: ReadonlyMap<BasicBlock, number> | null = null;
 
   constructor(
     private readonly fn: IRFunction,
@@ -69,8 +71,24 @@ class Search {
     this.context = new VectorContext(fn, pass.options.force);
   }
 
+  private get frequencies(): ReadonlyMap<BasicBlock, number> {
+    this.knownFrequencies ??= blockFrequencies(this.fn);
+    return this.knownFrequencies;
+  }
+
+  /** Drops the seeds that no plan could start from, and searches for the others, group by group. */
+  runOnSeeds(seeds: readonly Seed[]): void {
+    for (const related of relatedSeeds(seeds.filter((seed) => this.isPromising(seed)))) this.run(related);
+  }
+
+  private isPromising(seed: Seed): boolean {
+    const reason = obstacleTo(seed, this.context);
+    if (reason !== null) this.pass.remark(`left ${summary([seed])} alone: ${reason}`, seed.nodes[0]);
+    return reason === null;
+  }
+
   /** What loses as a whole may still have a part that wins. */
-  run(given: readonly Seed[]): void {
+  private run(given: readonly Seed[]): void {
     const seeds = given.flatMap((seed) => refreshSeed(seed) ?? []);
     if (seeds.length === 0 || this.attempt(groupOf(seeds))) return;
     const [seed] = seeds;
@@ -78,7 +96,7 @@ class Search {
     else if (seed.kind === "stores" && seed.nodes.length > 2) {
       const half = floorPowerOfTwo(seed.nodes.length - 1);
       for (const part of [seed.nodes.slice(0, half), seed.nodes.slice(half)])
-        if (part.length > 1) this.run([storeSeed(part)]);
+        if (part.length > 1) this.runOnSeeds([storeSeed(part)]);
     }
   }
 
@@ -86,7 +104,11 @@ class Search {
     const { fn, pass } = this;
     const [at] = group.seeds[0].nodes;
     const { force, threshold } = pass.options;
-    const pricer = new Pricer(fn, pass.costModel, group.scope, at.parent as BasicBlock);
+    // Prices are per run of the seeds' block.
+    const unit = this.frequencies.get(at.parent as BasicBlock) || 1;
+    const priceIn = (inst: Instruction, block: BasicBlock): number =>
+      (pass.costModel.instructionCost(inst) * (this.frequencies.get(block) ?? 0)) / unit;
+    const pricer = new Pricer(fn.context, group.scope, priceIn);
     const body = (): string | undefined => {
       const outcomes = this.tryPlans(group, pricer);
       const best = outcomes.reduce<Outcome | null>(
@@ -120,6 +142,7 @@ class Search {
       context: this.context,
       costModel,
       vectorBits: options.width ?? costModel.vectorBits,
+      scalarCost: pricer.baseline,
       costOf,
     };
     for (const planner of this.planners) {
