@@ -1,0 +1,97 @@
+// Builds what the benchmarks need. Slow things are kept in bench/.cache.
+
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { buildSync } from "esbuild";
+import { findTool } from "sandbox-ir/llvm";
+import { ROOT } from "../scripts/bundle.js";
+import { withoutOptnone } from "../scripts/corpus/optnone.js";
+import { type CommandLine, run } from "./processes.js";
+
+const BENCH = join(ROOT, "bench");
+const CACHE = join(BENCH, ".cache");
+mkdirSync(CACHE, { recursive: true });
+
+/** Makes a file or folder once. An interrupted attempt is not taken for the result. */
+function cached(name: string, make: (path: string) => void): string {
+  const path = join(CACHE, name);
+  if (!existsSync(path)) {
+    console.error(`building bench/.cache/${name}`);
+    rmSync(`${path}.part`, { recursive: true, force: true });
+    make(`${path}.part`);
+    renameSync(`${path}.part`, path);
+  }
+  return path;
+}
+
+/** Our workloads for plain Node, where `sandbox-ir` is the built package. */
+export function ourWorkloads(which: "edits" | "scale"): CommandLine {
+  const outfile = join(CACHE, "workloads.js");
+  const entryPoints = [join(BENCH, "workloads.ts")];
+  buildSync({ entryPoints, outfile, bundle: true, format: "esm", platform: "node", external: ["sandbox-ir"] });
+  return [process.execPath, outfile, join(BENCH, "every-class.ll"), which];
+}
+
+export function peerWorkloads(): CommandLine {
+  const program = cached("sandboxir-bench", (path) => {
+    const config = (...flags: string[]): string[] =>
+      run(["llvm-config-22", ...flags], "llvm-22 llvm-22-dev clang-22")
+        .stdout.trim()
+        .split(/\s+/);
+    if (!existsSync(join(config("--includedir")[0], "llvm/SandboxIR")))
+      throw new Error("SandboxIR's headers are missing. On Debian: apt-get install llvm-22-dev");
+    const source = join(BENCH, "sandboxir-bench.cpp");
+    const flags = ["-O2", "-DNDEBUG", ...config("--cxxflags"), source, ...config("--ldflags", "--libs")];
+    run([join(config("--bindir")[0], "clang++"), ...flags, "-o", path], "clang-22");
+  });
+  return [program];
+}
+
+/** `CORPUS` may name a folder that make-corpus has filled already. */
+function corpus(): string {
+  return (
+    process.env.CORPUS ?? cached("corpus", (path) => run([join(ROOT, "scripts/corpus/make-corpus"), path], "bash"))
+  );
+}
+
+export function bigFile(name: string): string {
+  return join(corpus(), "big", name);
+}
+
+/** Ten copies of a module, each with names of its own, linked into one. */
+export function tenfold(file: string): { path: string; growth: number } {
+  const path = cached(`tenfold-${basename(file)}`, (output) => {
+    const text = readFileSync(file, "latin1");
+    const copies = Array.from({ length: 10 }, (_, i) => {
+      const copy = `${output}.${i}.ll`;
+      // The first alternative steps over strings. C++ types are renamed too, or linking would merge their debug info.
+      const renamed = text
+        .replace(/"[^"\n]*"|([@$])(?!llvm\.|\d)("[^"\n]*"|[-\w.$]+)/g, (whole, sigil?: string, name = "") =>
+          sigil === undefined ? whole : sigil + name.replace(/^"?/, `$&c${i}`),
+        )
+        .replace(/\b(identifier|linkageName|filename): "/g, `$&c${i}`);
+      writeFileSync(copy, renamed, "latin1");
+      return copy;
+    });
+    run([findTool("llvm-link").path, "-S", "-o", output, ...copies]);
+    for (const copy of copies) rmSync(copy);
+  });
+  return { path, growth: statSync(path).size / statSync(file).size };
+}
+
+/** The corpus's -O0 files, open to optimization. */
+export function unoptimizedFiles(): string[] {
+  const real = join(corpus(), "real");
+  return readdirSync(real)
+    .filter((name) => name.endsWith(".O0.ll"))
+    .map((name) =>
+      cached(name, (path) => writeFileSync(path, withoutOptnone(readFileSync(join(real, name), "latin1")), "latin1")),
+    );
+}
+
+export function tenLineFile(): string {
+  return cached("ten-lines.ll", (path) => {
+    const adds = Array.from({ length: 7 }, (_, i) => `  %v${i + 1} = add i32 %v${i}, ${i}\n`);
+    writeFileSync(path, `define i32 @f(i32 %v0) {\n${adds.join("")}  ret i32 %v7\n}\n`);
+  });
+}

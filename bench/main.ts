@@ -1,0 +1,45 @@
+// Usage: pnpm bench [NAME...]
+// Measures the built package and prints a Markdown table. Exits with 1 if a benchmark could not run.
+
+import { cpus } from "node:os";
+import { BENCHMARKS, type Row } from "./rows.js";
+
+const WIDTHS = [42, 10, 22, 7, 14];
+
+function printCells(cells: readonly string[]): void {
+  console.log(
+    `| ${cells.map((cell, i) => (i === 0 ? cell.padEnd(WIDTHS[i]) : cell.padStart(WIDTHS[i]))).join(" | ")} |`,
+  );
+}
+
+function printRow({ work, unit, figures: [ours, theirs], beside, target }: Row): void {
+  const ratio = ours / theirs;
+  const verdict = `≤ ${target} ${ratio <= target ? "met" : "MISSED"}`;
+  printCells([
+    work,
+    `${ours.toFixed(0)} ${unit}`,
+    `${beside}: ${theirs.toFixed(0)} ${unit}`,
+    `${ratio.toFixed(2)}×`,
+    verdict,
+  ]);
+}
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !BENCHMARKS.has(name));
+if (unknown !== undefined) {
+  console.error(`There is no benchmark "${unknown}". Choose from: ${[...BENCHMARKS.keys()].join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0].model}\n`);
+printCells(["Work", "Ours", "Beside", "Ratio", "Target"]);
+printCells(WIDTHS.map((width, i) => (i === 0 ? "-" : ":").padStart(width, "-")));
+for (const [name, benchmark] of BENCHMARKS) {
+  if (asked.length > 0 && !asked.includes(name)) continue;
+  try {
+    for (const row of benchmark()) printRow(row);
+  } catch (error) {
+    console.error(`${name}: ${(error as Error).message}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,100 @@
+// Each benchmark gives rows that set our figure beside another from the same run.
+
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { findTool } from "sandbox-ir/llvm";
+import { ROOT } from "../scripts/bundle.js";
+import { bigFile, ourWorkloads, peerWorkloads, tenfold, tenLineFile, unoptimizedFiles } from "./inputs.js";
+import { type CommandLine, memoryOf, run, sideBySide, timeOf } from "./processes.js";
+
+export interface Row {
+  readonly work: string;
+  readonly unit: string;
+  /** Ours, and what it stands beside. */
+  readonly figures: readonly [number, number];
+  readonly beside: string;
+  /** The highest acceptable ratio. */
+  readonly target: number;
+}
+
+const BIG_FILES = ["plain.ll", "debug.ll"];
+const PIPELINE = "mem2reg,early-cse,simplifycfg,dce";
+
+const ourOpt = (...args: string[]): CommandLine => [
+  process.execPath,
+  join(ROOT, "dist/cli.js"),
+  ...["opt", "-S", "-o", devNull, ...args],
+];
+const llvmOpt = (...args: string[]): CommandLine => [findTool("opt").path, "-S", "-o", devNull, ...args];
+const figuresOf = (command: CommandLine): Record<string, number> => JSON.parse(run(command).stdout);
+
+function compare(rounds: number, measure: (command: CommandLine) => number, ours: CommandLine, theirs: CommandLine) {
+  return sideBySide(
+    rounds,
+    () => measure(ours),
+    () => measure(theirs),
+  );
+}
+
+function* edits(): Generator<Row> {
+  const theirs = figuresOf(peerWorkloads());
+  const ours = figuresOf(ourWorkloads("edits"));
+  const names = Object.keys(theirs);
+  const common = { unit: "ns", beside: "SandboxIR" };
+  for (const name of names)
+    yield { ...common, work: `edit and revert: ${name}`, figures: [ours[name], theirs[name]], target: 1.1 };
+  const mean = (of: Record<string, number>): number => names.reduce((p, name) => p * of[name], 1) ** (1 / names.length);
+  yield { ...common, work: "edit and revert: geometric mean", figures: [mean(ours), mean(theirs)], target: 0.75 };
+}
+
+function* scale(): Generator<Row> {
+  const { small, large } = figuresOf(ourWorkloads("scale"));
+  const work = "one speculation in 1,000,000 instructions";
+  yield { work, unit: "ns", figures: [large, small], beside: "in 1,000", target: 2 };
+}
+
+function* onBigFiles(work: string, unit: "ms" | "MiB", target: number, ...flags: string[]): Generator<Row> {
+  for (const name of BIG_FILES) {
+    const args = [...flags, bigFile(name)];
+    const figures = compare(
+      unit === "ms" ? 5 : 3,
+      unit === "ms" ? timeOf : memoryOf,
+      ourOpt(...args),
+      llvmOpt(...args),
+    );
+    yield { work: `${work} ${name}`, unit, figures, beside: "opt", target };
+  }
+}
+
+function* growth(): Generator<Row> {
+  for (const name of BIG_FILES) {
+    const { path, growth } = tenfold(bigFile(name));
+    const [large, small] = [path, bigFile(name)].map((file) => ourOpt("-max-input-size=1024", file));
+    const common = { work: `${growth.toFixed(1)} times ${name}`, beside: "once" };
+    yield { ...common, unit: "ms", figures: compare(3, timeOf, large, small), target: 13 };
+    yield { ...common, unit: "MiB", figures: compare(1, memoryOf, large, small), target: 11 };
+  }
+}
+
+function* startup(): Generator<Row> {
+  const figures = compare(31, timeOf, ourOpt(tenLineFile()), [process.execPath, "-e", "0"]);
+  yield { work: "opt on a ten-line file", unit: "ms", figures, beside: "node -e 0", target: 2 };
+}
+
+function* passes(): Generator<Row> {
+  const files = unoptimizedFiles();
+  const total = (opt: typeof ourOpt) => () => files.reduce((sum, f) => sum + timeOf(opt(`-passes=${PIPELINE}`, f)), 0);
+  const figures = sideBySide(3, total(ourOpt), total(llvmOpt));
+  yield { work: `four passes on ${files.length} -O0 files`, unit: "ms", figures, beside: "opt", target: 3 };
+}
+
+export const BENCHMARKS = new Map<string, () => Iterable<Row>>([
+  ["edits", edits],
+  ["scale", scale],
+  ["parse", () => onBigFiles("parse and print", "ms", 2, "-disable-verify")],
+  ["verify", () => onBigFiles("parse, verify and print", "ms", 2)],
+  ["memory", () => onBigFiles("peak memory for", "MiB", 2.5)],
+  ["tenfold", growth],
+  ["startup", startup],
+  ["passes", passes],
+]);

@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { type Module, printModule } from "sandbox-ir";
+import { assemble } from "sandbox-ir/llvm";
+import { readInput, report, requireValid } from "../input.js";
+import { checkFilter } from "../opt/filter.js";
+import { addOptOptions, type OptOptions } from "../opt/options.js";
+import { writeOutput } from "../output.js";
+import { writeOut } from "../terminal.js";
+
+function writeResult(module: Module, { o: path = "-", S: asText }: OptOptions): void {
+  writeOutput(path, path.endsWith(".bc") && !asText ? assemble(module, { onWarning: report }) : printModule(module));
+}
+
+async function opt(file: string | undefined, options: OptOptions): Promise<void> {
+  const { passes, printPasses, loadPassPlugin, costModel, trace, dotCfg, dotDefUse } = options;
+  // The passes take longer to load than a small file takes to read. A mistake in them shows before any input is read.
+  const needsPasses = [passes, printPasses, loadPassPlugin, costModel, trace].some((flag) => flag !== undefined);
+  const plan = needsPasses ? await (await import("../opt/plan.js")).makePlan(options) : null;
+  if (plan !== null && printPasses) return writeOut(`${plan.registry.describe().trimEnd()}\n`);
+
+  const module = readInput(file, options);
+  if (!options.disableVerify) requireValid(module);
+  checkFilter(module, options);
+  if (plan !== null) {
+    const changed = await (await import("../opt/run.js")).runPlan(module, plan, options);
+    if (changed && !options.disableVerify)
+      requireValid(module, "the passes left invalid IR; -verify-each names the pass");
+  }
+  if (dotCfg !== undefined || dotDefUse !== undefined) (await import("../opt/graphs.js")).writeGraphs(module, options);
+  if (!options.disableOutput) writeResult(module, options);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("opt")
+    .description("read LLVM IR, run passes on it, verify it and write it")
+    .argument("[file]", "a .ll or .bc file; standard input by default");
+  addOptOptions(command).action(opt);
+}

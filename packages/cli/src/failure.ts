@@ -1,0 +1,34 @@
+import { getSystemErrorMap } from "node:util";
+
+export const BAD_INPUT = 1;
+export const WRONG_CALL = 2;
+
+/** Ends the command with `sandbox-ir: error: message` and an exit status. An empty message prints nothing. */
+export class Failure extends Error {
+  override readonly name = "Failure";
+
+  constructor(
+    message: string,
+    readonly status: number = BAD_INPUT,
+  ) {
+    super(message);
+  }
+}
+
+/** Runs a file operation, and turns the system's refusal into `cannot read x.ll: permission denied`. */
+export function onFile<Result>(verb: string, file: string, operation: () => Result): Result {
+  try {
+    return operation();
+  } catch (error) {
+    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    if (cause === undefined) throw error;
+    const isFolder = (error as NodeJS.ErrnoException).code === "EISDIR";
+    throw new Failure(`cannot ${verb} ${file}: ${isFolder ? "it is a folder" : cause}`);
+  }
+}
+
+/** What the user is told about anything thrown. It never has a stack trace. */
+export function errorText(error: unknown): string {
+  if (!(error instanceof Error)) return `sandbox-ir: error: ${String(error)}`;
+  return error.name === "ParseError" || error.message === "" ? error.message : `sandbox-ir: error: ${error.message}`;
+}

@@ -1,0 +1,29 @@
+// LLVM's programs spell long flags with one dash, and commander with two.
+
+import type { Command } from "commander";
+
+/** Rewrites `-passes=x` as `--passes x`. The values of flags stay as they are. */
+export function toDoubleDash(args: readonly string[], command: Command): string[] {
+  const result: string[] = [];
+  for (let i = 0; i < args.length; i++) {
+    if (args[i] === "--") return [...result, ...args.slice(i)];
+    const [, name, value] = /^--?([a-zA-Z][\w-]*)(?:=(.*))?$/s.exec(args[i]) ?? [];
+    if (name === undefined) {
+      result.push(args[i]);
+      continue;
+    }
+    const flag = name.length === 1 ? `-${name}` : `--${name}`;
+    const option = command.options.find(({ short, long }) => flag === short || flag === long);
+    // Without its value, an unknown flag gets a suggestion.
+    if (option === undefined) result.push(flag);
+    else if (option.required) result.push(flag, ...(value === undefined ? args.slice(i + 1, ++i + 1) : [value]));
+    // The `=` keeps `-pass-remarks x.ll` from taking the file for its pattern.
+    else result.push(option.optional || value !== undefined ? `${flag}=${value ?? ""}` : flag);
+  }
+  return result;
+}
+
+/** Spells the flags in commander's help and messages with one dash. */
+export function toSingleDash(text: string): string {
+  return text.replace(/(?<=^|[\s'])--(?=[a-z])/g, "-");
+}

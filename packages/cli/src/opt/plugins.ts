@@ -1,0 +1,41 @@
+// -load-pass-plugin
+
+import { realpathSync } from "node:fs";
+import { register } from "node:module";
+import { pathToFileURL } from "node:url";
+import type { Pass, PassRegistry } from "sandbox-ir/passes";
+import { register as registerTypeScript } from "tsx/esm/api";
+import { Failure, onFile } from "../failure.js";
+import { placeOf } from "./place.js";
+
+const RUN_METHODS = ["runOnModule", "runOnFunction", "runOnRegion"];
+
+function isPass(value: unknown): value is Pass {
+  return typeof value === "object" && value !== null && RUN_METHODS.some((method) => method in value);
+}
+
+async function loadPlugin(path: string, registry: PassRegistry): Promise<void> {
+  const url = pathToFileURL(onFile("read", path, () => realpathSync(path))).href;
+  if (!/\.m?[tj]s$/.test(url))
+    throw new Failure(`cannot load ${path}: a plug-in is an ES module in a .ts, .mts, .js or .mjs file`);
+  try {
+    const passes = new Set(
+      Object.values(await import(url))
+        .flat()
+        .filter(isPass),
+    );
+    if (passes.size === 0)
+      throw new Failure('it exports no pass. Write: export default definePass({ name: "…", runOnFunction(fn) { … } })');
+    for (const pass of passes) registry.add(pass);
+  } catch (error) {
+    throw new Failure(`cannot load ${path}: ${error instanceof Error ? error.message : error}${placeOf(error)}`);
+  }
+}
+
+/** Adds every pass that the files export, alone or in an array. */
+export async function loadPlugins(paths: readonly string[], registry: PassRegistry): Promise<void> {
+  // Ours come first, so that tsx builds on their answers.
+  register(new URL("plugin-hooks.js", import.meta.url));
+  registerTypeScript({ tsconfig: false });
+  for (const path of paths) await loadPlugin(path, registry);
+}

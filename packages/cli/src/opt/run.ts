@@ -1,0 +1,57 @@
+// Runs a pipeline under the watchers that the flags ask for.
+
+import type { Module } from "sandbox-ir";
+import { formatRemark, type Instrumentation, PassError, type RunReport, runPipeline } from "sandbox-ir/passes";
+import { Failure } from "../failure.js";
+import { isInteractive, writeErr, writeOut } from "../terminal.js";
+import type { OptOptions } from "./options.js";
+import { placeOf } from "./place.js";
+import type { Plan } from "./plan.js";
+import { progressLine } from "./progress.js";
+import { statisticsTable, timingTable } from "./tables.js";
+
+/** Bisecting needs the transactions' numbers, so it lists them too. */
+function remarkPrinter({ passRemarks, optBisectLimit }: OptOptions): Instrumentation {
+  return {
+    remark(remark) {
+      const bisected = optBisectLimit !== undefined && remark.transaction !== undefined;
+      if (bisected || passRemarks?.test(remark.pass)) writeErr(formatRemark(remark));
+    },
+  };
+}
+
+async function watchersFor(module: Module, { registry }: Plan, options: OptOptions): Promise<Instrumentation[]> {
+  const watchers: Instrumentation[] = [];
+  if (options.printChanged || options.printAfterAll)
+    watchers.push((await import("./print-ir.js")).irPrinter(module, registry, options));
+  if (options.passRemarks !== undefined || options.optBisectLimit !== undefined) watchers.push(remarkPrinter(options));
+  if (isInteractive()) watchers.push(progressLine());
+  return watchers;
+}
+
+/** Returns whether the module has changed. */
+export async function runPlan(module: Module, plan: Plan, options: OptOptions): Promise<boolean> {
+  const instrumentation = await watchersFor(module, plan, options);
+  const trace = options.trace === undefined ? null : (await import("./trace.js")).traceTo(options.trace, module);
+  if (trace !== null) instrumentation.push(trace.recording);
+  let report: RunReport;
+  try {
+    report = runPipeline(module, plan.pipeline, {
+      instrumentation,
+      costModel: plan.costModel,
+      verifyEach: options.verifyEach,
+      bisectLimit: options.optBisectLimit,
+      // What a printing pass says is the result, unless it would run into the module's text.
+      print: options.disableOutput || (options.o ?? "-") !== "-" ? writeOut : writeErr,
+    });
+  } catch (error) {
+    throw error instanceof PassError ? new Failure(error.message + placeOf(error.cause)) : error;
+  } finally {
+    // The trace of a failed run is the one most worth having.
+    trace?.finish();
+  }
+  for (const note of report.notes) writeErr(`sandbox-ir: note: ${note}`);
+  if (options.stats) writeErr(statisticsTable(report));
+  if (options.timePasses) writeErr(timingTable(report));
+  return report.changed;
+}

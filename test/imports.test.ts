@@ -1,0 +1,80 @@
+// The layers, read from the import graph that the bundler sees. Biome forbids cycles between files.
+
+import { isBuiltin } from "node:module";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { bundle, ROOT } from "../scripts/bundle.js";
+import { ENTRY_POINTS } from "../scripts/entry-points.js";
+import { scratchFolder } from "./support/command.js";
+
+const MAY_IMPORT = {
+  tracker: [],
+  ir: ["tracker"],
+  passes: ["tracker", "ir"],
+  check: ["tracker", "ir"],
+  cli: ["tracker", "ir", "passes", "check"],
+};
+
+const scratch = scratchFolder();
+const { inputs, outputs } = await bundle(scratch);
+const packageOf = (file) => /^packages\/(\w+)\//.exec(file)?.[1];
+const edges = Object.entries(inputs)
+  .filter(([from]) => packageOf(from) !== undefined)
+  .flatMap(([from, { imports }]) => imports.map(({ path, original }) => ({ from, to: path, original })));
+const crossings = edges.filter(({ from, to }) => packageOf(to) !== undefined && packageOf(to) !== packageOf(from));
+const mayUseNode = (file) => file.startsWith("packages/cli/") || file.startsWith("packages/ir/src/llvm/");
+
+/** The source files and outside packages that loading a source file loads at once. */
+function loadedBy(...sources) {
+  const chunks = new Set(Object.keys(outputs).filter((chunk) => sources.includes(outputs[chunk].entryPoint)));
+  expect(chunks.size).toBe(sources.length);
+  for (const chunk of chunks)
+    for (const { path, kind } of outputs[chunk]?.imports ?? []) if (kind === "import-statement") chunks.add(path);
+  return [...chunks].flatMap((chunk) => (chunk in outputs ? Object.keys(outputs[chunk].inputs) : chunk));
+}
+
+test("imports between packages run one way", () => {
+  expect(crossings.length).toBeGreaterThan(0);
+  expect(crossings.filter(({ from, to }) => !MAY_IMPORT[packageOf(from)].includes(packageOf(to)))).toEqual([]);
+});
+
+test("packages reach each other only through published names", () => {
+  const published = ENTRY_POINTS.map(({ specifier }) => specifier);
+  expect(crossings.filter(({ original }) => !published.includes(original))).toEqual([]);
+});
+
+test("only sandbox-ir/llvm and the command import Node's modules, or each other", () => {
+  const needNode = edges.filter(({ to }) => isBuiltin(to) || mayUseNode(to));
+  expect(needNode.length).toBeGreaterThan(0);
+  expect(needNode.filter(({ from }) => !mayUseNode(from))).toEqual([]);
+});
+
+test("no other entry point uses Node's globals", async () => {
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ENTRY_POINTS.map(({ source }) => source).filter((source) => !mayUseNode(source)),
+    outdir: scratch,
+    bundle: true,
+    write: false,
+    format: "esm",
+    external: ["zod", "immer", "diff", "z3-solver"],
+    // `define` replaces only names that nothing declares.
+    define: Object.fromEntries(["process", "Buffer", "global", "setImmediate"].map((name) => [name, `NODE_${name}`])),
+  });
+  expect(
+    outputFiles.flatMap(({ text }) => text.match(/\bNODE_(process|Buffer|global|setImmediate)\b.*/g) ?? []),
+  ).toEqual([]);
+});
+
+test("sandbox-ir alone loads no zod, immer or tsx", () => {
+  const heavy = /(^|node_modules\/)(zod|immer|tsx|z3-solver)\b/;
+  expect(loadedBy("packages/ir/src/index.ts").filter((file) => heavy.test(file))).toEqual([]);
+  expect(loadedBy("packages/ir/src/trace/index.ts").some((file) => heavy.test(file))).toBe(true);
+});
+
+test("opt without passes loads neither them nor the checker", () => {
+  const loaded = loadedBy("packages/cli/src/main.ts", "packages/cli/src/commands/opt.ts");
+  expect(loaded.filter((file) => /(^|node_modules\/)(packages\/(passes|check)|zod|immer|tsx)\b/.test(file))).toEqual(
+    [],
+  );
+});
