@@ -9,7 +9,7 @@ export interface SourceLocation {
   readonly caret: number;
 }
 
-const NEWLINE = 10;
+const [NEWLINE, RETURN] = [10, 13];
 const CONTEXT_BYTES = 160;
 const decoder = new TextDecoder();
 
@@ -49,7 +49,8 @@ export class SourceText {
     if (this.lineStarts === null) {
       const { bytes } = this;
       this.lineStarts = [0];
-      for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) this.lineStarts.push(at + 1);
+      const end = bytes.includes(NEWLINE) ? NEWLINE : RETURN;
+      for (let at = bytes.indexOf(end); at >= 0; at = bytes.indexOf(end, at + 1)) this.lineStarts.push(at + 1);
     }
     return this.lineStarts;
   }

@@ -12,11 +12,13 @@ export interface WrittenAttributes {
 
 /** Attribute groups are defined at the end of a file, so their users are completed last. */
 export class AttributeGroups {
-  private readonly groups = new Map<number, readonly Attribute[]>();
+  private readonly groups = new Map<number, Attribute[]>();
   private readonly users = new Map<WrittenAttributes, Node[]>();
 
   define(id: number, attributes: readonly Attribute[]): void {
-    this.groups.set(id, [...(this.groups.get(id) ?? []), ...attributes]);
+    const group = this.groups.get(id) ?? [];
+    for (const attribute of attributes) group.push(attribute);
+    this.groups.set(id, group);
   }
 
   /** Promises a function, a variable or a call its attributes. */
@@ -27,9 +29,13 @@ export class AttributeGroups {
     else users.push(node);
   }
 
-  finish(): void {
+  /** `onUndefined` hears once of each group that is used but never defined. As in LLVM, it is empty. */
+  finish(onUndefined: (id: number, at: number) => void): void {
     for (const [{ attributes, groups }, users] of this.users) {
-      // As in LLVM, a group that is never defined is empty.
+      for (const id of groups) {
+        if (!this.groups.has(id)) onUndefined(id, users[0].pos);
+        this.define(id, []);
+      }
       const set = AttributeSet.of([...attributes, ...groups.flatMap((id) => this.groups.get(id) ?? [])]);
       const alignment = set.get("align")?.value;
       for (const node of users) {

@@ -8,7 +8,7 @@ import type { Type } from "../../types/type.js";
 import { parseCallingConv, parseFunctionAttributes, parseValueAttributes } from "./attributes.js";
 import { parseComdatUse, parseLinkage } from "./globals.js";
 import { parseInstruction } from "./instructions.js";
-import { parseAttachment } from "./metadata.js";
+import { parseAttachment, sortAttachments } from "./metadata.js";
 import type { Parser } from "./parser.js";
 import { parseRecord } from "./records.js";
 import * as T from "./tokens.js";
@@ -32,6 +32,7 @@ export function parseDeclare(p: Parser, at: number): void {
   while (p.at(T.METADATA)) parseAttachment(p, holder);
   const fn = parseHeader(p, false, at);
   fn.attachments = holder.attachments;
+  sortAttachments(fn);
   p.locals.end();
   // A declaration's parameters have no names, as in LLVM's own output.
   for (const arg of scopeOf(fn).args) arg.name = "";
@@ -41,6 +42,7 @@ export function parseDeclare(p: Parser, at: number): void {
 export function parseDefine(p: Parser, at: number): void {
   const fn = parseHeader(p, true, at);
   while (p.at(T.METADATA)) parseAttachment(p, fn);
+  sortAttachments(fn);
   if (!p.eat(T.LBRACE)) p.expected("'{' and the function's body");
   if (p.at(T.RBRACE)) p.fail("a function's body needs at least one block");
   do parseBlock(p);

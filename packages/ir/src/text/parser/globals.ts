@@ -20,7 +20,7 @@ import {
 import { addressSpaceOf } from "../../types/elements.js";
 import { parseFunctionAttributes } from "./attributes.js";
 import { parseExpression } from "./expressions.js";
-import { parseAttachment } from "./metadata.js";
+import { parseAttachment, sortAttachments } from "./metadata.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import type { Key } from "./type-names.js";
@@ -82,10 +82,9 @@ export function parseGlobal(p: Parser): void {
   }
   data.unnamedAddr = p.eatOneOf(UNNAMED_ADDRS);
   const kind = p.eatOneOf(["alias", "ifunc"]);
-  linkNew(
-    kind === null ? parseVariable(p, key, data, declared, at) : parseIndirectSymbol(p, kind, key, data, at),
-    p.module,
-  );
+  const node = kind === null ? parseVariable(p, key, data, declared, at) : parseIndirectSymbol(p, kind, key, data, at);
+  sortAttachments(node);
+  linkNew(node, p.module);
 }
 
 // addrspace? 'externally_initialized'? ('global' | 'constant') type initializer? (',' property)* attributes

@@ -4,6 +4,8 @@ import { encodeText, toBinary } from "../bytes.js";
 import { ParseError } from "../diagnostic.js";
 import { SourceText } from "../source-text.js";
 
+export const TRUNCATED = "the file may be truncated";
+
 const BYTE_ORDER_MARK = "\xef\xbb\xbf";
 
 /** What a file is, by its first bytes as a string of one character per byte. */

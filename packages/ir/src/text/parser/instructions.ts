@@ -24,7 +24,7 @@ import {
   parseLoad,
   parseStore,
 } from "./memory.js";
-import { parseAttachment } from "./metadata.js";
+import { parseAttachment, sortAttachments } from "./metadata.js";
 import { eatMore, type InstructionParser, make, parseNext } from "./operands.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
@@ -49,6 +49,7 @@ export function parseInstruction(p: Parser): Node {
   if (p.token === T.METADATA ? p.afterComma : p.eat(T.COMMA)) {
     do parseAttachment(p, node);
     while (p.eat(T.COMMA));
+    sortAttachments(node);
   }
   return node;
 }

@@ -2,6 +2,7 @@ import { MAX_INT_BITS } from "../../limits.js";
 import { toBinary } from "../bytes.js";
 import { ParseError } from "../diagnostic.js";
 import type { SourceText } from "../source-text.js";
+import { TRUNCATED } from "./input.js";
 import * as T from "./tokens.js";
 import { HASH_SEED, hashStep, type Word, WordTable } from "./words.js";
 
@@ -249,7 +250,7 @@ export class Lexer {
       hash = hashStep(hash, bytes[at]);
       if (bytes[at] === BACKSLASH) escaped = true;
     }
-    if (at === bytes.length) this.fail("this string is never closed; the file may be truncated");
+    if (at === bytes.length) this.fail(`this string is never closed; ${TRUNCATED}`);
     this.word = escaped ? this.unescaped(quote + 1, at) : this.words.intern(bytes, quote + 1, at, hash);
     this.end = at + 1;
   }

@@ -7,6 +7,7 @@ import { childrenOf, type Node } from "../../core/node.js";
 import { recordData } from "../../core/payloads.js";
 import type { DISchema } from "../../metadata/di-schema.js";
 import { MDNode, type MDNodeKind, type Stored } from "../../metadata/metadata.js";
+import { TRUNCATED } from "./input.js";
 import type { Parser } from "./parser.js";
 
 const UNDEFINED: readonly Stored[] = [];
@@ -68,7 +69,9 @@ export class MetadataTable {
         string,
         MDNode,
       ];
-      this.p.fail(`!${id} is never defined`, node.pos);
+      // Nodes are printed last and in order, so a cut loses the highest numbers.
+      const cut = Object.entries(this.numbered).every(([other, entry]) => +other < +id || entry?.values === UNDEFINED);
+      this.p.fail(`!${id} is never defined${cut ? `; ${TRUNCATED}` : ""}`, node.pos);
     }
     for (const node of this.made) if (node.collision === node) this.uniqueFrom(node);
     if (this.duplicates.size > 0) this.replaceDuplicates();

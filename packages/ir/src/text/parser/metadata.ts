@@ -1,7 +1,7 @@
 import type { Node } from "../../core/node.js";
 import { DI_SCHEMAS, type DIField, type DIKind, type DISchema } from "../../metadata/di-schema.js";
 import { compactNumber } from "../../metadata/di-values.js";
-import type { MDNode, Metadata, Stored } from "../../metadata/metadata.js";
+import type { Attachment, MDNode, Metadata, Stored } from "../../metadata/metadata.js";
 import { bitWidthOf } from "../../types/elements.js";
 import { printsTyped } from "../typed-fields.js";
 import {
@@ -37,7 +37,9 @@ export function parseNamedMetadata(p: Parser): void {
   const nodes = p.list(T.RBRACE, () =>
     p.at(T.METADATA_ID) || p.word.text === "DIExpression" ? parseNode(p) : p.expected("a numbered node, such as !0"),
   );
-  p.metadata.named.set(name, (p.metadata.named.get(name) ?? []).concat(nodes));
+  const earlier = p.metadata.named.get(name);
+  if (earlier === undefined) p.metadata.named.set(name, nodes);
+  else for (const node of nodes) earlier.push(node);
 }
 
 // '!' number | '!{' … '}' | '!' name '(' … ')'
@@ -73,21 +75,28 @@ export function parseArgList(p: Parser): Node[] {
   return p.list(T.RPAREN, () => parseTypedValue(p));
 }
 
-/** Reads `!kind !node`, and attaches it. A global may have several of a kind. */
+/** Reads `!kind !node`, and attaches it. Call `sortAttachments` after the last one. */
 export function parseAttachment(p: Parser, owner: Node): void {
   if (!p.at(T.METADATA)) p.expected("a metadata attachment, such as !dbg !0");
   const kind = p.word.text;
   p.advance();
   const node = parseNode(p);
-  const single = owner.kind === "instruction";
-  if (single && kind === "dbg") owner.dbg = node;
+  if (kind === "dbg" && owner.kind === "instruction") owner.dbg = node;
   else {
-    const others =
-      single && owner.attachments !== null
-        ? owner.attachments.filter((other) => other.kind !== kind)
-        : owner.attachments;
-    owner.attachments = p.graph.metadata.withAttachment(others, kind, node);
+    // Kinds print in the order in which they were first met.
+    p.graph.metadata.kindId(kind);
+    if (owner.attachments === null) owner.attachments = [{ kind, node }];
+    else (owner.attachments as Attachment[]).push({ kind, node });
   }
+}
+
+/** A global may have several attachments of a kind. An instruction keeps the last. */
+export function sortAttachments(owner: Node): void {
+  const { attachments, graph } = owner;
+  if (attachments === null || attachments.length < 2) return;
+  const kept =
+    owner.kind === "instruction" ? new Map(attachments.map((entry) => [entry.kind, entry])).values() : attachments;
+  owner.attachments = [...kept].sort((a, b) => graph.metadata.kindId(a.kind) - graph.metadata.kindId(b.kind));
 }
 
 /** What follows the `!` of a tuple, or a specialized node from its name on. */

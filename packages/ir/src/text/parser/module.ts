@@ -2,6 +2,7 @@ import { childrenOf, ERASED, type Node } from "../../core/node.js";
 import { type Draft, type ModuleData, moduleData } from "../../core/payloads.js";
 import { IRError } from "../../errors.js";
 import { DataLayout } from "../../types/data-layout.js";
+import { toBinary } from "../bytes.js";
 import { ParseError } from "../diagnostic.js";
 import { DEBUG_CALL } from "../upgrade/debug-calls.js";
 import { upgradeModule } from "../upgrade/index.js";
@@ -10,12 +11,15 @@ import { layoutOfTriple } from "../upgrade/target-layouts.js";
 import { parseAttributeGroup } from "./attributes.js";
 import { parseDeclare, parseDefine } from "./functions.js";
 import { parseComdat, parseGlobal } from "./globals.js";
-import { looksLikeC } from "./input.js";
+import { looksLikeC, TRUNCATED } from "./input.js";
 import { parseNamedMetadata, parseNumberedMetadata } from "./metadata.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import { parseTypeDefinition } from "./types.js";
 import { parseBlockUseListOrder, parseUseListOrder } from "./use-list-order.js";
+
+const LONGEST_WORD = 1024;
+const SUMMARY_KINDS = ["gv", "module", "typeid", "typeidCompatibleVTable", "flags", "blockcount"];
 
 /** Runs a rule over the whole text. What the tables of types and constants refuse is reported where it was read. */
 export function runParser<Result>(p: Parser, rule: (p: Parser) => Result): Result {
@@ -24,15 +28,22 @@ export function runParser<Result>(p: Parser, rule: (p: Parser) => Result): Resul
     return rule(p);
   } catch (error) {
     p.typeNames.abandon();
-    if (error instanceof IRError) p.fail(error.message, p.previousStart);
-    if (error instanceof ParseError && p.module.first === null && looksLikeC(error)) {
-      throw new ParseError(
-        "this looks like C or C++, not LLVM IR; compile it with clang -S -emit-llvm",
-        error.location,
-      );
-    }
-    throw error;
+    if (error instanceof IRError) throw explained(p, new ParseError(error.message, p.source.locate(p.previousStart)));
+    throw error instanceof ParseError ? explained(p, error) : error;
   }
+}
+
+/** Names the deeper cause, if the text is not IR or not all there. */
+function explained(p: Parser, error: ParseError): ParseError {
+  if (p.isFragment || error.reason.includes(TRUNCATED)) return error;
+  if (p.module.first === null && looksLikeC(error)) {
+    return new ParseError("this looks like C or C++, not LLVM IR; compile it with clang -S -emit-llvm", error.location);
+  }
+  const { bytes } = p.source;
+  const unclosed = p.locals.fn !== null && !bytes.includes(T.RBRACE, p.previousStart);
+  const midWord = !p.at(T.END) && /^[%@!#$]?[-\w$.]*$/.test(toBinary(bytes.subarray(p.start, p.start + LONGEST_WORD)));
+  const cut = unclosed || (midWord && bytes.length - p.start < LONGEST_WORD);
+  return cut ? new ParseError(`${error.reason}; ${TRUNCATED}`, error.location) : error;
 }
 
 export function parseEntities(p: Parser): Node {
@@ -58,7 +69,7 @@ export function parseEntities(p: Parser): Node {
   p.locals.finish();
   p.globals.finish();
   // 2. Attribute groups and metadata nodes are complete only now.
-  p.groups.finish();
+  p.groups.finish((id, at) => p.warn(`#${id} is never defined, so it has no attributes`, at));
   p.metadata.finish();
   // 3. Old text becomes today's IR.
   if (p.firstRecord >= 0 && childrenOf(p.module).some((fn) => fn.firstUse !== null && DEBUG_CALL.test(fn.name))) {
@@ -121,7 +132,8 @@ function parseEntity(p: Parser, data: Draft<ModuleData>): void {
 function skipSummaryEntry(p: Parser): void {
   p.advance();
   p.expect(T.EQUAL);
-  if (!p.eat(T.LABEL)) p.expected("the kind of a summary entry");
+  if (!p.at(T.LABEL) || !SUMMARY_KINDS.includes(p.word.text)) p.expected("the kind of a summary entry");
+  p.advance();
   if (p.eat(T.INTEGER)) return;
   p.expect(T.LPAREN);
   for (let depth = 1; depth > 0; p.advance()) {

@@ -14,6 +14,7 @@ import type { SourceText } from "../source-text.js";
 import { AttributeGroups } from "./attribute-groups.js";
 import { Expansions } from "./expansions.js";
 import { GlobalTable } from "./global-table.js";
+import { TRUNCATED } from "./input.js";
 import { Lexer } from "./lexer.js";
 import { LocalTable } from "./local-table.js";
 import { MetadataTable } from "./metadata-table.js";
@@ -60,7 +61,7 @@ export class Parser extends Lexer {
 
   /** Fails at the current token, saying what should have been there. */
   expected(what: string): never {
-    if (this.token === T.END) this.fail(`expected ${what}, but the text ends here; the file may be truncated`);
+    if (this.token === T.END) this.fail(`expected ${what}, but the text ends here; ${TRUNCATED}`);
     const found = this.spelling.slice(0, MAX_SHOWN).replace(/[^ -~][\s\S]*/, "");
     return this.fail(`expected ${what}, but found '${found}${found.length < this.end - this.start ? "…" : ""}'`);
   }

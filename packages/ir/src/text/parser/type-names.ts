@@ -14,6 +14,7 @@ export function keyText(key: Key): string {
 }
 
 const IN_PROGRESS = -1;
+const MAX_ALIAS_PARTS = 10_000;
 
 /** What `%name` and `%0` stand for as types. */
 export class TypeNames {
@@ -23,6 +24,7 @@ export class TypeNames {
   /** The structs that were defined since the last `checkNesting`, with their places. */
   private unchecked: [StructType, number][] = [];
   private readonly depths = new Map<Type, number>();
+  private readonly partCounts = new Map<Type, number>();
   private readonly structs: StructType[] = [];
 
   constructor(private readonly p: Parser) {}
@@ -60,7 +62,17 @@ export class TypeNames {
         : "is defined twice";
       this.p.fail(`the type %${keyText(key)} ${problem}`, at);
     }
+    // Each use prints in full, so aliases of aliases could make a short text print without end.
+    if (this.partCount(type) > MAX_ALIAS_PARTS)
+      this.p.fail(`spelled out, this type has more than ${MAX_ALIAS_PARTS} parts, which is the limit`, at);
     this.types.set(key, type);
+  }
+
+  private partCount(type: Type): number {
+    if (type.kind === "struct" && !(type as StructType).isLiteral) return 1;
+    const count = this.partCounts.get(type) ?? type.parts.reduce((sum, part) => sum + this.partCount(part), 1);
+    this.partCounts.set(type, count);
+    return count;
   }
 
   /** Refuses structs that contain themselves or nest too deep. It must run before anything asks for a size. */

@@ -93,15 +93,17 @@ const MASKED_ACCESS: Rule = {
   },
 };
 
-function stripPointerCasts(pointer: Node): Node {
-  // Unreachable code may cast in a circle.
-  const seen = new Set([pointer]);
+/** `bases` remembers the answers, so that a long chain of casts is walked once. */
+function stripPointerCasts(pointer: Node, bases: Map<Node, Node>): Node {
+  // A set, since unreachable code may cast in a circle.
+  const chain = new Set([pointer]);
   let base = pointer;
-  for (base of seen) {
+  for (base of chain) {
     const { name } = base.op;
     const stays = name === "getelementptr" && base.operands.every(({ value }, i) => i === 0 || isNullValue(value));
-    if (stays || name === "bitcast" || name === "addrspacecast") seen.add(base.operands[0].value);
+    if (stays || name === "bitcast" || name === "addrspacecast") chain.add(bases.get(base) ?? base.operands[0].value);
   }
+  for (const link of chain) bases.set(link, base);
   return base;
 }
 
@@ -113,8 +115,9 @@ const LIFETIME: Rule = {
     // LLVM 22 leaves this unused declaration behind, and its output is the measure.
     const size = type.params.slice(0, 1);
     declarations.declare(mangleName(lookupIntrinsic(`llvm.${name}`) as Intrinsic, size), withParams(type, size), node);
+    const bases = new Map<Node, Node>();
     return (call) => {
-      const slot = stripPointerCasts(call.args[1]);
+      const slot = stripPointerCasts(call.args[1], bases);
       const marks = slot.op.name === "alloca";
       call.replace(marks ? call.call(declare(`llvm.${name}`, withParams(type, [slot.type])), [slot]) : null);
     };

@@ -16,6 +16,7 @@ import type { StructType } from "../../types/struct-type.js";
 import { convertDebugCall, DEBUG_CALL } from "./debug-calls.js";
 import { Declarations, typeOf } from "./declarations.js";
 import { GENERIC_RENAMINGS, GENERIC_RULES } from "./generic-rules.js";
+import { unwrapMetadataArguments } from "./metadata-arguments.js";
 import { OldCall } from "./old-call.js";
 import { type Reporter, VIA_LLVM } from "./reporter.js";
 import { type OldFunction, withParams } from "./rules.js";
@@ -42,6 +43,7 @@ export class IntrinsicUpgrade {
   }
 
   run(): void {
+    for (const fn of [...this.undeclared, ...this.declared]) if (fn.kind === "function") unwrapMetadataArguments(fn);
     for (const fn of this.undeclared) this.upgradeUndeclared(fn);
     for (const fn of this.declared) if (fn.kind === "function" && fn.first === null) this.upgradeDeclared(fn);
   }
