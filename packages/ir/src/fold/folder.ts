@@ -1,6 +1,6 @@
 import { FP_CLASSES } from "../attributes/attribute.js";
 import { functionOf, handleOrNull, type Node, operandsOf } from "../core/node.js";
-import { callData, globalData, indicesOf } from "../core/payloads.js";
+import { callData, gepData, globalData, indicesOf } from "../core/payloads.js";
 import { calledFunction, callHasFnAttr } from "../instructions/effects.js";
 import { flagNames, OPTIONAL_FLAGS } from "../instructions/flags.js";
 import type { Instruction } from "../instructions/instruction.js";
@@ -26,10 +26,13 @@ import {
 import { isConstant, isPoison } from "./lanes.js";
 import type { Flags } from "./scalar.js";
 
+/** A long chain of GEPs would otherwise build a constant past the limit on nesting. */
+const MAX_DEPTH = 64;
+
 /** Folds an instruction, which need not be in the IR, as it would behave at `place`. */
 export function foldNode(node: Node, operands: readonly Node[], place: Node | null): Node | null {
   if (node.op.format === "phi") return foldPhi(node, operands);
-  if (!operands.every(isConstant)) return null;
+  if (!operands.every((operand) => isConstant(operand) && operand.order < MAX_DEPTH)) return null;
   const result = foldOperands(node, operands, place);
   const isSubnormal = (constant: Node): boolean => hasClass(constant, FP_CLASSES.sub);
   const computes = node.op.float || node.op.format === "call";
@@ -55,6 +58,7 @@ function foldOperands(node: Node, operands: readonly Node[], place: Node | null)
     case "freeze":
       return foldFreeze(a);
     case "getelementptr":
+      if (gepData(node).sourceType.isScalable) return null;
       return node.graph.constants.expression(op, type, operands, node.flags & OPTIONAL_FLAGS, node.data);
     case "extractelement":
       return foldExtractElement(a, b);

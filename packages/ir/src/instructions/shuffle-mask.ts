@@ -35,7 +35,7 @@ export const ShuffleMask = Object.freeze({
   commuted: (mask: Mask, length: number): number[] =>
     mask.map((lane) => (lane < 0 ? lane : (lane + length) % (2 * length))),
 
-  isSingleSource: (mask: Mask, length: number): boolean => mask.length === length && ofOneSource(mask, length) !== null,
+  isSingleSource: (mask: Mask, length: number): boolean => ofOneSource(mask, length) !== null,
 
   /** Whether each run of `length` entries is all poison, or reads every lane of the first source. */
   isOneUseSingleSource(mask: Mask, length: number): boolean {

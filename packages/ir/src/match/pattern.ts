@@ -14,7 +14,6 @@ let base = 0;
 /** What must still match once a pattern has. It lets a commutative pattern try its other order. */
 export type Rest = () => boolean;
 
-/** @internal */
 export type Test = (node: Node, rest: Rest) => boolean;
 
 /** Captures a value, and goes on. A name that is taken already must get the same value again. */

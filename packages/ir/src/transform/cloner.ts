@@ -106,8 +106,8 @@ export class Cloner {
     const operands = operandsOf(constant).map((operand) => this.map(operand));
     if (constant.kind === "blockaddress") {
       // Within one function, the addresses that the program holds are those of the originals.
-      const fn = operands[1].parent as Node;
-      if (fn === constant.operands[0].value) return constant;
+      const fn = operands[1].parent;
+      if (fn === null || fn === constant.operands[0].value) return constant;
       operands[0] = fn;
     }
     if (operands.every((operand, i) => operand === constant.operands[i].value)) return constant;

@@ -64,6 +64,7 @@ export class ConstantExpr extends Constant {
     flags: readonly IRFlag[] = [],
   ): Constant {
     const data: GepData = { sourceType: ownType(nodeOf(pointer).graph, sourceType), inRange: null };
+    if (sourceType.isScalable) fail(`a constant getelementptr cannot index ${sourceType}; make an instruction`);
     return expression("getelementptr", null, [pointer, ...indices], flags, data);
   }
 

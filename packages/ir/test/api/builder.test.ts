@@ -23,6 +23,15 @@ test("operations on constants fold, and leave nothing behind", () => {
   expect(`${module}`).toBe(before);
 });
 
+test("a long chain of constant addresses turns into instructions rather than nesting without end", () => {
+  const { ctx, module, b } = start();
+  let pointer = b.globalString("text");
+  for (let i = 0; i < 600; i++) pointer = b.gep(ctx.i8, pointer, [1]);
+  b.ret(b.ptrtoint(pointer, ctx.i32));
+  expect(pointer.kind).toBe("instruction");
+  expectValid(module);
+});
+
 test("folding can be turned off", () => {
   const { f, b, int } = start({ fold: false });
   b.ret(b.add(int(1), 2, "sum"));

@@ -117,6 +117,7 @@ test.each([
   ["ptrtoint ptr @g to i64", null],
   ["addrspacecast ptr null to ptr addrspace(1)", null],
   ["getelementptr inbounds i8, ptr @g, i64 1", "getelementptr inbounds (i8, ptr @g, i64 1)"],
+  ["getelementptr <vscale x 1 x i8>, ptr @g, i64 1", null],
   ["freeze <2 x i8> <i8 1, i8 poison>", "<i8 1, i8 0>"],
   ["freeze ptr getelementptr inbounds (i8, ptr @g, i64 9)", null],
   ["extractelement <vscale x 1 x i8> splat (i8 1), i32 5", null],

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 // Each row has a query, its further arguments, and masks with their answers. `_` is poison.
 test.each([
   ["commuted", [2], { "0 3 _": [2, 1, -1] }],
-  ["isSingleSource", [2], { "3 2": true, "0 2": false, "_ _": false, "0 1 0": false }],
+  ["isSingleSource", [2], { "3 2": true, "0 2": false, "_ _": false, "0 1 0": true }],
   ["isOneUseSingleSource", [2], { "1 0 _ _": true, "1 1": false, "0 _": false, "0 1 0": false }],
   ["isIdentity", [3], { "0 _ 2": true, "3 4 5": true, "0 4 2": false, "0 1": false }],
   ["isIdentityWithPadding", [2], { "2 3 _": true, "0 1 2": false, "0 1 0": false, "_ _ 2": false }],

@@ -179,6 +179,13 @@ describe("cloning", () => {
     expect(f.bodyStamp).toBe(stamp);
   });
 
+  test("the address of a block that was taken out of its function is kept", () => {
+    const { v } = load("define ptr @f() {\ne: ret ptr blockaddress(@f, %b)\nb: unreachable\n}");
+    v("b").removeFromParent();
+    const [copy] = ir.cloneBlocks([v("e")]);
+    expect(copy.terminator.returnValue).toBe(v("e").terminator.returnValue);
+  });
+
   test("copies of a noalias declaration get their own scope", () => {
     const { v } = load(`define void @f(ptr %p) {
       e: call void @llvm.experimental.noalias.scope.decl(metadata !0)

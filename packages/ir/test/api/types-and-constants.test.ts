@@ -149,6 +149,7 @@ test.each(
     [() => ConstantFP.fromString(ctx.float, "1,5"), "'1,5' is not a decimal number"],
     [() => ir.toConstant(t("%pair"), [1]), "cannot have 1 elements"],
     [() => ir.toConstant(t("[3 x i8]"), "ab"), "expected a constant of type [3 x i8]"],
+    [() => ConstantExpr.getSizeOf(t("<vscale x 1 x i8>")), "a constant getelementptr cannot index"],
     [() => ConstantExpr.getCast("zext", c("i8 1"), ctx.i32), "LLVM has no zext constant expression"],
   ].map(([call, message]) => [message, call]),
 )("refuses: %s", (message, call) => {
