@@ -2,12 +2,9 @@
 
 import { CallBase, ConstantInt, type Metadata, type Value, ValueAsMetadata } from "sandbox-ir";
 
-const TYPE_SUFFIXES = /(\.(p\d+|(nx)?v\d+[a-z]\w*|i\d+|b?f\d+|ppcf128))+$/;
-
 /** The intrinsic that a value calls, without `llvm.` and the types: `smax` or `vector.reduce.add`. */
 export function intrinsicOf(value: Value): string | null {
-  const callee = value instanceof CallBase ? value.calledFunction : null;
-  return callee?.isIntrinsic ? callee.name.slice("llvm.".length).replace(TYPE_SUFFIXES, "") : null;
+  return value instanceof CallBase ? (value.intrinsicID?.slice("llvm.".length) ?? null) : null;
 }
 
 /** The unsigned value of a metadata operand that is an integer. */

@@ -3,6 +3,8 @@ import { defineAnalysis } from "./cache.js";
 import { type FlowGraph, flowGraph } from "./cfg.js";
 import { type DominatorTree, dominatorTree } from "./dominators.js";
 
+type Edge = readonly [from: BasicBlock, to: BasicBlock];
+
 /** A natural loop, as it was when `loopInfo` was asked. Unreachable blocks do not count. */
 export class Loop {
   /** @internal */
@@ -54,7 +56,7 @@ export class Loop {
 
   /** The blocks in the loop that branch to its header. */
   get latches(): BasicBlock[] {
-    return this.neighbours("predecessors", this.header).filter((block) => this.contains(block));
+    return this.beforeHeader().filter((block) => this.contains(block));
   }
 
   /** Its latch, if it has just one. */
@@ -65,7 +67,7 @@ export class Loop {
 
   /** The blocks outside the loop that branch to its header. */
   get entering(): BasicBlock[] {
-    return this.neighbours("predecessors", this.header).filter((block) => !this.contains(block));
+    return this.beforeHeader().filter((block) => !this.contains(block));
   }
 
   /** The only entering block, if it ends in a plain branch to the header. Hoisted code goes there. */
@@ -77,13 +79,12 @@ export class Loop {
 
   /** The blocks in the loop that have a successor outside it. */
   get exitingBlocks(): BasicBlock[] {
-    return this.blocks.filter((block) => this.neighbours("successors", block).some((to) => !this.contains(to)));
+    return [...new Set(this.info.exitEdges(this).map(([from]) => from))];
   }
 
   /** The blocks outside the loop that it branches to, each once. */
   get exitBlocks(): BasicBlock[] {
-    const targets = new Set(this.blocks.flatMap((block) => this.neighbours("successors", block)));
-    return [...targets].filter((block) => !this.contains(block));
+    return [...new Set(this.info.exitEdges(this).map(([, to]) => to))];
   }
 
   /** In constant time. A loop contains itself. */
@@ -102,9 +103,9 @@ export class Loop {
     return !(value instanceof Instruction && this.contains(value));
   }
 
-  private neighbours(direction: "predecessors" | "successors", block: BasicBlock): BasicBlock[] {
-    const { graph } = this;
-    return [...new Set(graph[direction][graph.numberOf.get(block) as number])].map((node) => graph.blocks[node]);
+  private beforeHeader(): BasicBlock[] {
+    const { blocks, numberOf, predecessors } = this.graph;
+    return [...new Set(predecessors[numberOf.get(this.header) as number])].map((node) => blocks[node]);
   }
 }
 
@@ -115,6 +116,7 @@ export class LoopInfo {
   /** Whether there is a cycle with several entries, which is no `Loop`. */
   readonly hasIrreducibleCycle: boolean;
   private readonly innermost: (Loop | null)[];
+  private exits: Edge[][] | null = null;
 
   /** @internal */
   constructor(
@@ -153,6 +155,23 @@ export class LoopInfo {
   /** The number of loops around a block. */
   depthOf(block: BasicBlock): number {
     return this.loopFor(block)?.depth ?? 0;
+  }
+
+  /** @internal Found for all loops in one sweep: scanning each loop's blocks would be quadratic in a nest. */
+  exitEdges(of: Loop): readonly Edge[] {
+    if (this.exits === null) {
+      const { blocks, successors } = this.graph;
+      const exits = this.loops.map((): Edge[] => []);
+      successors.forEach((row, from) => {
+        for (const to of row) {
+          for (let loop = this.innermost[from]; loop !== null && !loop.contains(blocks[to]); loop = loop.parent) {
+            exits[loop.position].push([blocks[from], blocks[to]]);
+          }
+        }
+      });
+      this.exits = exits;
+    }
+    return this.exits[of.position];
   }
 
   /** Walks back from the latches to the header, and steps over the loops that were found before. */

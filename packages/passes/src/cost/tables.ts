@@ -1,13 +1,27 @@
-// The built-in cost models. scripts/checks/cost-models.ts compares them with LLVM's.
+// The built-in cost models. The targets' entries follow the code that llc makes, as llvm-mca times it;
+// scripts/checks/cost-models.ts repeats that measurement.
 
 import type { CostModelData, CostTable } from "./cost-data.js";
 
-/** Spreads `{ "add sub": 1 }` into one entry for each key. */
-function table(rows: CostTable): CostTable {
-  return Object.fromEntries(Object.entries(rows).flatMap(([keys, cost]) => keys.split(" ").map((key) => [key, cost])));
+const ELEMENTS = ["i8", "i16", "i32", "i64", "float", "double"];
+/** A gap in a row: the operation does not exist for that element type. */
+const _ = undefined;
+
+type Rows = Readonly<Record<string, number | null | readonly (number | null | undefined)[]>>;
+
+/** A row serves each key that is named in it. An array gives one cost for each of `ELEMENTS`. Later layers win. */
+function table(layers: readonly Rows[]): CostTable {
+  const costs: Record<string, number | null> = {};
+  for (const [keys, row] of layers.flatMap((rows) => Object.entries(rows))) {
+    for (const key of keys.split(" ")) {
+      if (typeof row === "number" || row === null) costs[key] = row;
+      else for (const [i, cost] of row.entries()) if (cost !== undefined) costs[`${key}.${ELEMENTS[i]}`] = cost;
+    }
+  }
+  return costs;
 }
 
-const SCALAR = table({
+const SCALAR: Rows = {
   default: 1,
   call: 8,
   "call.argument": 1,
@@ -19,13 +33,13 @@ const SCALAR = table({
   "alloca.variable": 4,
   "cmpxchg atomicrmw fence": 20,
   "store.atomic": 4,
-  "udiv sdiv urem srem": 12,
-  "udiv.i64 sdiv.i64 urem.i64 srem.i64": 24,
+  "udiv sdiv urem srem": 16,
+  "udiv.i64 sdiv.i64 urem.i64 srem.i64": 28,
   "udiv.pow2 urem.pow2": 1,
   "sdiv.pow2 udiv.const": 3,
   "srem.pow2 sdiv.const": 4,
   "urem.const srem.const": 6,
-  fdiv: 4,
+  "fdiv llvm.sqrt": 6,
   frem: 20,
   "llvm.assume llvm.expect llvm.lifetime.start llvm.lifetime.end llvm.invariant.start llvm.invariant.end": 0,
   "llvm.experimental.noalias.scope.decl llvm.is.constant llvm.objectsize llvm.sideeffect llvm.donothing": 0,
@@ -33,31 +47,174 @@ const SCALAR = table({
   "llvm.smin llvm.smax llvm.umin llvm.umax llvm.abs llvm.fmuladd llvm.copysign llvm.ctlz llvm.cttz": 2,
   "llvm.uadd.sat llvm.usub.sat llvm.fshl llvm.fshr llvm.umul.with.overflow llvm.smul.with.overflow": 2,
   "llvm.uadd.with.overflow llvm.sadd.with.overflow llvm.usub.with.overflow llvm.ssub.with.overflow": 2,
-  "llvm.sadd.sat llvm.ssub.sat llvm.minnum llvm.maxnum llvm.ctpop llvm.scmp llvm.ucmp llvm.sqrt": 4,
-});
+  "llvm.sadd.sat llvm.ssub.sat llvm.minnum llvm.maxnum llvm.ctpop llvm.scmp llvm.ucmp": 4,
+};
 
-const VECTOR = table({
+const VECTOR: Rows = {
   "load store add sub mul and or xor shl lshr ashr fadd fsub fmul fneg icmp fcmp select": 1,
   "zext sext trunc fpext fptrunc sitofp uitofp fptosi fptoui": 1,
   "extractelement insertelement shufflevector": 1,
   "extractelement.variable insertelement.variable": 4,
   "extractelement.first.float extractelement.first.double": 0,
   "ptrtoint inttoptr sext.mask": 0,
+  "zext.mask": 1,
   "udiv.pow2 urem.pow2": 1,
   "sdiv.pow2": 4,
   "srem.pow2 udiv.const sdiv.const": 6,
   "urem.const srem.const": 8,
   "udiv.const.i64 sdiv.const.i64 urem.const.i64 srem.const.i64": null,
-  "fdiv llvm.sqrt": 4,
+  "mul.i64": 8,
+  "fdiv llvm.sqrt": 8,
   "llvm.fabs llvm.smin llvm.smax llvm.umin llvm.umax llvm.abs": 1,
   "llvm.fmuladd llvm.copysign llvm.uadd.sat llvm.usub.sat llvm.bswap": 2,
   "llvm.fshl.const llvm.fshr.const": 3,
   "llvm.sadd.sat llvm.ssub.sat llvm.minnum llvm.maxnum": 4,
-});
+};
 
-const COMMON = { version: 1, scalarBits: 64, vectorBits: 128, sizeWeight: 0.25 } as const;
+const X86: Rows = {
+  "shl.const lshr.const udiv.pow2": [2, 1, 1, 1],
+  "sdiv.pow2": [8, 4, 4, 8],
+  "srem.pow2": [6, 5, 5, 5],
+  "llvm.fshl.const llvm.fshr.const": [5, 3, 3, 3],
+  "llvm.copysign": 3,
+  "extractelement insertelement": [2, 2, 2, 2, 1, 1],
+  "extractelement.first": [1, 1, 1, 1],
+  "fpext fptrunc": 2,
+};
 
-export const GENERIC: CostModelData = { ...COMMON, name: "generic", scalar: SCALAR, vector: VECTOR };
-export const SSE2: CostModelData = { ...GENERIC, name: "x86-64-sse2" };
-export const AVX2: CostModelData = { ...GENERIC, name: "x86-64-avx2", vectorBits: 256 };
-export const NEON: CostModelData = { ...GENERIC, name: "aarch64-neon" };
+const SSE2_VECTOR: Rows = {
+  select: 3,
+  mul: [9, 1, 7, 8],
+  shl: [23, 14, 10, 4],
+  lshr: [24, 24, 12, 4],
+  ashr: [48, 24, 12, 9],
+  "ashr.const": [4, 1, 1, 5],
+  "shl.lanes lshr.lanes": [8, 1, 6, 3],
+  "ashr.lanes": [9, 4, 7, 5],
+  "udiv.const": [10, 2, 7, 10],
+  "sdiv.const": [16, 4, 13, 17],
+  "urem.const": [18, 4, 14, 19],
+  "srem.const": [24, 6, 20, 25],
+  icmp: [1, 1, 1, 9],
+  "icmp.eq": [1, 1, 1, 3],
+  "icmp.ne": [2, 2, 2, 4],
+  "icmp.sge icmp.sle": [2, 2, 2, 10],
+  "icmp.ugt icmp.ult icmp.uge icmp.ule": [3, 3, 4, 10],
+  "llvm.smin llvm.smax": [4, 1, 4, 12],
+  "llvm.umin llvm.umax": [1, 2, 6, 12],
+  "llvm.uadd.sat llvm.usub.sat": [1, 1, 5, 11],
+  "llvm.sadd.sat llvm.ssub.sat": [1, 1, 10, 20],
+  "llvm.abs": [3, 3, 3, 4],
+  "llvm.ctlz": [21, 23, 28, 26],
+  "llvm.ctpop": [10, 13, 16, 12],
+  "llvm.bswap": [_, 3, 8, 10],
+  "llvm.minnum llvm.maxnum": 5,
+  "llvm.vector.reduce.add.i8": 5,
+  shufflevector: [20, 5, 1, 1, 1, 1],
+  "shufflevector.broadcast": [3, 2],
+  "shufflevector.reverse": [10, 3],
+  "shufflevector.select": [3, 3, 2, 1, 2, 1],
+  "shufflevector.extract shufflevector.concat shufflevector.interleave": 1,
+  "shufflevector.local2 shufflevector.permute2": [20, 7, 2, 1, 2, 1],
+  "zext.i8": [_, 1, 2, 3],
+  "sext.i8": [_, 2, 3, 6],
+  "zext.i16": [_, _, 1, 2],
+  "sext.i16": [_, _, 2, 5],
+  "sext.i32": [_, _, _, 3],
+  "trunc.i16": [2],
+  "trunc.i32": [4, 3],
+  "trunc.i64": [6, 2, 1],
+  "sitofp.i8 uitofp.i8 sitofp.i16 uitofp.i16": [_, _, _, _, 3, 3],
+  "uitofp.i32": [_, _, _, _, 6, 4],
+  "sitofp.i64 uitofp.i64": [_, _, _, _, 10, 7],
+  "fptosi.float fptosi.double": [5, 3, 1, 7],
+  "fptoui.float fptoui.double": [5, 3, 6, 19],
+};
+
+const AVX2_SCALAR: Rows = {
+  "llvm.fmuladd llvm.fma llvm.ctpop llvm.ctlz llvm.cttz": 1,
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint": 2,
+};
+
+const AVX2_VECTOR: Rows = {
+  mul: [6, 1, 2, 8],
+  "shl lshr": [12, 10, 1, 1],
+  ashr: [24, 10, 1, 4],
+  "ashr.const": [4, 1, 1, 3],
+  "shl.lanes lshr.lanes": [7, 1, 1, 1],
+  "ashr.lanes": [9, 3, 1, 3],
+  "udiv.const": [10, 2, 6, 20],
+  "sdiv.const": [14, 4, 8, 33],
+  "urem.const": [16, 4, 8, 34],
+  "srem.const": [20, 6, 10, 49],
+  "icmp.ne icmp.sge icmp.sle": 2,
+  "icmp.ugt icmp.ult icmp.uge icmp.ule": 3,
+  "llvm.smin.i64 llvm.smax.i64": 2,
+  "llvm.umin.i64 llvm.umax.i64 llvm.abs.i64": 4,
+  "llvm.uadd.sat llvm.usub.sat": [1, 1, 3, 5],
+  "llvm.sadd.sat llvm.ssub.sat": [1, 1, 6, 7],
+  "llvm.ctlz": [8, 13, 18, 23],
+  "llvm.ctpop": [6, 9, 12, 8],
+  "llvm.bswap llvm.fmuladd llvm.fma": 1,
+  "llvm.minnum llvm.maxnum": 3,
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint": 2,
+  "fdiv llvm.sqrt": [_, _, _, _, 10, 16],
+  "extractelement.upper insertelement.upper": 3,
+  // Crossing the two halves of a register costs more than staying within them.
+  "shufflevector.reverse": 2,
+  "shufflevector.permute": [3, 3, 2, 2, 2, 2],
+  "shufflevector.local2": [3, 3, 2, 1, 2, 1],
+  "shufflevector.permute2": [6, 6, 3, 3, 3, 3],
+  "zext sext trunc sitofp uitofp": 2,
+  "trunc.i16": [3],
+  "trunc.i32": [4, 2],
+  "trunc.i64": [4, 4, 2],
+  "sitofp.i32": [_, _, _, _, 1, 1],
+  "uitofp.i32": [_, _, _, _, 5, 3],
+  "sitofp.i64": [_, _, _, _, 24, 16],
+  "uitofp.i64": [_, _, _, _, 28, 7],
+  "fptosi.float fptosi.double": [4, 3, 1, 16],
+  "fptoui.float fptoui.double": [4, 3, 6, 39],
+};
+
+const AARCH64_SCALAR: Rows = {
+  "fdiv llvm.sqrt": 12,
+  "fdiv.double llvm.sqrt.double": 18,
+  "llvm.fmuladd llvm.fma llvm.minnum llvm.maxnum llvm.minimum llvm.maximum llvm.ctlz llvm.bitreverse": 1,
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.round": 1,
+};
+
+const NEON_VECTOR: Rows = {
+  "udiv.const": [4, 5, 6, 10],
+  "sdiv.const": [5, 6, 7, 12],
+  "urem.const srem.const": [6, 7, 8, 14],
+  "srem.pow2": 4,
+  "icmp.ne llvm.smin.i64 llvm.smax.i64 llvm.umin.i64 llvm.umax.i64": 2,
+  "llvm.uadd.sat llvm.usub.sat llvm.sadd.sat llvm.ssub.sat llvm.bswap": 1,
+  "llvm.fmuladd llvm.fma llvm.minnum llvm.maxnum llvm.minimum llvm.maximum": 1,
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.round": 2,
+  "llvm.ctlz": [1, 1, 1, 14],
+  "llvm.ctpop": [1, 2, 3, 4],
+  "fdiv llvm.sqrt": [_, _, _, _, 14, 20],
+  "llvm.vector.reduce.add llvm.vector.reduce.smin llvm.vector.reduce.smax": 2,
+  "llvm.vector.reduce.umin llvm.vector.reduce.umax llvm.vector.reduce.fadd": 2,
+  "shufflevector.reverse shufflevector.permute2 shufflevector.local2": [2, 2, 2, 1, 2, 1],
+  "sext.i8": [_, 1, 3, 3],
+  "sext.i16.i64": 3,
+  "sitofp.i8 uitofp.i8 sitofp.i16 uitofp.i16": [_, _, _, _, 4, 4],
+  "sitofp uitofp fptosi fptoui": 2,
+  "sitofp.i64.float uitofp.i64.float": 9,
+};
+
+function model(name: string, vectorBits: number, scalar: readonly Rows[], vector: readonly Rows[]): CostModelData {
+  const tables = { scalar: table([SCALAR, ...scalar]), vector: table([VECTOR, ...vector]) };
+  return { version: 1, name, scalarBits: 64, vectorBits, sizeWeight: 0.25, ...tables };
+}
+
+/** Each is built when it is first used. */
+export const BUILT_IN_MODELS: ReadonlyMap<string, (name: string) => CostModelData> = new Map([
+  ["generic", (name: string) => model(name, 128, [], [])],
+  ["x86-64-sse2", (name: string) => model(name, 128, [], [X86, SSE2_VECTOR])],
+  ["x86-64-avx2", (name: string) => model(name, 256, [AVX2_SCALAR], [X86, AVX2_VECTOR])],
+  ["aarch64-neon", (name: string) => model(name, 128, [AARCH64_SCALAR], [NEON_VECTOR])],
+]);

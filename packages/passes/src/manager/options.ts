@@ -1,15 +1,15 @@
 // From the options in a pipeline's text to the values that a pass gets.
 
-import * as z from "zod/mini";
+import { $ZodObject, type $ZodType } from "zod/v4/core";
 import { suggestion } from "./nearest-name.js";
 import type { OptionSyntax } from "./pipeline-syntax.js";
 import { validate } from "./validate.js";
 
-type Schema = z.core.$ZodType;
+type Schema = $ZodType;
 type Fail = (problem: string, offset?: number) => never;
 
 export function shapeOf(schema: Schema | undefined): Readonly<Record<string, Schema>> | null {
-  return schema === undefined ? {} : schema instanceof z.core.$ZodObject ? schema._zod.def.shape : null;
+  return schema === undefined ? {} : schema instanceof $ZodObject ? schema._zod.def.shape : null;
 }
 
 /** Options are camel case in code and, like pass names, kebab case in a pipeline. */

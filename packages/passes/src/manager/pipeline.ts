@@ -17,7 +17,7 @@ export interface PassStep {
   readonly text: string;
 }
 
-/** All from a `tr-save` to the step that closes it. */
+/** All from a `tr-save` to the step that closes it, or a `speculate` around a module pass. */
 export interface TransactionStep {
   readonly closer: string;
   readonly threshold: number;
@@ -113,8 +113,11 @@ class Resolver {
     const options = this.optionsOf(element, pass);
     if (pass.nested === undefined) return [{ pass, options, nested: [], text: heading(element) }];
     if (element.nested === null) this.fail(`'${name}' needs ${pass.nested} passes to run, as in ${name}<…>`, element);
-    const nested = this.steps(element.nested, pass.nested);
-    return [{ pass, options, nested, text: `${heading(element)}<${textOf(nested)}>` }];
+    const nested = this.steps(element.nested, name === "speculate" && level === "module" ? level : pass.nested);
+    const text = `${heading(element)}<${textOf(nested)}>`;
+    // What a module pass does cannot be taken back function by function, so it is judged as a whole.
+    if (nested.some(needsModule)) return [{ closer: name, ...(options as { threshold: number }), nested, text }];
+    return [{ pass, options, nested, text }];
   }
 
   private optionsOf(element: ElementSyntax, { options, nested }: Pick<Pass, "options" | "nested">): unknown {
@@ -139,6 +142,9 @@ export function problemAtLevel(pass: Pass, level: UnitKind): string | null {
   if (kind === "module") return `'${pass.name}' is a module pass, so it cannot run on a ${level}`;
   return `'${pass.name}' is a region pass; put it in regions-from-bbs<…> or regions-from-metadata<…>`;
 }
+
+const needsModule = (step: Step): boolean =>
+  "pass" in step ? kindOfPass(step.pass) === "module" : step.nested.some(needsModule);
 
 function heading({ name, options }: ElementSyntax): string {
   const given = options.map((option) => (option.value === null ? option.name : `${option.name}=${option.value}`));

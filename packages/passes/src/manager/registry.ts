@@ -1,5 +1,6 @@
 import { REGION_PASSES } from "../region/passes.js";
 import { DEFAULT_PIPELINE, SCALAR_PASSES } from "../scalar/index.js";
+import { VECTORIZE_PASSES } from "../vectorize/index.js";
 import { CONTROL_PASSES, TRANSACTION_STEPS } from "./control-passes.js";
 import { PassError } from "./errors.js";
 import { describeOptions, shapeOf } from "./options.js";
@@ -14,7 +15,7 @@ export class PassRegistry {
   private readonly pipelines = new Map([["default", DEFAULT_PIPELINE]]);
 
   constructor() {
-    for (const pass of [...SCALAR_PASSES, ...CONTROL_PASSES, ...REGION_PASSES]) this.add(pass);
+    for (const pass of [...SCALAR_PASSES, ...VECTORIZE_PASSES, ...CONTROL_PASSES, ...REGION_PASSES]) this.add(pass);
   }
 
   get passes(): Pass[] {

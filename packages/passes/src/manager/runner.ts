@@ -103,7 +103,7 @@ class Runner {
       this.runSteps(nested, unit);
       return closer === "tr-revert" ? "as the pipeline asks" : undefined;
     };
-    const meter = closer === "tr-accept-or-revert" ? this.meterOf(unit) : null;
+    const meter = closer === "tr-accept" || closer === "tr-revert" ? null : this.meterOf(unit);
     this.transactions.attempt(
       { pass: closer, function: functionOf(unit) },
       { description: textOf(nested), body, meter, threshold },
