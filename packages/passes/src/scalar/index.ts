@@ -1,11 +1,28 @@
 import type { Pass } from "../manager/pass.js";
 import { dce } from "./dce.js";
 import { earlyCSE } from "./early-cse.js";
+import { ifConvert } from "./if-convert.js";
+import { inline } from "./inline.js";
 import { instcombine } from "./instcombine.js";
+import { licm } from "./licm.js";
+import { loopUnroll } from "./loop-unroll.js";
 import { mem2reg } from "./mem2reg.js";
 import { simplifyCFG } from "./simplifycfg.js";
 import { sroa } from "./sroa.js";
+import { CLEAN_UP } from "./support/tidy.js";
 
-export const SCALAR_PASSES: readonly Pass[] = [dce, instcombine, mem2reg, sroa, earlyCSE, simplifyCFG];
+export const SCALAR_PASSES: readonly Pass[] = [
+  dce,
+  instcombine,
+  mem2reg,
+  sroa,
+  earlyCSE,
+  simplifyCFG,
+  licm,
+  inline,
+  loopUnroll,
+  ifConvert,
+];
 
-export const DEFAULT_PIPELINE = "speculate<instcombine,dce>";
+/** Cleaning up comes first, so that the passes that measure see code as it will be. */
+export const DEFAULT_PIPELINE = `function<${CLEAN_UP}>,inline,function<licm,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce>`;

@@ -1,7 +1,8 @@
-import { type BasicBlock, type IRFunction, mergeBlockIntoPredecessor } from "sandbox-ir";
+import type { BasicBlock, IRFunction } from "sandbox-ir";
 import { reversePostOrder } from "../analysis/cfg.js";
 import { definePass, type PassContext } from "../manager/pass.js";
 import { forwardEdges } from "./simplifycfg/forward.js";
+import { mergeSuccessor } from "./simplifycfg/merge.js";
 import { foldTerminator } from "./simplifycfg/terminators.js";
 import { eraseUnreachable } from "./simplifycfg/unreachable.js";
 import { bodyOf, conditionalAt, flatten, obstacleIn } from "./support/flatten.js";
@@ -19,18 +20,6 @@ function flattenIfSmall(head: BasicBlock): boolean {
   if (body.length > MAX_SPECULATED || body.some(({ opcode }) => COSTLY.test(opcode)) || obstacleIn(body)) return false;
   flatten(conditional);
   return true;
-}
-
-export function mergeSuccessor({ terminator }: BasicBlock): boolean {
-  if (terminator?.opcode !== "br" || terminator.numOperands !== 1) return false;
-  const next = terminator.getOperand(0) as BasicBlock;
-  return !hasSeveralPredecessors(next) && mergeBlockIntoPredecessor(next);
-}
-
-/** Stops at the second, so that a join of many edges is not counted once for each. */
-function hasSeveralPredecessors(block: BasicBlock): boolean {
-  const { front } = block;
-  return front?.opcode === "phi" ? front.numOperands > 2 : block.predecessors.length > 1;
 }
 
 /** One pass over the blocks. Returns whether it changed anything. */

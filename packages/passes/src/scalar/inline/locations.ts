@@ -1,0 +1,47 @@
+import { CallBase, type Instruction, MDNode, type Metadata } from "sandbox-ir";
+import { makeLoopId, propertiesOf } from "../support/loop-metadata.js";
+
+const isLocation = (node: unknown): node is MDNode => node instanceof MDNode && node.kind === "DILocation";
+
+/**
+ * Ends the `inlinedAt` chain of every copied location with the call's. If either side has no debug
+ * info, the copies all stand at the call, and their variables are dropped.
+ */
+export function relocate(copies: readonly Instruction[], call: CallBase): void {
+  const { context, debugLoc } = call;
+  const describesBoth =
+    debugLoc !== null && call.calledFunction?.getMetadata("dbg") && call.function?.getMetadata("dbg");
+  // It is distinct so that two calls in one place keep their variables apart.
+  const site = describesBoth ? MDNode.getDI(context, "DILocation", debugLoc.fields, { distinct: true }) : null;
+  const moved = new Map<MDNode, MDNode>();
+
+  const move = (location: MDNode, root: MDNode): MDNode => {
+    const chain: MDNode[] = [];
+    let link: unknown = location;
+    for (; isLocation(link) && !moved.has(link); link = link.getField("inlinedAt")) chain.push(link);
+    let inlinedAt = moved.get(link as MDNode) ?? root;
+    for (const each of chain.reverse()) {
+      inlinedAt = each.withFields({ inlinedAt });
+      moved.set(each, inlinedAt);
+    }
+    return inlinedAt;
+  };
+
+  const loops = new Map<MDNode, MDNode>();
+  for (const inst of copies) {
+    for (const record of inst.debugRecords) {
+      if (site === null) record.eraseFromParent();
+      else record.setDebugLoc(move(record.debugLoc, site));
+    }
+    if (site !== null && inst.debugLoc !== null) inst.setDebugLoc(move(inst.debugLoc, site));
+    else if (site === null || inst instanceof CallBase) inst.setDebugLoc(inst.opcode === "alloca" ? null : debugLoc);
+
+    const id = inst.isTerminator ? inst.getMetadata("llvm.loop") : null;
+    if (id === null) continue;
+    const properties = propertiesOf(id).flatMap((each): (Metadata | null)[] =>
+      isLocation(each) ? (site ? [move(each, site)] : []) : [each],
+    );
+    loops.set(id, loops.get(id) ?? makeLoopId(context, properties));
+    inst.setMetadata("llvm.loop", loops.get(id) as MDNode);
+  }
+}

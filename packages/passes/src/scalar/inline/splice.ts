@@ -1,0 +1,69 @@
+import {
+  AllocaInst,
+  type Argument,
+  type BasicBlock,
+  CallInst,
+  ConstantInt,
+  cloneBlocks,
+  type Instruction,
+  type IRFunction,
+  PHINode,
+  PoisonValue,
+  ReturnInst,
+  type Value,
+} from "sandbox-ir";
+import { builderBefore } from "../support/builder.js";
+import { calleeName } from "../support/intrinsics.js";
+import { relocate } from "./locations.js";
+
+/** These hold within one call of the callee, or name its call stack. */
+const PER_CALL_METADATA = ["alias.scope", "noalias", "callsite", "memprof"];
+
+/** What a parameter is in the copy. The callee may write to a `byval` one, which the caller must not see. */
+function argumentFor(parameter: Argument, call: CallInst, entry: BasicBlock): Value {
+  const value = call.getArgOperand(parameter.argNo);
+  const type = parameter.attributes.get("byval")?.type;
+  if (type === undefined) return value;
+  const { dataLayout, context } = call;
+  const align = Math.max(dataLayout.getPrefTypeAlign(type), parameter.attributes.get("align")?.value ?? 1);
+  const copy = AllocaInst.create(type, { atStart: entry, align, name: parameter.name });
+  const size = ConstantInt.get(context.i64, dataLayout.getTypeStoreSize(type));
+  builderBefore(call).intrinsic("llvm.memcpy", [copy, value, size, ConstantInt.getBool(context, false)]);
+  return copy;
+}
+
+/** Replaces a call by a copy of its callee, and returns the new blocks, the entry first. */
+export function inlineCall(call: CallInst, callee: IRFunction): BasicBlock[] {
+  const caller = call.function as IRFunction;
+  const entry = caller.entryBlock as BasicBlock;
+  const head = call.parent as BasicBlock;
+  const map = new Map<Value, Value>(callee.args.map((parameter) => [parameter, argumentFor(parameter, call, entry)]));
+  const tail = head.splitBefore(call, call.name && `${call.name}.exit`);
+  const blocks = cloneBlocks(callee.blocks, { map, suffix: ".i", before: tail });
+  (head.terminator as Instruction).setOperand(0, blocks[0]);
+
+  const copies = blocks.flatMap((block) => block.instructions);
+  relocate(copies, call);
+  const results: [Value, BasicBlock][] = [];
+  for (const inst of copies) {
+    for (const kind of PER_CALL_METADATA) if (inst.getMetadata(kind) !== null) inst.setMetadata(kind, null);
+    // A `tail` call promises not to touch its function's allocas, and now there are more of those.
+    if (inst instanceof CallInst && inst.tailKind === "tail") inst.setTailKind(null);
+    if (inst instanceof AllocaInst) inst.moveTo({ atStart: entry });
+    else if (calleeName(inst) === "llvm.experimental.noalias.scope.decl") inst.eraseFromParent();
+    else if (inst instanceof ReturnInst) {
+      if (inst.returnValue !== null) results.push([inst.returnValue, inst.parent as BasicBlock]);
+      builderBefore(inst).br(tail);
+      inst.eraseFromParent();
+    }
+  }
+
+  if (call.type.isVoid) call.eraseFromParent();
+  else if (results.length === 0) call.replaceWith(PoisonValue.get(call.type));
+  else call.replaceWith(results.length === 1 ? results[0][0] : PHINode.create(call.type, results));
+
+  if (caller.personality === null && copies.some((inst) => inst.isEHPad)) caller.setPersonality(callee.personality);
+  // A loop that may spin for ever must not become undefined by moving.
+  if (caller.hasFnAttr("mustprogress") && !callee.hasFnAttr("mustprogress")) caller.removeFnAttr("mustprogress");
+  return blocks;
+}
