@@ -133,6 +133,7 @@ describe("alias", () => {
     ["a loaded pointer and a stored alloca", "store ptr %s, ptr %q\n%a = load ptr, ptr %p", "%a", "%s", "may"],
     ["a pointer that a call hands back", "%a = call ptr @returns(ptr %own)", "%a", "%own", "may"],
     ["a round trip through an integer", "%n = ptrtoint ptr %s to i64\n%a = inttoptr i64 %n to ptr", "%a", "%s", "may"],
+    ["a fixed address and an escaped alloca", "store ptr %s, ptr %q", "inttoptr (i64 64 to ptr)", "%s", "may"],
     ["a frozen pointer", "%a = freeze ptr %s", "%a", "%s", "may"],
     ["a select of others", "%a = select i1 %c, ptr %s, ptr @g", "%a", "%t", "no"],
     ["a select of itself", "%a = select i1 %c, ptr %s, ptr %t", "%a", "%t", "may"],

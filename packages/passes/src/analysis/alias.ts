@@ -5,6 +5,7 @@ import {
   Constant,
   ConstantInt,
   type DataLayout,
+  GlobalValue,
   GlobalVariable,
   Instruction,
   IRError,
@@ -156,9 +157,11 @@ function inDistinctObjects(a: MemoryLocation, b: MemoryLocation, layout: DataLay
 function cannotReach(pointer: Value, object: Value): boolean {
   if (isIdentifiedObject(pointer)) return isIdentifiedObject(object);
   if (!isLocalObject(object)) return false;
-  if (pointer instanceof Argument || pointer instanceof Constant) return true;
+  if (pointer instanceof Argument || pointer instanceof GlobalValue) return true;
   const fromElsewhere =
-    pointer instanceof CallBase || (pointer instanceof Instruction && ["load", "inttoptr"].includes(pointer.opcode));
+    pointer instanceof Constant ||
+    pointer instanceof CallBase ||
+    (pointer instanceof Instruction && ["load", "inttoptr"].includes(pointer.opcode));
   return fromElsewhere && !mayEscape(object);
 }
 
