@@ -7,7 +7,7 @@ import { scopeListProblem } from "./alias-scopes.js";
 import { constantOf, type Item, intOf, isNode, isTuple, itemsOf, stringOf, unsignedOf } from "./metadata-queries.js";
 import { alignmentProblem } from "./parameter-attributes.js";
 import { callStackProblem, memoryProfileProblem, profileProblem } from "./profiles.js";
-import { isIntOfWidth, operand } from "./queries.js";
+import { accessesOf, isIntOfWidth, operand } from "./queries.js";
 import { rangesProblem } from "./ranges.js";
 import { need, type Reason, type Run, words } from "./run.js";
 import { accessTagProblem } from "./tbaa.js";
@@ -86,10 +86,10 @@ function allocationToken(metadata: MDNode): Reason {
 }
 
 function touchesMemory(_: MDNode, node: Node): Reason {
-  return need(
-    isCall(node) || /^(load|store|cmpxchg|atomicrmw|fence)$/.test(node.op.name),
-    "it is only for instructions that access memory",
-  );
+  const touches = isCall(node)
+    ? Object.values(accessesOf(node)).some((access) => access !== "none")
+    : /^(load|store|cmpxchg|atomicrmw|fence)$/.test(node.op.name);
+  return need(touches, "it is only for instructions that access memory");
 }
 
 const DEREFERENCEABLE: Kind = { on: words("load inttoptr"), shape: byteCount, fit: pointerResult };

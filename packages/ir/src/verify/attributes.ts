@@ -66,8 +66,9 @@ function positionProblem(
   if (repeated !== undefined) return `only one parameter may have the attribute ${repeated}`;
   const argumentMemory = fn.get("memory")?.effects.argmem ?? "readwrite";
   return firstReason(params, (set, index) => {
-    if (set.has("sret") && index >= fixed) return "sret cannot be on a variable argument";
-    if (set.has("sret") && index > 1) return "sret must be on the first or second parameter";
+    // A statepoint passes the arguments of the call that it wraps as variable ones.
+    if (set.has("sret") && index >= fixed && target !== "intrinsic") return "sret cannot be on a variable argument";
+    if (set.has("sret") && index > 1 && index < fixed) return "sret must be on the first or second parameter";
     if (set.has("inalloca") && index !== (index < fixed ? fixed : types.length) - 1)
       return "inalloca must be on the last parameter";
     if (set.has("returned") && !keepsBits(types[index], signature.returnType)) {

@@ -1,13 +1,13 @@
 // The walk over a function's body, which hands each instruction to the rules for its format.
 
-import { CONSTANT, type Edge, GLOBAL, type Node, skipRecords } from "../core/node.js";
+import { CONSTANT, type Edge, GLOBAL, type Node } from "../core/node.js";
 import { callData, isCall } from "../core/payloads.js";
 import { typingProblem } from "../instructions/typing.js";
 import { describe, refText } from "../text/print.js";
 import { attachmentProblem } from "./attachments.js";
 import { isConvergenceToken } from "./bundles.js";
 import { callProblem } from "./calls.js";
-import { checkBlockEnd, checkEntry, Incoming, returnProblem, switchProblem } from "./control-flow.js";
+import { checkEntry, Incoming, returnProblem, switchProblem } from "./control-flow.js";
 import { checkConvergence } from "./convergence.js";
 import { checkDominance } from "./dominance.js";
 import { checkExceptional } from "./exceptions.js";
@@ -42,6 +42,7 @@ export class BodyCheck {
   private checkBlock(block: Node): void {
     const { run } = this;
     let firstOther: Node | null = null;
+    let ended = false;
     this.incoming = null;
     for (let node = block.first; node !== null; node = node.next) {
       if (node.kind === "record") {
@@ -49,8 +50,7 @@ export class BodyCheck {
         continue;
       }
       const { op, operands, attachments } = node;
-      if (op.terminator && skipRecords(node.next) !== null)
-        run.add(node, `${op.name} ends its block, so nothing may follow it`);
+      if (op.terminator && node.next !== null) run.add(node, `${op.name} ends its block, so nothing may follow it`);
       if (op.leading && firstOther !== null) {
         const rule =
           op.format === "phi"
@@ -58,6 +58,7 @@ export class BodyCheck {
             : `a ${op.name} must come first in its block, after any phis`;
         run.add(node, `${rule}, but ${describe(firstOther)} comes before this one`);
       }
+      ended ||= op.terminator;
       if (firstOther === null && op.format !== "phi") firstOther = node;
       if (!run.check(node, typingProblem(node))) continue;
       for (let i = 0; i < operands.length; i++) this.checkOperand(operands[i]);
@@ -65,7 +66,7 @@ export class BodyCheck {
       if (attachments !== null)
         for (const attachment of attachments) run.check(node, attachmentProblem(run, node, attachment));
     }
-    checkBlockEnd(run, block);
+    if (!ended) run.add(block, `${describe(block)} must end in a terminator, such as br, ret or unreachable`);
   }
 
   private checkOperand(use: Edge): void {
@@ -116,9 +117,8 @@ export class BodyCheck {
         return callProblem(run, node);
       case "phi":
         this.incoming ??= new Incoming(node.parent as Node);
-        return mergeProblem(node) ?? this.incoming.problem(node);
-      case "select":
-        return mergeProblem(node);
+        return isTokenLike(node.type) ? `a phi cannot merge values of type ${node.type}` : this.incoming.problem(node);
+
       case "alloca":
         checkAlloca(run, node);
         return null;
@@ -145,12 +145,6 @@ export class BodyCheck {
         return null;
     }
   }
-}
-
-function mergeProblem({ op, type }: Node): Reason {
-  return isTokenLike(type) || type.kind === "metadata"
-    ? `a ${op.name} cannot choose between values of type ${type}`
-    : null;
 }
 
 function isCallee({ user, index }: Edge): boolean {

@@ -1,14 +1,15 @@
 // The rules for every `call`, `invoke` and `callbr`, beyond the types of their arguments.
 
 import type { AttributeList } from "../attributes/attribute-list.js";
+import type { AttributeSet } from "../attributes/attribute-set.js";
 import { callingConvName } from "../attributes/calling-conventions.js";
 import type { Node } from "../core/node.js";
-import { callData, calleeOf, firstDestIndex, globalData } from "../core/payloads.js";
+import { type CallData, callData, calleeOf, firstDestIndex, globalData } from "../core/payloads.js";
 import { INALLOCA, SWIFTERROR } from "../instructions/flags.js";
 import { MAX_ALIGNMENT } from "../limits.js";
 import { describe, refText } from "../text/print.js";
 import type { FunctionType } from "../types/derived-types.js";
-import { attributesProblem } from "./attributes.js";
+import { attributesProblem, type Target } from "./attributes.js";
 import { bundlesProblem } from "./bundles.js";
 import { inlineAsmProblem } from "./inline-asm.js";
 import { intrinsicCallProblem } from "./intrinsics/index.js";
@@ -30,25 +31,58 @@ import { mustTailProblem } from "./tail-calls.js";
 /** The conventions of entry points, which only a driver or the hardware starts. */
 const UNCALLABLE = /^(amdgpu_(cs.*|[eghlpv]s|kernel|gfx_whole_wave)|spir_kernel)$/;
 
+/** The last call of a callee whose type, convention and attributes were right. */
+interface Precedent {
+  readonly data: CallData;
+  /** Whether an attribute asks something of the argument itself. */
+  readonly marked: boolean;
+}
+
 export function callProblem(run: Run, call: Node): Reason {
-  const { functionType, attributes, numArgs, bundles, tailKind, callingConv } = callData(call);
+  const data = callData(call);
   const callee = calleeOf(call);
-  const intrinsic = isIntrinsic(callee);
-  const types = numArgs > functionType.params.length ? argumentsOf(call).map(({ type }) => type) : functionType.params;
-  const target = intrinsic ? "intrinsic" : callee.kind === "asm" ? "asm" : "function";
-  const marked =
-    run.once(marksArguments, attributes) ||
-    (callee.kind === "function" && run.once(marksArguments, globalData(callee).attributes));
+  const target = isIntrinsic(callee) ? "intrinsic" : callee.kind === "asm" ? "asm" : "function";
+  const precedents = run.table<Node, Precedent>(callProblem);
+  let precedent = precedents.get(callee);
+  if (precedent === undefined || !isAlike(precedent.data, data)) {
+    const reason = signatureProblem(run, call, target);
+    if (reason !== null) return reason;
+    const declared = callee.kind === "function" && marksArguments(run, globalData(callee).attributes);
+    precedent = { data, marked: declared || marksArguments(run, data.attributes) };
+    precedents.set(callee, precedent);
+  }
+  return (
+    (precedent.marked
+      ? firstReason(data.functionType.params, (_, index) => markedArgumentProblem(call, index))
+      : null) ??
+    (data.bundles.length === 0 ? null : bundlesProblem(call)) ??
+    (target === "intrinsic" ? intrinsicCallProblem(run, call) : null) ??
+    (target === "asm" ? inlineAsmProblem(run, call) : null) ??
+    (data.tailKind === "musttail" ? mustTailProblem(call) : null) ??
+    (call.op.format === "callbr" && target !== "asm" ? branchingCallProblem(call) : null)
+  );
+}
+
+function isAlike(a: CallData, b: CallData): boolean {
+  if (a.functionType !== b.functionType || a.callingConv !== b.callingConv || a.functionType.isVarArg) return false;
+  const { fn, ret, params } = a.attributes;
+  const other = b.attributes;
+  return (
+    fn === other.fn &&
+    ret === other.ret &&
+    params.length === other.params.length &&
+    params.every((set, i) => set === other.params[i])
+  );
+}
+
+function signatureProblem(run: Run, call: Node, target: Target): Reason {
+  const { functionType, attributes, callingConv } = callData(call);
+  const types = functionType.isVarArg ? argumentsOf(call).map(({ type }) => type) : functionType.params;
   return (
     (callingConv === 0 ? null : run.once(conventionProblem, callingConv)) ??
     attributesProblem(run, attributes, functionType, types, target) ??
     (attributes.fn.size === 0 ? null : callSiteProblem(call)) ??
-    (marked ? firstReason(functionType.params, (_, index) => markedArgumentProblem(call, index)) : null) ??
-    (bundles.length === 0 ? null : bundlesProblem(call)) ??
-    (intrinsic ? intrinsicCallProblem(run, call) : run.once(ordinaryTypeProblem, functionType)) ??
-    (target === "asm" ? inlineAsmProblem(run, call) : null) ??
-    (tailKind === "musttail" ? mustTailProblem(call) : null) ??
-    (call.op.format === "callbr" && target !== "asm" ? branchingCallProblem(call) : null)
+    (target === "intrinsic" ? null : run.once(ordinaryTypeProblem, functionType))
   );
 }
 
@@ -83,10 +117,12 @@ function callSiteProblem(call: Node): Reason {
   );
 }
 
-function marksArguments({ params }: AttributeList): boolean {
-  return params.some(
-    (set) => set.has("swifterror") || set.has("inalloca") || set.has("immarg") || set.has("preallocated"),
-  );
+function marksArgument(set: AttributeSet): boolean {
+  return set.has("swifterror") || set.has("inalloca") || set.has("immarg") || set.has("preallocated");
+}
+
+function marksArguments(run: Run, { params }: AttributeList): boolean {
+  return params.some((set) => set.size > 0 && run.once(marksArgument, set));
 }
 
 function markedArgumentProblem(call: Node, index: number): Reason {

@@ -1,17 +1,10 @@
 // The shape of blocks: terminators, phis and the edges between them.
 
-import { type Node, skipRecordsBack } from "../core/node.js";
+import type { Node } from "../core/node.js";
 import { globalData } from "../core/payloads.js";
 import { describe, refText } from "../text/print.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Run } from "./run.js";
-
-export function checkBlockEnd(run: Run, block: Node): void {
-  if (block.last?.op.terminator) return;
-  const last = skipRecordsBack(block.last);
-  if (last?.op.terminator) run.add(block.last as Node, "a debug record cannot follow the terminator of its block");
-  else run.add(block, `${describe(block)} must end in a terminator, such as br, ret or unreachable`);
-}
 
 export function checkEntry(run: Run, entry: Node): void {
   for (let use = entry.firstUse; use !== null; use = use.nextUse) {

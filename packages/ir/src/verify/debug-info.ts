@@ -8,7 +8,7 @@ import { nameText } from "../text/escape.js";
 import { refText } from "../text/print.js";
 import { FunctionDebugCheck } from "./debug/function-check.js";
 import { debugNodeProblem } from "./debug/nodes.js";
-import { attachmentsNamed, isNode, namedMetadata } from "./metadata-queries.js";
+import { attachmentsNamed, isNode } from "./metadata-queries.js";
 import { MetadataWalk } from "./metadata-walk.js";
 import type { Problem } from "./report.js";
 import { Run } from "./run.js";
@@ -45,8 +45,6 @@ export function checkModuleDebugInfo(walk: MetadataWalk, module: Node): void {
     if (global.kind !== "function")
       for (const node of attachmentsNamed(global, "dbg")) checkGlobalDebugInfo(run, global, node);
   }
-  const listed = new Set(namedMetadata(module, "llvm.dbg.cu"));
-  for (const unit of walk.units) if (!listed.has(unit)) run.add(unit, "a DICompileUnit must be listed in !llvm.dbg.cu");
 }
 
 function checkGlobalDebugInfo(run: Run, global: Node, attached: MDNode): void {

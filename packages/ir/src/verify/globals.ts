@@ -61,7 +61,7 @@ function storageProblem(global: Node, data: GlobalData): Reason {
 }
 
 function isCoff(triple: string): boolean {
-  return /-(windows|win32|mingw32|cygwin|uefi)|coff$/.test(triple) && !/(elf|macho|xcoff)$/.test(triple);
+  return /^[^-]*-[^-]*-(windows|win32|uefi|[^-]*-.*coff$)/.test(triple) && !/(elf|macho|xcoff)$/.test(triple);
 }
 
 function comdatProblem(run: Run, global: Node, name: string): Reason {

@@ -18,6 +18,7 @@ export function stackTypeProblem(type: Type): Reason {
 
 export function checkAlloca(run: Run, alloca: Node): void {
   const type = alloca.data as Type;
+  if (type.kind === "x86_amx") run.add(alloca, "x86_amx cannot be kept on the stack");
   if (type.isAggregate || type.kind === "target") run.check(alloca, run.once(stackTypeProblem, type));
   if (run.once(isAmdgpu, run.triple) && addressSpaceOf(alloca.type) !== AMDGPU_STACK) {
     run.add(alloca, `on AMDGPU an alloca must be in addrspace(${AMDGPU_STACK})`);
@@ -51,8 +52,8 @@ export function checkSwiftErrorUses(run: Run, value: Node): void {
 /** `type` is that of the value in memory. */
 export function atomicAccessProblem(run: Run, access: Node, type: Type): Reason {
   const { name } = access.op;
-  if (!(type.isIntOrIntVector || type.isFPOrFPVector || type.isPtrOrPtrVector) || type.isScalable) {
-    return `an atomic ${name} needs an integer, a pointer, a floating-point value or a fixed vector, but has ${type}`;
+  if (!(type.isIntOrIntVector || type.isFPOrFPVector || type.isPtrOrPtrVector)) {
+    return `an atomic ${name} needs an integer, a pointer, a floating-point value or a vector, but has ${type}`;
   }
   const bits = run.layout.getTypeSizeInBits(type);
   return bits >= 8 && isPowerOfTwo(bits)

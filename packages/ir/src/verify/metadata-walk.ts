@@ -11,8 +11,6 @@ import type { Subject } from "./report.js";
 import { need, type Reason, type Run } from "./run.js";
 
 export class MetadataWalk {
-  /** The compile units that it has met. */
-  readonly units: MDNode[] = [];
   private readonly pending: MDNode[] = [];
 
   /** With `debugOnly` it reports only what stripping debug info would mend. */
@@ -27,9 +25,9 @@ export class MetadataWalk {
     if (!(root instanceof MDNode && run.seen.add(root.id))) return;
     for (let node: MDNode | undefined = root; node !== undefined; node = pending.pop()) {
       const { form, values } = node;
-      if (form !== "tuple") run.check(node, debugNodeProblem(run, node), owner);
+      // An expression is written where it is used, and has no line of its own.
+      if (form !== "tuple") run.check(form === "DIExpression" ? owner : node, debugNodeProblem(run, node), owner);
       else if (!this.debugOnly) run.check(node, tripCountProblem(node), owner);
-      if (form === "DICompileUnit") this.units.push(node);
       for (let i = values.length - 1; i >= 0; i--) {
         const item = values[i];
         if (typeof item !== "object" || item === null) continue;

@@ -1,6 +1,6 @@
 // Questions about values, calls and types that several rules ask.
 
-import type { AttributeKind } from "../attributes/attribute.js";
+import { type AttributeKind, type MemoryEffects, memoryEffects } from "../attributes/attribute.js";
 import { isNullValue } from "../core/constant-pool.js";
 import { type Node, skipRecords } from "../core/node.js";
 import { bitsOf, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
@@ -73,6 +73,15 @@ export function callHas(call: Node, kind: AttributeKind): boolean {
   return (
     callData(call).attributes.fn.has(kind) || (callee.kind === "function" && globalData(callee).attributes.fn.has(kind))
   );
+}
+
+/** What a call may do to memory, as the call states it, or else its callee. A bundle may add any access. */
+export function accessesOf(call: Node): MemoryEffects {
+  const { attributes, bundles } = callData(call);
+  const callee = calleeOf(call);
+  const declared =
+    callee.kind === "function" && bundles.length === 0 ? globalData(callee).attributes.fn.get("memory") : null;
+  return (attributes.fn.get("memory") ?? declared)?.effects ?? memoryEffects("readwrite");
 }
 
 /** Whether the call or its callee has an attribute on a parameter. */

@@ -29,7 +29,7 @@ export function rangesProblem(list: MDNode, type: Type, mayBeFull = false): Reas
     if (own[0] === own[1]) return `the interval ${text(own)} is empty or full`;
     if (i > 0 && own[0] < before[0]) return `the interval ${text(own)} must come before ${text(before)}`;
     if (signed.length > 2 && (reaches(own, before) || reaches(before, own)))
-      return `the intervals ${text(before)} and ${text(own)} overlap or touch`;
+      return `the intervals ${text(own)} and ${text(before)} overlap or touch`;
   }
   return null;
 }

@@ -54,6 +54,11 @@ function valueProblem(key: string, value: string, [fits, wanted]: ValueRule): Re
   return fits(value) ? null : `the attribute ${quote(key)} must be ${wanted}, but is ${quote(value)}`;
 }
 
+/** Whether LLVM lists a string attribute among its own. */
+export function isListedKey(key: string): boolean {
+  return SWITCHES.has(key) || VALUES.get(key) === DENORMAL;
+}
+
 /** These are checked wherever they stand, the others only on functions and calls. */
 export function switchValueProblem(key: string, value: string): Reason {
   return SWITCHES.has(key) ? valueProblem(key, value, SWITCH) : null;
@@ -112,7 +117,7 @@ function formatProblem(value: string, { params, isVarArg }: FunctionType): Reaso
   if (parts.length < 5) return '"modular-format" needs at least 5 parts';
   const last = params.length + Number(isVarArg);
   return need(
-    /^\d+$/.test(parts[2]) && Number(parts[2]) <= last,
-    `the third part of "modular-format" must be an argument's number, up to ${last}`,
+    /^0*[1-9]\d*$/.test(parts[2]) && Number(parts[2]) <= last,
+    `the third part of "modular-format" must be an argument's number, from 1 to ${last}`,
   );
 }

@@ -140,9 +140,10 @@ export class FunctionDebugCheck {
 
   /** An id ties instructions to `#dbg_assign` records, which must be in their function. */
   private assignmentProblem(id: MDNode, user: Node): Reason {
-    const record = user.kind === "record";
-    this.run.table<MDNode, Node>(record ? "assignment records" : "assignments").set(id, this.fn);
-    const other = this.run.table<MDNode, Node>(record ? "assignments" : "assignment records").get(id) ?? this.fn;
+    const [own, opposite] = user.kind === "record" ? ["records", "instructions"] : ["instructions", "records"];
+    const owners = (users: string): Map<MDNode, Node> => this.run.table(`assigning ${users}`);
+    if (!owners(own).has(id)) owners(own).set(id, this.fn);
+    const other = owners(opposite).get(id) ?? this.fn;
     return other === this.fn
       ? null
       : `this DIAssignID is also used in ${refText(other)}, but an assignment belongs to one function`;

@@ -22,6 +22,7 @@ import {
   underlying,
 } from "../queries.js";
 import { firstReason, need, type Reason } from "../run.js";
+import { isListedKey } from "../string-attributes.js";
 import { immediate, type RuleTable, type Site } from "./rule.js";
 
 function assume({ call, args }: Site): Reason {
@@ -39,7 +40,7 @@ function assumptionLack({ tag, inputs }: Bundle): Reason {
   if (tag === "align")
     return need(/^pointer,integer(,integer)?$/.test(kinds), "a pointer, an alignment, and perhaps an offset");
   if (tag === "dereferenceable") return need(kinds === "pointer,integer", "a pointer and a size");
-  if (tag === "ignore") return need(inputs.length <= 2, "at most two operands");
+  if (tag === "ignore" || isListedKey(tag)) return need(inputs.length <= 2, "at most two operands");
   const attribute = ATTRIBUTE_KINDS.get(tag);
   if (attribute === undefined) return "the name of an attribute as its tag";
   if (attribute.shape === "value" && tag !== "range" && tag !== "initializes")

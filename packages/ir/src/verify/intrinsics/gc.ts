@@ -7,6 +7,7 @@ import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
 import type { Type } from "../../types/type.js";
 import {
+  accessesOf,
   argumentsOf,
   bundleInputs,
   callsIntrinsic,
@@ -47,12 +48,9 @@ function statepoint(site: Site): Reason {
   const { call, args } = site;
   const type = wrappedType(call);
   if (type === null) return "needs elementtype, with a function type, on its third argument";
-  const effects = callData(call).attributes.fn.get("memory")?.effects;
-  const elsewhere = Object.entries(effects ?? { other: "readwrite" }).filter(([where]) => where !== "argmem");
-  if (
-    elsewhere.every(([, access]) => access === "none") ||
-    !Object.values(effects ?? { other: "write" }).some((access) => access.endsWith("write"))
-  ) {
+  const accesses = Object.entries(accessesOf(call));
+  const writes = accesses.some(([, access]) => access.endsWith("write"));
+  if (!writes || accesses.every(([where, access]) => where === "argmem" || access === "none")) {
     return "must be allowed to read and write all memory";
   }
   const count = immediate(args[3]);
@@ -99,6 +97,10 @@ function statepointOf(token: Node): Node | null {
   return source === undefined || other !== undefined ? null : source.last;
 }
 
+function liveValues(call: Node): readonly Node[] {
+  return bundleInputs(call, "gc-live") ?? argumentsOf(call);
+}
+
 function relocate(site: Site): Reason {
   const { call, args } = site;
   if (!call.type.isPtrOrPtrVector) return "must return a pointer or a vector of pointers";
@@ -106,8 +108,8 @@ function relocate(site: Site): Reason {
   const source = statepointOf(args[0]);
   if (!isStatepoint(source))
     return "needs the token of a statepoint, or a landingpad that only one statepoint unwinds to";
-  const live = bundleInputs(source, "gc-live");
-  const [base, derived] = [args[1], args[2]].map((index) => (live ?? argumentsOf(source))[immediate(index)]);
+  const live = site.run.once(liveValues, source);
+  const [base, derived] = [args[1], args[2]].map((index) => live[immediate(index)]);
   if (base === undefined || derived === undefined)
     return `has an index past the end of the statepoint's "gc-live" bundle`;
   const { type } = derived;

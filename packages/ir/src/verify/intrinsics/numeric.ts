@@ -63,7 +63,7 @@ export const NUMERIC_RULES: RuleTable = [
     (site) => need(bitWidthOf(site.call.type) >= 2, "needs a result of at least 2 bits") ?? keepsShape(site),
   ],
   [/^[su](mul|div)\.fix(\.sat)?$/, fixedPoint],
-  [/^(vp\.)?ll?(rint|round)$/, keepsShape],
+  [/^ll?(rint|round)$/, keepsShape],
   [/^(vp\.)?is\.fpclass$/, atMost({ 1: 1023 })],
   [/^fptrunc\.round$/, ({ args }) => choice(args[1], STATIC_ROUNDINGS, "a rounding mode")],
   [/^experimental\.constrained\./, constrained],

@@ -68,10 +68,18 @@ export const VECTOR_RULES: RuleTable = [
   [/^(vector\.splice\.(left|right)|experimental\.vp\.splice)$/, splice],
   [/^experimental\.vector\.match$/, match],
   [
+    /^vector\.reduce\.(add|mul|and|x?or|[su](max|min))$/,
+    ({ call }) => need(call.type.isInteger, "needs a vector of integers"),
+  ],
+  [
+    /^vector\.reduce\.f(add|mul|max|min)$/,
+    ({ call }) => need(call.type.isFloatingPoint, "needs a vector of floating-point values"),
+  ],
+  [
     /^vector\.partial\.reduce\.f?add$/,
     ({ args: [sum, input] }) =>
       need(
-        elementCount(input.type) % elementCount(sum.type) === 0,
+        (elementCount(input.type) || 1) % (elementCount(sum.type) || 1) === 0,
         "needs an input whose length is a multiple of the accumulator's",
       ),
   ],
