@@ -1,0 +1,141 @@
+// Constants, compiled to what gives their value once the globals have addresses.
+
+import {
+  BlockAddress,
+  type CastOpcode,
+  type Constant,
+  ConstantAggregate,
+  ConstantDataArray,
+  ConstantExpr,
+  ConstantFP,
+  ConstantInt,
+  DSOLocalEquivalent,
+  GlobalValue,
+  NoCFIValue,
+  type StructType,
+  type Type,
+} from "sandbox-ir";
+import { addressOperation, castOperation } from "./addresses.js";
+import { binaryOperation } from "./arithmetic.js";
+import { Contents, DATA, POISON, UNDEF } from "./contents.js";
+import type { Machine } from "./machine.js";
+import { writeValue } from "./memory.js";
+import { type Shapes, valueFrom } from "./shape.js";
+import { lanesOf, NULL, Pointer, type RuntimeValue, unsupported } from "./values.js";
+
+export type Thunk = (machine: Machine) => RuntimeValue;
+
+export interface ConstantScope {
+  readonly shapes: Shapes;
+  /** Gathers the globals that are mentioned. */
+  readonly references: Set<GlobalValue>;
+}
+
+/** The value of a constant that needs no addresses, or null. */
+export function plainValue(constant: Constant, shapes: Shapes): RuntimeValue | null {
+  if (constant instanceof ConstantInt) return constant.zextValue;
+  if (constant instanceof ConstantFP) return constant.bits;
+  const { kind } = constant;
+  if (kind === "null") return NULL;
+  if (kind === "undef" || kind === "poison") return valueFrom(shapes.of(constant.type), () => kind);
+  if (kind === "zero") return valueFrom(shapes.of(constant.type), (lane) => (lane.kind === "pointer" ? NULL : 0n));
+  if (!(constant instanceof ConstantAggregate)) return null;
+  // Refuses a type that is too large before its elements are listed.
+  shapes.of(constant.type);
+  const parts = constant.elements.map((element) => plainValue(element, shapes));
+  return parts.includes(null) ? null : (parts as RuntimeValue[]).flat();
+}
+
+export function compileConstant(constant: Constant, scope: ConstantScope): Thunk {
+  const plain = plainValue(constant, scope.shapes);
+  if (plain !== null) return () => plain;
+  if (constant instanceof GlobalValue) {
+    scope.references.add(constant);
+    return (machine) => machine.addressOf(constant);
+  }
+  if (constant instanceof DSOLocalEquivalent || constant instanceof NoCFIValue)
+    return compileConstant(constant.global, scope);
+  if (constant instanceof BlockAddress) {
+    const label = new Pointer(null, BigInt(constant.block.id));
+    return (machine) => {
+      machine.doubts.note("the address of a block");
+      return label;
+    };
+  }
+  if (constant instanceof ConstantAggregate) {
+    const parts = constant.elements.map((element) => compileConstant(element, scope));
+    return (machine) => parts.flatMap((part) => part(machine));
+  }
+  if (!(constant instanceof ConstantExpr)) unsupported(`the constant ${constant}`);
+  const { opcode, type, flags, operands, sourceElementType } = constant;
+  const parts = operands.map((operand) => compileConstant(operand as Constant, scope));
+  if (sourceElementType !== null) {
+    const operation = addressOperation(sourceElementType, operands, type, flags, scope.shapes);
+    const slots = parts.map((_, i) => i);
+    return (machine) =>
+      operation(
+        machine,
+        parts.map((part) => part(machine)),
+        slots,
+      );
+  }
+  const operation =
+    parts.length === 1
+      ? castOperation(opcode as CastOpcode, operands[0].type, type, flags, scope.shapes)
+      : binaryOperation(opcode as "add", type, flags, scope.shapes);
+  return (machine) => operation(machine, parts[0](machine), parts[1]?.(machine));
+}
+
+export interface Initializer {
+  readonly references: ReadonlySet<GlobalValue>;
+  /** A `shared` result must not be written. */
+  contents(machine: Machine, shared: boolean): Contents;
+}
+
+/** Never builds the whole value, since an initializer may be far larger than any register. */
+export function compileInitializer(whole: Constant, shapes: Shapes): Initializer {
+  const { layout } = shapes;
+  const scope = { shapes, references: new Set<GlobalValue>() };
+  const plain: ((into: Contents) => void)[] = [];
+  const linked: ((into: Contents, machine: Machine) => void)[] = [];
+  const offsetOf = (type: Type, index: number): number =>
+    type.kind === "struct"
+      ? layout.getStructLayout(type as StructType).offsets[index]
+      : index * layout.getTypeAllocSize(type.subtypes[0]);
+  const place = (constant: Constant, at: number): void => {
+    const { type, kind } = constant;
+    if (kind === "zero") return;
+    if (kind === "undef" || kind === "poison") {
+      const size = layout.getTypeStoreSize(type);
+      plain.push((into) => into.fill(at, size, kind === "undef" ? UNDEF : POISON));
+    } else if (constant instanceof ConstantDataArray && type.subtypes[0] === type.context.i8) {
+      const { bytes } = constant;
+      plain.push((into) => into.setBytes(at, bytes));
+    } else if (constant instanceof ConstantAggregate && type.isAggregate) {
+      for (const [i, element] of constant.elements.entries()) place(element, at + offsetOf(type, i));
+    } else {
+      const shape = shapes.of(type);
+      const value = plainValue(constant, shapes);
+      const thunk = compileConstant(constant, scope);
+      if (value !== null) plain.push((into) => writeValue(into, at, shape, lanesOf(value)));
+      else linked.push((into, machine) => writeValue(into, at, shape, lanesOf(thunk(machine))));
+    }
+  };
+  place(whole, 0);
+  const size = layout.getTypeAllocSize(whole.type);
+  let image: Contents | null = null;
+  return {
+    references: scope.references,
+    contents(machine, shared) {
+      machine.memory.charge(size);
+      if (image === null) {
+        image = new Contents(!layout.isBigEndian);
+        image.fill(0, size, DATA);
+        for (const write of plain) write(image);
+      }
+      const contents = shared && linked.length === 0 ? image : image.clone();
+      for (const write of linked) write(contents, machine);
+      return contents;
+    },
+  };
+}

@@ -1,0 +1,60 @@
+// What a run took for granted. A difference between two runs proves nothing if it could rest on one of these.
+
+export const UNDEF_USED = "undef or uninitialised memory";
+export const NAN_BITS = "the sign or payload of a NaN";
+export const LOCAL_ADDRESS = "the address of an allocation";
+export const INTEGER_POINTER = "a pointer made from an integer";
+export const RELAXED_MATH = "fast-math flags";
+
+/** A point where the semantics allow several values. */
+export interface Choice {
+  readonly bits: number;
+  /** No value of it can lead to poison or undefined behaviour. */
+  readonly harmless: boolean;
+  readonly value: bigint;
+}
+
+/** Picks the value of a run's `index`th choice. */
+export type Chooser = (index: number, bits: number) => bigint;
+
+/** Runs with more choices than this cannot be enumerated anyway. */
+const MAX_RECORDED = 256;
+
+export class Doubts {
+  /** Counts against a difference whichever side has it. */
+  general: string | null = null;
+  /** More behaviours were allowed, or the run may have been undefined, which matters only for the source. */
+  leeway: string | null = null;
+  /** Arithmetic gave a NaN, which could have been another NaN. */
+  madeNaN = false;
+  relaxed = false;
+  readonly choices: Choice[] = [];
+
+  constructor(private readonly chooser: Chooser = () => 0n) {}
+
+  note(reason: string): void {
+    this.general ??= reason;
+  }
+
+  allow(reason: string): void {
+    this.leeway ??= reason;
+  }
+
+  /** The bits of a NaN were looked at. */
+  sawNaNBits(): void {
+    if (this.madeNaN) this.allow(NAN_BITS);
+  }
+
+  choose(bits: number, harmless = false): bigint {
+    const value = BigInt.asUintN(bits, this.chooser(this.choices.length, bits));
+    if (this.choices.length < MAX_RECORDED) this.choices.push({ bits, harmless, value });
+    else this.allow("too many nondeterministic choices");
+    return value;
+  }
+
+  /** Computes with zero in the place of undef. */
+  resolveUndef(): bigint {
+    this.note(UNDEF_USED);
+    return 0n;
+  }
+}

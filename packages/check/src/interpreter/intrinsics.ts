@@ -1,0 +1,171 @@
+// The intrinsics that the interpreter knows.
+
+import { type BinaryOpcode, type CallBase, FunctionType, type IRFlag, Scalar, type Type } from "sandbox-ir";
+import { acrossLanes, binaryLane, bitsOf, intrinsicLane, type LaneOperation, modelled } from "./arithmetic.js";
+import type { Frame, Op, Scope } from "./code.js";
+import { requireDefined, requireDereferenceable } from "./constraints.js";
+import { copyBytes, fillBytes } from "./libc.js";
+import type { Machine } from "./machine.js";
+import type { Shapes } from "./shape.js";
+import {
+  type Lane,
+  lanesOf,
+  NOTHING,
+  Pointer,
+  type RuntimeValue,
+  Stop,
+  undefinedBehavior,
+  unsupported,
+} from "./values.js";
+
+export type Intrinsic = (machine: Machine, args: readonly RuntimeValue[], frame: Frame) => RuntimeValue;
+
+/** The name without `llvm.` and the suffixes that spell out types. */
+export function baseName(name: string): string {
+  return name.replace(/^llvm\./, "").replace(/\.(?:(?:nx)?v\d+)?(?:[ipf]\d|bf16|ppcf128).*$/, "");
+}
+
+/** The operation that a `vector.reduce` intrinsic folds with: an opcode, or else an intrinsic. */
+export function reducedWith(name: string): { opcode: BinaryOpcode } | { intrinsic: string } | null {
+  const kind = /^vector\.reduce\.(\w+)$/.exec(name)?.[1];
+  if (kind === undefined) return null;
+  if (/^(f?add|f?mul|and|or|xor)$/.test(kind)) return { opcode: kind as BinaryOpcode };
+  return { intrinsic: kind === "fmax" || kind === "fmin" ? `${kind.slice(1)}num` : kind.replace(/^f/, "") };
+}
+
+function reduction(name: string, type: Type, flags: readonly IRFlag[], shapes: Shapes): Intrinsic | null {
+  const step = reducedWith(name);
+  if (step === null) return null;
+  const combine: LaneOperation =
+    "opcode" in step
+      ? binaryLane(step.opcode, type, flags, shapes)
+      : modelled(intrinsicLane(step.intrinsic, FunctionType.get(type, [type, type]), flags, shapes), name, type);
+  // A start value, if there is one, comes first.
+  return (machine, args) => args.flat().reduce((sum, lane) => combine(machine, sum, lane));
+}
+
+function withOverflow(operation: (a: bigint, b: bigint) => [bigint, bigint]): Intrinsic {
+  return (machine, [left, right]) => {
+    const pairs = lanesOf(left).map((a, i): Lane[] => {
+      const b = lanesOf(right)[i];
+      return a === "poison" || b === "poison"
+        ? ["poison", "poison"]
+        : operation(bitsOf(machine, a), bitsOf(machine, b));
+    });
+    return [...pairs.map(([result]) => result), ...pairs.map(([, overflows]) => overflows)];
+  };
+}
+
+function lifetime(alive: boolean): Intrinsic {
+  return (machine, args) => {
+    const pointer = args[args.length - 1];
+    if (pointer instanceof Pointer && pointer.object?.kind === "stack") {
+      machine.memory.forget(pointer.object);
+      pointer.object.alive = alive;
+    }
+    return NOTHING;
+  };
+}
+
+const effect =
+  (action: (machine: Machine, ...args: Lane[]) => void): Intrinsic =>
+  (machine, args) => {
+    action(machine, ...(args as Lane[]));
+    return NOTHING;
+  };
+const first: Intrinsic = (_, args) => args[0];
+const nothing: Intrinsic = () => NOTHING;
+const trap: Intrinsic = () => {
+  throw new Stop("trapped", "a trap");
+};
+const memcpy = effect((machine, to, from, size) => copyBytes(machine, to, from, size, false));
+
+const FIXED: Readonly<Record<string, Intrinsic>> = {
+  memcpy,
+  "memcpy.inline": memcpy,
+  memmove: effect((machine, to, from, size) => copyBytes(machine, to, from, size, true)),
+  memset: effect(fillBytes),
+  "memset.inline": effect(fillBytes),
+  "lifetime.start": lifetime(true),
+  "lifetime.end": lifetime(false),
+  expect: first,
+  "expect.with.probability": first,
+  "ssa.copy": first,
+  "threadlocal.address": first,
+  "launder.invariant.group": first,
+  "strip.invariant.group": first,
+  "arithmetic.fence": first,
+  donothing: nothing,
+  sideeffect: nothing,
+  prefetch: nothing,
+  "fake.use": nothing,
+  "experimental.noalias.scope.decl": nothing,
+  trap,
+  ubsantrap: trap,
+  "is.constant": (machine) => machine.doubts.choose(1),
+  ptrmask: (machine, [pointer, mask]) => {
+    if (Array.isArray(pointer)) unsupported("llvm.ptrmask on vectors");
+    if (!(pointer instanceof Pointer) || mask === "poison") return mask === "poison" ? mask : pointer;
+    if (pointer.object?.isLocal) machine.doubts.note("the address of an allocation");
+    return new Pointer(pointer.object, pointer.address & bitsOf(machine, mask as Lane));
+  },
+  stacksave: (_machine, _args, frame) => new Pointer(null, BigInt(frame.allocas.length + 1)),
+  stackrestore: (machine, [saved], frame) => {
+    const { address } = requireDefined(machine, saved as Lane, "the saved stack") as Pointer;
+    for (const object of frame.allocas.splice(Number(address) - 1)) machine.memory.release(object);
+    return NOTHING;
+  },
+};
+
+/** Null if it is not modelled. */
+export function compileIntrinsic(fullName: string, call: CallBase, shapes: Shapes): Intrinsic | null {
+  const name = baseName(fullName);
+  if (Object.hasOwn(FIXED, name)) return FIXED[name];
+  const { functionType, flags, type } = call;
+  const overflow = functionType.params.length === 2 ? Scalar.withOverflow(fullName, functionType.params[0]) : null;
+  if (overflow !== null) return withOverflow(overflow);
+  const lane = intrinsicLane(name, functionType, flags, shapes);
+  if (lane === null) return reduction(name, type, flags, shapes);
+  const operation = acrossLanes(type, lane);
+  return (machine, [a, b, c]) => operation(machine, a, b, c);
+}
+
+type Assumption = (machine: Machine, inputs: readonly Exclude<Lane, string>[]) => void;
+
+const BUNDLES: Readonly<Record<string, Assumption>> = {
+  noundef() {},
+  nonnull(_, [pointer]) {
+    if ((pointer as Pointer).address === 0n) undefinedBehavior("a pointer that is assumed nonnull is null");
+  },
+  dereferenceable(machine, [pointer, size]) {
+    if (size !== 0n) requireDereferenceable(machine, pointer, Number(size), "the assumed pointer");
+  },
+  align(_, inputs) {
+    const [pointer, alignment, offset = 0n] = inputs as [Pointer, bigint, bigint?];
+    // Only null has an alignment that is no power of two.
+    const isPower = alignment > 0n && (alignment & (alignment - 1n)) === 0n;
+    if (isPower ? (pointer.address - offset) % alignment !== 0n : pointer.address !== offset)
+      undefinedBehavior(`${pointer} lacks the assumed alignment of ${alignment}`);
+  },
+};
+
+export function compileAssumption(call: CallBase, scope: Scope): Op {
+  const condition = scope.slot(call.getArgOperand(0));
+  const bundles = call.bundles
+    .filter(({ tag }) => tag !== "ignore")
+    .map(({ tag, inputs }) => ({ tag, slots: inputs.map((input) => scope.slot(input)) }));
+  return (machine, registers) => {
+    if (requireDefined(machine, registers[condition] as Lane, "the assumption") === 0n)
+      undefinedBehavior("the assumption is false");
+    for (const { tag, slots } of bundles) {
+      if (!Object.hasOwn(BUNDLES, tag)) machine.doubts.allow(`the assumption "${tag}"`);
+      else {
+        const inputs = slots.flatMap((slot) => registers[slot]);
+        BUNDLES[tag](
+          machine,
+          inputs.map((lane) => requireDefined(machine, lane, `an operand of "${tag}"`)),
+        );
+      }
+    }
+  };
+}

@@ -1,0 +1,66 @@
+import type { Contents } from "./contents.js";
+import type { GlobalSymbol } from "./program.js";
+
+/** A `buffer` is memory that the caller of a tested function owns. */
+export type ObjectKind = "stack" | "heap" | "global" | "buffer";
+
+/** One allocation. */
+export class MemoryObject {
+  readonly end: bigint;
+  /** The address that the object's name stands for. A buffer reaches below it. */
+  origin: bigint;
+  alive = true;
+  writable = true;
+  symbol: GlobalSymbol | null = null;
+  /** The range that was accessed, or had to be in bounds. */
+  usedFrom = 2 ** 30;
+  usedTo = -1;
+  wasRead = false;
+  wasWritten = false;
+  /** The type-based alias tag of the last access to each byte, while refinement is tested. */
+  tags: Map<number, object> | null = null;
+  private held: Contents | null = null;
+
+  constructor(
+    readonly kind: ObjectKind,
+    readonly name: string,
+    readonly base: bigint,
+    readonly size: number,
+    public initialize: () => Contents,
+  ) {
+    this.end = base + BigInt(size);
+    this.origin = base;
+  }
+
+  /** Made on first use, so that globals that point at each other need no order. */
+  get contents(): Contents {
+    this.held ??= this.initialize();
+    return this.held;
+  }
+
+  /** Equal for the objects of two runs that stand for each other, unless they are local. */
+  get key(): string {
+    return this.symbol?.key ?? this.name;
+  }
+
+  /** Whether the function under test made it, so that its address means nothing to another run. */
+  get isLocal(): boolean {
+    return this.kind === "stack" || this.kind === "heap";
+  }
+
+  /** The contents, unless nothing has looked at them since they were last reset. */
+  get loaded(): Contents | null {
+    return this.held;
+  }
+
+  reset(initialize = this.initialize): void {
+    this.initialize = initialize;
+    this.held = null;
+    this.tags = null;
+  }
+
+  use(from: number, to: number): void {
+    if (from < this.usedFrom) this.usedFrom = from;
+    if (to > this.usedTo) this.usedTo = to;
+  }
+}

@@ -1,0 +1,163 @@
+// A module as the interpreter sees it. What it has looked at once no longer depends on the live IR,
+// so `capture` gives a function's present behaviour a life beyond the next edit.
+
+import {
+  type AttributeList,
+  type FunctionType,
+  GlobalAlias,
+  type GlobalValue,
+  GlobalVariable,
+  IRFunction,
+  type Module,
+} from "sandbox-ir";
+import type { Code } from "./code.js";
+import { compileFunction } from "./compile.js";
+import { compileConstant, compileInitializer, type Initializer, type Thunk } from "./constants.js";
+import { Shapes } from "./shape.js";
+import { Stop } from "./values.js";
+
+export interface GlobalSymbol {
+  readonly global: GlobalValue;
+  /** The same for the globals of a source and a target that stand for each other. */
+  readonly key: string;
+  readonly name: string;
+  readonly ref: string;
+  readonly size: number;
+  readonly alignment: number;
+  readonly isConstant: boolean;
+  readonly isPrivate: boolean;
+  /** Its definition is elsewhere, and may be larger than its type. */
+  readonly isOpenEnded: boolean;
+  readonly initializer: Initializer | null;
+  readonly aliasee: Thunk | null;
+  readonly callee: Callee | null;
+  /** Why it cannot be used. */
+  readonly problem: Stop | null;
+  readonly references: ReadonlySet<GlobalValue>;
+}
+
+export interface Callee {
+  readonly type: FunctionType;
+  readonly attributes: AttributeList;
+  readonly isDefined: boolean;
+}
+
+/** What is worth keeping while nothing outside function bodies changes. */
+interface Cache {
+  readonly stamp: number;
+  readonly shapes: Shapes;
+  readonly codes: Map<IRFunction, { stamp: number; code: Code }>;
+  readonly initializers: Map<GlobalVariable, Initializer>;
+}
+
+const caches = new WeakMap<Module, Cache>();
+
+function cacheOf(module: Module): Cache {
+  let cache = caches.get(module);
+  if (cache?.stamp !== module.stamp) {
+    cache = { stamp: module.stamp, shapes: new Shapes(module.dataLayout), codes: new Map(), initializers: new Map() };
+    caches.set(module, cache);
+  }
+  return cache;
+}
+
+export class Program {
+  readonly shapes: Shapes;
+  private readonly cache: Cache;
+  private readonly symbols = new Map<GlobalValue, GlobalSymbol>();
+  private readonly codes = new Map<GlobalValue, Code>();
+
+  /** Within one module globals match by identity, which survives renaming; between two, by name. */
+  constructor(
+    module: Module,
+    private readonly matchBy: "identity" | "name" = "name",
+  ) {
+    this.cache = cacheOf(module);
+    this.shapes = this.cache.shapes;
+  }
+
+  symbol(global: GlobalValue): GlobalSymbol {
+    let symbol = this.symbols.get(global);
+    if (symbol === undefined) {
+      symbol = this.describe(global);
+      this.symbols.set(global, symbol);
+    }
+    return symbol;
+  }
+
+  code(global: GlobalValue): Code {
+    const known = this.codes.get(global);
+    if (known !== undefined) return known;
+    const fn = global as IRFunction;
+    let cached = this.cache.codes.get(fn);
+    if (cached?.stamp !== fn.bodyStamp) {
+      cached = { stamp: fn.bodyStamp, code: compileFunction(fn, this.shapes) };
+      this.cache.codes.set(fn, cached);
+    }
+    this.codes.set(fn, cached.code);
+    return cached.code;
+  }
+
+  /** Reads and returns everything that a run of `fn` can reach. */
+  capture(fn: IRFunction): GlobalSymbol[] {
+    const reached = new Set<GlobalValue>([fn]);
+    for (const global of reached) {
+      const symbol = this.symbol(global);
+      for (const other of symbol.callee?.isDefined ? this.code(global).references : symbol.references)
+        reached.add(other);
+    }
+    return [...reached].map((global) => this.symbol(global));
+  }
+
+  private describe(global: GlobalValue): GlobalSymbol {
+    const { ref, name, valueType } = global;
+    const references = new Set<GlobalValue>();
+    const symbol: GlobalSymbol = {
+      global,
+      key: this.matchBy === "name" ? ref : `@${global.id}`,
+      name,
+      ref,
+      size: 0,
+      alignment: 1,
+      isConstant: true,
+      isPrivate: global.hasLocalLinkage,
+      isOpenEnded: false,
+      initializer: null,
+      aliasee: null,
+      callee: null,
+      problem: null,
+      references,
+    };
+    const { shapes } = this;
+    try {
+      if (global instanceof IRFunction) {
+        const { functionType: type, attributes, isDeclaration } = global;
+        return { ...symbol, alignment: global.alignment ?? 1, callee: { type, attributes, isDefined: !isDeclaration } };
+      }
+      if (global instanceof GlobalAlias)
+        return { ...symbol, aliasee: compileConstant(global.aliasee, { shapes, references }) };
+      if (!(global instanceof GlobalVariable)) throw new Stop("unsupported", `the ifunc ${ref}`);
+      const initializer = this.initializerOf(global);
+      return {
+        ...symbol,
+        size: valueType.isSized ? shapes.layout.getTypeAllocSize(valueType) : 0,
+        alignment: global.alignment ?? (valueType.isSized ? shapes.layout.getPrefTypeAlign(valueType) : 1),
+        isConstant: global.isConstant,
+        isOpenEnded: global.isDeclaration || global.isInterposable,
+        initializer,
+        references: initializer?.references ?? references,
+      };
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      return { ...symbol, problem: error };
+    }
+  }
+
+  private initializerOf(variable: GlobalVariable): Initializer | null {
+    if (variable.initializer === null) return null;
+    const { initializers } = this.cache;
+    const initializer = initializers.get(variable) ?? compileInitializer(variable.initializer, this.shapes);
+    initializers.set(variable, initializer);
+    return initializer;
+  }
+}

@@ -1,0 +1,75 @@
+// Z3, loaded on first use and spoken to in SMT-LIB.
+
+export type Answer = "sat" | "unsat" | "unknown";
+
+/** Sends commands, and gives what they print. */
+type Send = (commands: string) => Promise<string>;
+
+export class Solver {
+  constructor(private readonly send: Send) {}
+
+  /** Starts afresh with `script`. */
+  async check(script: string, milliseconds: number): Promise<Answer> {
+    const reply = await this.send(
+      `(reset)\n(set-option :timeout ${Math.max(1, Math.ceil(milliseconds))})\n${script}\n(check-sat)`,
+    );
+    // After a command that it refused, its answer would be to another question.
+    if (/\(error "line/.test(reply) && !/canceled|timeout|memory/.test(reply))
+      throw new Error(`the solver refused a query: ${reply.trim()}`);
+    const answer = reply.trim();
+    return answer === "sat" || answer === "unsat" ? answer : "unknown";
+  }
+
+  /** The values of bit-vector and Boolean terms in the last model. */
+  async values(terms: readonly string[]): Promise<bigint[]> {
+    if (terms.length === 0) return [];
+    const reply = await this.send(terms.map((term) => `(eval ${term} :completion true)`).join("\n"));
+    return reply
+      .trim()
+      .split("\n")
+      .map((text) => (text[0] === "#" ? BigInt(`0${text.slice(1)}`) : BigInt(text === "true")));
+  }
+}
+
+/** The part of Z3's WebAssembly module that `evaluate` needs. */
+interface Runtime {
+  readonly HEAPU8: Uint8Array;
+  _malloc(size: number): number;
+  _free(address: number): void;
+  _async_Z3_eval_smtlib2_string: unknown;
+  async_call(entry: unknown, ...args: unknown[]): Promise<string>;
+}
+
+/** The package's own `eval_smtlib2_string` leaves the text on a stack that is reused while its thread still reads it. */
+async function evaluate(runtime: Runtime, context: unknown, commands: string): Promise<string> {
+  const bytes = new TextEncoder().encode(`${commands}\0`);
+  const address = runtime._malloc(bytes.length);
+  runtime.HEAPU8.set(bytes, address);
+  try {
+    return await runtime.async_call(runtime._async_Z3_eval_smtlib2_string, context, address);
+  } finally {
+    runtime._free(address);
+  }
+}
+
+let loading: Promise<Awaited<ReturnType<typeof import("z3-solver").init>> | null> | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Runs `task` alone, since Z3 takes one call at a time. Gives null if the package cannot be loaded. */
+export function withSolver<Result>(task: (solver: Solver) => Promise<Result>): Promise<Result | null> {
+  loading ??= import("z3-solver").then(({ init }) => init()).catch(() => null);
+  const result = queue.then(async () => {
+    const { Z3, em } = (await loading) ?? {};
+    if (Z3 === undefined) return null;
+    const config = Z3.mk_config();
+    const context = Z3.mk_context(config);
+    Z3.del_config(config);
+    try {
+      return await task(new Solver((commands) => evaluate(em, context, commands)));
+    } finally {
+      Z3.del_context(context);
+    }
+  });
+  queue = result.catch(() => {});
+  return result;
+}

@@ -1,0 +1,176 @@
+// One test input. Only the arguments are chosen in advance. Memory, and what unknown functions return,
+// are decided when a run first asks, in the type that it asks for, and every later run gets the same
+// answer. That is how code that follows pointers through structs meets valid data.
+
+import type { Constraints } from "../interpreter/constraints.js";
+import { alignUp } from "../interpreter/memory.js";
+import type { GlobalSymbol } from "../interpreter/program.js";
+import type { LaneType, Shape } from "../interpreter/shape.js";
+import type { Random, Spread } from "./random.js";
+
+/** A place in a buffer or global. */
+export interface Reference {
+  readonly key: string;
+  readonly offset: number;
+}
+
+/** A pointer without provenance is its address. */
+export type InputLane = bigint | "poison" | Reference;
+
+/** Memory of the caller. It spans the offsets `from` to `to` around `address`. */
+export interface Buffer {
+  readonly address: number;
+  readonly from: number;
+  readonly to: number;
+  readonly writable: boolean;
+  /** Only one pointer leads to it. */
+  readonly isolated: boolean;
+}
+
+export interface Cell {
+  readonly offset: number;
+  readonly size: number;
+  /** Null for plain bytes. */
+  readonly type: LaneType | null;
+  readonly value: InputLane;
+}
+
+export interface Flavor {
+  readonly spread: Spread;
+  readonly hasPoison: boolean;
+  /** Pointers may share a buffer. */
+  readonly overlaps: boolean;
+  /** Mutable globals start from their initializers, not from arbitrary contents. */
+  readonly initializes: boolean;
+  /** Unknown callees write all that they may. */
+  readonly clobbers: boolean;
+  /** The bits that the target's `freeze` picks. */
+  readonly frozen: bigint;
+}
+
+export const PLAIN: Flavor = {
+  spread: "small",
+  hasPoison: false,
+  overlaps: false,
+  initializes: false,
+  clobbers: false,
+  frozen: 0n,
+};
+
+export const BUFFER_FROM = -256;
+export const BUFFER_TO = 65536;
+const FIRST_ADDRESS = 0x10_0000;
+const PAGE = 4096;
+/** Past this many decisions, everything is zero. */
+const MAX_DECISIONS = 1024;
+
+export class Input {
+  args: (readonly InputLane[])[] = [];
+  buffers = new Map<string, Buffer>();
+  globals = new Map<string, { readonly address: number; readonly symbol: GlobalSymbol }>();
+  /** For each origin of contents, the cell over each byte that is decided. */
+  cells = new Map<string, Map<number, Cell>>();
+  results = new Map<string, { readonly shape: Shape; readonly lanes: readonly InputLane[] }>();
+  decisions = 0;
+  private top = FIRST_ADDRESS;
+
+  /** Without `random`, whatever is undecided is zero. */
+  constructor(
+    readonly flavor: Flavor,
+    private random: Random | null,
+  ) {}
+
+  /** A copy that decides nothing more. */
+  closed(flavor = this.flavor): Input {
+    const copy = new Input(flavor, null);
+    copy.args = [...this.args];
+    copy.buffers = new Map(this.buffers);
+    copy.globals = new Map(this.globals);
+    copy.cells = new Map([...this.cells].map(([origin, cells]) => [origin, new Map(cells)]));
+    copy.results = new Map(this.results);
+    copy.top = this.top;
+    return copy;
+  }
+
+  /** Keeps later allocations above an address. */
+  occupy(end: number): void {
+    this.top = Math.max(this.top, end + 1);
+  }
+
+  addressOf(symbol: GlobalSymbol): number {
+    let placed = this.globals.get(symbol.key);
+    if (placed === undefined) {
+      placed = { address: alignUp(this.top, Math.max(symbol.alignment, 64)), symbol };
+      this.occupy(placed.address + symbol.size);
+      this.globals.set(symbol.key, placed);
+    }
+    return placed.address;
+  }
+
+  newBuffer(isolated: boolean, writable = true): Reference {
+    const key = `buffer${this.buffers.size + 1}`;
+    const address = alignUp(this.top - BUFFER_FROM, PAGE);
+    this.occupy(address + BUFFER_TO);
+    this.buffers.set(key, { address, from: BUFFER_FROM, to: BUFFER_TO, writable, isolated });
+    return { key, offset: 0 };
+  }
+
+  /** A value that mostly keeps the promises made about it. */
+  decide(type: LaneType, promises: readonly Constraints[] = [], isolated = false): InputLane {
+    if (++this.decisions > MAX_DECISIONS) this.random = null;
+    const { random, flavor } = this;
+    if (random === null) return 0n;
+    if (flavor.hasPoison && !promises.some(({ noundef }) => noundef) && random.oneIn(4)) return "poison";
+    if (type.kind === "float") return random.float(type, flavor.spread);
+    if (type.kind === "pointer") {
+      const mayBeNull = flavor.spread !== "small" && !promises.some((each) => each.nonnull || each.dereferenceable > 0);
+      return type.bits < 32 || (mayBeNull && random.oneIn(8)) ? 0n : this.decidePointer(random, promises, isolated);
+    }
+    const value = random.integer(type.bits, flavor.spread);
+    const ranges = promises.find((each) => each.ranges !== null)?.ranges;
+    if (!ranges || (flavor.hasPoison && random.oneIn(2))) return value;
+    const [from, to] = random.pick(ranges);
+    return BigInt.asUintN(type.bits, from + (value % (BigInt.asUintN(type.bits, to - from) || 1n)));
+  }
+
+  /** The cell over a byte that a read of `size` bytes at `start` meets. Null if the byte is zero by default. */
+  cellAt(
+    origin: string,
+    offset: number,
+    start: number,
+    size: number,
+    hint: LaneType | null,
+    word: LaneType,
+  ): Cell | null {
+    const cells = this.cells.get(origin) ?? new Map<number, Cell>();
+    const known = cells.get(offset);
+    if (known !== undefined || this.random === null) return known ?? null;
+    const isFree = (length: number): boolean => {
+      for (let i = 1; i < length; i++) if (cells.has(offset + i)) return false;
+      return offset + length <= start + size;
+    };
+    const wordSize = word.bits / 8;
+    let cell: Cell;
+    if (hint !== null && offset === start && isFree(size))
+      cell = { offset, size, type: hint, value: this.decide(hint) };
+    // Bytes that are copied may be read as anything later.
+    else if (size > 1 && offset % wordSize === 0 && isFree(wordSize)) {
+      const type = this.random.oneIn(3) ? word : null;
+      cell = { offset, size: wordSize, type, value: this.decide(type ?? { ...word, kind: "int" }) };
+    } else cell = { offset, size: 1, type: null, value: this.decide({ ...word, kind: "int", bits: 8 }) };
+    for (let i = 0; i < cell.size; i++) cells.set(offset + i, cell);
+    this.cells.set(origin, cells);
+    return cell;
+  }
+
+  private decidePointer(random: Random, promises: readonly Constraints[], isolated: boolean): Reference {
+    if (isolated || !this.flavor.overlaps || random.oneIn(4)) return this.newBuffer(isolated);
+    const buffers = [...this.buffers].filter(([, buffer]) => !buffer.isolated).map(([key]) => key);
+    const variables = [...this.globals].filter(([, { symbol }]) => !symbol.isConstant && !symbol.isPrivate);
+    if (variables.length > 0 && !this.flavor.initializes && random.oneIn(buffers.length + 1))
+      return { key: random.pick(variables)[0], offset: 0 };
+    if (buffers.length === 0) return this.newBuffer(false);
+    const step = Math.max(random.pick([1, 4, 4, 8]), ...promises.map(({ align }) => align));
+    return { key: random.pick(buffers), offset: step * random.pick([0, 0, 0, 1, 1, -1, 2, 3]) };
+  }
+}
