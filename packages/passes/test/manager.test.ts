@@ -81,7 +81,7 @@ describe("pipeline text", () => {
   });
 
   test("options are typed by their schema", () => {
-    let seen;
+    let seen = null;
     const options = z.object({ maxSize: z.number(), label: z.string(), a: z.boolean(), b: z.boolean().default(true) });
     const passes = [{ name: "p", options, runOnModule: (_, pass) => (seen = pass.options) }];
     run("p(max-size=4;label=12,a,no-b)", { passes });
