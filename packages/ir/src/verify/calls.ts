@@ -12,7 +12,7 @@ import type { FunctionType } from "../types/derived-types.js";
 import { attributesProblem, type Target } from "./attributes.js";
 import { bundlesProblem } from "./bundles.js";
 import { inlineAsmProblem } from "./inline-asm.js";
-import { intrinsicCallProblem } from "./intrinsics/index.js";
+import { intrinsicCallProblem, isRetired } from "./intrinsics/index.js";
 import {
   argumentHas,
   argumentsOf,
@@ -141,9 +141,10 @@ function immediateProblem(call: Node, index: number): Reason {
   const callee = calleeOf(call);
   const declared = callee.kind === "function" ? globalData(callee).attributes.param(index) : null;
   if (!declared?.has("immarg")) return "has immarg, which the callee's parameter lacks";
+
   const value = operand(call, index);
   if (value.kind !== "int" && value.kind !== "fp")
-    return `is an immarg, so it must be a literal number, but is ${describe(value)}`;
+    return isRetired(callee) ? null : `is an immarg, so it must be a literal number, but is ${describe(value)}`;
   const range = callData(call).attributes.param(index).get("range") ?? declared.get("range");
   if (range === null || value.kind !== "int") return null;
   const wrap = (number: bigint): bigint => BigInt.asUintN(value.type.primitiveSizeInBits, number - range.lower);

@@ -71,3 +71,10 @@ define tailcc i32 @f(ptr %p) {
   ret i32 %r
 }
 !0 = !{!"char", !{!"root"}, i64 0}
+; ---
+; LLVM no longer has this intrinsic, and rewrites its calls whatever their arguments.
+declare i32 @llvm.amdgcn.atomic.inc.i32.p0(ptr, i32, i32 immarg, i32 immarg, i1 immarg)
+define i32 @f(ptr %p, i32 %order) {
+  %r = call i32 @llvm.amdgcn.atomic.inc.i32.p0(ptr %p, i32 1, i32 %order, i32 0, i1 false)
+  ret i32 %r
+}

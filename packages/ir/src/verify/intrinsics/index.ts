@@ -3,6 +3,7 @@
 import type { Node } from "../../core/node.js";
 import { callData, calleeOf } from "../../core/payloads.js";
 import { hasUnnamedStruct, lookupIntrinsic, mangleName, matchSignature } from "../../intrinsics/index.js";
+import { TARGETS } from "../../intrinsics/table.js";
 import { refText } from "../../text/print.js";
 import { argumentsOf, signatureOf } from "../queries.js";
 import type { Reason, Run } from "../run.js";
@@ -39,6 +40,11 @@ function examine(fn: Node): Callee {
   };
 }
 
+/** Whether it is named for a target that no longer has it. LLVM's reader rewrites such calls before any check. */
+export function isRetired({ name }: Node): boolean {
+  return lookupIntrinsic(name) === null && Object.hasOwn(TARGETS, name.split(".")[1]);
+}
+
 export function intrinsicCallProblem(run: Run, call: Node): Reason {
   const callee = calleeOf(call);
   const reason = reasonAgainst(run, call, callee);
@@ -47,7 +53,8 @@ export function intrinsicCallProblem(run: Run, call: Node): Reason {
 
 function reasonAgainst(run: Run, call: Node, callee: Node): Reason {
   const { functionType } = callData(call);
-  if (functionType !== signatureOf(callee)) return `has type ${signatureOf(callee)}, but is called as ${functionType}`;
+  if (functionType !== signatureOf(callee) && !isRetired(callee))
+    return `has type ${signatureOf(callee)}, but is called as ${functionType}`;
   const { name, problem, rule } = run.once(examine, callee);
   if (call.op.format === "invoke" && !INVOKABLE.test(name)) return "cannot be invoked; use call";
   if (problem !== null || name === "") return problem;
