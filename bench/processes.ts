@@ -4,6 +4,9 @@ import { spawnSync } from "node:child_process";
 
 export type CommandLine = readonly [program: string, ...args: string[]];
 
+// Reading extra certificates can double Node's start-up time, which would flatter any ratio to `node -e 0`.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 /** Returns the program's standard output and error. `install` is what provides it on Debian. */
 export function run([program, ...args]: CommandLine, install = program): { stdout: string; stderr: string } {
   const { error, status, signal, stdout, stderr } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 28 });

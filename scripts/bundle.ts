@@ -7,18 +7,18 @@ import { ENTRY_POINTS } from "./entry-points.js";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
-/** Loading zod's many files takes as long as starting Node, so the few parts that we use are bundled. */
-const BUNDLED = "zod";
+/** Loading their many files takes longer than a small run, so the parts that we use are bundled. */
+const BUNDLED = ["commander", "zod"];
 
-/** Node imports a CommonJS package more slowly than it requires one. */
-const requireCommander: Plugin = {
-  name: "require-commander",
+/** commander is CommonJS, and an ES module has no `require` for Node's own modules. */
+const importBuiltins: Plugin = {
+  name: "import-builtins",
   setup(bundler) {
-    bundler.onResolve({ filter: /^commander$/ }, ({ path }) => ({ path, namespace: "required" }));
-    bundler.onLoad({ filter: /./, namespace: "required" }, () => ({
-      contents: `import { createRequire } from "node:module";
-        export const { Argument, Command, CommanderError, InvalidArgumentError, Option } =
-          createRequire(import.meta.url)("commander");`,
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === "require-call" ? { path, namespace: "builtin" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `import builtin from "${path}"; module.exports = builtin;`,
     }));
   },
 };
@@ -39,9 +39,9 @@ export async function bundle(folder: string): Promise<Metafile> {
     platform: "node",
     target: "node20",
     external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
-      (name) => name !== BUNDLED,
+      (name) => !BUNDLED.includes(name),
     ),
-    plugins: [requireCommander],
+    plugins: [importBuiltins],
     // Less to scan at each start. Names stay, for stack traces and the debugger.
     minifyWhitespace: true,
     lineLimit: 120,
@@ -49,6 +49,7 @@ export async function bundle(folder: string): Promise<Metafile> {
     logLevel: "warning",
   });
   chmodSync(join(folder, "cli.js"), 0o755);
-  copyFileSync(join(ROOT, "node_modules", BUNDLED, "LICENSE"), join(folder, `LICENSE.${BUNDLED}`));
+  for (const name of BUNDLED)
+    copyFileSync(join(ROOT, "node_modules", name, "LICENSE"), join(folder, `LICENSE.${name}`));
   return metafile;
 }

@@ -25,5 +25,5 @@ export function toDoubleDash(args: readonly string[], command: Command): string[
 
 /** Spells the flags in commander's help and messages with one dash. */
 export function toSingleDash(text: string): string {
-  return text.replace(/(?<=^|[\s'])--(?=[a-z])/g, "-");
+  return text.replace(/(?<=^|[\s'])--(?=[a-zA-Z])/g, "-");
 }

@@ -10,6 +10,8 @@ import { clearStatus, writeErr, writeOut } from "./terminal.js";
 const COMMANDS = new Map<string, () => Promise<{ register(program: Command): void }>>([
   ["opt", () => import("./commands/opt.js")],
   ["verify", () => import("./commands/verify.js")],
+  ["run", () => import("./commands/run.js")],
+  ["check", () => import("./commands/check.js")],
 ]);
 
 async function main(args: readonly string[]): Promise<void> {

@@ -119,6 +119,21 @@ describe("plug-ins", () => {
     expect(command([...load, "-print-passes"], { cwd }).stdout).toMatch(/ {2}dce\n.* {2}rename\(to/s);
   });
 
+  test("-check-each reverts a wrong pass, goes on, and fails", () => {
+    write(
+      "wrong.js",
+      `export default { name: "wrong", runOnFunction(fn) {
+         const [add, ret] = fn.blocks[0];
+         ret.setOperand(0, add);
+       } };`,
+    );
+    const flags = "-load-pass-plugin=wrong.js -passes=wrong,dce -check-each";
+    const { status, stdout, stderr } = opt(flags);
+    expect([status, stdout]).toEqual([1, opt("-passes=dce").stdout]);
+    expect(stderr).toMatch(/'wrong' broke @f.*\+ {2}ret i32 %dead.*check-each: 2 tested, 2 wrong, 0 unknown/s);
+    expect([opt(`${flags} -o wrong.ll`).status, existsSync(join(cwd, "wrong.ll"))]).toEqual([1, false]);
+  });
+
   write(
     "faulty.js",
     `export const throws = { name: "throws", runOnFunction(fn) {

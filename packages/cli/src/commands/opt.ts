@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { type Module, printModule } from "sandbox-ir";
 import { assemble } from "sandbox-ir/llvm";
+import { BAD_INPUT, Failure } from "../failure.js";
 import { readInput, report, requireValid } from "../input.js";
 import { checkFilter } from "../opt/filter.js";
 import { addOptOptions, type OptOptions } from "../opt/options.js";
@@ -22,9 +23,13 @@ async function opt(file: string | undefined, options: OptOptions): Promise<void>
   if (!options.disableVerify) requireValid(module);
   checkFilter(module, options);
   if (plan !== null) {
-    const changed = await (await import("../opt/run.js")).runPlan(module, plan, options);
+    const { changed, foundWrong } = await (await import("../opt/run.js")).runPlan(module, plan, options);
     if (changed && !options.disableVerify)
       requireValid(module, "the passes left invalid IR; -verify-each names the pass");
+    if (foundWrong) {
+      process.exitCode = BAD_INPUT;
+      if ((options.o ?? "-") !== "-") throw new Failure(`${options.o} was not written, since a change was wrong`);
+    }
   }
   if (dotCfg !== undefined || dotDefUse !== undefined) (await import("../opt/graphs.js")).writeGraphs(module, options);
   if (!options.disableOutput) writeResult(module, options);
@@ -34,6 +39,7 @@ export function register(program: Command): void {
   const command = program
     .command("opt")
     .description("read LLVM IR, run passes on it, verify it and write it")
-    .argument("[file]", "a .ll or .bc file; standard input by default");
+    .argument("[file]", "a .ll or .bc file; standard input by default")
+    .showHelpAfterError("-help lists the flags. Passes go in -passes=…, such as -passes=default.");
   addOptOptions(command).action(opt);
 }

@@ -29,9 +29,16 @@ async function watchersFor(module: Module, { registry }: Plan, options: OptOptio
   return watchers;
 }
 
-/** Returns whether the module has changed. */
-export async function runPlan(module: Module, plan: Plan, options: OptOptions): Promise<boolean> {
+export interface Outcome {
+  readonly changed: boolean;
+  /** `-check-each` had a change reverted. */
+  readonly foundWrong: boolean;
+}
+
+export async function runPlan(module: Module, plan: Plan, options: OptOptions): Promise<Outcome> {
   const instrumentation = await watchersFor(module, plan, options);
+  const checker = options.checkEach ? (await import("../check-each.js")).eachChecker(writeErr) : null;
+  if (checker !== null) instrumentation.push(checker);
   const trace = options.trace === undefined ? null : (await import("./trace.js")).traceTo(options.trace, module);
   if (trace !== null) instrumentation.push(trace.recording);
   let report: RunReport;
@@ -53,5 +60,6 @@ export async function runPlan(module: Module, plan: Plan, options: OptOptions): 
   for (const note of report.notes) writeErr(`sandbox-ir: note: ${note}`);
   if (options.stats) writeErr(statisticsTable(report));
   if (options.timePasses) writeErr(timingTable(report));
-  return report.changed;
+  if (checker !== null) writeErr(checker.summary());
+  return { changed: report.changed, foundWrong: checker !== null && checker.counts.wrong > 0 };
 }
