@@ -15,6 +15,7 @@ import {
   disassemble,
   findTool,
   isBitcode,
+  LLVMError,
   parseViaLLVM,
   readModule,
   runLli,
@@ -120,6 +121,10 @@ describeWithLLVM("the bridge", () => {
   test("LLVM's diagnostics name the user's file", () => {
     expect(() => assemble("define void @f() {\n  frob\n}", { fileName: "mine.ll" })).toThrow(/mine\.ll:2:3: error/);
     expect(() => disassemble(Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 1))).toThrow(/llvm-dis rejected/);
+  });
+
+  test("bitcode that is cut short is never an empty module", () => {
+    for (const length of [4, 8, 40]) expect(() => parseViaLLVM(assemble(SUM).subarray(0, length))).toThrow(LLVMError);
   });
 
   test("opt runs its passes, and a wrong flag is reported even if the input is never read", () => {

@@ -44,17 +44,26 @@ export function assemble(source: IRSource, options: BridgeOptions = {}): Uint8Ar
   return source instanceof Uint8Array && isBitcode(source) ? source : filter("llvm-as", ["-o", "-"], source, options);
 }
 
+function disassembleToBytes(bitcode: Uint8Array, options: BridgeOptions): Buffer {
+  const text = filter("llvm-dis", ["-o", "-"], bitcode, options);
+  // llvm-dis succeeds, silently, on a file that ends soon after the magic number.
+  if (text.length === 0)
+    throw new LLVMError("rejected", `${options.fileName ?? "the bitcode"} holds no module; it may have been cut short`);
+  return text;
+}
+
 /** Text from `llvm-dis`. */
 export function disassemble(bitcode: Uint8Array, options: BridgeOptions = {}): string {
-  return filter("llvm-dis", ["-o", "-"], bitcode, options).toString();
+  return disassembleToBytes(bitcode, options).toString();
 }
 
 function parseOutput(text: Uint8Array, program: string, options: BridgeOptions & ParseOptions): Module {
   const { fileName = STDIN } = options;
   // The lines are those that LLVM printed, so a message must not place them in the user's file.
-  const module = parseModule(text, { ...options, fileName: `${fileName} (after ${program})` });
+  const printed = `${fileName} (after ${program})`;
+  const module = parseModule(text, { ...options, fileName: printed });
   module.node.name = fileName;
-  if (module.sourceFileName === STDIN) module.setSourceFileName(fileName);
+  if ([STDIN, printed].includes(module.sourceFileName)) module.setSourceFileName(fileName);
   return module;
 }
 
@@ -64,7 +73,7 @@ function parseOutput(text: Uint8Array, program: string, options: BridgeOptions &
  */
 export function parseViaLLVM(source: IRSource, options: BridgeOptions & ParseOptions = {}): Module {
   const bitcode = assemble(source, options);
-  return parseOutput(filter("llvm-dis", ["-o", "-"], bitcode, options), "llvm-dis", options);
+  return parseOutput(disassembleToBytes(bitcode, options), "llvm-dis", options);
 }
 
 /** Runs LLVM's `opt` with arguments such as `["-passes=instcombine"]`, and returns the result as a new module. */
