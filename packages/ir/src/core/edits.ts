@@ -12,14 +12,23 @@ function touch(node: Node, parent: Node | null, cfg: boolean): void {
   const { graph } = node;
   if (parent === null || parent.kind === "module") {
     if (node.scope !== null) graph.bump(node.scope.body);
-    if (parent !== null || node.kind === "module" || node.kind === "metadata") graph.bump(graph.outside);
+    if (parent !== null || showsInText(node)) graph.bump(graph.outside);
     return;
   }
   const fn = parent.kind === "block" ? parent.parent : parent;
-  if (fn === null) return;
+  if (fn === null) {
+    // A removed block still defines values, and is still a predecessor of its successors.
+    graph.bump(graph.outside);
+    return;
+  }
   const scope = scopeOf(fn);
   graph.bump(scope.body);
   if (cfg) graph.bump(scope.cfg);
+}
+
+/** Whether a node without a parent can affect a module's text. */
+function showsInText({ kind, firstUse, firstWeakUse }: Node): boolean {
+  return (kind !== "instruction" && kind !== "record") || firstUse !== null || firstWeakUse !== null;
 }
 
 /** Whatever is last in a block decides its successors, terminator or not. */

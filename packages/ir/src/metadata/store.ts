@@ -1,3 +1,4 @@
+import type { ChangeKind } from "sandbox-ir/tracker";
 import { linkOperands } from "../core/build.js";
 import type { Graph } from "../core/graph.js";
 import { initOperands, NO_USE_LIST, Node, WEAK } from "../core/node.js";
@@ -19,6 +20,16 @@ const FIXED_KINDS = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias
   callback llvm.preserve.access.index vcall_visibility noundef annotation nosanitize func_sanitize exclude memprof
   callsite kcfi_type pcsections DIAssignID coro.outside.frame mmra noalias.addrspace callee_type nofree captures
   alloc_token implicit.ref`;
+
+/** Gives a kind its number, or with undefined takes it away. */
+const KIND: ChangeKind<[Map<string, number>, string], number | undefined> = {
+  swap([kinds, kind], id) {
+    const previous = kinds.get(kind);
+    if (id === undefined) kinds.delete(kind);
+    else kinds.set(kind, id);
+    return previous;
+  },
+};
 
 /** Uniques the metadata of one context. Like constants, metadata stays interned across reverts. */
 export class MetadataStore {
@@ -85,6 +96,11 @@ export class MetadataStore {
       this.kinds.set(kind, id);
     }
     return id;
+  }
+
+  /** Numbers a new kind through the log, so that a reverted attempt cannot affect the order of later attachments. */
+  registerKind(kind: string): void {
+    if (!this.kinds.has(kind)) this.graph.tracker.perform(KIND, [this.kinds, kind], this.kinds.size);
   }
 
   /** A list of attachments with one more, after any others of its kind. */

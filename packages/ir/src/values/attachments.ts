@@ -21,9 +21,12 @@ export function attach(owner: Node, kind: string, node: MDNode | null, replace: 
     if (node !== owner.dbg) setField(owner, DEBUG_LOC, node);
     return;
   }
+  graph.tracker.hold();
+  if (node !== null) graph.metadata.registerKind(kind);
   const kept = (attachments ?? []).filter((other) => !replace || other.kind !== kind);
   const next = node === null ? kept : graph.metadata.withAttachment(kept, kind, node);
   const same =
     next.length === (attachments?.length ?? 0) && next.every((entry, i) => entry.node === attachments?.[i].node);
   if (!same) setField(owner, ATTACHMENTS, next.length === 0 ? null : next);
+  graph.tracker.release();
 }

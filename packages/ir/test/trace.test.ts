@@ -1,0 +1,267 @@
+import { readFileSync } from "node:fs";
+import * as ir from "sandbox-ir";
+import {
+  getChildren,
+  getNode,
+  parseTrace,
+  printSnapshot,
+  recordTrace,
+  renderSnapshot,
+  serializeTrace,
+  snapshot,
+  stopSnapshots,
+  TraceError,
+} from "sandbox-ir/trace";
+import { describe, expect, test } from "vitest";
+
+const VERSION_1 = readFileSync(new URL("fixtures/trace-v1.json", import.meta.url), "utf8");
+
+function chain(length) {
+  const adds = Array.from({ length }, (_, i) => `  %${i + 1} = add i32 %${i}, 1\n`);
+  const module = ir.parseModule(`define i32 @f(i32 %0) {\nentry:\n${adds.join("")}  ret i32 %${length}\n}`);
+  const f = module.getFunction("f");
+  return { module, ctx: module.context, f, instructions: f.instructions };
+}
+
+function objectsIn(value, found = new Set()) {
+  if (typeof value === "object" && value !== null && found.size < found.add(value).size) {
+    for (const inner of Object.values(value)) objectsIn(inner, found);
+  }
+  return found;
+}
+
+describe("snapshots", () => {
+  test("are frozen plain data that later edits leave alone", () => {
+    const { module, instructions } = chain(3);
+    const text = ir.printModule(module);
+    const first = snapshot(module);
+    instructions[0].setName("x");
+    const second = snapshot(module);
+    expect([...objectsIn(first), ...objectsIn(second)].every(Object.isFrozen)).toBe(true);
+    expect(printSnapshot(JSON.parse(JSON.stringify(first)))).toBe(text);
+    expect(printSnapshot(second)).toContain("%x = add");
+    expect(snapshot(module)).toBe(second);
+  });
+
+  test("an insertion that renumbers 5,000 values makes a few new objects", () => {
+    const { module, instructions } = chain(5000);
+    const old = objectsIn(snapshot(module));
+    instructions[1].clone().insertBefore(instructions[1]);
+    expect([...objectsIn(snapshot(module))].filter((object) => !old.has(object)).length).toBeLessThan(25);
+    expect(printSnapshot(snapshot(module))).toBe(ir.printModule(module));
+  });
+
+  test("a reverted attempt leaves the very same snapshot", () => {
+    const { module, ctx, f } = chain(3);
+    const before = snapshot(module);
+    ctx.save();
+    f.eraseFromParent();
+    ctx.revert();
+    expect(snapshot(module)).toBe(before);
+  });
+
+  test("hold the CFG and the def-use graph under the live objects' ids", () => {
+    const { module, f, instructions } = chain(2);
+    const tail = f.entryBlock.splitBefore(instructions[1]);
+    const view = snapshot(module);
+    const [entry, second] = getChildren(view, f.id);
+    expect([second.id, second.predecessors]).toEqual([tail.id, [entry.id]]);
+    expect(getNode(view, entry.last)).toMatchObject({ opcode: "br", operands: [tail.id] });
+    const [used, constant] = getNode(view, instructions[1].id).operands;
+    expect(used).toBe(instructions[0].id);
+    expect(getNode(view, constant)).toMatchObject({ kind: "constant", type: ["i32"], text: ["1"] });
+  });
+
+  test("spans say where each value is defined and named", () => {
+    const { module, instructions } = chain(2);
+    const { text, spans } = renderSnapshot(snapshot(module));
+    const pieces = spans
+      .filter(({ id }) => id === instructions[0].id)
+      .map(({ role, from, to }) => [role, text.slice(from, to)]);
+    expect(pieces).toEqual([
+      ["text", "%1 = add i32 %0, 1"],
+      ["name", "%1"],
+      ["name", "%1"],
+    ]);
+  });
+
+  test("are up to date inside a listener that was added first", () => {
+    const { module, ctx, instructions } = chain(1);
+    const seen = [];
+    ctx.addListener(() => seen.push(printSnapshot(snapshot(module))));
+    snapshot(module);
+    instructions[0].setName("x");
+    expect(seen).toEqual([ir.printModule(module)]);
+  });
+
+  test("once recording stops no observer is left, and a later snapshot starts afresh", () => {
+    const { module, ctx, instructions } = chain(1);
+    snapshot(module);
+    stopSnapshots(module);
+    recordTrace(module).stop();
+    expect(ctx.tracker.observers).toEqual([]);
+    instructions[0].setName("x");
+    expect(printSnapshot(snapshot(module))).toContain("%x = add");
+  });
+});
+
+describe("traces", () => {
+  test("hold reverted attempts, checkpoints, passes and remarks", () => {
+    const { module, ctx, f, instructions } = chain(1);
+    const recording = recordTrace(module);
+    recording.beforePass({ pass: "rename", function: f });
+    ctx.save();
+    instructions[0].setName("tried");
+    const stash = ctx.stash();
+    recording.remark({
+      pass: "rename",
+      kind: "reverted",
+      function: f,
+      message: "no gain",
+      costBefore: 2,
+      costAfter: Infinity,
+    });
+    ctx.transaction(() => ctx.apply(stash));
+    const recorded = recording.stop();
+    const trace = parseTrace(serializeTrace(recorded));
+    expect(trace.steps).toEqual(recorded.steps);
+    expect(trace.steps.map(({ kind }) => kind)).toEqual([
+      "pass",
+      "save",
+      "change",
+      "stash",
+      "remark",
+      "save",
+      "apply",
+      "accept",
+    ]);
+    expect(trace.steps[2]).toMatchObject({ change: "set-field", target: instructions[0].id });
+    expect(trace.steps[4]).toEqual({
+      kind: "remark",
+      pass: "rename",
+      verdict: "reverted",
+      message: "no gain",
+      function: f.id,
+      costBefore: 2,
+      patches: [],
+    });
+    expect([2, 3, 4, 8].map((at) => trace.textAt(at).includes("%tried"))).toEqual([false, true, false, true]);
+    expect(() => trace.textAt(9)).toThrow("the trace has positions 0 to 8");
+    expect(() => recording.remark({ pass: "late", message: "" })).toThrow("has been stopped");
+  });
+
+  test("leave out changes to another module of the context", () => {
+    const { module, ctx } = chain(1);
+    const recording = recordTrace(module);
+    ir.GlobalVariable.create(ir.Module.create(ctx), "g", ctx.i8).setName("h");
+    expect(recording.stop().steps).toEqual([]);
+  });
+
+  test("10,000 steps can be visited backwards, forwards and at random", () => {
+    const { module, instructions } = chain(100);
+    const recording = recordTrace(module);
+    for (let i = 1; i <= 10_000; i++) instructions[i % 100].setName(`v${i}`);
+    const trace = parseTrace(serializeTrace(recording.stop()));
+    const forwards = Array.from({ length: 10_000 }, (_, i) => i + 1);
+    const positions = [
+      ...forwards.toReversed(),
+      ...forwards.slice(0, 300),
+      ...forwards.slice(0, 50).map((i) => (i * 7919) % 10_000),
+    ];
+    const wrong = positions.filter((at) => getNode(trace.snapshotAt(at), instructions[at % 100].id).name !== `v${at}`);
+    expect(wrong).toEqual([]);
+  });
+});
+
+describe("trace files", () => {
+  test("version 1 keeps opening", () => {
+    const trace = parseTrace(VERSION_1);
+    const start = readFileSync(new URL("fixtures/trace-v1.ll", import.meta.url), "utf8");
+    const revert = trace.steps.findIndex(({ kind }) => kind === "revert");
+    expect(trace.textAt(0)).toBe(start);
+    expect(trace.textAt(revert)).toBe(start.replace("%1 = mul i32 %0, 8", "%1 = shl i32 %0, 3"));
+    expect(trace.textAt(revert + 1)).toBe(start);
+    expect(trace.textAt(trace.steps.length)).toBe(start.replaceAll("@g ", "@h ").replaceAll("@g,", "@h,"));
+  });
+
+  test("the example in the docs opens", () => {
+    const docs = readFileSync(new URL("../../../docs/traces.md", import.meta.url), "utf8");
+    const trace = parseTrace(/```json\n([^`]*)/.exec(docs)[1]);
+    expect([trace.textAt(2), trace.textAt(3)]).toEqual(["@h = external global i32\n", "@g = external global i32\n"]);
+  });
+
+  test("open with a byte order mark, CRLF and other spacing, as text or as bytes", () => {
+    const saved = `\ufeff${JSON.stringify(JSON.parse(VERSION_1), null, 2).replaceAll("\n", "\r\n")}`;
+    for (const input of [saved, new TextEncoder().encode(saved)])
+      expect(parseTrace(input).steps).toEqual(parseTrace(VERSION_1).steps);
+  });
+
+  const edited = (edit) => {
+    const file = JSON.parse(VERSION_1);
+    edit(
+      file,
+      file.steps.findIndex(({ kind }) => kind === "change"),
+    );
+    return JSON.stringify(file);
+  };
+  const instruction = (file) => file.start.nodes.find(({ kind, next }) => kind === "instruction" && next);
+
+  test.each([
+    ["empty", "", /not JSON, or was cut short/],
+    ["cut short", VERSION_1.slice(0, 500), /not JSON, or was cut short/],
+    ["other JSON", "[1]", /this is not a trace/],
+    ["newer", edited((file) => Object.assign(file, { version: 2, extra: 1 })), /version 2.*reads up to version 1/],
+    [
+      "a wrong type",
+      edited((file) => Object.assign(file.start.nodes[1], { name: 5 })),
+      /start\.nodes\[1\]\.name: .*expected string/,
+    ],
+    ["an unknown step", edited((file) => Object.assign(file.steps[0], { kind: "dance" })), /steps\[0\]\.kind/],
+    ["a lost node", edited((file) => file.start.nodes.pop()), /start: node \d+ /],
+    ["a lost step", edited((file, change) => file.steps.splice(change, 1)), /steps\[\d+\]: /],
+    [
+      "a cycle",
+      edited((file) => Object.assign(instruction(file), { next: instruction(file).id })),
+      /not where its neighbours say/,
+    ],
+    [
+      "a lost root",
+      edited((file) => Object.assign(file.start, { root: 99999 })),
+      /the root, node 99999, is not a module/,
+    ],
+    [
+      "a patch of the wrong type",
+      edited((file) =>
+        Object.assign(file.steps[0], { patches: [{ op: "replace", path: [file.start.root, "text"], value: 1 }] }),
+      ),
+      /steps\[0\]: the new 'text' of node \d+ has the wrong type/,
+    ],
+    [
+      "a patch to no field",
+      edited((file) =>
+        Object.assign(file.steps[0], { patches: [{ op: "replace", path: [file.start.root, "__proto__"], value: {} }] }),
+      ),
+      /steps\[0\]\.patches\[0\]\.path\[1\]/,
+    ],
+  ])("one that is %s gets a clear error", (_, text, message) => {
+    expect(() => parseTrace(text)).toThrow(
+      expect.objectContaining({ name: "TraceError", message: expect.stringMatching(message) }),
+    );
+  });
+
+  test("with any one number changed, a file is refused or prints at every step", () => {
+    let refused = 0;
+    for (const { index, 0: digits } of VERSION_1.matchAll(/\d+/g)) {
+      try {
+        const trace = parseTrace(
+          VERSION_1.slice(0, index) + (Number(digits) + 1) + VERSION_1.slice(index + digits.length),
+        );
+        for (let at = 0; at <= trace.steps.length; at++) trace.textAt(at);
+      } catch (error) {
+        expect(error).toBeInstanceOf(TraceError);
+        refused++;
+      }
+    }
+    expect(refused).toBeGreaterThan(50);
+  });
+});

@@ -1,0 +1,125 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import * as ir from "sandbox-ir";
+import { parseTrace, printSnapshot, recordTrace, serializeTrace, snapshot } from "sandbox-ir/trace";
+import { expect, test } from "vitest";
+import { assertAsObserved, assertSameText, observe, StampLedger } from "./observe.js";
+import { EDITS, Session, Tally } from "./session.js";
+
+const TEXT = readFileSync(new URL("everything.ll", import.meta.url), "utf8");
+/** `EXACTNESS_SCALE=20` searches twenty times as long. */
+const SCALE = Number(process.env.EXACTNESS_SCALE ?? 1);
+
+function forSeeds(runs, body) {
+  const property = fc.property(fc.noBias(fc.integer()), (seed) => body(ir.parseModule(TEXT), seed));
+  fc.assert(property, { seed: 22, numRuns: runs * SCALE, endOnFailure: true });
+}
+
+test("after every revert and apply, text, identity and use-list order are as they were", () => {
+  const tally = new Tally();
+  forSeeds(60, (module, seed) => {
+    const session = new Session(module, seed, tally, { burst: 80 });
+    for (let round = 0; round < 3; round++) session.round();
+  });
+  expect(EDITS.map(([name]) => name).filter((name) => !tally.changed.has(name))).toEqual([]);
+  expect(tally.refused).toBeGreaterThan(1000);
+});
+
+test("an edit that throws has changed nothing, with no checkpoint open", () => {
+  const tally = new Tally();
+  forSeeds(4, (module, seed) => {
+    let last = observe(module);
+    let { version } = module.context.tracker;
+    const afterEach = () => {
+      if (module.context.tracker.version === version) assertAsObserved(module, last, "with no change");
+      else last = observe(module);
+      ({ version } = module.context.tracker);
+    };
+    const session = new Session(module, seed, tally, { burst: 20, afterEach });
+    for (let i = 0; i < 20; i++) session.burst();
+  });
+  expect(tally.refused).toBeGreaterThan(50);
+});
+
+test("equal stamps mean equal IR", () => {
+  forSeeds(10, (module, seed) => {
+    const ledger = new StampLedger();
+    new Session(module, seed, new Tally(), { burst: 40, afterEach: () => ledger.check(module) }).round();
+  });
+});
+
+test("a listener can read and print everything during every event, and sees every change", () => {
+  const kinds = new Set();
+  forSeeds(6, (module, seed) => {
+    let seen = ir.printModule(module);
+    module.context.addListener((event) => {
+      kinds.add(event.kind);
+      expect(String(event.target)).toBeTypeOf("string");
+      seen = observe(module, [event.target]).text;
+    });
+    const afterEach = () => assertSameText(seen, ir.printModule(module), "at the last event");
+    new Session(module, seed, new Tally(), { burst: 20, afterEach }).round();
+  });
+  expect([...kinds].sort()).toEqual(["create", "erase", "move", "set-field", "set-use"]);
+});
+
+test("the checking mode finds nothing, and looking back at a checkpoint disturbs nothing", () => {
+  forSeeds(10, (module, seed) => {
+    const { context } = module;
+    ir.checkReverts(module);
+    let count = 0;
+    const afterEach = () => {
+      if (!context.tracker.isTracking || count++ % 10 !== 0) return;
+      const now = observe(module);
+      for (const { text } of ir.listChanges(context, { depth: 1 }))
+        if (/badref|undefined/.test(text)) throw new Error(text);
+      assertSameText(ir.textAtCheckpoint(module, { depth: 1 }), start, "at the outermost checkpoint");
+      assertAsObserved(module, now, "after looking back");
+    };
+    const start = ir.printModule(module);
+    new Session(module, seed, new Tally(), { burst: 20, afterEach }).round();
+  });
+});
+
+test("an undo history returns to the exact state of each step", () => {
+  forSeeds(15, (module, seed) => {
+    const history = new ir.UndoHistory(module.context.tracker);
+    const session = new Session(module, seed, new Tally(), { burst: 40 });
+    const states = [observe(module)];
+    for (let i = 0; i < 12; i++) {
+      const from = history.position;
+      history.step(`step ${i}`, () => session.burst());
+      if (history.position > from) states.splice(from + 1, states.length, observe(module, session.picker.recent));
+      if (session.picker.bool()) continue;
+      history.jumpTo(session.picker.int(states.length));
+      assertAsObserved(module, states[history.position], `seed ${seed}, after a jump`);
+    }
+  });
+});
+
+test("a snapshot prints as its module does, whether taken often or seldom", () => {
+  forSeeds(15, (module, seed) => {
+    let count = 0;
+    const afterEach = () => {
+      if (count++ % (1 + (seed & 7)) === 0)
+        assertSameText(printSnapshot(snapshot(module)), ir.printModule(module), "in the snapshot");
+    };
+    new Session(module, seed, new Tally(), { burst: 40, afterEach }).round();
+  });
+});
+
+test("a trace that has been through its file gives the exact text at every step", () => {
+  forSeeds(10, (module, seed) => {
+    const recording = recordTrace(module);
+    const texts = [ir.printModule(module)];
+    const note = () => {
+      texts[recording.position] ??= ir.printModule(module);
+    };
+    module.context.tracker.observe({ changed: note, after: note });
+    new Session(module, seed, new Tally(), { burst: 30 }).round();
+    const trace = parseTrace(serializeTrace(recording.stop()));
+    expect(trace.steps.length).toBe(texts.length - 1);
+    for (let at = trace.steps.length; at >= 0; at--)
+      assertSameText(trace.textAt(at), texts[at], `seed ${seed}, position ${at}`);
+  });
+});
