@@ -16,7 +16,7 @@ import {
 import { Cleanup, type Home } from "./cleanup.js";
 import type { VectorContext } from "./context.js";
 import { allSame, earliest, floorPowerOfTwo, keyOf, latest, Refusal, type RefusalReason, widen } from "./lanes.js";
-import { judgeBundle, type Verdict } from "./legality.js";
+import { type BundleVerdict, judgeBundle } from "./legality.js";
 import type { LoadRuns } from "./load-runs.js";
 import { MemoryOrder } from "./memory-order.js";
 import { canNarrow } from "./narrowing.js";
@@ -45,8 +45,8 @@ export class Emitter {
   readonly consulted = new Set<Tactic>();
   /** Why bundles had to be packed. */
   readonly refusals = new Set<RefusalReason>();
-  readonly shuffler: Shuffler;
-  readonly cleanup: Cleanup;
+  private readonly shuffler: Shuffler;
+  private readonly cleanup: Cleanup;
   /** Where each value lies, by the type of the elements that hold it. A narrower one holds its low bits. */
   private readonly homes = new Map<Type, Map<Value, Home>>();
   private readonly built = new Map<string, Value>();
@@ -72,7 +72,7 @@ export class Emitter {
     return this.tactics.includes(tactic);
   }
 
-  judge(lanes: readonly Value[]): Verdict {
+  judge(lanes: readonly Value[]): BundleVerdict {
     const verdict = judgeBundle(lanes, this.context.dependences);
     const rewritten = verdict.kind === "widen" && verdict.operation.form === "partial";
     return rewritten && this.uses("no-rewrite") ? judgeBundle(lanes, this.context.dependences, false) : verdict;
@@ -111,6 +111,11 @@ export class Emitter {
     return vector;
   }
 
+  /** Erases an instruction without users whose work the new code does. What fed it stays until `finish`. */
+  retire(inst: Instruction): void {
+    this.cleanup.retire(inst);
+  }
+
   /** Gives the users of the scalars their lanes, and erases all that is dead. */
   finish(): void {
     this.cleanup.run(() => !this.uses("no-extracts"));
@@ -134,7 +139,7 @@ export class Emitter {
 
   private build(lanes: readonly Value[], anchor: Instruction, element: Type): Value {
     if (this.holds(lanes, element)) return this.assemble(lanes, anchor, element);
-    const verdict: Verdict =
+    const verdict: BundleVerdict =
       this.depth > MAX_DEPTH || this.fuel-- < 0 ? { kind: "pack", reason: "too-large" } : this.judge(lanes);
     const narrow = element !== lanes[0].type.scalarType;
     if (verdict.kind === "pack") this.refusals.add(verdict.reason);

@@ -4,7 +4,7 @@ import { allSame, type RefusalReason } from "./lanes.js";
 import { matchOperation, type Operation, shapeOf } from "./operations.js";
 
 /** How a bundle can become a vector. Packing its scalars one by one always works, and says why nothing better does. */
-export type Verdict =
+export type BundleVerdict =
   | { readonly kind: "constant" | "splat" }
   | { readonly kind: "load"; readonly loads: readonly LoadInst[] }
   | { readonly kind: "phi"; readonly phis: readonly PHINode[] }
@@ -13,7 +13,7 @@ export type Verdict =
 
 const MAX_INCOMING = 16;
 
-const pack = (reason: RefusalReason): Verdict => ({ kind: "pack", reason });
+const pack = (reason: RefusalReason): BundleVerdict => ({ kind: "pack", reason });
 
 /** Judges a bundle by its lanes alone. Whether loads can move together is for the scheduler to say. */
 export function judgeBundle(
@@ -21,7 +21,7 @@ export function judgeBundle(
   dependences: MemoryDependences,
   rewrite = true,
   lookahead = 2,
-): Verdict {
+): BundleVerdict {
   if (!allSame(lanes, ({ type }) => type)) return pack("different-types");
   if (lanes.every((lane) => lane instanceof Constant)) return { kind: "constant" };
   if (allSame(lanes)) return { kind: "splat" };
@@ -59,7 +59,7 @@ function judgePhis(
   dependences: MemoryDependences,
   rewrite: boolean,
   lookahead: number,
-): Verdict {
+): BundleVerdict {
   if (lookahead === 0 || phis[0].numIncoming > MAX_INCOMING) return pack("too-large");
   const verdicts = phis[0].incomingBlocks.map((block) =>
     judgeBundle(
@@ -69,7 +69,7 @@ function judgePhis(
       lookahead - 1,
     ),
   );
-  const isWork = (verdict: Verdict): boolean =>
+  const isWork = (verdict: BundleVerdict): boolean =>
     verdict.kind === "load" ||
     verdict.kind === "phi" ||
     (verdict.kind === "widen" && verdict.operation.form !== "partial");

@@ -118,6 +118,6 @@ export function emitReduction(emitter: Emitter, seed: ReductionSeed, width: numb
     );
   });
   root.replaceAllUsesWith(combine([...reduced, ...rest]));
-  emitter.cleanup.retire(root);
+  emitter.retire(root);
   return true;
 }

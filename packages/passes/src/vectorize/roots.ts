@@ -71,7 +71,7 @@ export function emitStores(emitter: Emitter, stores: readonly StoreInst[]): bool
   const window = scheduler.windowFor(stores);
   if (window !== null && merger.store(stores, emitter.vectorize(lanes, earliest(stores))) !== null) {
     // The scalars go at once, so that later bundles are scheduled against what is really there.
-    for (const store of stores) emitter.cleanup.retire(store);
+    for (const store of stores) emitter.retire(store);
     return true;
   }
   emitter.refusals.add("memory-dependence");
@@ -85,6 +85,6 @@ function emitInserts(emitter: Emitter, { root, lanes }: InsertSeed): boolean {
   const vector = emitter.vectorize(lanes, root);
   if (!emitter.context.scheduler.isAvailable(vector, root as Instruction)) return false;
   root.replaceAllUsesWith(vector);
-  emitter.cleanup.retire(root);
+  emitter.retire(root);
   return true;
 }

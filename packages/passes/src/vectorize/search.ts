@@ -82,7 +82,8 @@ class Search {
   }
 
   private isPromising(seed: Seed): boolean {
-    const reason = obstacleTo(seed, this.context);
+    // Another planner may see a chance where the standard one sees none.
+    const reason = this.planners.every((planner) => planner === standardPlans) ? obstacleTo(seed, this.context) : null;
     if (reason !== null) this.pass.remark(`left ${summary([seed])} alone: ${reason}`, seed.nodes[0]);
     return reason === null;
   }
