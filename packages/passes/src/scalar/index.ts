@@ -25,4 +25,4 @@ export const SCALAR_PASSES: readonly Pass[] = [
 ];
 
 /** Cleaning up comes first, so that the passes that measure see code as it will be. */
-export const DEFAULT_PIPELINE = `function<${CLEAN_UP}>,inline,function<licm,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce>`;
+export const DEFAULT_PIPELINE = `function<${CLEAN_UP}>,inline,function<licm,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,vectorize,dce>`;

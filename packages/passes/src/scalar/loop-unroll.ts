@@ -7,6 +7,7 @@ import { definePass, type PassContext } from "../manager/pass.js";
 import { countedExit, unrollByFactor } from "./loop-unroll/by-factor.js";
 import { closeLoop } from "./loop-unroll/exits.js";
 import { unrollFully } from "./loop-unroll/full.js";
+import { pruneFunction } from "./simplifycfg/unreachable.js";
 import { nameOfProperty, propertiesOf } from "./support/loop-metadata.js";
 import { ensurePreheader } from "./support/preheader.js";
 import { CLEAN_UP, costOf, sizeOf, tidy } from "./support/tidy.js";
@@ -130,6 +131,9 @@ export const loopUnroll = definePass({
   options,
   runOnFunction(fn, pass) {
     const { full, factor } = pass.options;
+    if (loopInfo(fn).loops.length === 0) return;
+    // An unreachable block may branch into the middle of a loop.
+    pruneFunction(fn);
     const tried = new Set<BasicBlock>();
     for (let i = 0; full && i < MAX_ROUNDS; i++) if (!round(fn, planFull, tried, pass)) break;
     // A remainder may have a constant trip count of its own.

@@ -4,7 +4,7 @@ import { definePass, type PassContext } from "../manager/pass.js";
 import { forwardEdges } from "./simplifycfg/forward.js";
 import { mergeSuccessor } from "./simplifycfg/merge.js";
 import { foldTerminator } from "./simplifycfg/terminators.js";
-import { eraseUnreachable } from "./simplifycfg/unreachable.js";
+import { eraseUnreachable, pruneFunction } from "./simplifycfg/unreachable.js";
 import { bodyOf, conditionalAt, flatten, obstacleIn } from "./support/flatten.js";
 import { removeTrivialPhis } from "./support/phis.js";
 
@@ -24,14 +24,9 @@ function flattenIfSmall(head: BasicBlock): boolean {
 
 /** One pass over the blocks. Returns whether it changed anything. */
 function sweep(fn: IRFunction, pass: PassContext): boolean {
+  pass.count("unreachable blocks erased", pruneFunction(fn));
   const order = reversePostOrder(fn);
   const position = new Map(order.map((block, i) => [block, i]));
-  if (order.length < fn.blocks.length) {
-    const isEmptied = (block: BasicBlock): boolean => block.front?.opcode === "unreachable" && block.hasAddressTaken;
-    const dead = fn.blocks.filter((block) => !position.has(block) && !isEmptied(block));
-    eraseUnreachable(dead);
-    pass.count("unreachable blocks erased", dead.length);
-  }
   const headers = new Set(
     order.flatMap((from, i) => from.successors.filter((to) => (position.get(to) as number) <= i)),
   );

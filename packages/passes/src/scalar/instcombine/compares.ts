@@ -1,5 +1,6 @@
 import {
   AllocaInst,
+  Argument,
   CastInst,
   ConstantInt,
   Fold,
@@ -9,7 +10,7 @@ import {
   m,
   type Value,
 } from "sandbox-ir";
-import { isKnownNonZero, knownBits, numSignBits } from "../../analysis/known-bits.js";
+import { knownBits, numSignBits } from "../../analysis/known-bits.js";
 import { integerOf, lowBits, widthOf, wrapped } from "../support/integers.js";
 import { matching, type Rule, rule } from "./rule.js";
 
@@ -62,10 +63,11 @@ export const COMPARE_RULES: readonly Rule[] = [
   rule(
     "non-null-pointer",
     "icmp",
-    matching(m.icmp("predicate", "p", m.zero()), ({ predicate, p }, _b, { type }) => {
-      return (
-        p.type.isPointer && isEquality(predicate) && isKnownNonZero(p) && ConstantInt.get(type, predicate === "ne")
-      );
+    matching(m.icmp("predicate", "p", m.zero()), ({ predicate, p }, _b, inst) => {
+      if (!isEquality(predicate) || p.type !== inst.context.ptr || inst.function?.hasFnAttr("null_pointer_is_valid"))
+        return null;
+      const isNonNull = hasOwnAddress(p) || (p instanceof Argument && p.hasAttr("nonnull"));
+      return isNonNull && ConstantInt.get(inst.type, predicate === "ne");
     }),
   ),
 

@@ -1,4 +1,5 @@
-import { type BasicBlock, eraseTogether, PoisonValue, UnreachableInst } from "sandbox-ir";
+import { type BasicBlock, eraseTogether, type IRFunction, PoisonValue, UnreachableInst } from "sandbox-ir";
+import { reversePostOrder } from "../../analysis/cfg.js";
 
 /** Erases blocks that cannot run. One whose address is taken stays, with nothing but `unreachable` in it. */
 export function eraseUnreachable(blocks: readonly BasicBlock[]): void {
@@ -19,4 +20,15 @@ export function eraseUnreachable(blocks: readonly BasicBlock[]): void {
   const addressed = blocks.filter((block) => block.hasAddressTaken);
   eraseTogether([...instructions, ...blocks.filter((block) => !block.hasAddressTaken)]);
   for (const block of addressed) UnreachableInst.create(block.context, { atEnd: block });
+}
+
+/** Erases every block that the entry does not lead to, and returns their number. */
+export function pruneFunction(fn: IRFunction): number {
+  const order = reversePostOrder(fn);
+  if (order.length === fn.blocks.length) return 0;
+  const reached = new Set(order);
+  const isEmptied = (block: BasicBlock): boolean => block.front?.opcode === "unreachable" && block.hasAddressTaken;
+  const dead = fn.blocks.filter((block) => !reached.has(block) && !isEmptied(block));
+  eraseUnreachable(dead);
+  return dead.length;
 }

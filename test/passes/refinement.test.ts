@@ -1,0 +1,34 @@
+// The interpreter, which tracks poison and undefined behaviour, compares random functions before and after passes.
+// PASS_RUNS=20 runs twenty times as many.
+
+import fc from "fast-check";
+import { parseModule, printModule } from "sandbox-ir";
+import { formatVerdict, testRefinement } from "sandbox-ir/check";
+import { runPipeline } from "sandbox-ir/passes";
+import { expect, test } from "vitest";
+import { expression, loop, maze } from "./programs.js";
+
+const SCALE = Number(process.env.PASS_RUNS ?? 1);
+
+test.each([
+  ["instcombine", expression, 400],
+  ["loop-unroll(force)", loop, 100],
+  ["loop-unroll(factor=2,force)", loop, 60],
+  ["loop-unroll(factor=3,no-full,force)", loop, 60],
+  ["mem2reg,simplifycfg,early-cse,licm,dce", maze, 50],
+  ["sroa,if-convert(mispredict=100),loop-unroll(factor=2,force),inline", maze, 50],
+  ["default", maze, 50],
+])("%s refines random functions", (pipeline, generate, runs) => {
+  let compared = 0;
+  const property = fc.property(fc.gen(), (gen) => {
+    const text = generate((choices) => choices[gen(fc.nat, choices.length - 1)]);
+    const [source, target] = [parseModule(text), parseModule(text)];
+    if (!runPipeline(target, pipeline, { verifyEach: true }).changed) return;
+    const result = testRefinement(source.getFunction("f"), target.getFunction("f"), { inputs: 300, maxSteps: 400 });
+    if (result.verdict === "wrong")
+      throw new Error(`${formatVerdict(result)}\n${printModule(source)}\n${printModule(target)}`);
+    if (result.verdict === "tested") compared++;
+  });
+  fc.assert(property, { seed: 1, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
+  expect(compared).toBeGreaterThan(runs / 10);
+});
