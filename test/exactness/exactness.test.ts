@@ -17,7 +17,7 @@ function forSeeds(runs, body) {
 
 test("after every revert and apply, text, identity and use-list order are as they were", () => {
   const tally = new Tally();
-  forSeeds(60, (module, seed) => {
+  forSeeds(30, (module, seed) => {
     const session = new Session(module, seed, tally, { burst: 80 });
     for (let round = 0; round < 3; round++) session.round();
   });

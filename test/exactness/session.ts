@@ -73,10 +73,16 @@ export class Session {
     }
   }
 
+  /** Edits that have not yet changed anything get extra turns, since some need a rare instruction. */
+  private menu(): typeof EDITS {
+    const unseen = this.picker.oneIn(8) ? EDITS.filter(([name]) => !this.tally.changed.has(name)) : [];
+    return unseen.length > 0 ? unseen : this.picker.bool() ? EDITS : REWIRING;
+  }
+
   private edit(): void {
     const { picker, tally } = this;
     const { tracker } = this.context;
-    const [name, prepare] = picker.of(picker.bool() ? EDITS : REWIRING);
+    const [name, prepare] = picker.of(this.menu());
     let call: () => unknown;
     try {
       call = prepare(picker);

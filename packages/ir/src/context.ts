@@ -12,6 +12,7 @@ import { makeHandle } from "./handles.js";
 import type { IntegerType, PointerType } from "./types/derived-types.js";
 import type { StructType } from "./types/struct-type.js";
 import type { Type } from "./types/type.js";
+import { checkString } from "./values/checks.js";
 
 /** Owns types, constants and metadata, and records every edit to its modules. */
 export class Context {
@@ -74,9 +75,11 @@ export class Context {
     return this.graph.types.named.get(name) ?? null;
   }
 
-  /** The number of a kind of metadata, such as `"tbaa"`. A new kind gets the next one. */
+  /** The number of a kind of metadata, such as `"tbaa"`. Asking for a new kind numbers it, which is an edit. */
   getMDKindID(kind: string): number {
-    return this.graph.metadata.kindId(kind);
+    const { metadata } = this.graph;
+    metadata.registerKind(checkString(kind, "a kind of metadata"));
+    return metadata.kindId(kind);
   }
 
   /** Opens a checkpoint. Checkpoints nest. */

@@ -150,6 +150,16 @@ describe("traces", () => {
     expect(() => recording.remark({ pass: "late", message: "" })).toThrow("has been stopped");
   });
 
+  test("can be looked at while the recording goes on", () => {
+    const { module, instructions } = chain(1);
+    const recording = recordTrace(module);
+    instructions[0].setName("x");
+    const early = recording.peek();
+    instructions[0].setName("y");
+    expect([early.steps.length, recording.stop().steps.length]).toEqual([1, 2]);
+    expect(early.textAt(1)).toContain("%x = add");
+  });
+
   test("leave out changes to another module of the context", () => {
     const { module, ctx } = chain(1);
     const recording = recordTrace(module);

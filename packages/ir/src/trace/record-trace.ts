@@ -25,6 +25,8 @@ export interface TraceRecording {
   readonly position: number;
   beforePass(run: { readonly pass: string; readonly function?: Identified | null }): void;
   remark(remark: RemarkInput): void;
+  /** What has been recorded so far. The recording goes on. */
+  peek(): Trace;
   /** Detaches the recorder, and returns what it recorded. */
   stop(): Trace;
 }
@@ -41,6 +43,7 @@ export function recordTrace(module: Module): TraceRecording {
   let trace: Trace | null = null;
   let inCheckpointEvent = false;
 
+  const peek = (): Trace => trace ?? new Trace(root.id, nodes, [...steps]);
   const add = (event: StepEvent): void => {
     if (trace !== null) throw new TraceError("cannot add to a recording that has been stopped");
     const stated = Object.entries(event).filter(([, value]) => value !== undefined);
@@ -84,9 +87,10 @@ export function recordTrace(module: Module): TraceRecording {
         costBefore: finite(rest.costBefore),
         costAfter: finite(rest.costAfter),
       }),
+    peek,
     stop() {
       detach();
-      trace ??= new Trace(root.id, nodes, [...steps]);
+      trace = peek();
       return trace;
     },
   };
