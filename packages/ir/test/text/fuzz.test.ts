@@ -1,3 +1,4 @@
+import { parseModule, printModule } from "sandbox-ir";
 import { expect, test } from "vitest";
 import { Mutator, readFixtures, tryText } from "./mutations.js";
 
@@ -9,4 +10,9 @@ test("a damaged fixture is refused, or prints and reads back", () => {
     expect(() => outcomes.add(tryText(mutator.mutant(seed))), `seed ${seed}`).not.toThrow();
   }
   expect(outcomes).toEqual(new Set(["refused", "invalid", "valid"]));
+});
+
+test("a required field is printed even when it is empty", () => {
+  const label = '!0 = !DILabel(scope: !1, name: "", file: null, line: 0)';
+  expect(printModule(parseModule(`!a = !{!0}\n${label}\n!1 = distinct !DISubprogram(spFlags: 0)`))).toContain(label);
 });

@@ -25,6 +25,7 @@ test.each([
   ["C", "#include <stdio.h>\nint main() {}", /looks like C.*-emit-llvm/],
   ["C after a comment", "/* demo */\nint main() {}", /looks like C/],
   ["a no-break space", CLEAN.replace("ret i32", "ret\u00a0i32"), /:6:6: .*U\+00A0/],
+  ["colour", CLEAN.replace("ret", "\x1b[31mret"), /:6:3: .*colour code/],
   ["curly quotes", CLEAN.replace('"é"', "“e”"), /:2:25: .*U\+201C/],
 ])("%s is named as the cause", (_, text, message) => {
   expect(() => parseModule(text)).toThrow(message);

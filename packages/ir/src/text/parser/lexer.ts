@@ -20,6 +20,7 @@ const CLASSES = new Uint8Array(256).map((_, byte) => {
 
 const code = (character: string): number => character.charCodeAt(0);
 const [NEWLINE, RETURN, SPACE, QUOTE, BACKSLASH, MINUS, PLUS, DOT, ZERO] = Array.from('\n\r "\\-+.0', code);
+const ESCAPE = 0x1b;
 
 /** Up to this many digits, a `number` is exact. */
 const SAFE_DIGITS = 15;
@@ -124,6 +125,7 @@ export class Lexer {
       this.end = at + 3;
       return T.DOTS;
     }
+    if (byte === ESCAPE) this.fail("this is a terminal's colour code; save the text without colours");
     const point = new TextDecoder().decode(this.bytes.subarray(at, at + 4)).codePointAt(0) as number;
     const shown =
       byte > SPACE && byte < 0x7f

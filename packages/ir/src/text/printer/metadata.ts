@@ -41,7 +41,8 @@ function fieldsText(w: Writer, node: MDNode, { fields }: DISchema): string {
   for (let i = 0; i < fields.length; i++) {
     const field = fields[i];
     const value = node.values[i];
-    if (!(overriddenVisibility(node, field) ?? (field.always || value !== field.absent))) continue;
+    // LLVM leaves out a few required fields that are empty, and then cannot read its own output.
+    if (!(overriddenVisibility(node, field) ?? (field.always || field.required || value !== field.absent))) continue;
     text += `${text === "" ? "" : ", "}${field.name}: ${fieldText(w, node, field, value)}`;
   }
   return text;
