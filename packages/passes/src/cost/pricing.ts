@@ -12,10 +12,13 @@ import {
   GetElementPtrInst,
   InsertElementInst,
   type Instruction,
+  LoadInst,
   MemoryAccessInst,
   ShuffleVectorInst,
+  StoreInst,
   SwitchInst,
   type Type,
+  UndefValue,
   type Value,
   VectorType,
 } from "sandbox-ir";
@@ -26,6 +29,7 @@ import { shuffleKinds } from "./shuffles.js";
 type Table = ReadonlyMap<string, number | null>;
 
 const GROUP_BITS = 128;
+const SMALL_BITS = 32;
 const REDUCTION = "llvm.vector.reduce.";
 const REDUCTION_STEPS: Readonly<Record<string, string>> = {
   fmax: "llvm.maxnum",
@@ -62,7 +66,9 @@ export class Pricing {
     if (inst instanceof CastInst) return this.cast(inst);
     if (inst instanceof CmpInst) return this.operation(inst.opcode, inst.predicate, inst.lhs.type, 2);
     if (inst instanceof CallBase) return this.call(inst);
-    if (inst instanceof ShuffleVectorInst) return this.shuffle(inst.mask, inst.getOperand(0).type);
+    if (inst instanceof ShuffleVectorInst)
+      return this.broadcastLoad(inst) ?? this.shuffle(inst.mask, inst.getOperand(0).type);
+    if (loadsFirstLane(inst)) return this.laneCost(inst.opcode, "load", inst.type);
     if (inst instanceof ExtractElementInst || inst instanceof InsertElementInst) {
       const { indexOperand: index, vectorOperand: vector } = inst;
       if (!(index instanceof ConstantInt)) return this.laneCost(inst.opcode, "variable", vector.type);
@@ -124,14 +130,15 @@ export class Pricing {
     return perRegister === null ? this.laneByLane(each, type, operands, type) : perRegister * this.registers(type);
   }
 
-  private cast({ opcode, srcType, destType }: CastInst): number {
+  private cast(inst: CastInst): number {
+    const { opcode, srcType, destType } = inst;
     const types = `${this.nameOf(srcType)}.${this.nameOf(destType)}`;
     if (opcode === "bitcast") {
       const inGeneralRegister = (type: Type): boolean => type.isInteger || type.isPointer;
       return inGeneralRegister(srcType) === inGeneralRegister(destType) ? 0 : this.plain(opcode, null, types);
     }
     const each = this.plain(opcode, null, types);
-    if (!srcType.isVector) return each;
+    if (!srcType.isVector) return inst.getOperand(0) instanceof LoadInst ? this.plain(opcode, "load", types) : each;
     // A vector comparison leaves a mask that is as wide as its operands already.
     const variant = srcType.scalarSizeInBits === 1 ? "mask" : null;
     const perRegister = this.vectorEntry(opcode, variant, srcType, types);
@@ -145,7 +152,10 @@ export class Pricing {
     if (type.isAggregate)
       return this.plain(opcode, null) * Math.ceil((inst.dataLayout.getTypeStoreSize(type) * 8) / this.data.scalarBits);
     if (!type.isVector) return this.operation(opcode, null, type, 1);
-    const perRegister = lookUp(this.vector, opcode, null, this.nameOf(type));
+    const stored = inst instanceof StoreInst ? inst.valueOperand : null;
+    const small = lanesOf(type) * this.bitsOf(type) < SMALL_BITS;
+    const variant = small ? "small" : stored instanceof Constant && !stored.isNullValue ? "const" : null;
+    const perRegister = lookUp(this.vector, opcode, variant, this.nameOf(type));
     if (perRegister === null) return this.laneByLane(this.plain(opcode, null), type, 0, type);
     // No byte past the end may be touched, so an odd remainder goes in pieces that are powers of two.
     const lanes = this.lanesIn(this.data.vectorBits, type);
@@ -191,11 +201,29 @@ export class Pricing {
     return (this.registers(type) - 1) * perRegister + last;
   }
 
+  /** Null unless it spreads a scalar straight from memory, and the target has an entry for that. */
+  private broadcastLoad(inst: ShuffleVectorInst): number | null {
+    if (!loadsFirstLane(inst.getOperand(0)) || inst.mask.some((lane) => lane > 0)) return null;
+    return this.vector.get("shufflevector.load") ?? null;
+  }
+
   private shuffle(mask: readonly number[], type: Type): number {
     const perRegister = this.lanesIn(this.data.vectorBits, type);
     const kinds = shuffleKinds(mask, lanesOf(type), perRegister, Math.min(perRegister, this.lanesIn(GROUP_BITS, type)));
     return kinds.reduce((sum, kind) => sum + this.laneCost("shufflevector", kind, type), 0);
   }
+}
+
+/** Whether a value starts a vector with a loaded scalar, which the load itself can do. */
+function loadsFirstLane(value: Value): boolean {
+  if (!(value instanceof InsertElementInst && value.vectorOperand instanceof UndefValue)) return false;
+  const { elementOperand, indexOperand } = value;
+  return (
+    elementOperand instanceof LoadInst &&
+    elementOperand.type.scalarSizeInBits >= SMALL_BITS &&
+    indexOperand instanceof ConstantInt &&
+    indexOperand.isZero
+  );
 }
 
 /** `pow2` and `const` for one constant in every lane, and `lanes` for constants that differ. */

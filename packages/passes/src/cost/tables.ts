@@ -26,7 +26,7 @@ const SCALAR: Rows = {
   call: 8,
   "call.argument": 1,
   "phi freeze unreachable alloca extractvalue insertvalue trunc ptrtoint ptrtoaddr inttoptr zext.i32.i64": 0,
-  "getelementptr.const getelementptr.scaled": 0,
+  "getelementptr.const getelementptr.scaled zext.load sext.load": 0,
   // A jump is nearly free. A conditional one carries its share of mispredictions.
   br: 0.25,
   "br.cond indirectbr": 2,
@@ -56,7 +56,10 @@ const VECTOR: Rows = {
   "extractelement insertelement shufflevector": 1,
   "extractelement.variable insertelement.variable": 4,
   "extractelement.first.float extractelement.first.double": 0,
-  "ptrtoint inttoptr sext.mask": 0,
+  "ptrtoint inttoptr sext.mask insertelement.load": 0,
+  // Less than 32 bits goes through a general register, and a constant is loaded before it is stored.
+  "load.small store.small": 3,
+  "store.const": 2,
   "zext.mask": 1,
   "udiv.pow2 urem.pow2": 1,
   "sdiv.pow2": 4,
@@ -160,6 +163,7 @@ const AVX2_VECTOR: Rows = {
   "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint": 2,
   "fdiv llvm.sqrt": [_, _, _, _, 10, 16],
   "extractelement.upper insertelement.upper": 3,
+  "shufflevector.load": 0,
   // Crossing the two halves of a register costs more than staying within them.
   "shufflevector.reverse": 2,
   "shufflevector.permute": [3, 3, 2, 2, 2, 2],
@@ -185,6 +189,7 @@ const AARCH64_SCALAR: Rows = {
 };
 
 const NEON_VECTOR: Rows = {
+  "shufflevector.load": 0,
   "udiv.const": [4, 5, 6, 10],
   "sdiv.const": [5, 6, 7, 12],
   "urem.const srem.const": [6, 7, 8, 14],

@@ -46,8 +46,8 @@ export function widthsFor({ seeds, scope }: SeedGroup, vectorBits: number): numb
   return widths;
 }
 
-/** No tactic rescues a plan that costs this many times the scalar code. */
-const HOPELESS = 1.25;
+/** Tactics save shuffles, of which wider plans have more. Past this many times the scalar cost, none is enough. */
+const hopelessAt = (width: number): number => 0.75 + width / 4;
 
 interface TacticalPlan extends Plan {
   readonly width: number;
@@ -73,7 +73,7 @@ export function* standardPlans({ group, context, vectorBits, scalarCost, costOf 
   const starts = widthsFor(group, vectorBits).map((width) => planFor(width, []));
   yield* starts;
   for (let best of starts.sort((a, b) => costOf(a) - costOf(b) || 0)) {
-    if (costOf(best) > HOPELESS * scalarCost) return;
+    if (costOf(best) > hopelessAt(best.width) * scalarCost) continue;
     for (const tactic of TACTICS) {
       if (!best.consulted.has(tactic)) continue;
       const plan = planFor(best.width, [...best.tactics, tactic]);

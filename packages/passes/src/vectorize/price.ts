@@ -1,5 +1,8 @@
 import { type BasicBlock, type Context, Instruction } from "sandbox-ir";
 
+/** New code is priced a little high, since a plan that wins by less than the model's error loses as often. */
+const DOUBT = 1.1;
+
 /**
  * Prices the code that a search is about, as it stands. A listener keeps track of what plans create
  * and erase, so a price takes time in step with the plan and not with the function.
@@ -32,7 +35,7 @@ export class Pricer {
 
   price(): number {
     let total = this.baseline;
-    for (const inst of this.created) total += inst.parent === null ? 0 : this.priceIn(inst, inst.parent);
+    for (const inst of this.created) total += inst.parent === null ? 0 : DOUBT * this.priceIn(inst, inst.parent);
     for (const [inst, block] of this.erased) total -= this.originalPrice(inst, block);
     return Math.round(1000 * total) / 1000;
   }
