@@ -28,10 +28,10 @@ import { commonFlags, widenOperation } from "./widen.js";
 /** The ways in which plans of one width can differ. All are off in the first plan. */
 export const TACTICS = [
   "memory-order",
+  "keep-repeats",
   "gather-loads",
   "keep-wide",
   "half-narrow",
-  "keep-repeats",
   "no-rewrite",
   "whole-tail",
   "no-extracts",
