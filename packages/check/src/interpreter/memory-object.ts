@@ -7,6 +7,8 @@ export type ObjectKind = "stack" | "heap" | "global" | "buffer";
 /** One allocation. */
 export class MemoryObject {
   readonly end: bigint;
+  /** The low 32 bits of `base`, for alignment checks without a bigint. */
+  readonly lowBits: number;
   /** The address that the object's name stands for. A buffer reaches below it. */
   origin: bigint;
   alive = true;
@@ -30,6 +32,7 @@ export class MemoryObject {
   ) {
     this.end = base + BigInt(size);
     this.origin = base;
+    this.lowBits = Number(BigInt.asIntN(32, base));
   }
 
   /** Made on first use, so that globals that point at each other need no order. */

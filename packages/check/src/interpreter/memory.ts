@@ -94,13 +94,13 @@ export class Memory {
     }
     const object = pointer.object ?? this.recover(pointer.address);
     if (object === null) undefinedBehavior(`${verb} through ${pointer}, which points to no object`);
-    const at = Number(pointer.address - object.base);
+    const at = pointer.object === null ? Number(pointer.address - object.base) : pointer.offset;
     if (!object.alive) undefinedBehavior(`${verb} of ${pointer} outside its lifetime`);
     if (!(at >= 0 && at + size <= object.size)) {
       if (object.symbol?.isOpenEnded) this.doubts.note(`the size of ${object.name}`);
       undefinedBehavior(`${verb} of ${size} byte(s) at ${pointer} is outside the object of ${object.size} byte(s)`);
     }
-    if (alignment > 1 && Number(pointer.address) % alignment !== 0)
+    if (((object.lowBits + at) & (alignment - 1)) !== 0)
       undefinedBehavior(`${verb} at ${pointer} is not aligned to ${alignment} bytes`);
     if (writes) {
       if (!object.writable) undefinedBehavior(`write to ${pointer}, which is read-only`);
@@ -127,6 +127,10 @@ export class Memory {
   store(pointer: Lane, shape: Shape, value: RuntimeValue, alignment: number): void {
     if (shape.size === 0) return;
     const { contents } = this.locate(pointer, shape.size, alignment, true);
+    if (shape.isScalar) {
+      contents.writeLane(this.at, shape.size, value as Lane, isNaNLane(shape.lanes[0], value as Lane) ? NAN : DATA);
+      return;
+    }
     const lanes = lanesOf(value);
     if (shape.pieces.some(({ count }) => count > 1) && lanes.includes("undef")) this.doubts.note(UNDEF_USED);
     writeValue(contents, this.at, shape, lanes);

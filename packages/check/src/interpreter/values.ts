@@ -7,11 +7,14 @@ export class Pointer {
   /** @internal Null if it has no provenance. */
   readonly object: MemoryObject | null;
   readonly address: bigint;
+  /** @internal The distance from the start of the object, kept because every access needs it. */
+  readonly offset: number;
 
   /** @internal */
   constructor(object: MemoryObject | null, address: bigint) {
     this.object = object;
     this.address = address;
+    this.offset = object === null ? 0 : Number(address - object.base);
   }
 
   /** Such as `null`, `@table+8` or `0x1000`. */

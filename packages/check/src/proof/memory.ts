@@ -24,6 +24,8 @@ interface Access {
 
 /** The regions that are not local share one space of addresses. */
 export const SHARED = -1;
+/** Stands for the provenance of a byte that is part of a pointer at the start. A copy keeps it, and a load as a number does not. */
+const STORED_POINTER = -1;
 
 export class SymbolicMemory {
   private readonly t: Terms;
@@ -47,13 +49,19 @@ export class SymbolicMemory {
 
   /** What undef stands for: zero is one of its values, and poison is worse than all of them. */
   undef(bits: number): Symbolic {
-    return { bits: bv(0, bits), poison: this.side.isSource ? FALSE : TRUE };
+    return { bits: bv(0, bits), poison: this.side.isSource ? FALSE : TRUE, undef: TRUE };
   }
 
   byteAt(space: number, address: Term): Symbolic {
     const { t } = this;
     const initial =
-      space === SHARED ? { bits: t.op("memory", address), poison: t.op("poisoned", address) } : this.undef(8);
+      space === SHARED
+        ? {
+            bits: t.op("memory", address),
+            poison: t.op("poisoned", address),
+            regions: new Map([[STORED_POINTER, t.op("points", address)]]),
+          }
+        : this.undef(8);
     return (this.stores.get(space) ?? []).reduce<Symbolic>(
       (earlier, store) => t.select(t.and(store.when, t.eq(store.address, address)), store.byte, earlier),
       initial,

@@ -67,9 +67,10 @@ export class Operations {
         );
       case "freeze":
         return a.map((lane, i) => {
-          if (lane.poison === FALSE) return lane;
+          const isOpen = t.or(lane.poison, lane.undef ?? FALSE);
+          if (isOpen === FALSE) return lane;
           const chosen = side.choose(shape.lanes[i].bits, `freeze ${lane.bits} ${lane.poison}`);
-          return { ...t.select(lane.poison, { bits: chosen, poison: FALSE }, lane), poison: FALSE };
+          return { ...t.select(isOpen, { bits: chosen, poison: FALSE }, lane), poison: FALSE, undef: FALSE };
         });
       case "extractelement": {
         const picks = this.picks(b[0], shapes.lane(inst.getOperand(1).type).bits, a.length);

@@ -47,7 +47,8 @@ function requireModelledAttributes([source, target]: Pair["functions"]): void {
 function refines(t: Terms, a: Symbolic, b: Symbolic): Term {
   // A pointer must keep its provenance, if it has any.
   const regions = [...(a.regions ?? [])].map(([id, when]) => t.or(t.not(when), b.regions?.get(id) ?? FALSE));
-  return t.or(a.poison, t.and(t.not(b.poison), t.eq(a.bits, b.bits), ...regions));
+  const isAnyValue = t.and(a.undef ?? FALSE, t.or(b.undef ?? FALSE, t.not(b.poison)));
+  return t.or(a.poison, isAnyValue, t.and(t.not(b.poison), t.eq(a.bits, b.bits), ...regions));
 }
 
 /**

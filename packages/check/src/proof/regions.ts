@@ -29,7 +29,7 @@ export class Regions {
   ) {
     t.declarations.push(
       `(declare-fun memory (${sort(bits)}) ${sort(8)})`,
-      `(declare-fun poisoned (${sort(bits)}) Bool)`,
+      ...["poisoned", "points"].map((name) => `(declare-fun ${name} (${sort(bits)}) Bool)`),
     );
   }
 

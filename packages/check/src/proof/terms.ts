@@ -18,6 +18,8 @@ export const sort = (bits: number): string => `(_ BitVec ${bits})`;
 export interface Symbolic {
   readonly bits: Term;
   readonly poison: Term;
+  /** When it is an undef that has only been moved about. Then `bits` and `poison` are a safe stand-in. */
+  readonly undef?: Term;
   /** The same value as a float term, where that saves a conversion. */
   readonly float?: Term;
   /** For a pointer, the regions that it may derive from, each with the condition under which it does. */
@@ -111,12 +113,15 @@ export class Terms {
     return {
       bits: this.ite(condition, a.bits, b.bits),
       poison: this.ite(condition, a.poison, b.poison),
+      undef: this.ite(condition, a.undef ?? FALSE, b.undef ?? FALSE),
       regions: new Map([...keys].map((key) => [key, this.ite(condition, held(a, key), held(b, key))])),
     };
   }
 
   poisonIf(lane: Symbolic, ...conditions: Term[]): Symbolic {
-    return { ...lane, poison: this.or(lane.poison, ...conditions) };
+    return this.or(...conditions) === FALSE
+      ? lane
+      : { ...lane, undef: FALSE, poison: this.or(lane.poison, ...conditions) };
   }
 
   private connect(operator: string, neutral: Term, absorbing: Term, terms: readonly Term[]): Term {
