@@ -1,0 +1,72 @@
+// Runs and checks a function as it is at a position. Its text is parsed afresh, so this works for a trace too.
+
+import {
+  type IRFunction,
+  type Module,
+  ParseError,
+  parseConstant,
+  parseModule,
+  type Type,
+  verifyFunction,
+} from "sandbox-ir";
+import { type ArgumentValue, formatVerdict, interpret, testRefinement } from "sandbox-ir/check";
+import type { Finding } from "../protocol.js";
+import { functionNamed } from "./script.js";
+
+const MAX_STEPS = 10_000_000;
+const MAX_OUTPUT = 20_000;
+const HEADINGS = {
+  "undefined-behavior": "undefined behaviour",
+  unsupported: "the interpreter does not support",
+  "out-of-fuel": "stopped at",
+  trapped: "the program ended in",
+};
+
+function validFunction(text: string, ref: string, when: string): IRFunction {
+  let module: Module;
+  try {
+    module = parseModule(text);
+  } catch (error) {
+    throw error instanceof ParseError ? new Error(`the IR ${when} is half-edited: ${error.reason}`) : error;
+  }
+  const fn = functionNamed(module, ref);
+  if (fn === null || fn.isDeclaration) throw new Error(`${ref} has no body ${when}`);
+  const [problem] = module.functions.flatMap(verifyFunction);
+  if (problem !== undefined) throw new Error(`the IR ${when} is not valid: ${problem.message}`);
+  return fn;
+}
+
+function argumentOf(text: string, type: Type, module: Module): ArgumentValue {
+  if (type.isFloatingPoint && /^[-+]?\.?\d/.test(text) && !/^0x/i.test(text) && !Number.isNaN(Number(text)))
+    return Number(text);
+  return parseConstant(text.startsWith(`${type} `) ? text : `${type} ${text}`, module);
+}
+
+export function runFunction(text: string, ref: string, words: readonly string[]): Finding {
+  const fn = validFunction(text, ref, "at this step");
+  const args = fn.args.map(({ type, ref: name }, i) => {
+    const word = (words[i] ?? "").trim() || "zeroinitializer";
+    try {
+      return argumentOf(word, type, fn.parent as Module);
+    } catch (error) {
+      throw error instanceof ParseError
+        ? new Error(`${name}: '${word}' is not a constant of type ${type}: ${error.reason}`)
+        : error;
+    }
+  });
+  const outcome = interpret(fn, args, { maxSteps: MAX_STEPS });
+  const printed = outcome.output === "" ? "" : `${outcome.output.slice(0, MAX_OUTPUT).trimEnd()}\n`;
+  if (outcome.kind === "exited") return { tone: "plain", text: `${printed}exited with status ${outcome.status}` };
+  if (outcome.kind === "returned") {
+    const value = fn.returnType.isVoid ? "" : ` ${outcome.text}`;
+    return { tone: "plain", text: `${printed}${ref} returned${value} after ${outcome.steps} instructions` };
+  }
+  const place = outcome.at === null ? "" : `\n  at ${`${outcome.at}`.trim()}`;
+  return { tone: "bad", text: `${printed}${HEADINGS[outcome.kind]}: ${outcome.reason}${place}` };
+}
+
+export function checkFunction(before: string, after: string, ref: string): Finding {
+  const verdict = testRefinement(validFunction(before, ref, "at the start"), validFunction(after, ref, "at this step"));
+  const tone = verdict.verdict === "wrong" ? "bad" : verdict.verdict === "unknown" ? "plain" : "good";
+  return { tone, text: `${ref}: ${formatVerdict(verdict)}` };
+}

@@ -1,0 +1,37 @@
+// How a script names the values around the selected instruction.
+
+import { type Argument, BasicBlock, type Instruction, type Module } from "sandbox-ir";
+import type { Handles } from "../protocol.js";
+import { functionNamed } from "./script.js";
+
+type Local = Argument | BasicBlock | Instruction;
+
+export function handlesOf(module: Module, ref: string, id: number): Handles | null {
+  const fn = functionNamed(module, ref);
+  const inst = fn?.instructions.find((each) => each.id === id);
+  if (fn === null || inst === undefined) return null;
+
+  const codes = new Map<Local, string>();
+  const name = (value: Local, path: string): void => {
+    codes.set(value, /^[\w.$-]+$/.test(value.name) ? `fn.getValue("${value.name}")` : path);
+  };
+  for (const arg of fn.args) name(arg, `fn.args[${arg.argNo}]`);
+  fn.blocks.forEach((block, b) => {
+    name(block, `fn.blocks[${b}]`);
+    for (const [i, each] of block.instructions.entries()) name(each, `fn.blocks[${b}].instructions[${i}]`);
+  });
+  const types = new Set([inst.type, ...inst.operands.map(({ type }) => type)]);
+  const all = Array.from(codes, ([value, code]) => ({ value, code }));
+  return {
+    code: codes.get(inst) as string,
+    type: `${inst.type}`,
+    flags: inst.allowedFlags.map((flag) => ({ name: flag, on: inst.hasFlag(flag) })),
+    operands: inst.operands.map(({ ref, type }) => ({ ref, type: `${type}` })),
+    hasPrev: inst.prev !== null,
+    hasNext: inst.next !== null,
+    values: all
+      .filter(({ value }) => types.has(value.type) && !value.type.isVoid)
+      .map(({ value, code }) => ({ ref: value.ref, type: `${value.type}`, code })),
+    blocks: all.filter(({ value }) => value instanceof BasicBlock).map(({ value, code }) => ({ ref: value.ref, code })),
+  };
+}

@@ -1,0 +1,91 @@
+// A module under edit. Each script or pipeline is one step of an undo history, so one that throws changes nothing.
+
+import { type Module, printModule, UndoHistory, verifyModule } from "sandbox-ir";
+import { parsePipeline, runPipeline } from "sandbox-ir/passes";
+import { type RemarkInput, recordTrace, type Trace, type TraceRecording } from "sandbox-ir/trace";
+import { type Command, messageOf, type Report, type Status } from "../protocol.js";
+import { compileScript, Output, scopeOf } from "./script.js";
+import { PAGE } from "./timeline.js";
+
+const MAX_PROBLEMS = 20;
+
+export class LiveModule {
+  private readonly recording: TraceRecording;
+  private readonly history: UndoHistory;
+
+  constructor(readonly module: Module) {
+    this.recording = recordTrace(module);
+    this.history = new UndoHistory(module.context.tracker);
+  }
+
+  get trace(): Trace {
+    return this.recording.peek();
+  }
+
+  get state(): Omit<Status, "length" | "rows"> {
+    const { module, history } = this;
+    // Places in the source mean nothing after an edit, so the value itself is named.
+    const problems = verifyModule(module)
+      .slice(0, MAX_PROBLEMS)
+      .map(({ message, value, location }) =>
+        location !== null && "opcode" in value ? `${message} (at '${`${value}`.trim()}')` : message,
+      );
+    const { canUndo, canRedo } = history;
+    return { text: printModule(module), problems, depth: module.context.tracker.depth, canUndo, canRedo };
+  }
+
+  perform(command: Command): Report {
+    const output = new Output();
+    try {
+      this.dispatch(command, output);
+      return { output: output.lines, error: null };
+    } catch (error) {
+      return { output: output.lines, error: messageOf(error) };
+    }
+  }
+
+  private dispatch(command: Command, output: Output): void {
+    const { module } = this;
+    switch (command.kind) {
+      case "script": {
+        const script = compileScript(command.code);
+        this.step(command.label, () => script(scopeOf(module, command.function, output)));
+        break;
+      }
+      case "pipeline": {
+        const pipeline = parsePipeline(command.text);
+        const [problem] = verifyModule(module);
+        if (problem !== undefined) throw new Error(`passes need valid IR, and the verifier says: ${problem.message}`);
+        this.step(`passes ${command.text}`, () => {
+          const options = { instrumentation: [this.recording], print: (text: string) => output.add(text.trimEnd()) };
+          const { notes, statistics } = runPipeline(module, pipeline, options);
+          for (const note of notes) output.add(`note: ${note}`);
+          for (const { pass, name, value } of statistics) output.add(`${pass}: ${name}: ${value}`);
+        });
+        break;
+      }
+      case "undo":
+      case "redo": {
+        const label = this.history[command.kind]();
+        if (label !== null) this.remark({ message: `${command.kind} ${label}` });
+        break;
+      }
+      default:
+        module.context[command.kind]();
+    }
+  }
+
+  private step(message: string, body: () => void): void {
+    try {
+      this.history.step(message, body);
+    } catch (error) {
+      this.remark({ kind: "reverted", message, reason: messageOf(error) });
+      throw error;
+    }
+    this.remark({ kind: "kept", message });
+  }
+
+  private remark(remark: Omit<RemarkInput, "pass">): void {
+    this.recording.remark({ pass: PAGE, ...remark });
+  }
+}

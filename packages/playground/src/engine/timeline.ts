@@ -1,0 +1,143 @@
+// Turns a trace's flat steps into nested passes and transactions, each with what was said about it.
+
+import type { Step, TraceRemark } from "sandbox-ir/trace";
+import type { Row } from "../protocol.js";
+
+/** The pass name under which the page records its own commands. */
+export const PAGE = "playground";
+
+const OUTCOMES = { accept: "kept", revert: "reverted", stash: "stashed" } as const;
+
+const rounded = (cost: number): number => Number(cost.toFixed(2));
+
+export function detailOf({ costBefore, costAfter, reason, location }: TraceRemark): string {
+  const cost =
+    costBefore !== undefined && costAfter !== undefined && `cost ${rounded(costBefore)} → ${rounded(costAfter)}`;
+  return [cost, reason, location].filter(Boolean).join(" · ");
+}
+
+/** An open transaction, or the top level. */
+interface Level {
+  readonly row: Row | null;
+  pass: Row | null;
+  /** Stashed attempts that no remark has named yet. */
+  stashed: Row[];
+}
+
+class Builder {
+  readonly rows: Row[] = [];
+  private readonly levels: Level[] = [{ row: null, pass: null, stashed: [] }];
+  /** The transaction that the previous step closed. */
+  private closed: Row | null = null;
+
+  constructor(private readonly nameOf: (fn: number, position: number) => string) {}
+
+  private get level(): Level {
+    return this.levels[this.levels.length - 1];
+  }
+
+  /** `position` is the one after the step. */
+  add(step: Step, position: number): void {
+    const { closed } = this;
+    this.closed = null;
+    switch (step.kind) {
+      case "change":
+      case "apply": {
+        const holder = this.level.pass ?? this.level.row;
+        if (holder !== null) holder.changes++;
+        if (step.kind === "apply") this.closed = this.push("note", "apply stashed changes", position);
+        break;
+      }
+      case "save": {
+        const row = this.push("transaction", "checkpoint", position);
+        row.outcome = "open";
+        this.levels.push({ row, pass: null, stashed: [] });
+        break;
+      }
+      case "pass": {
+        this.endPass(position - 1);
+        const where = step.function === undefined ? "" : ` on ${this.nameOf(step.function, position)}`;
+        this.level.pass = this.push("pass", step.pass + where, position);
+        break;
+      }
+      case "remark":
+        this.remark(step, position, closed);
+        break;
+      default:
+        this.close(OUTCOMES[step.kind], position);
+    }
+  }
+
+  finish(position: number): void {
+    for (; this.levels.length > 0; this.levels.pop()) {
+      this.endPass(position);
+      if (this.level.row !== null) Object.assign(this.level.row, { to: position, peak: position });
+    }
+  }
+
+  private push(kind: Row["kind"], label: string, position: number): Row {
+    const parent = this.level.pass ?? this.level.row;
+    const depth = parent === null ? 0 : parent.depth + 1;
+    const row: Row = {
+      kind,
+      outcome: "none",
+      label,
+      detail: "",
+      depth,
+      from: position,
+      to: position,
+      peak: position,
+      changes: 0,
+    };
+    this.rows.push(row);
+    return row;
+  }
+
+  /** A pass that did nothing and said nothing gets no row. */
+  private endPass(position: number): void {
+    const { pass, row } = this.level;
+    if (pass === null) return;
+    this.level.pass = null;
+    Object.assign(pass, { to: position, peak: position });
+    if (row !== null) row.changes += pass.changes;
+    if (pass.changes === 0 && this.rows.at(-1) === pass) this.rows.pop();
+  }
+
+  private close(outcome: Row["outcome"], position: number): void {
+    const { row } = this.level;
+    // A recording may start inside a checkpoint.
+    if (row === null) return;
+    this.endPass(position - 1);
+    this.levels.pop();
+    Object.assign(row, { outcome, to: position, peak: position - 1 });
+    const holder = this.level.pass ?? this.level.row;
+    if (outcome === "kept" && holder !== null) holder.changes += row.changes;
+    if (outcome === "stashed") {
+      row.label = "attempt";
+      this.level.stashed.push(row);
+    }
+    this.closed = row;
+  }
+
+  private remark(remark: TraceRemark, position: number, closed: Row | null): void {
+    // The vectorizer reports on its plans after it has tried them all, in the same order.
+    const plan = /^(plan '.*?') (.*)$/s.exec(remark.message);
+    const attempt = plan === null ? undefined : this.level.stashed.shift();
+    if (plan !== null && attempt !== undefined) {
+      attempt.label = plan[1];
+      attempt.detail = plan[2].replace(/\d+\.\d{3,}/, (cost) => `${rounded(Number(cost))}`);
+      return;
+    }
+    const isVerdict = remark.verdict === "kept" || remark.verdict === "reverted";
+    const isAboutClosed = closed !== null && (closed.kind === "transaction" ? isVerdict : remark.pass === PAGE);
+    const row = isAboutClosed ? closed : this.push("note", "", position);
+    Object.assign(row, { label: remark.message, detail: detailOf(remark), to: position });
+  }
+}
+
+export function timelineOf(steps: readonly Step[], nameOf: (fn: number, position: number) => string): Row[] {
+  const builder = new Builder(nameOf);
+  for (const [index, step] of steps.entries()) builder.add(step, index + 1);
+  builder.finish(steps.length);
+  return builder.rows;
+}

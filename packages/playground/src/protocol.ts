@@ -1,0 +1,156 @@
+// What the page and the worker say to each other. All of it is plain data.
+
+export type Command =
+  /** `function` is the `ref` of the function that the script knows as `fn`. */
+  | { readonly kind: "script"; readonly code: string; readonly label: string; readonly function: string }
+  | { readonly kind: "pipeline"; readonly text: string }
+  | { readonly kind: "save" | "accept" | "revert" | "undo" | "redo" };
+
+export interface Input {
+  readonly kind: "ir" | "trace";
+  readonly name: string;
+  readonly text: string;
+}
+
+export interface Problem {
+  readonly message: string;
+  readonly severity: "error" | "warning";
+  /** From 1, or 0 if there is no place. */
+  readonly line: number;
+  readonly column: number;
+}
+
+/** A line of the timeline. It covers the positions `from` to `to`. */
+export interface Row {
+  kind: "pass" | "transaction" | "note";
+  outcome: "open" | "kept" | "reverted" | "stashed" | "none";
+  label: string;
+  detail: string;
+  depth: number;
+  from: number;
+  to: number;
+  /** Where all of its changes are in effect. */
+  peak: number;
+  changes: number;
+}
+
+export interface Status {
+  readonly length: number;
+  readonly rows: readonly Row[];
+  /** The text at the last position. It is empty for a trace. */
+  readonly text: string;
+  /** What the verifier says about that text. */
+  readonly problems: readonly string[];
+  readonly depth: number;
+  readonly canUndo: boolean;
+  readonly canRedo: boolean;
+}
+
+export interface Report {
+  readonly output: readonly string[];
+  readonly error: string | null;
+}
+
+export type Baseline = "transaction" | "step" | "start";
+
+export interface ViewRequest {
+  readonly position: number;
+  readonly baseline: Baseline;
+  /** The index of the row that was chosen. Null means the innermost at the position. */
+  readonly row: number | null;
+  readonly function: string;
+  /** Shows the function that is being changed at the position, if there is one. */
+  readonly follow: boolean;
+}
+
+export type Presence = "same" | "added" | "removed";
+
+export interface Line {
+  readonly id: number;
+  readonly kind: "function" | "block" | "instruction" | "record";
+  readonly text: string;
+  readonly presence: Presence;
+  /** The values that the text names. */
+  readonly names: readonly { readonly id: number; readonly from: number; readonly to: number }[];
+}
+
+export interface Item {
+  readonly id: number;
+  readonly kind: string;
+  /** How it is written as an operand. It is empty for an instruction without a result. */
+  readonly ref: string;
+  readonly opcode: string;
+  readonly type: string;
+  readonly parent: number | null;
+  readonly presence: Presence;
+  /** The vector bundle that it belongs to, and its lane there. The vector instruction itself has no lane. */
+  bundle?: { readonly group: number; readonly lane: number | null };
+}
+
+export interface Edge {
+  readonly from: number;
+  readonly to: number;
+  readonly label: string;
+  readonly presence: Presence;
+}
+
+/** One function at one position, merged with what it was at the baseline. */
+export interface View {
+  readonly position: number;
+  readonly base: number;
+  readonly row: number;
+  readonly step: string;
+  /** The node that the step changed. */
+  readonly target: number | null;
+  readonly functions: readonly { readonly ref: string; readonly changed: boolean }[];
+  readonly function: string;
+  readonly args: readonly number[];
+  readonly lines: readonly Line[];
+  readonly items: ReadonlyMap<number, Item>;
+  /** From each operand to its user. The label is the operand's index. */
+  readonly uses: readonly Edge[];
+  readonly branches: readonly Edge[];
+}
+
+/** What can be done with a live value. Each `code` is an expression that gives the value in a script. */
+export interface Handles {
+  readonly code: string;
+  readonly flags: readonly { readonly name: string; readonly on: boolean }[];
+  readonly operands: readonly { readonly ref: string; readonly type: string }[];
+  readonly type: string;
+  readonly hasPrev: boolean;
+  readonly hasNext: boolean;
+  readonly values: readonly { readonly ref: string; readonly type: string; readonly code: string }[];
+  readonly blocks: readonly { readonly ref: string; readonly code: string }[];
+}
+
+export interface Finding {
+  readonly tone: "good" | "bad" | "plain";
+  readonly text: string;
+}
+
+export interface Exercise {
+  /** The first is shown. An answer must work on all of them. */
+  readonly modules: readonly string[];
+  readonly check: string;
+}
+
+export interface EngineApi {
+  /** `status` is null if the input could not be read. */
+  open(input: Input): { readonly status: Status | null; readonly problems: readonly Problem[] };
+  perform(command: Command): Report & { readonly status: Status };
+  view(request: ViewRequest): View;
+  handles(fn: string, id: number): Handles | null;
+  textAt(position: number): string;
+  traceText(): string;
+  run(position: number, fn: string, args: readonly string[]): Finding;
+  check(position: number, fn: string): Finding;
+  grade(exercise: Exercise, answer: string): Finding;
+  passes(): string;
+}
+
+export type Method = keyof EngineApi;
+export type Request = { readonly method: Method; readonly args: readonly unknown[] };
+export type Reply = { readonly result: unknown } | { readonly error: string };
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

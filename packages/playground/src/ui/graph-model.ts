@@ -1,0 +1,123 @@
+// The two graphs of a view, cut down to a size that can be read, and laid out.
+
+import { Graph, layout } from "@dagrejs/dagre";
+import type { Edge, Item, View } from "../protocol.js";
+
+export type GraphKind = "def-use" | "cfg";
+
+export interface Box {
+  readonly item: Item;
+  readonly lines: readonly { readonly id: number; readonly text: string }[];
+  readonly width: number;
+  readonly height: number;
+  x: number;
+  y: number;
+}
+
+export interface Drawing {
+  readonly boxes: readonly Box[];
+  readonly arrows: readonly (Edge & { readonly points: readonly { x: number; y: number }[] })[];
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Subgraph {
+  readonly nodes: readonly { readonly item: Item; readonly lines: Box["lines"] }[];
+  readonly edges: readonly Edge[];
+  readonly total: number;
+}
+
+export const CHAR_WIDTH = 7.25;
+export const LINE_HEIGHT = 16;
+const MAX_NODES = 48;
+const MAX_EDGES = 120;
+const MAX_BLOCK_LINES = 7;
+
+const cut = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+
+function append<Value>(map: Map<number, Value[]>, key: number, value: Value): void {
+  const list = map.get(key);
+  if (list === undefined) map.set(key, [value]);
+  else list.push(value);
+}
+
+/** The nodes nearest to `centre`, and then those that follow it. */
+function around(ids: readonly number[], edges: readonly Edge[], centre: number): Set<number> {
+  if (ids.length <= MAX_NODES) return new Set(ids);
+  const neighbours = new Map<number, number[]>();
+  for (const { from, to } of edges) {
+    append(neighbours, from, to);
+    append(neighbours, to, from);
+  }
+  const found = new Set([ids.includes(centre) ? centre : ids[0]]);
+  for (const id of found) for (const next of neighbours.get(id) ?? []) if (found.size < MAX_NODES) found.add(next);
+  return found;
+}
+
+export function subgraphOf(view: View, kind: GraphKind, selected: number | null): Subgraph {
+  const { items } = view;
+  const isNode = (id: number): boolean =>
+    kind === "cfg" ? items.get(id)?.kind === "block" : /^(argument|instruction)$/.test(items.get(id)?.kind ?? "");
+  const all = (kind === "cfg" ? view.branches : view.uses).filter(({ from, to }) => isNode(from) && isNode(to));
+  const linked = new Set(all.flatMap(({ from, to }) => [from, to]));
+  const ids = [...items.values()]
+    .filter(({ id, ref }) => isNode(id) && (ref !== "" || linked.has(id)))
+    .map(({ id }) => id);
+  const changed = view.lines.find(({ presence, kind }) => presence !== "same" && kind === "instruction")?.id;
+  const focus = [selected, view.target, changed].map((id) => items.get(id ?? 0)).find(Boolean);
+  const shown = around(ids, all, (kind === "cfg" && focus?.kind === "instruction" ? focus.parent : focus?.id) ?? 0);
+
+  const details = new Map<number, Box["lines"][number][]>();
+  if (kind === "cfg") {
+    for (const { id, kind, text, presence } of view.lines) {
+      const { parent, presence: life } = items.get(id) as Item;
+      const isShown = presence !== "removed" || (life === "removed" && items.get(parent ?? 0)?.presence === "removed");
+      if (kind === "instruction" && isShown && shown.has(parent as number))
+        append(details, parent as number, { id, text: cut(text.trim(), 30) });
+    }
+  } else {
+    for (const { from, to, presence } of view.uses) {
+      const operand = items.get(from) as Item;
+      const isShown = presence !== "removed" || items.get(to)?.presence === "removed";
+      if (isShown && shown.has(to) && !isNode(from) && operand.kind !== "block")
+        append(details, to, { id: from, text: operand.ref });
+    }
+  }
+  const linesOf = ({ id, ref, opcode }: Item): Box["lines"] => {
+    const more = details.get(id) ?? [];
+    if (kind === "cfg") {
+      const gap = { id: 0, text: `… ${more.length - MAX_BLOCK_LINES + 1} more` };
+      return [
+        { id, text: cut(ref, 30) },
+        ...(more.length > MAX_BLOCK_LINES ? [...more.slice(0, MAX_BLOCK_LINES - 2), gap, ...more.slice(-1)] : more),
+      ];
+    }
+    const operation = [opcode.replace("getelementptr", "gep"), more.map(({ text }) => text).join(", ")]
+      .join(" ")
+      .trim();
+    return [ref, operation].filter(Boolean).map((text) => ({ id, text: cut(text, 18) }));
+  };
+  return {
+    nodes: ids
+      .filter((id) => shown.has(id))
+      .map((id) => items.get(id) as Item)
+      .map((item) => ({ item, lines: linesOf(item) })),
+    edges: all.filter(({ from, to }) => shown.has(from) && shown.has(to)).slice(0, MAX_EDGES),
+    total: ids.length,
+  };
+}
+
+export function draw({ nodes, edges }: Subgraph): Drawing {
+  const graph = new Graph({ multigraph: true });
+  graph.setGraph({ nodesep: 14, edgesep: 10, ranksep: 30, marginx: 12, marginy: 12 });
+  const boxes = nodes.map(({ item, lines }): Box => {
+    const width = Math.max(...lines.map(({ text }) => text.length), 2) * CHAR_WIDTH + 16;
+    return { item, lines, width, height: lines.length * LINE_HEIGHT + 8, x: 0, y: 0 };
+  });
+  for (const box of boxes) graph.setNode(`${box.item.id}`, box);
+  const arrows = edges.map((edge) => ({ ...edge, points: [] }));
+  for (const [index, arrow] of arrows.entries()) graph.setEdge(`${arrow.from}`, `${arrow.to}`, arrow, `${index}`);
+  if (boxes.length > 0) layout(graph);
+  const { width = 0, height = 0 } = graph.graph();
+  return { boxes, arrows, width, height };
+}

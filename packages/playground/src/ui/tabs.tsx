@@ -1,0 +1,19 @@
+import type { JSX } from "preact";
+
+interface TabsProps<Name extends string> {
+  readonly names: Readonly<Record<Name, string>>;
+  readonly current: Name;
+  onPick(name: Name): void;
+}
+
+export function Tabs<Name extends string>({ names, current, onPick }: TabsProps<Name>): JSX.Element {
+  return (
+    <div class="tabs" role="tablist">
+      {(Object.keys(names) as Name[]).map((name) => (
+        <button type="button" role="tab" key={name} aria-selected={name === current} onClick={() => onPick(name)}>
+          {names[name]}
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,184 @@
+// The tabs in which the user writes: source, script, pipeline and arguments.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { commandLine, stemOf } from "../page/files.js";
+import { isLive, type Tab } from "../page/store.js";
+import type { Item, Problem } from "../protocol.js";
+import { Editor } from "./editor.js";
+import type { Props } from "./props.js";
+import { Tabs } from "./tabs.js";
+
+const TABS: Record<Tab, string> = { source: "Source", script: "Script", passes: "Passes", run: "Test" };
+
+function Source({ state, controller }: Props): JSX.Element {
+  const [reveal, setReveal] = useState<Problem | null>(null);
+  return (
+    <>
+      <Editor
+        label="Source IR"
+        language="llvm"
+        text={state.input.text}
+        problems={state.problems}
+        reveal={reveal}
+        onChange={(text) => controller.editSource(text)}
+      />
+      <ul class="problems">
+        {state.problems.map((problem, index) => (
+          <li key={index}>
+            <button type="button" onClick={() => setReveal({ ...problem })}>
+              {problem.line > 0 && `${problem.line}:${problem.column}: `}
+              {problem.severity}: {problem.message}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Script({ state, controller }: Props): JSX.Element {
+  return (
+    <>
+      <Editor
+        label="Script"
+        language="typescript"
+        text={state.script}
+        onChange={(script) => controller.store.set({ script })}
+      />
+      <footer>
+        <button
+          type="button"
+          class={state.lesson === "" ? "primary" : ""}
+          title="Ctrl+Enter"
+          disabled={!isLive(state)}
+          onClick={() => controller.runScript()}
+        >
+          Run script
+        </button>
+        {state.lesson === "" ? (
+          <span class="muted">
+            It has <code>module</code>, <code>ctx</code> and <code>fn</code>, and may import <code>sandbox-ir</code>.
+          </span>
+        ) : (
+          <button type="button" class="primary" onClick={() => controller.grade()}>
+            Check my answer
+          </button>
+        )}
+      </footer>
+    </>
+  );
+}
+
+function Passes({ state, controller }: Props): JSX.Element {
+  const { name } = state.input;
+  const run = (event: Event): void => {
+    event.preventDefault();
+    controller.runPipeline();
+  };
+  return (
+    <div class="body">
+      <form onSubmit={run}>
+        <input
+          class="grow"
+          aria-label="Pipeline"
+          spellcheck={false}
+          value={state.pipeline}
+          onInput={({ currentTarget }) => controller.store.set({ pipeline: currentTarget.value })}
+        />
+        <button type="submit" class="primary" title="Ctrl+Enter" disabled={!isLive(state)}>
+          Run passes
+        </button>
+      </form>
+      <h3>The same on the command line</h3>
+      <pre class="command">
+        {commandLine("opt", "-S", `-passes=${state.pipeline.trim()}`, `-trace=${stemOf(name)}.trace.json`, name)}
+      </pre>
+      <h3>What a pipeline may name</h3>
+      <pre class="catalogue muted">{state.passes}</pre>
+    </div>
+  );
+}
+
+function Test({ state, controller }: Props): JSX.Element {
+  const { view } = state;
+  const [words, setWords] = useState<Record<number, string>>({});
+  const args = (view?.args ?? []).map((id) => view?.items.get(id) as Item);
+  const given = args.map(
+    ({ type }, index) =>
+      words[index]?.trim() || (type === "ptr" ? "null" : /^[a-z]/.test(type) ? "0" : "zeroinitializer"),
+  );
+  const run = (event: Event): void => {
+    event.preventDefault();
+    controller.runFunction(given);
+  };
+  const file = `${stemOf(state.input.name)}.ll`;
+  return (
+    <div class="body">
+      <h3>Run {view?.function} as it is at this step</h3>
+      <form class="arguments" onSubmit={run}>
+        {args.map(({ id, ref, type }, index) => (
+          <label key={id}>
+            <code>
+              {type} {ref}
+            </code>
+            <input
+              placeholder={given[index]}
+              value={words[index] ?? ""}
+              onInput={({ currentTarget }) => setWords({ ...words, [index]: currentTarget.value })}
+            />
+          </label>
+        ))}
+        <button type="submit" class="primary" disabled={!view?.function}>
+          Run function
+        </button>
+      </form>
+      {args.some(({ type }) => type === "ptr") && (
+        <p class="muted">
+          A pointer is <code>null</code> or a global such as <code>@data</code>.
+        </p>
+      )}
+      <pre class="command">
+        {commandLine("run", file, `-entry-function=${view?.function.slice(1) ?? ""}`, ...given)}
+      </pre>
+      <h3>Does it still do what it did at the start?</h3>
+      <p class="muted">
+        Both versions run on up to 1,000 inputs. A difference is a counterexample; agreement is not a proof.
+      </p>
+      <button type="button" class="primary" disabled={!view?.function} onClick={() => controller.checkFunction()}>
+        Check before against after
+      </button>
+    </div>
+  );
+}
+
+function ReadOnly({ state, controller }: Props): JSX.Element {
+  return (
+    <div class="body">
+      <p>
+        <strong>{state.input.name}</strong> is a trace: a record of {state.status?.length} steps, with the attempts that
+        were taken back. Pick a row of the timeline, or scrub through it.
+      </p>
+      <button type="button" class="primary" onClick={() => controller.editFromHere()}>
+        Edit the IR from this step
+      </button>
+    </div>
+  );
+}
+
+const BODIES = { source: Source, script: Script, passes: Passes, run: Test };
+
+export function Workbench(props: Props): JSX.Element {
+  const { tab, input, problems } = props.state;
+  const Body = input.kind === "trace" && tab !== "run" ? ReadOnly : BODIES[tab];
+  const names = problems.length === 0 ? TABS : { ...TABS, source: `Source (${problems.length})` };
+  return (
+    <section class="pane workbench" aria-label="Edit">
+      <header>
+        <Tabs names={names} current={tab} onPick={(tab) => props.controller.store.set({ tab })} />
+        <span class="muted grow file-name">{input.name}</span>
+      </header>
+      <Body {...props} />
+    </section>
+  );
+}
