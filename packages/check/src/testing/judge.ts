@@ -1,9 +1,11 @@
 // Decides one input. The target is wrong only if no behaviour that the source may have matches its own.
 
-import { type Choice, type Chooser, RELAXED_MATH } from "../interpreter/doubts.js";
-import { lanesOf, Stop } from "../interpreter/values.js";
+import { type Chooser, RELAXED_MATH } from "../interpreter/doubts.js";
+import { Stop } from "../interpreter/values.js";
+import { ChoiceSearch, candidatesFrom } from "./choice-search.js";
 import { compare, type Difference } from "./compare.js";
 import type { Input } from "./input.js";
+import { moduleKnowledge } from "./module-knowledge.js";
 import { execute, isComplete, type Run, type RunLimits } from "./run.js";
 import type { Subject } from "./subject.js";
 
@@ -22,10 +24,6 @@ export type Judgement =
   | { readonly kind: "doubtful"; readonly reason: string }
   | Finding;
 
-/** The most runs of the source, with different choices, for one input. */
-const MAX_ALTERNATIVES = 300;
-/** A choice of more bits than this is sampled. */
-const MAX_ENUMERATED_BITS = 8;
 /** A target may be slower than its source, but hardly by more than this. */
 const TARGET_FUEL = 16;
 
@@ -69,7 +67,7 @@ export class Judge {
     const { choices, relaxed } = source.machine.doubts;
     const doubtOf = ({ machine: { doubts } }: Run, { doubt }: Difference): string | null =>
       doubt ?? doubts.general ?? doubts.leeway ?? (doubts.relaxed ? RELAXED_MATH : null);
-    let doubt = doubtOf(source, difference) ?? target.machine.doubts.general ?? this.changedGlobal(source, target);
+    let doubt = doubtOf(source, difference) ?? target.machine.doubts.general ?? moduleKnowledge(source, target);
     if (choices.length > 0 && !(difference.isUndefined && choices.every(({ harmless }) => harmless))) {
       const search = new ChoiceSearch(candidatesFrom(input, target));
       for (let run = source; ; ) {
@@ -90,63 +88,5 @@ export class Judge {
     if (relaxed && input.flavor.spread !== "small")
       return { kind: "skipped", stop: new Stop("unsupported", RELAXED_MATH) };
     return { kind: "doubtful", reason: `${difference.reason}, but that may rest on ${doubt}` };
-  }
-
-  /** A whole-module rewrite may know more about a private global than one function shows. */
-  private changedGlobal(source: Run, target: Run): string | null {
-    for (const key of new Set([...source.world.objects.keys(), ...target.world.objects.keys()])) {
-      const [ours, theirs] = [this.source.symbols.get(key), this.target.symbols.get(key)];
-      const either = ours ?? theirs;
-      if (either === undefined) continue;
-      const namesake = this.target.module.getNamedValue(either.name);
-      const changed =
-        ours !== undefined && theirs !== undefined
-          ? ours.isConstant !== theirs.isConstant || ours.size !== theirs.size
-          : either.isPrivate &&
-            !either.isConstant &&
-            (ours === undefined || namesake === null || ("isConstant" in namesake && namesake.isConstant === true));
-      if (changed) return `a change to ${either.ref}`;
-    }
-    return null;
-  }
-}
-
-/** The values that a wide choice is most likely to need. */
-function candidatesFrom(input: Input, { machine, world }: Run): bigint[] {
-  const shown = [machine.result, ...world.events.flatMap(({ args }) => args)].flatMap(lanesOf);
-  const values = [...machine.doubts.choices.map(({ value }) => value), ...shown, ...input.args.flat()];
-  const numbers = values.filter((value) => typeof value === "bigint");
-  return [...new Set([0n, ...numbers, ...numbers.map((value) => -value), 1n, -1n])].slice(0, 16);
-}
-
-/** Walks the tree of a source's choices depth first, like an odometer whose wheels each run reveals. */
-class ChoiceSearch {
-  count = 0;
-  isComplete = true;
-  private wheels: number[] = [];
-  private isAbandoned = false;
-
-  constructor(private readonly candidates: readonly bigint[]) {}
-
-  abandon(): void {
-    this.isAbandoned = true;
-  }
-
-  /** `made` are the choices of the last run that this gave a chooser for. Null when there is no other. */
-  next(made: readonly Choice[] | null): Chooser | null {
-    if (made !== null) {
-      if (made.some(({ bits }) => bits > MAX_ENUMERATED_BITS)) this.isComplete = false;
-      const wheels = made.map((_, i) => this.wheels[i] ?? 0);
-      const size = ({ bits }: Choice): number => (bits > MAX_ENUMERATED_BITS ? this.candidates.length : 2 ** bits);
-      const turning = wheels.findLastIndex((position, i) => position + 1 < size(made[i]));
-      if (turning < 0) return null;
-      this.wheels = [...wheels.slice(0, turning), wheels[turning] + 1];
-    }
-    if (++this.count > MAX_ALTERNATIVES || this.isAbandoned) {
-      this.isComplete = false;
-      return null;
-    }
-    const { wheels, candidates } = this;
-    return (index, bits) => (bits > MAX_ENUMERATED_BITS ? candidates[wheels[index] ?? 0] : BigInt(wheels[index] ?? 0));
   }
 }
