@@ -3,7 +3,7 @@
 
 import type { ChangeKind } from "sandbox-ir/tracker";
 import { linkChild, linkUse, unlinkChild, unlinkUse } from "./links.js";
-import { ATTACHED, Edge, ERASED, NO_EDGES, type Node } from "./node.js";
+import { ATTACHED, type Edge, ERASED, NO_EDGES, type Node } from "./node.js";
 import { nameOwner, noteName, type Scope, type Stamp } from "./scope.js";
 
 /** A place on a use list: after that use, or at the head of that value's list. */
@@ -12,16 +12,21 @@ export type UseAnchor = Edge | Node;
 /** A place in a list of children: before that sibling, at the end of that parent, or nowhere. */
 export type Place = Node | null;
 
+// A property test is faster than `instanceof`, which walks the prototypes.
+function isEdge(anchor: UseAnchor): anchor is Edge {
+  return (anchor as Edge).user !== undefined;
+}
+
 function anchorOf(edge: Edge): UseAnchor {
   return edge.prevUse ?? edge.value;
 }
 
 export function valueAt(anchor: UseAnchor): Node {
-  return anchor instanceof Edge ? anchor.value : anchor;
+  return isEdge(anchor) ? anchor.value : anchor;
 }
 
 function linkAt(edge: Edge, anchor: UseAnchor): void {
-  if (anchor instanceof Edge) {
+  if (isEdge(anchor)) {
     edge.value = anchor.value;
     linkUse(edge, anchor);
   } else {
@@ -44,7 +49,7 @@ function move(node: Node, place: Place): Place {
   if (place !== null) {
     const parent = parentAt(node, place);
     linkChild(node, parent, parent === place ? null : place);
-    if (parent !== from && (node.name !== "" || node.first !== null)) noteName(nameOwner(parent), node);
+    if (parent !== from && (node.name.length > 0 || node.first !== null)) noteName(nameOwner(parent), node);
   }
   return previous;
 }
