@@ -95,3 +95,33 @@ export function tenLineFile(): string {
     writeFileSync(path, `define i32 @f(i32 %v0) {\n${adds.join("")}  ret i32 %v7\n}\n`);
   });
 }
+
+/** The corpus's stb and Eigen sources, optimized but not vectorized. */
+export function unvectorizedFiles(): string[] {
+  const stb = ["image", "image_write", "truetype", "sprintf", "vorbis"].map((library) => ({
+    name: `stb_${library}`,
+    source: ["-xc", `/usr/include/stb/stb_${library}.h`, `-DSTB_${library.toUpperCase()}_IMPLEMENTATION`],
+  }));
+  const eigen = {
+    name: "eigen",
+    source: [join(ROOT, "scripts/corpus/src/eigen.cpp"), "-std=c++20", "-I/usr/include/eigen3"],
+  };
+  const flags = ["-S", "-emit-llvm", "-w", "-O2", "-fno-vectorize", "-fno-slp-vectorize"];
+  return [...stb, eigen].map(({ name, source }) =>
+    cached(`${name}.scalar.ll`, (path) =>
+      run(["clang-22", ...flags, ...source, "-o", path], "clang-22 libstb-dev libeigen3-dev"),
+    ),
+  );
+}
+
+/** One block that computes `out[i] = (a[i] + b[i]) * a[i]` for every lane. */
+export function longBlock(lanes: number): string {
+  return cached(`block-${lanes}.ll`, (path) => {
+    const lane = (i: number): string =>
+      ["a", "b", "out"].map((base) => `%p${base}${i} = getelementptr inbounds i32, ptr %${base}, i64 ${i}\n`).join("") +
+      `%a${i} = load i32, ptr %pa${i}\n%b${i} = load i32, ptr %pb${i}\n%s${i} = add i32 %a${i}, %b${i}\n` +
+      `%m${i} = mul i32 %s${i}, %a${i}\nstore i32 %m${i}, ptr %pout${i}\n`;
+    const body = Array.from({ length: lanes }, (_, i) => lane(i)).join("");
+    writeFileSync(path, `define void @f(ptr noalias %out, ptr %a, ptr %b) {\n${body}ret void\n}\n`);
+  });
+}

@@ -4,7 +4,16 @@ import { devNull } from "node:os";
 import { join } from "node:path";
 import { findTool } from "sandbox-ir/llvm";
 import { ROOT } from "../scripts/bundle.js";
-import { bigFile, ourWorkloads, peerWorkloads, tenfold, tenLineFile, unoptimizedFiles } from "./inputs.js";
+import {
+  bigFile,
+  longBlock,
+  ourWorkloads,
+  peerWorkloads,
+  tenfold,
+  tenLineFile,
+  unoptimizedFiles,
+  unvectorizedFiles,
+} from "./inputs.js";
 import { type CommandLine, memoryOf, run, sideBySide, timeOf } from "./processes.js";
 
 export interface Row {
@@ -76,6 +85,48 @@ function* growth(): Generator<Row> {
   }
 }
 
+/** The time that vectorized kernels take, as a share of the scalar code's. compare.mjs fails on a wrong result. */
+function* kernels(): Generator<Row> {
+  const folder = join(ROOT, "bench/kernels");
+  const ours = [process.execPath, join(ROOT, "dist/cli.js"), "opt", "-passes=vectorize"];
+  for (const name of ["kernels.c", "more-kernels.c"]) {
+    const compared = run([
+      process.execPath,
+      join(folder, "compare.mjs"),
+      "--json",
+      "--kernels",
+      join(folder, name),
+      "--",
+      ...ours,
+    ]);
+    const { summary } = JSON.parse(compared.stdout);
+    const figures = [1000 / summary.ours.geomean, 1000 / summary.slp.geomean] as const;
+    yield { work: `run time of vectorized ${name}`, unit: "‰", figures, beside: "slp-vectorizer", target: 1 };
+  }
+}
+
+function* vectorize(): Generator<Row> {
+  const each = unvectorizedFiles().map((file) =>
+    compare(3, timeOf, ourOpt("-passes=vectorize", file), llvmOpt("-passes=slp-vectorizer", file)),
+  );
+  const total = (side: number): number => each.reduce((sum, figures) => sum + figures[side], 0);
+  yield {
+    work: "vectorize stb and Eigen",
+    unit: "ms",
+    figures: [total(0), total(1)],
+    beside: "slp-vectorizer",
+    target: 8,
+  };
+  const [long, short] = [20_000, 2000].map((lanes) => ourOpt("-passes=vectorize", longBlock(lanes)));
+  yield {
+    work: "vectorize a block of 20,000 lanes",
+    unit: "ms",
+    figures: compare(3, timeOf, long, short),
+    beside: "2,000",
+    target: 15,
+  };
+}
+
 function* startup(): Generator<Row> {
   const figures = compare(31, timeOf, ourOpt(tenLineFile()), [process.execPath, "-e", "0"]);
   yield { work: "opt on a ten-line file", unit: "ms", figures, beside: "node -e 0", target: 2 };
@@ -97,4 +148,6 @@ export const BENCHMARKS = new Map<string, () => Iterable<Row>>([
   ["tenfold", growth],
   ["startup", startup],
   ["passes", passes],
+  ["kernels", kernels],
+  ["vectorize", vectorize],
 ]);
