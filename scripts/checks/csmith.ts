@@ -5,16 +5,12 @@
 // pipeline it also counts the instructions that our clean-up passes and LLVM's leave of the -O0 programs.
 // Programs and their outputs are kept in the system's temporary folder, under sandbox-ir-csmith.
 
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { type Module, parseModule } from "sandbox-ir";
-import { findTool, LLVMError, runLli, runOpt } from "sandbox-ir/llvm";
+import { runLli, runOpt } from "sandbox-ir/llvm";
 import { runPipeline } from "sandbox-ir/passes";
+import { expectedOutput, LEVELS, pathOf } from "../csmith-programs.js";
 
-const CACHE = join(tmpdir(), "sandbox-ir-csmith");
-const LEVELS = { O0: ["-O0", "-Xclang", "-disable-O0-optnone"], O2: ["-O2"] };
 const OUR_CLEAN_UP = Array(3).fill("sroa,early-cse,instcombine,simplifycfg,dce").join();
 const LLVM_CLEAN_UP = "-passes=sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,dce";
 const MAX_RATIO = 1.15;
@@ -25,37 +21,6 @@ if (!/^[1-9]\d*$/.test(count)) {
   process.exit(2);
 }
 
-const pathOf = (seed: number, suffix: string): string => join(CACHE, `${seed}.${suffix}`);
-
-/** What a seed's program prints. It is empty if the program takes too long. */
-function expectedOutput(seed: number): string {
-  if (existsSync(pathOf(seed, "out"))) return readFileSync(pathOf(seed, "out"), "utf8");
-  const source = pathOf(seed, "c");
-  execFileSync("csmith", ["--seed", String(seed), "--output", source], { cwd: CACHE });
-  for (const [level, flags] of Object.entries(LEVELS)) {
-    const output = pathOf(seed, `${level}.ll`);
-    execFileSync(findTool("clang").path, [
-      "-S",
-      "-emit-llvm",
-      "-w",
-      "-I/usr/include/csmith",
-      ...flags,
-      source,
-      "-o",
-      output,
-    ]);
-  }
-  rmSync(source);
-  let printed = "";
-  try {
-    printed = runLli(readFileSync(pathOf(seed, "O0.ll")), { timeout: 2000 }).stdout;
-  } catch (error) {
-    if (!(error instanceof LLVMError && error.kind === "timeout")) throw error;
-  }
-  writeFileSync(pathOf(seed, "out"), printed);
-  return printed;
-}
-
 function optimized(path: string, passes: string): Module {
   const module = parseModule(readFileSync(path));
   runPipeline(module, passes);
@@ -64,7 +29,6 @@ function optimized(path: string, passes: string): Module {
 
 const sizeOf = (module: Module): number => module.functions.reduce((sum, fn) => sum + fn.instructions.length, 0);
 
-mkdirSync(CACHE, { recursive: true });
 let [programs, alike, failed, ours, theirs] = [0, 0, 0, 0, 0];
 for (let seed = 1; programs < Number(count); seed++) {
   const expected = expectedOutput(seed);

@@ -125,7 +125,7 @@ define void @needs_avx() "target-features"="+avx" {
 ; WHY-NEXT: @grows not inlined: its frame has no fixed size
 ; WHY-NEXT: @needs_avx not inlined: its target
 ; WHY-NEXT: @scoped not inlined: the call is noinline
-; WHY-NEXT: @scoped not inlined: the call is an invoke
+; WHY-NEXT: @scoped not inlined: it is called by invoke
 define void @left_alone(ptr %p) personality ptr @personality {
   call void @marked()
   call void @replaceable()

@@ -143,3 +143,35 @@ first:
 second:
   br label %first
 }
+
+; The outer loop may spin for ever, so it must not get the inner one's `mustprogress`.
+; CHECK-LABEL: @latches_stay_apart(
+; CHECK: br i1 %c, label %inner, label %again, !llvm.loop
+define void @latches_stay_apart(i1 %c) {
+entry:
+  br label %outer
+outer:
+  call void @a()
+  br label %inner
+inner:
+  call void @b()
+  br i1 %c, label %inner, label %again, !llvm.loop !0
+again:
+  br label %outer
+}
+
+; Each edge counts, also of two from one block.
+; CHECK-LABEL: @two_edges(
+; CHECK: switch
+; CHECK: both:
+define void @two_edges(i32 %x) {
+  switch i32 %x, label %done [ i32 1, label %both
+                               i32 2, label %both ]
+both:
+  call void @a()
+  br label %done
+done:
+  ret void
+}
+
+!0 = distinct !{!0, !{!"llvm.loop.mustprogress"}}

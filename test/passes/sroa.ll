@@ -58,21 +58,41 @@ define i16 @wide_load() {
   ret i16 %r
 }
 
-; CHECK-LABEL: @copy_in_and_out(
+; CHECK-LABEL: @copies(
 ; CHECK-NEXT: %s.4 = alloca [12 x i8], align 4
 ; CHECK-NEXT: [[OLD:%.*]] = load i32, ptr %from, align 8
 ; CHECK-NEXT: [[REST:%.*]] = getelementptr inbounds i8, ptr %from, i64 4
 ; CHECK-NEXT: @llvm.memcpy.p0.p0.i64(ptr align 4 %s.4, ptr align 4 [[REST]], i64 12, i1 false)
-; CHECK-NEXT: %new = add i32 [[OLD]], 1
-; CHECK-NEXT: store i32 %new, ptr %to, align 1
-define void @copy_in_and_out(ptr %to, ptr %from) {
+; CHECK-NEXT: @llvm.memcpy.p0.p0.i64(ptr align 1 %to, ptr align 4 %s.4, i64 12, i1 false)
+; CHECK-NEXT: ret i32 [[OLD]]
+define i32 @copies(ptr %to, ptr %from) {
   %s = alloca [4 x i32], align 16
+  %rest = getelementptr i8, ptr %s, i64 4
   call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr align 8 dereferenceable(16) %from, i64 16, i1 false)
-  %old = load i32, ptr %s
-  %new = add i32 %old, 1
-  store i32 %new, ptr %s
-  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %s, i64 16, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %rest, i64 12, i1 false)
+  %r = load i32, ptr %s
+  ret i32 %r
+}
+
+; CHECK-LABEL: @copied_out(
+; CHECK-NEXT: store i32 %x, ptr %to, align 1
+define void @copied_out(ptr %to, i32 %x) {
+  %s = alloca i32
+  store i32 %x, ptr %s
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %s, i64 4, i1 false)
   ret void
+}
+
+; One poison byte at %from must not become four at %to.
+; CHECK-LABEL: @copied_through(
+; CHECK-NEXT: alloca i32
+; WHY: left in memory: the bytes of one i32 are copied both in and out
+define i32 @copied_through(ptr %to, ptr %from) {
+  %s = alloca i32
+  call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %from, i64 4, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %s, i64 4, i1 false)
+  %r = load i32, ptr %s
+  ret i32 %r
 }
 
 ; CHECK-LABEL: @filled(
@@ -120,7 +140,7 @@ define void @never_read(i64 %i) {
 ; WHY: left in memory: its address escapes
 ; WHY-NEXT: left in memory: an access has no constant offset
 ; WHY-NEXT: left in memory: the same bytes are accessed as i64 and ptr
-; WHY-NEXT: left in memory: part of a <2 x i32> is accessed
+; WHY-NEXT: left in memory: part of one <2 x i32> is accessed
 ; WHY-NEXT: left in memory: an access is out of bounds
 define void @left_alone(i64 %i, <2 x i32> %v) {
   %escapes = alloca [2 x i32]

@@ -1,6 +1,7 @@
 import { newBlock, newInstruction } from "../core/build.js";
 import { create, erase, move, setUse } from "../core/edits.js";
 import {
+  type Edge,
   handleOf,
   handleOrNull,
   type Node,
@@ -112,6 +113,16 @@ export class BasicBlock extends Value implements Iterable<Instruction> {
     return predecessorsOf(this.node).map(handleOf<BasicBlock>);
   }
 
+  get hasPredecessors(): boolean {
+    return nextEdge(this.node.firstUse) !== null;
+  }
+
+  /** Where its only edge comes from, or null. Unlike `predecessors`, it does not visit every edge of a large join. */
+  get singlePredecessor(): BasicBlock | null {
+    const edge = nextEdge(this.node.firstUse);
+    return edge !== null && nextEdge(edge.nextUse) === null ? handleOrNull(edge.user.parent) : null;
+  }
+
   /**
    * Moves `inst` and all that follows it into a new block after this one, ends this one with a
    * branch there, and updates the phis of the successors. Returns the new block.
@@ -175,6 +186,13 @@ export class BasicBlock extends Value implements Iterable<Instruction> {
   [Symbol.iterator](): Iterator<Instruction> {
     return new InstructionIterator(this.node);
   }
+}
+
+/** The first use, from one on, that is an edge of the control-flow graph. */
+function nextEdge(from: Edge | null): Edge | null {
+  let use = from;
+  while (use !== null && !(use.user.op.terminator && use.user.parent !== null)) use = use.nextUse;
+  return use;
 }
 
 class InstructionIterator implements Iterator<Instruction> {

@@ -29,12 +29,16 @@ interface Entry<Fact> {
   readonly fact: Fact;
   readonly block: BasicBlock;
   readonly memory: Memory;
+  /** The entry for the same key further up the tree. */
+  readonly older: Entry<Fact> | undefined;
 }
 
+type Table<Key, Fact> = Map<Key, Entry<Fact> | undefined>;
+
 class Eliminator {
-  private readonly expressions = new Map<number, Entry<Instruction>[]>();
-  private readonly accesses = new Map<Value, Entry<LoadInst | StoreInst>[]>();
-  private readonly conditions = new Map<Value, Entry<Constant>[]>();
+  private readonly expressions: Table<number, Instruction> = new Map();
+  private readonly accesses: Table<Value, LoadInst | StoreInst> = new Map();
+  private readonly conditions: Table<Value, Constant> = new Map();
   private readonly memoryAtEnd = new Map<BasicBlock, Memory>();
   private readonly tree: DominatorTree;
   private readonly aliases: AliasAnalysis;
@@ -61,20 +65,19 @@ class Eliminator {
   }
 
   private enter(block: BasicBlock): void {
-    const [from, another] = block.predecessors;
+    const from = block.singlePredecessor;
     this.block = block;
     this.unseen = null;
-    this.memory = (another === undefined && this.memoryAtEnd.get(from)) || { write: null };
-    const branch = another === undefined ? from?.terminator : null;
+    this.memory = (from && this.memoryAtEnd.get(from)) ?? { write: null };
+    const branch = from?.terminator;
     const condition = branch instanceof BranchInst ? branch.condition : null;
     if (condition === null || condition instanceof Constant) return;
     this.record(this.conditions, condition, ConstantInt.getBool(block.context, branch?.getOperand(1) === block));
   }
 
   private visit(inst: Instruction): void {
-    for (let i = inst.numOperands - 1; i >= 0; i--) {
-      const operand = inst.getOperand(i);
-      const known = operand.type === inst.context.i1 ? this.lookUp(this.conditions, operand).at(-1) : undefined;
+    for (let i = this.conditions.size > 0 ? inst.numOperands - 1 : -1; i >= 0; i--) {
+      const known = this.lookUp(this.conditions, inst.getOperand(i));
       if (known !== undefined) inst.setOperand(i, known.fact);
     }
     if (inst instanceof LoadInst && inst.isSimple) this.visitLoad(inst);
@@ -95,7 +98,8 @@ class Eliminator {
       return;
     }
     const hash = hashOf(inst);
-    const twin = this.lookUp(this.expressions, hash).findLast(({ fact }) => computeSame(fact, inst));
+    let twin = this.lookUp(this.expressions, hash);
+    while (twin !== undefined && !computeSame(twin.fact, inst)) twin = twin.older;
     if (twin === undefined || (inst.mayReadFromMemory && twin.memory !== this.memory)) {
       this.record(this.expressions, hash, inst);
       return;
@@ -127,7 +131,7 @@ class Eliminator {
     const { unseen } = this;
     if (unseen?.pointerOperand === store.pointerOperand && unseen.accessType === store.accessType) {
       if (this.memory.write === unseen) this.memory = this.memory.before;
-      this.accesses.get(store.pointerOperand)?.pop();
+      this.accesses.set(store.pointerOperand, this.accesses.get(store.pointerOperand)?.older);
       unseen.eraseFromParent();
       this.count("stores erased");
     }
@@ -138,7 +142,7 @@ class Eliminator {
 
   /** The last load or store of the same bytes, if nothing has written them since. */
   private lastAccess(access: LoadInst | StoreInst): LoadInst | StoreInst | null {
-    const last = this.lookUp(this.accesses, access.pointerOperand).at(-1);
+    const last = this.lookUp(this.accesses, access.pointerOperand);
     if (last?.fact.accessType !== access.accessType) return null;
     for (let state = this.memory, writes = 0; state !== last.memory; state = state.before) {
       if (state.write === null || ++writes > MAX_WRITES || this.aliases.mayWrite(state.write, access)) return null;
@@ -146,17 +150,17 @@ class Eliminator {
     return last.fact;
   }
 
-  private lookUp<Key, Fact>(table: Map<Key, Entry<Fact>[]>, key: Key): readonly Entry<Fact>[] {
-    const entries = table.get(key) ?? [];
-    while (entries.length > 0 && !this.tree.dominates(entries[entries.length - 1].block, this.block)) entries.pop();
-    return entries;
+  private lookUp<Key, Fact>(table: Table<Key, Fact>, key: Key): Entry<Fact> | undefined {
+    let entry = table.get(key);
+    while (entry !== undefined && entry.block !== this.block && !this.tree.dominates(entry.block, this.block)) {
+      entry = entry.older;
+      table.set(key, entry);
+    }
+    return entry;
   }
 
-  /** Stale entries are dropped first, so those that remain lie on one path from the root. */
-  private record<Key, Fact>(table: Map<Key, Entry<Fact>[]>, key: Key, fact: Fact): void {
-    const entry = { fact, block: this.block, memory: this.memory };
-    const entries = this.lookUp(table, key) as Entry<Fact>[];
-    if (entries.push(entry) === 1) table.set(key, entries);
+  private record<Key, Fact>(table: Table<Key, Fact>, key: Key, fact: Fact): void {
+    table.set(key, { fact, block: this.block, memory: this.memory, older: this.lookUp(table, key) });
   }
 }
 

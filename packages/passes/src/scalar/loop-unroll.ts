@@ -45,9 +45,9 @@ function hasProperty({ latch }: Loop, ...names: string[]): boolean {
 }
 
 function instructionObstacle(inst: Instruction): string | null {
-  if (inst.opcode === "indirectbr" || inst.opcode === "callbr") return `it has a ${inst.opcode}`;
+  if (inst.opcode === "indirectbr" || inst.opcode === "callbr") return `it uses ${inst.opcode}`;
   // A token cannot go through a phi, and nor can the alloca that a lifetime marker names.
-  if (inst.type.kind === "token" || inst.type.kind === "x86_amx") return `it makes a ${inst.type}`;
+  if (inst.type.kind === "token" || inst.type.kind === "x86_amx") return `it makes a value of type ${inst.type}`;
   if (inst.opcode === "alloca") return "it has an alloca";
   const attribute =
     inst instanceof CallBase && (["convergent", "noduplicate"] as const).find((kind) => inst.hasFnAttr(kind));

@@ -22,14 +22,24 @@ function flattenIfSmall(head: BasicBlock): boolean {
   return true;
 }
 
+/** Whether an edge leads back to a block. Few blocks are ever asked about, so it is worked out on demand. */
+function loopHeadersIn(order: readonly BasicBlock[]): (block: BasicBlock) => boolean {
+  let position: Map<BasicBlock, number> | null = null;
+  const answers = new Map<BasicBlock, boolean>();
+  return (block) => {
+    position ??= new Map(order.map((each, i) => [each, i]));
+    const placeOf = (each: BasicBlock): number => position?.get(each) ?? -1;
+    const answer = answers.get(block) ?? block.predecessors.some((from) => placeOf(from) >= placeOf(block));
+    answers.set(block, answer);
+    return answer;
+  };
+}
+
 /** One pass over the blocks. Returns whether it changed anything. */
 function sweep(fn: IRFunction, pass: PassContext): boolean {
   pass.count("unreachable blocks erased", pruneFunction(fn));
   const order = reversePostOrder(fn);
-  const position = new Map(order.map((block, i) => [block, i]));
-  const headers = new Set(
-    order.flatMap((from, i) => from.successors.filter((to) => (position.get(to) as number) <= i)),
-  );
+  const isLoopHeader = loopHeadersIn(order);
 
   let changed = false;
   const counted = (statistic: string, done: boolean): boolean => {
@@ -40,7 +50,7 @@ function sweep(fn: IRFunction, pass: PassContext): boolean {
   for (const block of order) {
     if (block.isErased) continue;
     // What has just lost its last edge is erased at once, so that one sweep follows a chain of constants.
-    if (!block.isEntryBlock && block.predecessors.length === 0) {
+    if (!block.isEntryBlock && !block.hasPredecessors) {
       eraseUnreachable([block]);
       counted("unreachable blocks erased", true);
       continue;
@@ -51,14 +61,13 @@ function sweep(fn: IRFunction, pass: PassContext): boolean {
       counted("blocks merged", mergeSuccessor(block)) ||
       counted("branches turned into selects", flattenIfSmall(block))
     );
-    if (
-      !counted(
-        "blocks bypassed",
-        forwardEdges(block, (each) => headers.has(each)),
-      )
-    )
-      continue;
-    if (block.predecessors.length === 0) eraseUnreachable([block]);
+  }
+  // Backwards, so that an edge moves once, to the end of a chain of empty blocks.
+  for (const block of order.toReversed()) {
+    if (block.isErased) continue;
+    if (block.front?.isTerminator) counted("terminators folded", foldTerminator(block));
+    if (!counted("blocks bypassed", forwardEdges(block, isLoopHeader))) continue;
+    if (!block.hasPredecessors) eraseUnreachable([block]);
   }
   return changed;
 }
@@ -67,6 +76,6 @@ export const simplifyCFG = definePass({
   name: "simplifycfg",
   description: "Fold branches, and merge, bypass and erase blocks",
   runOnFunction(fn, pass) {
-    while (sweep(fn, pass));
+    while (fn.blocks.length > 1 && sweep(fn, pass));
   },
 });

@@ -21,7 +21,7 @@ const HARMLESS_KEYS = ["frame-pointer", "stack-protector-buffer-size", "tune-cpu
 const SPECIAL_PARAMETERS: readonly AttributeKind[] = ["inalloca", "preallocated", "swifterror", "swiftasync"];
 
 function instructionObstacle(inst: Instruction): string | null {
-  if (inst.opcode === "indirectbr" || inst.opcode === "callbr") return `it has a ${inst.opcode}`;
+  if (inst.opcode === "indirectbr" || inst.opcode === "callbr") return `it uses ${inst.opcode}`;
   if (inst instanceof FuncletPadInst) return "it has funclets";
   if (inst instanceof AllocaInst)
     return inst.isStaticAlloca && inst.allocationSize !== null ? null : "its frame has no fixed size";
@@ -66,7 +66,7 @@ const vectorWidthOf = (fn: IRFunction): number =>
 
 /** What keeps a function from being inlined at one call. */
 export function siteObstacle(call: CallBase, caller: IRFunction, callee: IRFunction): string | null {
-  if (!(call instanceof CallInst)) return `the call is an ${call.opcode}`;
+  if (!(call instanceof CallInst)) return `it is called by ${call.opcode}`;
   if (call.hasFnAttr("noinline")) return "the call is noinline";
   if (call.tailKind === "musttail") return "the call is musttail";
   if (call.bundles.length > 0) return "the call has an operand bundle";

@@ -22,12 +22,12 @@ function bypass(from: BasicBlock, block: BasicBlock, to: BasicBlock): boolean {
   const terminator = from.terminator as Instruction;
   if (to === block || (terminator.opcode !== "br" && terminator.opcode !== "switch")) return false;
   const { phis } = to;
+  const edges = terminator.numOperands <= 3 ? terminator.operandUses : block.uses;
   const values = phis.map((phi) => {
     const value = phi.getIncomingValueForBlock(block) as Value;
     return value instanceof PHINode && value.parent === block ? (value.getIncomingValueForBlock(from) as Value) : value;
   });
   if (phis.some((phi, i) => (phi.getIncomingValueForBlock(from) ?? values[i]) !== values[i])) return false;
-  const edges = terminator.numOperands <= 3 ? terminator.operandUses : block.uses;
   for (const edge of edges.filter(({ user, value }) => user === terminator && value === block)) {
     edge.set(to);
     for (const [i, phi] of phis.entries()) phi.addIncoming(values[i], from);
@@ -51,7 +51,10 @@ export function forwardEdges(block: BasicBlock, isLoopHeader: (block: BasicBlock
   for (const from of new Set(predecessors)) {
     const known = choice?.getIncomingValueForBlock(from);
     if (known !== undefined && !(known instanceof ConstantInt)) continue;
-    changed = bypass(from, block, successors[known?.isZero ? 1 : 0]) || changed;
+    const to = successors[known?.isZero ? 1 : 0];
+    // The latch of an inner loop would become the outer one's too, and lend it its metadata.
+    if (from.terminator?.getMetadata("llvm.loop") && isLoopHeader(to)) continue;
+    changed = bypass(from, block, to) || changed;
   }
   if (changed) removeTrivialPhis(block.phis);
   return changed;

@@ -3,11 +3,15 @@ import { reversePostOrder } from "../../analysis/cfg.js";
 
 /** Erases blocks that cannot run. One whose address is taken stays, with nothing but `unreachable` in it. */
 export function eraseUnreachable(blocks: readonly BasicBlock[]): void {
+  if (blocks.length === 0) return;
   const doomed = new Set<BasicBlock | null>(blocks);
   const survivors = new Set(blocks.flatMap((block) => block.successors).filter((block) => !doomed.has(block)));
   for (const block of survivors) {
     for (const phi of block.phis) {
-      phi.removeIncomingValueIf((_, from) => doomed.has(from));
+      if (blocks.length > 1) phi.removeIncomingValueIf((_, from) => doomed.has(from));
+      else
+        for (let i = phi.getBasicBlockIndex(blocks[0]); i >= 0; i = phi.getBasicBlockIndex(blocks[0]))
+          phi.removeIncomingValue(i);
       if (phi.numIncoming === 0) phi.replaceWith(PoisonValue.get(phi.type));
     }
   }

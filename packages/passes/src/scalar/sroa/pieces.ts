@@ -58,12 +58,12 @@ export function cut(slot: AllocaInst, accesses: readonly Access[]): Piece[] | st
   const { allocationSize: slotSize, dataLayout: layout } = slot;
   if (slotSize === null || slotSize > 2 ** 31) return "it has no fixed size of at most 2 GiB";
   if (new Set(accesses.map(({ inst }) => inst)).size < accesses.length) return "it is copied onto itself";
-  const spans: { start: number; end: number; type: Type | null; writes: boolean }[] = [];
+  const spans: { start: number; end: number; type: Type | null; writes: boolean; isCopy?: boolean }[] = [];
   for (const { inst, offset, size, writes } of accesses) {
     if (Number.isNaN(offset + size)) return "an access has no constant offset and size";
     if (offset < 0 || offset + size > slotSize) return "an access is out of bounds";
     if (inst instanceof CallInst) {
-      spans.push({ start: offset, end: offset + size, type: null, writes });
+      spans.push({ start: offset, end: offset + size, type: null, writes, isCopy: inst.getOperand(1).type.isPointer });
       continue;
     }
     const scalars = scalarsOf(inst.accessType, offset, layout);
@@ -75,27 +75,38 @@ export function cut(slot: AllocaInst, accesses: readonly Access[]): Piece[] | st
   const cuts = [...new Set(spans.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
   const indexOf = new Map(cuts.map((offset, i) => [offset, i]));
   const drafts = cuts.slice(1).map((end, i) => {
-    return { offset: cuts[i], size: end - cuts[i], types: new Set<Type>(), isRead: false, isCopied: false };
+    return {
+      offset: cuts[i],
+      size: end - cuts[i],
+      types: new Set<Type>(),
+      isRead: false,
+      isCopied: false,
+      copyDirections: new Set<boolean>(),
+    };
   });
   let growth = 0;
-  for (const { start, end, type, writes } of spans) {
+  for (const { start, end, type, writes, isCopy } of spans) {
     const covered = drafts.slice(indexOf.get(start), indexOf.get(end));
     growth += covered.length - 1;
     if (growth > MAX_GROWTH) return `it would take more than ${MAX_GROWTH} new accesses`;
     const isCut = covered.length !== 1;
-    if (type !== null && isCut && (type.isVector || !isBits(type, layout))) return `part of a ${type} is accessed`;
+    if (type !== null && isCut && (type.isVector || !isBits(type, layout))) return `part of one ${type} is accessed`;
     for (const draft of covered) {
       draft.isRead ||= !writes;
+      if (isCopy) draft.copyDirections.add(writes);
       if (type === null) draft.isCopied = true;
       else draft.types.add(isCut ? IntegerType.get(type.context, 8 * draft.size) : type);
     }
   }
 
   const pieces: Piece[] = [];
-  for (const { offset, size, types, isRead, isCopied } of drafts) {
+  for (const { offset, size, types, isRead, isCopied, copyDirections } of drafts) {
     const type = types.size === 0 ? null : commonType(types, layout);
     if (type === null && types.size > 0) return `the same bytes are accessed as ${[...types].join(" and ")}`;
-    if (type !== null && isCopied && !fillsItsBytes(type, layout)) return `the bytes of a ${type} are copied`;
+    if (type !== null && isCopied && !fillsItsBytes(type, layout)) return `the bytes of one ${type} are copied`;
+    // A copy keeps poison byte by byte, and keeps pointers whole, which a load and a store of a number do not.
+    if (type !== null && copyDirections.size === 2 && size > 1)
+      return `the bytes of one ${type} are copied both in and out`;
     pieces.push({ offset, size, type, isRead });
   }
   // Cutting would give the same slot again, and never end.

@@ -16,8 +16,8 @@ export interface Conditional {
 function afterArm(block: BasicBlock): BasicBlock | null {
   const branch = block.terminator;
   if (branch?.opcode !== "br" || branch.numOperands !== 1 || branch.getMetadata("llvm.loop") !== null) return null;
-  const isPlain = block.front?.opcode !== "phi" && !block.isEHPad && !block.hasAddressTaken;
-  return isPlain && block.predecessors.length === 1 ? branch.successors[0] : null;
+  if (block.singlePredecessor === null || block.front?.opcode === "phi" || block.isEHPad) return null;
+  return block.hasAddressTaken ? null : branch.successors[0];
 }
 
 /** The triangle or diamond that starts at a block. */

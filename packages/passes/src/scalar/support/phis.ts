@@ -23,9 +23,7 @@ export function removeTrivialPhis(phis: readonly PHINode[]): boolean {
     const value = phi.isErased ? null : onlyValue(phi);
     if (value === null) continue;
     for (const user of phi.users) if (user instanceof PHINode && allowed.has(user)) pending.add(user);
-    // In a loop that has just become unreachable, the value may itself use the phi, which `replaceWith` refuses.
-    phi.replaceAllUsesWith(value);
-    phi.eraseFromParent();
+    phi.replaceWith(value);
     changed = true;
   }
   return changed;
