@@ -185,6 +185,13 @@ describe("5. local misuse throws at the faulty call and names the values", () =>
     expect(() => local("next").setOperand(0, unused)).toThrow(/%unused.*was erased/);
   });
 
+  test("editing an erased global that referred to itself", () => {
+    const cycle = ir.GlobalVariable.create(module, "cycle", ctx.ptr);
+    cycle.setInitializer(cycle);
+    cycle.eraseFromParent();
+    expect(() => cycle.setName("other")).toThrow(/@cycle.*was erased/);
+  });
+
   test("dominance may be broken between edits, and the verifier reports it", () => {
     const problems = () => ir.verifyFunction(flow).filter(({ message }) => /dominate/.test(message));
     expect(problems()).toEqual([]);

@@ -18,8 +18,11 @@ const writers = new WeakMap<Graph, { version: number; writer: Writer }>();
 function writerFor(node: Node): Writer {
   const { graph } = node;
   let anchor = node;
-  while (anchor.parent === null && anchor.kind !== "instruction" && anchor.operands.length > 0)
+  // The walk stops at a global, because an erased one has no parent and may refer to itself.
+  while (anchor.parent === null && anchor.kind !== "instruction" && anchor.operands.length > 0) {
+    if ((anchor.state & GLOBAL) !== 0) break;
     anchor = anchor.operands[0].value;
+  }
   const module = moduleOf(anchor);
   if (module === null || graph.tracker.isNotifying) return new Writer(module);
   const { version } = graph.tracker;
