@@ -124,7 +124,9 @@ function arithmetic(node: Node, operands: readonly Edge[]): Problem {
   );
 }
 
-function compare(node: Node, [{ value: a }, { value: b }]: readonly Edge[]): Problem {
+function compare(node: Node, operands: readonly Edge[]): Problem {
+  const a = operands[0].value;
+  const b = operands[1].value;
   const { float, name } = node.op;
   const predicates: readonly unknown[] = float ? FLOAT_PREDICATES : INT_PREDICATES;
   if (!predicates.includes(node.data)) return `${name} has no predicate '${node.data}'`;
@@ -132,7 +134,7 @@ function compare(node: Node, [{ value: a }, { value: b }]: readonly Edge[]): Pro
   return (
     same(node, "operands", a.type, b.type) ??
     expect(ok, node, float ? "floating-point operands" : "integers or pointers", a.type) ??
-    expect(sameShape(a.type, node.type), node, `operands that give ${node.type}`, a.type)
+    (sameShape(a.type, node.type) ? null : expect(false, node, `operands that give ${node.type}`, a.type))
   );
 }
 
@@ -141,7 +143,8 @@ function getelementptr(node: Node, operands: readonly Edge[]): Problem {
   const base = operands[0].value.type;
   if (base.scalarType.kind !== "pointer") return expect(false, node, "a pointer as its base", base);
   let vector = false;
-  for (const { value, index } of operands) {
+  for (let index = 0; index < operands.length; index++) {
+    const { value } = operands[index];
     if (index > 0 && value.type.scalarType.kind !== "integer")
       return expect(false, node, "integer indices", value.type);
     if (value.type.kind !== "vector") continue;
@@ -164,9 +167,9 @@ function getelementptr(node: Node, operands: readonly Edge[]): Problem {
   return typeof end === "string" ? end : null;
 }
 
-function ordering(node: Node, ...forbidden: string[]): Problem {
+function ordering(node: Node, forbidden: string, alsoForbidden = forbidden): Problem {
   const found = atomicData(node)?.ordering;
-  return found !== undefined && forbidden.includes(found) ? `${node.op.name} cannot be ${found}` : null;
+  return found === forbidden || found === alsoForbidden ? `${node.op.name} cannot be ${found}` : null;
 }
 
 function atomicrmw(node: Node, [address, { value }]: readonly Edge[]): Problem {
@@ -308,13 +311,14 @@ const RULES: Readonly<Record<Format, Rule>> = {
       : "the clauses of a landingpad must be constants",
   unary: arithmetic,
   binary: arithmetic,
-  cast: (node, [{ value }]) => castProblem(node.op.name as CastOpcode, value.type, node.type),
+  cast: (node, operands) => castProblem(node.op.name as CastOpcode, operands[0].value.type, node.type),
   cmp: compare,
   alloca: (node, [{ value }]) =>
     sized(node, node.data as Type) ?? expect(value.type.isInteger, node, "an integer count", value.type),
-  load: (node, [address]) => pointer(node, address) ?? sized(node, node.type) ?? ordering(node, "release", "acq_rel"),
-  store: (node, [{ value }, address]) =>
-    pointer(node, address) ?? sized(node, value.type) ?? ordering(node, "acquire", "acq_rel"),
+  load: (node, operands) =>
+    pointer(node, operands[0]) ?? sized(node, node.type) ?? ordering(node, "release", "acq_rel"),
+  store: (node, operands) =>
+    pointer(node, operands[1]) ?? sized(node, operands[0].value.type) ?? ordering(node, "acquire", "acq_rel"),
   fence: (node) => ordering(node, "unordered", "monotonic"),
   cmpxchg,
   atomicrmw,

@@ -4,7 +4,7 @@ import { ParseError } from "../diagnostic.js";
 import type { SourceText } from "../source-text.js";
 import { TRUNCATED } from "./input.js";
 import * as T from "./tokens.js";
-import { HASH_SEED, hashStep, type Word, WordTable } from "./words.js";
+import { HASH_MASK, type Word, WordTable } from "./words.js";
 
 // What a byte may be part of.
 const DIGIT = 1;
@@ -30,6 +30,8 @@ const MAX_ID = 2 ** 32 - 1;
 /** Splits bytes into tokens. The current token is in the fields, so reading one allocates nothing. */
 export class Lexer {
   protected readonly bytes: Uint8Array;
+  /** A typed array's `length` is a call until the code is optimized. */
+  private readonly length: number;
   readonly words = new WordTable();
   token: number = T.END;
   /** Where the current token starts and ends. */
@@ -45,6 +47,7 @@ export class Lexer {
 
   constructor(readonly source: SourceText) {
     this.bytes = source.bytes;
+    this.length = source.bytes.length;
     this.word = this.words.internRange(this.bytes, 0, 0);
   }
 
@@ -67,8 +70,7 @@ export class Lexer {
   }
 
   advance(): void {
-    const { bytes } = this;
-    const { length } = bytes;
+    const { bytes, length } = this;
     let at = this.end;
     this.previousStart = this.start;
     this.previousEnd = at;
@@ -137,7 +139,7 @@ export class Lexer {
   }
 
   private peek(at: number): number {
-    return at < this.bytes.length ? this.bytes[at] : 0;
+    return at < this.length ? this.bytes[at] : 0;
   }
 
   private is(at: number, kind: number): boolean {
@@ -152,17 +154,22 @@ export class Lexer {
 
   private blockCommentEnd(start: number): number {
     if (this.peek(start + 1) !== T.STAR) this.fail("unexpected character '/'; a comment starts with ';'", start);
-    for (let at = start + 3; at < this.bytes.length; at++)
+    for (let at = start + 3; at < this.length; at++)
       if (this.bytes[at] === 0x2f && this.bytes[at - 1] === T.STAR) return at;
     return this.fail("this comment is never closed", start);
   }
 
   /** Interns the bytes of one class from `start` on, and returns where they end. */
   private scanWord(start: number, kind: number): number {
-    const { bytes } = this;
-    let hash = HASH_SEED;
+    const { bytes, length } = this;
+    const classes = CLASSES;
+    let hash = 0;
     let at = start;
-    for (; at < bytes.length && (CLASSES[bytes[at]] & kind) !== 0; at++) hash = hashStep(hash, bytes[at]);
+    for (; at < length; at++) {
+      const byte = bytes[at];
+      if ((classes[byte] & kind) === 0) break;
+      hash = (hash * 33 + byte) & HASH_MASK;
+    }
     this.word = this.words.intern(bytes, start, at, hash);
     this.end = at;
     return at;
@@ -227,7 +234,7 @@ export class Lexer {
     const { bytes } = this;
     let value = 0;
     let at = from;
-    for (; at < bytes.length && (CLASSES[bytes[at]] & DIGIT) !== 0; at++) value = value * 10 + (bytes[at] - ZERO);
+    for (; at < this.length && (CLASSES[bytes[at]] & DIGIT) !== 0; at++) value = value * 10 + (bytes[at] - ZERO);
     this.number = value;
     return at;
   }
@@ -245,14 +252,14 @@ export class Lexer {
 
   private scanQuoted(quote: number): void {
     const { bytes } = this;
-    let hash = HASH_SEED;
+    let hash = 0;
     let escaped = false;
     let at = quote + 1;
-    for (; at < bytes.length && bytes[at] !== QUOTE; at++) {
-      hash = hashStep(hash, bytes[at]);
+    for (; at < this.length && bytes[at] !== QUOTE; at++) {
+      hash = (hash * 33 + bytes[at]) & HASH_MASK;
       if (bytes[at] === BACKSLASH) escaped = true;
     }
-    if (at === bytes.length) this.fail(`this string is never closed; ${TRUNCATED}`);
+    if (at === this.length) this.fail(`this string is never closed; ${TRUNCATED}`);
     this.word = escaped ? this.unescaped(quote + 1, at) : this.words.intern(bytes, quote + 1, at, hash);
     this.end = at + 1;
   }

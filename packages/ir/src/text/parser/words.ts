@@ -44,25 +44,23 @@ export class Word {
   }
 }
 
-export const HASH_SEED = 0x811c9dc5 | 0;
-
-export function hashStep(hash: number, byte: number): number {
-  return Math.imul(hash ^ byte, 0x01000193);
-}
+/** A hash is `(hash * 33 + byte) & HASH_MASK`, byte by byte. It stays a small integer, which even unoptimized code handles fast. */
+export const HASH_MASK = 0x1ffffff;
 
 export class WordTable {
   private slots: (Word | null)[] = new Array(1024).fill(null);
   private size = 0;
 
   internRange(bytes: Uint8Array, start: number, end: number): Word {
-    let hash = HASH_SEED;
-    for (let i = start; i < end; i++) hash = hashStep(hash, bytes[i]);
+    let hash = 0;
+    for (let i = start; i < end; i++) hash = (hash * 33 + bytes[i]) & HASH_MASK;
     return this.intern(bytes, start, end, hash);
   }
 
-  intern(bytes: Uint8Array, start: number, end: number, fullHash: number): Word {
+  intern(bytes: Uint8Array, start: number, end: number, plainHash: number): Word {
     const { slots } = this;
-    const hash = (fullHash ^ (fullHash >>> 15)) & 0x3fffffff;
+    // Names that differ in their last digit must not crowd into neighbouring slots.
+    const hash = Math.imul(plainHash, 0x9e3779b1) >>> 7;
     const mask = slots.length - 1;
     const length = end - start;
     let slot = hash & mask;

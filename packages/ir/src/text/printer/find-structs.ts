@@ -41,12 +41,14 @@ class StructFinder {
   constructor(private readonly searchMetadata: boolean) {}
 
   instruction(node: Node): void {
-    this.type(node.type);
-    for (const { value } of node.operands) this.value(value);
+    const { type, operands } = node;
+    if (type.text === null) this.type(type);
+    for (let i = 0; i < operands.length; i++) this.value(operands[i].value);
     if (node.op.format === "getelementptr") this.type(gepData(node).sourceType);
     else if (node.op.format === "alloca") this.type(node.data as Type);
     else if (isCall(node)) this.attributes(callData(node).attributes);
-    if (node.attachments !== null) for (const attachment of node.attachments) this.metadata(attachment.node);
+    if (this.searchMetadata && node.attachments !== null)
+      for (const attachment of node.attachments) this.metadata(attachment.node);
   }
 
   type(root: Type): void {
@@ -72,7 +74,8 @@ class StructFinder {
   }
 
   attributes(list: AttributeList): void {
-    for (const set of [list.fn, list.ret, ...list.params]) {
+    // Only parameters take types, but for `preallocated` on a call.
+    for (const set of list.fn.has("preallocated") ? [list.fn, ...list.params] : list.params) {
       if (set.size > 0 && this.isNew(set))
         for (const attribute of set) if ("type" in attribute) this.type(attribute.type);
     }

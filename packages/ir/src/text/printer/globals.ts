@@ -1,4 +1,3 @@
-import { attributeText } from "../../attributes/attribute-text.js";
 import { type Node, predecessorsOf } from "../../core/node.js";
 import {
   type FunctionSlot,
@@ -121,10 +120,7 @@ export function functionHeaderText(w: Writer, fn: Node): string {
     slot("prologue"),
     slot("personality"),
   ]);
-  const summary = join(
-    " ",
-    Array.from(attributes.fn, (attribute) => attribute.kind !== "string" && attributeText(attribute, w.type)),
-  );
+  const summary = w.summary(attributes.fn);
   const unknown = fn.name.startsWith("llvm.") && lookupIntrinsic(fn.name) === null;
   const comment = (summary === "" ? "" : `; Function Attrs: ${summary}\n`) + (unknown ? "; Unknown intrinsic\n" : "");
   return defined ? `${comment}${header}${attachmentsText(w, fn, " ")} {` : comment + header;

@@ -28,6 +28,7 @@ export class Writer {
   private locals = new Map<Node, string>();
   /** The text of globals, constants, types and attribute sets, which recur. */
   private readonly texts = new Map<object, string>();
+  private readonly summaries = new Map<AttributeSet, string>();
   private readonly groupTexts = new Map<AttributeSet, string>();
 
   constructor(
@@ -102,6 +103,13 @@ export class Writer {
       this.texts.get(set) ??
       this.remember(set, Array.from(set, (attribute) => attributeText(attribute, this.type)).join(" "))
     );
+  }
+
+  /** What the comment above a function lists: its attributes but for the strings. */
+  summary(set: AttributeSet): string {
+    const text = this.summaries.get(set) ?? this.attributes(set.filter(({ kind }) => kind !== "string"));
+    this.summaries.set(set, text);
+    return text;
   }
 
   /** ` #N`, or nothing for an empty set. */
