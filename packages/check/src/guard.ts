@@ -1,6 +1,7 @@
 // Judges edits in place, against what the functions did before them.
 
 import { IRError, IRFunction, Module, type Transaction, verifyFunction } from "sandbox-ir";
+import { Program } from "./interpreter/program.js";
 import { Subject } from "./testing/subject.js";
 import { checkedTestOptions, type TestOptions, testSubjects } from "./testing/tester.js";
 import type { Verdict } from "./verdict.js";
@@ -16,7 +17,7 @@ export type FunctionVerdict = Verdict & { readonly function: IRFunction };
 interface Before {
   readonly stamp: number;
   readonly attributes: IRFunction["attributes"];
-  readonly subject: Subject;
+  readonly program: Program;
 }
 
 function definitionsIn(scope: Module | IRFunction | readonly IRFunction[]): readonly IRFunction[] {
@@ -38,8 +39,13 @@ export class RefinementGuard {
     private readonly options: GuardOptions = {},
   ) {
     checkedTestOptions(options);
-    for (const fn of definitionsIn(scope))
-      this.before.set(fn, { stamp: fn.bodyStamp, attributes: fn.attributes, subject: new Subject(fn, "identity") });
+    const functions = definitionsIn(scope);
+    for (const module of new Set(functions.map(({ parent }) => parent as Module))) {
+      const program = new Program(module, "identity");
+      const own = functions.filter(({ parent }) => parent === module);
+      program.capture(own);
+      for (const fn of own) this.before.set(fn, { stamp: fn.bodyStamp, attributes: fn.attributes, program });
+    }
   }
 
   /** Tests each function whose body or attributes have changed. One that no longer verifies is an error. */
@@ -52,8 +58,8 @@ export class RefinementGuard {
       const problem = verifyFunction(fn).find(({ severity }) => severity === "error");
       if (problem !== undefined) throw new IRError(`the edits left ${fn.ref} invalid: ${problem.message}`);
     }
-    this.verdicts = changed.map(([fn, { subject }]) => ({
-      ...testSubjects(subject, new Subject(fn, "identity"), this.options),
+    this.verdicts = changed.map(([fn, { program }]) => ({
+      ...testSubjects(new Subject(fn, program), new Subject(fn, new Program(program.module, "identity")), this.options),
       function: fn,
     }));
     return this.verdicts;

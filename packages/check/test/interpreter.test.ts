@@ -89,6 +89,7 @@ test.each([
   ["%bad = atomicrmw add ptr @text, i8 1 monotonic", /read-only/],
   ["%p = call ptr @malloc(i64 1) | call void @free(ptr %p) | %bad = load i8, ptr %p", /lifetime/],
   ["%p = alloca i8 | call void @llvm.lifetime.end.p0(ptr %p) | %bad = load i8, ptr %p", /lifetime/],
+  ["%p = alloca i8 | %bad = load i8, ptr %p | call void @llvm.lifetime.start.p0(ptr %p)", /lifetime/],
   ["%p = call ptr @dangling() | %bad = load i8, ptr %p", /lifetime/],
   ["%p = alloca i8 | %bad = load i8, ptr %p, !noundef !{}", /is undef/],
   ["%bad = call i32 @puts(ptr noundef nonnull null)", /is poison/],
@@ -154,6 +155,20 @@ test("a run sees edits, and their revert", () => {
   results.push(interpret(sum, [3]).value);
   sum.context.revert();
   expect([...results, interpret(sum, [3]).value]).toEqual([6n, 3n, 6n]);
+});
+
+test("constructors run before main, by priority", () => {
+  const digit = (n) =>
+    define(
+      `c${n}`,
+      "void ()",
+      `%a = load i32, ptr @g | %b = mul i32 %a, 10 | %c = add i32 %b, ${n} | store i32 %c, ptr @g | ret void`,
+    );
+  const entry = (n) => `{ i32, ptr, ptr } { i32 ${n}, ptr @c${n}, ptr null }`;
+  const module = valid(`@g = global i32 0
+    @llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [${entry(2)}, ${entry(1)}]
+    ${digit(1)}${digit(2)}${define("main", "i32 ()", "%r = load i32, ptr @g | ret i32 %r")}`);
+  expect(interpret(module.getFunction("main")).value).toBe(12n);
 });
 
 test("wrong arguments are refused", () => {

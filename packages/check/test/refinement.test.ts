@@ -8,6 +8,7 @@ declare void @take(i32)
 declare i32 @pure(i32) memory(none) nounwind willreturn
 declare void @aside() memory(inaccessiblemem: readwrite) nounwind willreturn
 declare void @local(ptr) memory(argmem: readwrite) nounwind willreturn
+declare ptr @malloc(i64)
 declare double @cos(double)
 declare i32 @putchar(i32)
 @g = global i32 0
@@ -248,6 +249,13 @@ const CASES = [
     "double ()",
     "%r = call double @llvm.exp.f64(double 0.0) | ret double %r",
     "ret double 1.0",
+  ],
+  [
+    "a heap block that escapes",
+    "wrong",
+    "unknown",
+    P,
+    ...[1, 2].map((n) => `%b = call ptr @malloc(i64 1) | store i8 ${n}, ptr %b | store ptr %b, ptr %p | ret i32 0`),
   ],
   [
     "other output",

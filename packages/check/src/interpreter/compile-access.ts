@@ -5,6 +5,7 @@ import {
   AtomicCmpXchgInst,
   AtomicRMWInst,
   type BinaryOpcode,
+  CallBase,
   FunctionType,
   type Instruction,
   LoadInst,
@@ -110,11 +111,16 @@ function compileAlloca(inst: AllocaInst, scope: Scope): Op {
   const each = scope.shapes.layout.getTypeAllocSize(allocatedType);
   const count = scope.slot(inst.arraySize);
   const to = scope.slot(inst);
+  const startsDead = inst.users.some(
+    (user) => user instanceof CallBase && user.calledFunction?.name.startsWith("llvm.lifetime.start"),
+  );
   const label = name === "" ? "an alloca" : `%${name}`;
   return (machine, registers, frame) => {
     const size = each * Number(requireDefined(machine, registers[count] as Lane, "the number of elements"));
     const pointer = machine.memory.allocate("stack", label, size, alignment);
-    frame.allocas.push(pointer.object as MemoryObject);
+    const object = pointer.object as MemoryObject;
+    object.alive = !startsDead;
+    frame.allocas.push(object);
     registers[to] = pointer;
   };
 }

@@ -17,8 +17,9 @@ import { Machine, type World } from "./machine.js";
 import { alignUp } from "./memory.js";
 import { MemoryObject } from "./memory-object.js";
 import { Program } from "./program.js";
+import { commandLine, enterConstructors, takesCommandLine } from "./start-up.js";
 import { valueText } from "./value-text.js";
-import { NOTHING, NULL, type Pointer, type RuntimeValue, unsupported } from "./values.js";
+import { NOTHING, type RuntimeValue, unsupported } from "./values.js";
 
 export interface RunOptions {
   /** The most instructions to execute. The default is 100 million. */
@@ -94,28 +95,6 @@ function plainWorld(write: World["write"]): World {
   };
 }
 
-function commandLine({ memory, program }: Machine, words: readonly string[], pointerType: Type): RuntimeValue[] {
-  const shape = program.shapes.of(pointerType);
-  const place = (name: string, size: number, fill: (contents: Contents) => void): Pointer => {
-    const pointer = memory.allocate("stack", name, size);
-    fill((pointer.object as MemoryObject).contents);
-    return pointer;
-  };
-  const strings = words.map((word, i) => {
-    const bytes = new TextEncoder().encode(`${word}\0`);
-    return place(`argv[${i}]`, bytes.length, (contents) => contents.setBytes(0, bytes));
-  });
-  const argv = place("argv", (words.length + 1) * shape.size, (contents) => {
-    for (const [i, pointer] of [...strings, NULL].entries()) contents.writeLane(i * shape.size, shape.size, pointer);
-  });
-  return [BigInt(words.length), argv];
-}
-
-/** Whether a function has the parameters of C's `main(argc, argv)`. */
-export function takesCommandLine({ name, functionType: { params } }: IRFunction): boolean {
-  return name === "main" && params.length === 2 && params[0].isInteger && params[1].isPointer;
-}
-
 /** One run of a function, which can be taken step by step. The IR must be valid, and not be edited meanwhile. */
 export class Interpreter {
   private readonly machine: Machine;
@@ -144,6 +123,7 @@ export class Interpreter {
         ? commandLine(machine, options.argv ?? [module.name], params[1])
         : constants.map((constant) => compileConstant(constant, scope)(machine));
       machine.enter(program.code(fn), values, null);
+      if (fn.name === "main") enterConstructors(machine);
     });
     this.machine = machine;
     this.fn = fn;
@@ -170,7 +150,7 @@ export class Interpreter {
   get callers(): Instruction[] {
     const calls: Instruction[] = [];
     for (let frame = this.machine.frame?.caller; frame; frame = frame.caller)
-      calls.push(frame.code.instructions[frame.pc - 1]);
+      if (frame.pc > 0) calls.push(frame.code.instructions[frame.pc - 1]);
     return calls;
   }
 

@@ -1,7 +1,7 @@
 // Allocation, and the checks and conversions of every access.
 
 import { BLANK, Contents, DATA, NAN, POINTER, POISON, UNDEF } from "./contents.js";
-import { type Doubts, INTEGER_POINTER, UNDEF_USED } from "./doubts.js";
+import { type Doubts, INTEGER_POINTER, LOCAL_ADDRESS, UNDEF_USED } from "./doubts.js";
 import { MemoryObject } from "./memory-object.js";
 import { isNaNLane, type LaneType, type Piece, type Shape } from "./shape.js";
 import { type Lane, lanesOf, Pointer, type RuntimeValue, Stop, undefinedBehavior, unsupported } from "./values.js";
@@ -164,8 +164,11 @@ export class Memory {
   }
 
   private readsAddress(contents: Contents, at: number, size: number): void {
-    this.doubts.note("a pointer that is read as a number");
-    for (let i = at; i < at + size; i++) this.expose(contents.objectAt(i));
+    for (let i = at; i < at + size; i++) {
+      const object = contents.objectAt(i);
+      if (object?.isLocal) this.doubts.note(LOCAL_ADDRESS);
+      this.expose(object);
+    }
   }
 
   private readPacked(contents: Contents, at: number, { lane, count, size }: Piece): Lane[] {

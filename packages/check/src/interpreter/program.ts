@@ -69,7 +69,7 @@ export class Program {
 
   /** Within one module globals match by identity, which survives renaming; between two, by name. */
   constructor(
-    module: Module,
+    readonly module: Module,
     private readonly matchBy: "identity" | "name" = "name",
   ) {
     this.cache = cacheOf(module);
@@ -98,9 +98,9 @@ export class Program {
     return cached.code;
   }
 
-  /** Reads and returns everything that a run of `fn` can reach. */
-  capture(fn: IRFunction): GlobalSymbol[] {
-    const reached = new Set<GlobalValue>([fn]);
+  /** Reads and returns everything that runs of some functions can reach, starting with those. */
+  capture(functions: readonly IRFunction[]): GlobalSymbol[] {
+    const reached = new Set<GlobalValue>(functions);
     for (const global of reached) {
       const symbol = this.symbol(global);
       for (const other of symbol.callee?.isDefined ? this.code(global).references : symbol.references)

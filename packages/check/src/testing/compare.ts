@@ -71,6 +71,8 @@ function objectMismatch(
 class Comparison {
   /** The first certain difference, or else the first doubtful one. */
   found: Difference | null = null;
+  /** The heap blocks of both sides that the caller can reach in the same way. */
+  private readonly blocks = new Map<MemoryObject, MemoryObject>();
 
   constructor(
     private readonly source: Run,
@@ -114,13 +116,16 @@ class Comparison {
       return;
     }
     this.volatiles();
+    this.blocks.clear();
     if (ours !== null) return;
     const shape = source.subject.program.shapes.of(source.subject.code.type.returnType);
     const [a, b] = [source.machine.result, target.machine.result];
     this.values(shape, a, b, "the result", ...endings);
-    if (a instanceof Pointer && b instanceof Pointer && a.object?.kind === "heap" && b.object?.size === a.object.size)
-      this.images(imageOf(a.object), imageOf(b.object), "the returned block differs");
     this.finalMemory();
+    // Comparing a block may find more of them.
+    for (const [block, other] of this.blocks)
+      if (block.alive && other.alive)
+        this.images(imageOf(block), imageOf(other), "a heap block that outlives the call differs");
   }
 
   private values(
@@ -145,13 +150,19 @@ class Comparison {
     }
   }
 
+  private objects(a: MemoryObject | null, b: MemoryObject | null, sameAddress: boolean, sameOffset: boolean): Mismatch {
+    const mismatch = objectMismatch(a, b, sameAddress, sameOffset);
+    if (mismatch === null && a?.kind === "heap" && b !== null && !this.blocks.has(a)) this.blocks.set(a, b);
+    return mismatch;
+  }
+
   private lanes(type: LaneType, a: Lane, b: Lane): Mismatch {
     if (a === b || a === "poison" || (a === "undef" && b !== "poison")) return null;
     if (a === "undef" || b === "undef") return { doubt: UNDEF_USED };
     if (b === "poison") return "poison";
     if (typeof a === "object" && typeof b === "object") {
       const sameOffset = a.address - (a.object?.base ?? 0n) === b.address - (b.object?.base ?? 0n);
-      return objectMismatch(a.object, b.object, a.address === b.address, sameOffset);
+      return this.objects(a.object, b.object, a.address === b.address, sameOffset);
     }
     return this.source.machine.doubts.madeNaN && isNaNLane(type, a) && isNaNLane(type, b) ? null : "value";
   }
@@ -243,7 +254,7 @@ class Comparison {
     if (theirs === POISON) return "poison";
     const same = a.bytes[at] === b.bytes[at];
     // One byte does not give the offset into a local object.
-    if (ours === POINTER || theirs === POINTER) return objectMismatch(a.objectAt(at), b.objectAt(at), same, true);
+    if (ours === POINTER || theirs === POINTER) return this.objects(a.objectAt(at), b.objectAt(at), same, true);
     if (same) return null;
     if (ours !== NAN || !this.source.machine.doubts.madeNaN) return "value";
     return theirs === NAN ? null : { doubt: NAN_BITS };

@@ -7,7 +7,7 @@ remainder remquo l{0,2}rint l{0,2}round roundeven scalbl?n sincos sqrt trunc`;
 const OTHERS = String.raw`(str|stp|wcs|mem)[a-z0-9_]{3,10} b(cmp|copy|zero) ato(f|i|l|ll) l{0,2}abs (ffs|fls)l{0,2}
 is(ascii|digit) toascii (hton|ntoh)[ls] v?(f|s|sn)?i?(printf|scanf) f?(put|get)(c|s|char)(_unlocked)?
 f(read|write)(_unlocked)? perror (vec_)?(m|c|re|v|pv)alloc(f|array)? (vec_)?free aligned_alloc posix_memalign
-qsort exit abort atexit getenv _Z(n[wa]|d[la]).* _ZG[Vv].* __.* \?\?.* llvm\..* objc_.*`;
+qsort exit abort atexit getenv _Z(n[wa]|d[la]).* _ZG[Vv].* __(?!assert|errno|ctype).* \?\?.* llvm\..* objc_.*`;
 
 const either = (words: string): string => words.split(/\s+/).join("|");
 

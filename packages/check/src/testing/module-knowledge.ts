@@ -17,13 +17,13 @@ function differ(ours: GlobalSymbol, theirs: GlobalSymbol): boolean {
 /** Such knowledge that a difference between two runs may rest on, or null. */
 export function moduleKnowledge(source: Run, target: Run): string | null {
   const [entry] = target.subject.symbols.values();
-  const refusesArguments = target.machine.stop?.kind === "undefined-behavior" && target.machine.steps === 0;
-  if (entry.isPrivate && refusesArguments) return `what the callers of ${entry.ref} pass`;
+  const [before, after] = [source, target].map(({ subject }) => subject.code.attributes.params.join(";"));
+  if (entry.isPrivate && before !== after) return `what the callers of ${entry.ref} pass`;
   for (const key of new Set([...source.world.objects.keys(), ...target.world.objects.keys()])) {
     const [ours, theirs] = [source, target].map(({ subject }) => subject.symbols.get(key));
     const either = ours ?? theirs;
     if (either === undefined) continue;
-    const namesake = target.subject.module.getNamedValue(either.name);
+    const namesake = target.subject.program.module.getNamedValue(either.name);
     const isGone = ours === undefined || !(namesake instanceof GlobalVariable) || namesake.isConstant;
     const changed =
       ours !== undefined && theirs !== undefined

@@ -64,13 +64,14 @@ export function execute(
   chooser: Chooser,
   guide: readonly CallEvent[] = [],
 ): Run {
-  const { program, code, module } = subject;
-  const world = new TestWorld(input, limits.entersCallees, program.shapes.lane(module.context.ptr), guide);
+  const { program, code } = subject;
+  const world = new TestWorld(input, limits.entersCallees, program.shapes.lane(program.module.context.ptr), guide);
   const machine = new Machine(program, world, new Doubts(chooser), limits.maxSteps, MAX_MEMORY);
   const args: RuntimeValue[] = [];
   const run = { subject, machine, world, args };
   world.attach(machine);
   machine.memory.minimalAlignment = true;
+
   machine.attempt(() => {
     for (const [i, { shape }] of code.parameters.entries())
       args.push(valueFrom(shape, (type, lane) => world.lane(type, input.args[i][lane])));

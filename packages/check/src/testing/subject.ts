@@ -1,18 +1,17 @@
-import type { IRFunction, Module } from "sandbox-ir";
+import type { IRFunction } from "sandbox-ir";
 import type { Code } from "../interpreter/code.js";
-import { type GlobalSymbol, Program } from "../interpreter/program.js";
+import type { GlobalSymbol, Program } from "../interpreter/program.js";
 
-/** A function with all that it can reach, as they were at one moment. Later edits do not affect it. */
+/** A function with all that it can reach, as `program` captured them. Later edits do not affect it. */
 export class Subject {
-  readonly module: Module;
-  readonly program: Program;
   readonly code: Code;
   readonly symbols: ReadonlyMap<string, GlobalSymbol>;
 
-  constructor(fn: IRFunction, matchBy: "identity" | "name") {
-    this.module = fn.parent as Module;
-    this.program = new Program(this.module, matchBy);
-    this.symbols = new Map(this.program.capture(fn).map((symbol) => [symbol.key, symbol]));
+  constructor(
+    fn: IRFunction,
+    readonly program: Program,
+  ) {
+    this.symbols = new Map(this.program.capture([fn]).map((symbol) => [symbol.key, symbol]));
     this.code = this.program.code(fn);
   }
 }

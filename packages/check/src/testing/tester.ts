@@ -1,7 +1,8 @@
 // Refinement by testing: which inputs to try, for how long, and what to conclude.
 
-import { IRError, type IRFunction } from "sandbox-ir";
+import { IRError, type IRFunction, type Module } from "sandbox-ir";
 import { checkedCount, definedFunction } from "../interpreter/interpreter.js";
+import { Program } from "../interpreter/program.js";
 import type { Stop } from "../interpreter/values.js";
 import type { Verdict } from "../verdict.js";
 import { wrongVerdict } from "./counterexample.js";
@@ -74,6 +75,7 @@ class Tester {
   try(input: Input): Judgement["kind"] | "repeated" {
     const judgement = this.record(this.judge.judge(input));
     if (input.decisions > 0) this.readsMore = true;
+
     if (judgement.kind !== "agrees") return judgement.kind;
     const { size } = this.agreed;
     if (this.agreed.add(fingerprint(input)).size === size) return "repeated";
@@ -148,7 +150,8 @@ export function testSubjects(source: Subject, target: Subject, options: TestOpti
 export function subjectsOf(source: IRFunction, target: IRFunction): [Subject, Subject] {
   const matchBy =
     definedFunction(source, "the source").parent === definedFunction(target, "the target").parent ? "identity" : "name";
-  return [new Subject(source, matchBy), new Subject(target, matchBy)];
+  const subject = (fn: IRFunction): Subject => new Subject(fn, new Program(fn.parent as Module, matchBy));
+  return [subject(source), subject(target)];
 }
 
 /** Runs both functions on the same inputs. The verdict is never `proved`. They may be in different modules. */
