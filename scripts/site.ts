@@ -1,10 +1,18 @@
-import { join } from "node:path";
-import { build } from "vite";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build, type Plugin } from "vite";
 import { ROOT } from "./bundle.js";
 import { ENTRY_POINTS } from "./entry-points.js";
 
 /** Builds the playground into `folder`. Its addresses are relative, so it can be hosted under any path. */
 export async function buildSite(folder: string): Promise<void> {
+  const inWorker = new Set<string>();
+  const noteModules: Plugin = {
+    name: "note-modules",
+    renderChunk(_, { moduleIds }) {
+      for (const id of moduleIds) inWorker.add(/^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? "");
+    },
+  };
   await build({
     configFile: false,
     root: join(ROOT, "packages/playground"),
@@ -18,6 +26,7 @@ export async function buildSite(folder: string): Promise<void> {
       })),
     },
     worker: {
+      plugins: () => [noteModules],
       rolldownOptions: {
         // Only a proof loads the solver, and the page makes none.
         external: ["z3-solver"],
@@ -35,4 +44,12 @@ export async function buildSite(folder: string): Promise<void> {
       rolldownOptions: { checks: { bundlerTimings: false } },
     },
   });
+  // Vite lists the licences of the page's packages, but not those of a worker's.
+  for (const path of [...inWorker].filter(Boolean).sort()) {
+    for (const file of readdirSync(path).filter((name) => /^licen[cs]e/i.test(name)))
+      appendFileSync(
+        join(folder, "LICENSES.md"),
+        `\n## ${basename(path)}\n\n${readFileSync(join(path, file), "utf8")}`,
+      );
+  }
 }

@@ -1,10 +1,11 @@
 // Installs the package in empty folders as a user would. It needs git, and npm with its registry or cache.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ROOT } from "../scripts/bundle.js";
 import { ENTRY_POINTS } from "../scripts/entry-points.js";
 import { scratchFolder } from "./support/command.js";
@@ -91,6 +92,19 @@ describe.each(Object.keys(SOURCES))("installed from %s", (source) => {
   test("the command loads a TypeScript plug-in", () => {
     writeFileSync(join(folder, "rename.ts"), PLUGIN);
     expect(sandboxIR("opt", "-load-pass-plugin=rename.ts", "-passes=rename", "f.ll")).toContain("%seen = add");
+  });
+
+  test("the command serves the playground", async () => {
+    const server = spawn(join(folder, "node_modules/.bin/sandbox-ir"), ["play", "f.ll", "-port=0"], {
+      cwd: folder,
+      env,
+    });
+    onTestFinished(() => server.kill());
+    const address = String(await once(server.stdout, "data")).trim();
+    const read = async (path) => (await fetch(new URL(path, address))).text();
+    const script = await read(/src="(.*?)"/.exec(await read("/"))[1]);
+    expect(await read(`assets/${/worker-[\w-]+\.js/.exec(script)[0]}`)).toContain("UndoHistory");
+    expect(await read("file")).toBe(PROGRAM);
   });
 
   test("a strict TypeScript consumer type-checks and runs", () => {

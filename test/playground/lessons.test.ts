@@ -29,3 +29,9 @@ test("a lesson that lacks a part says which", () => {
   expect(() => parseLesson("# Title\n\n```llvm input\n```\n")).toThrow("no block that starts with ```ts start");
   expect(() => parseLesson("Only prose.")).toThrow("no title");
 });
+
+test("the manual's lesson works", () => {
+  const lesson = parseLesson(/^````md\n(.*?)^````/ms.exec(readFileSync(join(ROOT, "docs/playground.md"), "utf8"))[1]);
+  expect(grade(lesson, lesson.solution).tone).toBe("good");
+  expect(grade(lesson, lesson.start).text).toBe("Not yet. The add is not called %total.");
+});

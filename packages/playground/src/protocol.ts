@@ -116,7 +116,7 @@ export interface View {
 export interface Handles {
   readonly code: string;
   readonly flags: readonly { readonly name: string; readonly on: boolean }[];
-  readonly operands: readonly { readonly ref: string; readonly type: string }[];
+  readonly operandTypes: readonly string[];
   readonly type: string;
   readonly hasPrev: boolean;
   readonly hasNext: boolean;

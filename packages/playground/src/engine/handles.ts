@@ -26,7 +26,7 @@ export function handlesOf(module: Module, ref: string, id: number): Handles | nu
     code: codes.get(inst) as string,
     type: `${inst.type}`,
     flags: inst.allowedFlags.map((flag) => ({ name: flag, on: inst.hasFlag(flag) })),
-    operands: inst.operands.map(({ ref, type }) => ({ ref, type: `${type}` })),
+    operandTypes: inst.operands.map(({ type }) => `${type}`),
     hasPrev: inst.prev !== null,
     hasNext: inst.next !== null,
     values: all

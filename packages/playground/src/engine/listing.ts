@@ -147,6 +147,17 @@ export function mergeSets<Key, Thing extends { readonly presence: Presence }>(
   return [...kept, ...[...before].flatMap(([key, thing]) => (after.has(key) ? [] : { ...thing, presence: "removed" }))];
 }
 
+/** A `switch`, an `invoke` and a `landingpad` take several lines of text. */
+function splitLine(line: Line): Line[] {
+  let next = 0;
+  return line.text.split("\n").map((text) => {
+    const start = next;
+    next += text.length + 1;
+    const names = line.names.filter(({ from }) => from >= start && from < next);
+    return { ...line, text, names: names.map(({ id, from, to }) => ({ id, from: from - start, to: to - start })) };
+  });
+}
+
 export function mergeLines(before: Keyed<Line>, after: Keyed<Line>): Line[] {
   // Keys are unique, so only the lines that both sides have need a search.
   const shared = (side: Keyed<Line>, other: Keyed<Line>): string[] => [...side.keys()].filter((key) => other.has(key));
@@ -165,5 +176,5 @@ export function mergeLines(before: Keyed<Line>, after: Keyed<Line>): Line[] {
     next++;
     takeRemoved();
   }
-  return lines;
+  return lines.flatMap(splitLine);
 }

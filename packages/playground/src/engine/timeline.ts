@@ -22,6 +22,8 @@ interface Level {
   pass: Row | null;
   /** Stashed attempts that no remark has named yet. */
   stashed: Row[];
+  /** The one of them that was said to be the cheapest. */
+  winner?: Row;
 }
 
 class Builder {
@@ -42,10 +44,13 @@ class Builder {
     this.closed = null;
     switch (step.kind) {
       case "change":
+        this.count(1);
+        break;
       case "apply": {
-        const holder = this.level.pass ?? this.level.row;
-        if (holder !== null) holder.changes++;
-        if (step.kind === "apply") this.closed = this.push("note", "apply stashed changes", position);
+        const { winner } = this.level;
+        this.level.winner = undefined;
+        this.closed = this.push("note", `apply ${winner?.label ?? "stashed changes"}`, position);
+        this.count(winner?.changes ?? 0);
         break;
       }
       case "save": {
@@ -73,6 +78,11 @@ class Builder {
       this.endPass(position);
       if (this.level.row !== null) Object.assign(this.level.row, { to: position, peak: position });
     }
+  }
+
+  private count(changes: number): void {
+    const holder = this.level.pass ?? this.level.row;
+    if (holder !== null) holder.changes += changes;
   }
 
   private push(kind: Row["kind"], label: string, position: number): Row {
@@ -110,8 +120,7 @@ class Builder {
     this.endPass(position - 1);
     this.levels.pop();
     Object.assign(row, { outcome, to: position, peak: position - 1 });
-    const holder = this.level.pass ?? this.level.row;
-    if (outcome === "kept" && holder !== null) holder.changes += row.changes;
+    if (outcome === "kept") this.count(row.changes);
     if (outcome === "stashed") {
       row.label = "attempt";
       this.level.stashed.push(row);
@@ -124,6 +133,7 @@ class Builder {
     const plan = /^(plan '.*?') (.*)$/s.exec(remark.message);
     const attempt = plan === null ? undefined : this.level.stashed.shift();
     if (plan !== null && attempt !== undefined) {
+      if (plan[2].endsWith("the least")) this.level.winner = attempt;
       attempt.label = plan[1];
       attempt.detail = plan[2].replace(/\d+\.\d{3,}/, (cost) => `${rounded(Number(cost))}`);
       return;

@@ -24,7 +24,8 @@ function functionAround(snapshot: Snapshot, id: number): number | null {
   return node?.kind === "function" ? node.id : null;
 }
 
-const looksOf = (node: SnapshotNode | null): string => (node === null ? "" : `${[node.name, node.next, node.text]}`);
+const looksOf = (node: SnapshotNode | null): string =>
+  node === null ? "" : `${[node.name, node.kind === "function" ? node.first : node.next, node.text]}`;
 
 /** The index of the innermost row that covers a position, or -1. */
 const rowAround = (rows: readonly Row[], position: number): number =>
@@ -98,15 +99,11 @@ export class Viewer {
   private changedBetween(from: number, to: number, snapshots: readonly Snapshot[]): Set<number> {
     const changed = new Set<number>();
     const [after, before] = snapshots;
-    for (const { patches } of this.trace.steps.slice(from, to)) {
-      for (const {
-        path: [id],
-      } of patches) {
-        const [now, then] = [getNode(after, id), getNode(before, id)];
-        if (looksOf(now) === looksOf(then)) continue;
-        const fn = functionAround(after, id) ?? functionAround(before, id);
-        if (fn !== null) changed.add(fn);
-      }
+    const patches = this.trace.steps.slice(from, to).flatMap((step) => step.patches);
+    for (const id of new Set(patches.map(({ path }) => path[0]))) {
+      const fn = functionAround(after, id) ?? functionAround(before, id);
+      if (fn !== null && !changed.has(fn) && looksOf(getNode(after, id)) !== looksOf(getNode(before, id)))
+        changed.add(fn);
     }
     return changed;
   }

@@ -4,6 +4,7 @@ import { type Command, messageOf } from "../protocol.js";
 import type { Connection } from "./connection.js";
 import { download, stemOf, workOfFile } from "./files.js";
 import { parseLesson } from "./lesson.js";
+import { EXAMPLES, LESSONS } from "./library.js";
 import { SCRIPT, Session } from "./session.js";
 import { fromFragment, toFragment } from "./share.js";
 import { positionOf, type State, type Store } from "./store.js";
@@ -31,6 +32,13 @@ export class Controller {
     return WORK.parse(this.state);
   }
 
+  /** An example or a lesson as it was opened is not worth the place of the previous work. */
+  private get isUntouched(): boolean {
+    const { input, script, commands } = this.state;
+    const isThis = (work: Work): boolean => work.input.text === input.text && work.script === script;
+    return commands.length === 0 && [...EXAMPLES, ...LESSONS].some(({ work }) => isThis(work));
+  }
+
   /** Replaces the work. What was open stays one click away, and input that is refused replaces nothing. */
   open(load: () => Work | Promise<Work>, extra: (work: Work) => Partial<State> = () => ({})): void {
     this.enqueue(async () => {
@@ -43,7 +51,7 @@ export class Controller {
           throw new Error(`${work.input.name}: ${read.problems[0].message}`);
         const hasProblems = read.problems.length > 0 && work.lesson === "";
         const tab = hasProblems ? "source" : work.script !== "" ? "script" : "passes";
-        const previous = this.state.input.text === "" ? this.state.previous : this.work;
+        const previous = this.isUntouched ? this.state.previous : this.work;
         store.set({ ...FRESH, ...work, previous, tab, view: null, notice: null, ...extra(work) });
         await session.rebuild(read);
       } catch (error) {
@@ -173,6 +181,12 @@ export class Controller {
   show(changes: Partial<Pick<State, "function" | "baseline" | "selected">>): void {
     this.store.set({ handles: null, ...changes });
     this.session.refresh();
+  }
+
+  select(selected: number): void {
+    if (selected === this.state.selected) return;
+    this.store.set({ selected, handles: null });
+    this.session.enqueue(() => this.session.inspect());
   }
 
   share(): void {

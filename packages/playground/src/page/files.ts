@@ -38,11 +38,11 @@ export function download(name: string, text: string): void {
   URL.revokeObjectURL(href);
 }
 
-/** A command line for a POSIX shell. */
-export function commandLine(...words: string[]): string {
+/** The words of a command line, quoted for a POSIX shell. */
+export function commandLine(...words: string[]): string[] {
   const quoted = (word: string): string => {
     const [, flag = "", value] = /^(-[\w-]+=)?(.*)$/s.exec(word) as string[];
     return /^[\w.,/@=-]+$/.test(value) ? word : `${flag}'${value.replaceAll("'", "'\\''")}'`;
   };
-  return ["sandbox-ir", ...words.map(quoted)].join(" ");
+  return ["sandbox-ir", ...words.map(quoted)];
 }

@@ -1,6 +1,6 @@
 // The lessons and examples that are built into the page, in the order of their files' names.
 
-import { parseLesson } from "./lesson.js";
+import { lessonWork, parseLesson } from "./lesson.js";
 import { type Work, workOn } from "./work.js";
 
 const sorted = (files: Record<string, string>): [string, string][] =>
@@ -9,7 +9,7 @@ const sorted = (files: Record<string, string>): [string, string][] =>
 const lessons = import.meta.glob<string>("../../lessons/*.md", { query: "?raw", import: "default", eager: true });
 const examples = import.meta.glob<string>("../../examples/*", { query: "?raw", import: "default", eager: true });
 
-export const LESSONS = sorted(lessons).map(([, text]) => ({ title: parseLesson(text).title, text }));
+export const LESSONS = sorted(lessons).map(([, text]) => ({ title: parseLesson(text).title, work: lessonWork(text) }));
 
 /** An example's first line is its title, and its second its pipeline. A `.script` file of the same name is its script. */
 export const EXAMPLES: readonly { readonly title: string; readonly work: Work }[] = sorted(examples)

@@ -4,6 +4,7 @@
 import { type Command, type EngineApi, type Method, messageOf, type Report } from "../protocol.js";
 import { type Connection, Stopped } from "./connection.js";
 import { isLive, positionOf, type State, type Store } from "./store.js";
+import { WORK } from "./work.js";
 
 const SCRIPT_SECONDS = 5;
 const OTHER_SECONDS = 60;
@@ -131,21 +132,30 @@ export class Session {
       function: state.function,
       follow,
     });
-    const { selected } = store.state;
-    const isEditable = isLive(state) && position === state.status.length && selected !== null;
-    const handles = isEditable ? await this.call("handles", view.function, selected) : null;
     // A function that was picked meanwhile stays picked.
-    store.set({ view, handles, ...(store.state.function === state.function && { function: view.function }) });
+    store.set({ view, ...(store.state.function === state.function && { function: view.function }) });
+    await this.inspect();
+  }
+
+  /** Finds out what can be done with the selection. */
+  async inspect(): Promise<void> {
+    const { store } = this;
+    const { selected, view, status } = store.state;
+    const isEditable = isLive(store.state) && selected !== null && view !== null && view.position === status?.length;
+    const handles = isEditable ? await this.call("handles", view.function, selected) : null;
+    if (store.state.selected === selected) store.set({ handles });
   }
 
   /** A script that depends on chance or on the time does not give the same IR twice. */
   private startFromResult(): Promise<void> {
     const { input, result } = this.store.state;
+    const previous = WORK.parse(this.store.state);
     const text =
       "The steps did not give the same IR again, so their history is gone. The source is now the IR that they last gave.";
     this.store.set({
       input: { ...input, text: result ?? input.text },
       commands: [],
+      previous,
       position: null,
       row: null,
       notice: { tone: "plain", text },

@@ -16,11 +16,11 @@ const ALL_USES = -1;
 const MAX_SUGGESTIONS = 200;
 
 export function Actions({ name, handles, controller }: ActionsProps): JSX.Element {
-  const { code, flags, operands, values, blocks } = handles;
-  const [chosen, setChosen] = useState(operands.length > 0 ? 0 : ALL_USES);
+  const { code, flags, operandTypes, values, blocks } = handles;
+  const [chosen, setChosen] = useState(operandTypes.length > 0 ? 0 : ALL_USES);
   const [text, setText] = useState("");
-  const slot = chosen < operands.length ? chosen : ALL_USES;
-  const type = slot === ALL_USES ? handles.type : operands[slot].type;
+  const slot = chosen < operandTypes.length ? chosen : ALL_USES;
+  const type = slot === ALL_USES ? handles.type : operandTypes[slot];
   const act = (label: string, call: string, preamble = ""): void =>
     controller.act(label, `${preamble}const inst = ${code};\ninst.${call};`);
 
@@ -52,9 +52,9 @@ export function Actions({ name, handles, controller }: ActionsProps): JSX.Elemen
             value={slot}
             onChange={({ currentTarget }) => setChosen(Number(currentTarget.value))}
           >
-            {operands.map(({ ref }, index) => (
+            {operandTypes.map((_, index) => (
               <option key={index} value={index}>
-                operand {index}: {ref}
+                operand {index}
               </option>
             ))}
             {handles.type !== "void" && <option value={ALL_USES}>all uses</option>}

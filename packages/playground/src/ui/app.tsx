@@ -87,13 +87,7 @@ function IRPane({ state, controller }: Props): JSX.Element {
           </select>
         </label>
       </header>
-      {view && (
-        <Listing
-          view={view}
-          selected={selected}
-          onSelect={(id) => id !== selected && controller.show({ selected: id })}
-        />
-      )}
+      {view && <Listing view={view} selected={selected} onSelect={(id) => controller.select(id)} />}
       <ul class="problems">
         {status === null && state.problems.length > 0 && <li>The source has an error, so there is no live IR.</li>}
         {problems.map((problem, index) => (
@@ -126,8 +120,10 @@ export function App(props: Props): JSX.Element {
       <Toolbar {...props} />
       <Notices {...props} />
       <main class={state.lesson === "" ? "" : "with-lesson"}>
-        {state.lesson !== "" && <LessonPane {...props} />}
-        <Workbench {...props} />
+        <div class="side">
+          {state.lesson !== "" && <LessonPane {...props} />}
+          <Workbench {...props} />
+        </div>
         <section class="pane output" aria-label="Output">
           <header>
             <h2 class="grow">Output</h2>
@@ -150,7 +146,7 @@ export function App(props: Props): JSX.Element {
         </section>
         <IRPane {...props} />
         {state.view ? (
-          <GraphPane view={state.view} selected={state.selected} onSelect={(id) => controller.show({ selected: id })} />
+          <GraphPane view={state.view} selected={state.selected} onSelect={(id) => controller.select(id)} />
         ) : (
           <section class="pane graph" />
         )}

@@ -25,13 +25,20 @@ export interface Subgraph {
   readonly nodes: readonly { readonly item: Item; readonly lines: Box["lines"] }[];
   readonly edges: readonly Edge[];
   readonly total: number;
+  /** How many erased nodes are left out. */
+  readonly hidden: number;
 }
 
 export const CHAR_WIDTH = 7.25;
 export const LINE_HEIGHT = 16;
 const MAX_NODES = 48;
+/** Of a larger graph, this many are shown. */
+const MAX_NEAR = 24;
+const MAX_FAN = 4;
 const MAX_EDGES = 120;
 const MAX_BLOCK_LINES = 7;
+/** More erased nodes than this would bury the live ones. */
+const MAX_ERASED = 8;
 
 const cut = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
@@ -41,7 +48,7 @@ function append<Value>(map: Map<number, Value[]>, key: number, value: Value): vo
   else list.push(value);
 }
 
-/** The nodes nearest to `centre`, and then those that follow it. */
+/** The nodes nearest to `centre`. A value with many users brings only those next in the text. */
 function around(ids: readonly number[], edges: readonly Edge[], centre: number): Set<number> {
   if (ids.length <= MAX_NODES) return new Set(ids);
   const neighbours = new Map<number, number[]>();
@@ -49,22 +56,35 @@ function around(ids: readonly number[], edges: readonly Edge[], centre: number):
     append(neighbours, from, to);
     append(neighbours, to, from);
   }
-  const found = new Set([ids.includes(centre) ? centre : ids[0]]);
-  for (const id of found) for (const next of neighbours.get(id) ?? []) if (found.size < MAX_NODES) found.add(next);
+  const start = ids.includes(centre) ? centre : ids[0];
+  const places = new Map(ids.map((id, index) => [id, index]));
+  const distance = (id: number): number => Math.abs((places.get(id) ?? 0) - (places.get(start) ?? 0));
+  const found = new Set([start]);
+  for (const id of found) {
+    const nearest = [...new Set(neighbours.get(id))].sort((a, b) => distance(a) - distance(b));
+    for (const next of nearest.slice(0, id === start ? MAX_NODES : MAX_FAN)) if (found.size < MAX_NEAR) found.add(next);
+  }
   return found;
 }
 
 export function subgraphOf(view: View, kind: GraphKind, selected: number | null): Subgraph {
   const { items } = view;
-  const isNode = (id: number): boolean =>
-    kind === "cfg" ? items.get(id)?.kind === "block" : /^(argument|instruction)$/.test(items.get(id)?.kind ?? "");
+  const kinds = kind === "cfg" ? ["block"] : ["argument", "instruction"];
+  const isOfKind = (item: Item): boolean => kinds.includes(item.kind);
+  const erased = [...items.values()].filter((item) => isOfKind(item) && item.presence === "removed");
+  const hidden = new Set(erased.length > MAX_ERASED ? erased.map(({ id }) => id) : []);
+  const isNode = (id: number): boolean => items.has(id) && isOfKind(items.get(id) as Item) && !hidden.has(id);
   const all = (kind === "cfg" ? view.branches : view.uses).filter(({ from, to }) => isNode(from) && isNode(to));
   const linked = new Set(all.flatMap(({ from, to }) => [from, to]));
   const ids = [...items.values()]
     .filter(({ id, ref }) => isNode(id) && (ref !== "" || linked.has(id)))
     .map(({ id }) => id);
-  const changed = view.lines.find(({ presence, kind }) => presence !== "same" && kind === "instruction")?.id;
-  const focus = [selected, view.target, changed].map((id) => items.get(id ?? 0)).find(Boolean);
+  const changed = view.lines.find(
+    ({ id, presence, kind }) => presence !== "same" && kind === "instruction" && !hidden.has(id),
+  )?.id;
+  const focus = [selected, view.target, changed]
+    .map((id) => items.get(id ?? 0))
+    .find((item) => item && !hidden.has(item.id));
   const shown = around(ids, all, (kind === "cfg" && focus?.kind === "instruction" ? focus.parent : focus?.id) ?? 0);
 
   const details = new Map<number, Box["lines"][number][]>();
@@ -79,7 +99,7 @@ export function subgraphOf(view: View, kind: GraphKind, selected: number | null)
     for (const { from, to, presence } of view.uses) {
       const operand = items.get(from) as Item;
       const isShown = presence !== "removed" || items.get(to)?.presence === "removed";
-      if (isShown && shown.has(to) && !isNode(from) && operand.kind !== "block")
+      if (isShown && shown.has(to) && !isOfKind(operand) && operand.kind !== "block")
         append(details, to, { id: from, text: operand.ref });
     }
   }
@@ -92,7 +112,10 @@ export function subgraphOf(view: View, kind: GraphKind, selected: number | null)
         ...(more.length > MAX_BLOCK_LINES ? [...more.slice(0, MAX_BLOCK_LINES - 2), gap, ...more.slice(-1)] : more),
       ];
     }
-    const operation = [opcode.replace("getelementptr", "gep"), more.map(({ text }) => text).join(", ")]
+    const operation = [
+      opcode.replace("getelementptr", "gep").replace(/element|vector/, ""),
+      more.map(({ text }) => text).join(", "),
+    ]
       .join(" ")
       .trim();
     return [ref, operation].filter(Boolean).map((text) => ({ id, text: cut(text, 18) }));
@@ -104,6 +127,7 @@ export function subgraphOf(view: View, kind: GraphKind, selected: number | null)
       .map((item) => ({ item, lines: linesOf(item) })),
     edges: all.filter(({ from, to }) => shown.has(from) && shown.has(to)).slice(0, MAX_EDGES),
     total: ids.length,
+    hidden: hidden.size,
   };
 }
 

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { View } from "../protocol.js";
+import type { Item, View } from "../protocol.js";
 import { type Drawing, draw, type GraphKind, LINE_HEIGHT, subgraphOf } from "./graph-model.js";
-import { bundleClass, relationsOf } from "./relations.js";
+import { hueOf, relationsOf } from "./relations.js";
 import { Tabs } from "./tabs.js";
 import { useSize } from "./use-size.js";
 
@@ -41,13 +41,18 @@ export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element
     focus?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [boxes, selected]);
 
+  const titleOf = ({ id, type, ref, presence }: Item): string =>
+    view.lines.find((line) => line.id === id && (line.presence !== "removed" || presence === "removed"))?.text.trim() ??
+    `${type} ${ref}`;
   const holder = view.items.get(selected ?? 0)?.parent;
   return (
     <section class="pane graph" aria-label="Graphs">
       <header>
         <Tabs names={KINDS} current={kind} onPick={(name) => setKind(name)} />
         <span class="muted grow">
-          {boxes.length < subgraph.total && `${boxes.length} of ${subgraph.total}, near the selection`}
+          {boxes.length < subgraph.total
+            ? `${boxes.length} of ${subgraph.total} shown`
+            : subgraph.hidden > 0 && `${subgraph.hidden} erased not shown`}
         </span>
         <button type="button" aria-label="Zoom out" onClick={() => setZoom(Math.max(0.25, zoom / ZOOM_STEP))}>
           −
@@ -107,13 +112,16 @@ export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element
                 item.kind,
                 item.presence,
                 relations.get(item.id),
-                bundleClass(item),
+                item.bundle && "bundle",
                 item.id === view.target && "target",
                 item.id === holder && "holds-selected",
               ]
                 .filter(Boolean)
                 .join(" ")}
-              style={{ transform: `translate(${x - width / 2}px, ${y - height / 2}px)` }}
+              style={{
+                transform: `translate(${x - width / 2}px, ${y - height / 2}px)`,
+                "--hue": item.bundle && hueOf(item.bundle),
+              }}
               onClick={() => onSelect(item.id)}
               onKeyDown={(event) => {
                 const next = /Right|Down/.test(event.key)
@@ -125,9 +133,7 @@ export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element
                 else if (next?.matches(".node") && !event.altKey) (next as SVGElement).focus();
               }}
             >
-              <title>
-                {view.lines.findLast(({ id }) => id === item.id)?.text.trim() ?? `${item.type} ${item.ref}`}
-              </title>
+              <title>{titleOf(item)}</title>
               <rect width={width} height={height} rx={item.kind === "argument" ? 12 : 4} />
               {lines.map(({ id, text }, index) => (
                 <text

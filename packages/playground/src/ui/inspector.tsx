@@ -30,7 +30,7 @@ export function Inspector({ state, controller }: Props): JSX.Element {
               type="button"
               key={`${id} ${edge.label}`}
               class={`chip ${relation}`}
-              onClick={() => controller.show({ selected: id })}
+              onClick={() => controller.select(id)}
             >
               {ref || opcode}
             </button>

@@ -1,7 +1,7 @@
 import type { MarkedToken, Token } from "marked";
 import type { ComponentChild, JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { lessonWork, parseLesson } from "../page/lesson.js";
+import { parseLesson } from "../page/lesson.js";
 import { LESSONS } from "../page/library.js";
 import type { Props } from "./props.js";
 
@@ -39,7 +39,7 @@ function prose(tokens: readonly Token[] = []): ComponentChild[] {
 
 export function LessonPane({ state, controller }: Props): JSX.Element {
   const lesson = useMemo(() => parseLesson(state.lesson), [state.lesson]);
-  const index = LESSONS.findIndex(({ text }) => text === state.lesson);
+  const index = LESSONS.findIndex(({ work }) => work.lesson === state.lesson);
   const next = index < 0 ? undefined : LESSONS[index + 1];
   return (
     <section class="pane lesson" aria-label="Lesson">
@@ -49,7 +49,7 @@ export function LessonPane({ state, controller }: Props): JSX.Element {
           {lesson.title}
         </h2>
         {next && (
-          <button type="button" title={next.title} onClick={() => controller.open(() => lessonWork(next.text))}>
+          <button type="button" title={next.title} onClick={() => controller.open(() => next.work)}>
             Next lesson
           </button>
         )}

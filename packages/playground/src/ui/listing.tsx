@@ -7,7 +7,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { View } from "../protocol.js";
 import { colours, llvm } from "./languages.js";
-import { bundleClass, laneText, relationsOf } from "./relations.js";
+import { hueOf, laneText, relationsOf } from "./relations.js";
 
 interface ListingProps {
   readonly view: View;
@@ -23,8 +23,13 @@ function decorate(view: View, selected: number | null, doc: Text): DecorationSet
   view.lines.forEach(({ id, presence, names }, index) => {
     const { from } = doc.line(index + 1);
     const item = view.items.get(id);
-    const classes = [presence, relations.get(id), bundleClass(item), id === view.target && "target"].filter(Boolean);
-    const attributes = { class: classes.join(" "), ...(item?.bundle && { "data-lane": laneText(item.bundle) }) };
+    const classes = [presence, relations.get(id), item?.bundle && "bundle", id === view.target && "target"].filter(
+      Boolean,
+    );
+    const attributes = {
+      class: classes.join(" "),
+      ...(item?.bundle && { "data-lane": laneText(item.bundle), style: `--hue: ${hueOf(item.bundle)}` }),
+    };
     if (classes.length > 1 || presence !== "same") ranges.push(Decoration.line({ attributes }).range(from));
     for (const name of names) {
       const relation = relations.get(name.id);

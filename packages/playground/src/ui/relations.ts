@@ -2,7 +2,8 @@ import type { Item, View } from "../protocol.js";
 
 export type Relation = "selected" | "operand" | "user";
 
-const BUNDLE_COLOURS = 6;
+/** In degrees. Each hue is far from the few before it. */
+const [FIRST_HUE, GOLDEN_ANGLE] = [235, 137.5];
 
 /** How each value stands to the selected one. */
 export function relationsOf({ uses, items }: View, selected: number | null): Map<number, Relation> {
@@ -17,7 +18,6 @@ export function relationsOf({ uses, items }: View, selected: number | null): Map
   return relations.set(selected, "selected");
 }
 
-export const bundleClass = (item: Item | undefined): string =>
-  item?.bundle === undefined ? "" : `bundle bundle-${item.bundle.group % BUNDLE_COLOURS}`;
+export const hueOf = ({ group }: NonNullable<Item["bundle"]>): number => FIRST_HUE + group * GOLDEN_ANGLE;
 
 export const laneText = ({ lane }: NonNullable<Item["bundle"]>): string => (lane === null ? "vector" : `lane ${lane}`);

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 interface TabsProps<Name extends string> {
-  readonly names: Readonly<Record<Name, string>>;
+  readonly names: Partial<Record<Name, string>>;
   readonly current: Name;
   onPick(name: Name): void;
 }

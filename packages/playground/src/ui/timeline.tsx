@@ -77,9 +77,7 @@ export function Timeline({ state, controller }: Props): JSX.Element {
         </span>
       </header>
       <p class="step" title={view?.step}>
-        {length > 0
-          ? view?.step
-          : "Nothing has happened yet. Run a script or passes, or click an instruction and edit it."}
+        {length > 0 ? view?.step : "No steps yet. Run a script or passes, or edit a value."}
       </p>
       <div
         class="rows"

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { lessonWork } from "../page/lesson.js";
 import { EXAMPLES, LESSONS } from "../page/library.js";
 import { HISTORY_BUTTONS } from "./keys.js";
 import { Menu } from "./menu.js";
@@ -35,7 +34,7 @@ export function Toolbar({ state, controller }: Props): JSX.Element {
         <Menu
           label="Course"
           options={LESSONS.map(({ title }, index) => `${index + 1}. ${title}`)}
-          onPick={(index) => controller.open(() => lessonWork(LESSONS[index].text))}
+          onPick={(index) => controller.open(() => LESSONS[index].work)}
         />
         <Menu
           label="Examples"

@@ -11,6 +11,10 @@ import { Tabs } from "./tabs.js";
 
 const TABS: Record<Tab, string> = { source: "Source", script: "Script", passes: "Passes", run: "Test" };
 
+function CommandLine({ words }: { readonly words: readonly string[] }): JSX.Element {
+  return <pre class="command">{words.map((word, index) => [index > 0 && " ", <span key={index}>{word}</span>])}</pre>;
+}
+
 function Source({ state, controller }: Props): JSX.Element {
   const [reveal, setReveal] = useState<Problem | null>(null);
   return (
@@ -91,11 +95,18 @@ function Passes({ state, controller }: Props): JSX.Element {
         </button>
       </form>
       <h3>The same on the command line</h3>
-      <pre class="command">
-        {commandLine("opt", "-S", `-passes=${state.pipeline.trim()}`, `-trace=${stemOf(name)}.trace.json`, name)}
-      </pre>
+      <CommandLine
+        words={commandLine("opt", "-S", `-passes=${state.pipeline.trim()}`, `-trace=${stemOf(name)}.trace.json`, name)}
+      />
       <h3>What a pipeline may name</h3>
-      <pre class="catalogue muted">{state.passes}</pre>
+      {state.passes.split("\n").map((line, index) => (
+        <div
+          key={index}
+          class={line.startsWith("   ") ? "about muted" : line.startsWith(" ") ? "entry" : "family muted"}
+        >
+          {line}
+        </div>
+      ))}
     </div>
   );
 }
@@ -138,9 +149,7 @@ function Test({ state, controller }: Props): JSX.Element {
           A pointer is <code>null</code> or a global such as <code>@data</code>.
         </p>
       )}
-      <pre class="command">
-        {commandLine("run", file, `-entry-function=${view?.function.slice(1) ?? ""}`, ...given)}
-      </pre>
+      <CommandLine words={commandLine("run", file, `-entry-function=${view?.function.slice(1) ?? ""}`, ...given)} />
       <h3>Does it still do what it did at the start?</h3>
       <p class="muted">
         Both versions run on up to 1,000 inputs. A difference is a counterexample; agreement is not a proof.
@@ -170,12 +179,15 @@ const BODIES = { source: Source, script: Script, passes: Passes, run: Test };
 
 export function Workbench(props: Props): JSX.Element {
   const { tab, input, problems } = props.state;
-  const Body = input.kind === "trace" && tab !== "run" ? ReadOnly : BODIES[tab];
-  const names = problems.length === 0 ? TABS : { ...TABS, source: `Source (${problems.length})` };
+  const isTrace = input.kind === "trace";
+  const current = isTrace && tab !== "run" ? "source" : tab;
+  const Body = isTrace && current === "source" ? ReadOnly : BODIES[current];
+  const source = problems.length === 0 ? TABS.source : `${TABS.source} (${problems.length})`;
+  const names: Partial<typeof TABS> = isTrace ? { source: "Trace", run: TABS.run } : { ...TABS, source };
   return (
     <section class="pane workbench" aria-label="Edit">
       <header>
-        <Tabs names={names} current={tab} onPick={(tab) => props.controller.store.set({ tab })} />
+        <Tabs names={names} current={current} onPick={(tab) => props.controller.store.set({ tab })} />
         <span class="muted grow file-name">{input.name}</span>
       </header>
       <Body {...props} />

@@ -1,0 +1,284 @@
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer, get } from "node:http";
+import { join } from "node:path";
+import { deflateSync } from "node:zlib";
+import { parseTrace } from "sandbox-ir/trace";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { parseLesson } from "../../packages/playground/src/page/lesson.js";
+import { ROOT } from "../../scripts/bundle.js";
+import { scratchFolder } from "../support/command.js";
+import { buildPlayground, describeWithChromium, User } from "./browser.js";
+
+const { sandboxIR, serve } = await buildPlayground();
+const scratch = scratchFolder();
+const home = await serve();
+const PLANS = join(ROOT, "packages/playground/examples/3-plans.ll");
+const linkTo = (work, version = 1) =>
+  `${home}#share=${version}.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
+const input = { kind: "ir", name: "f.ll", text: "define i8 @f(i8 %x) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n" };
+
+describe("sandbox-ir play", () => {
+  const request = async (url, path, options = {}) => {
+    const [response] = await once(get({ host: "127.0.0.1", port: new URL(url).port, path, ...options }), "response");
+    return { status: response.statusCode, body: Buffer.concat(await response.toArray()).toString() };
+  };
+
+  test("gives out the site and the named file, and nothing else", async () => {
+    writeFileSync(join(scratch, "my file.ll"), input.text);
+    writeFileSync(join(scratch, "other.ll"), "");
+    const url = await serve(join(scratch, "my file.ll"));
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/#file=my\+file\.ll$/);
+    expect((await request(url, "/")).body).toContain("<title>sandbox-ir playground</title>");
+    expect((await request(url, "/file")).body).toBe(input.text);
+    for (const path of ["/../cli.js", "/%2e%2e/cli.js", "/other.ll", "/assets", join(scratch, "other.ll")])
+      expect((await request(url, path)).status, path).toBe(404);
+    expect((await request(home, "/file")).status).toBe(404);
+    expect((await request(url, "/file", { headers: { host: "example.invalid" } })).status).toBe(403);
+    expect((await request(url, "/file", { method: "POST" })).status).toBe(405);
+  });
+
+  test("names a missing file and a port in use", () => {
+    expect(sandboxIR(["play", "missing.ll"])).toMatchObject({
+      status: 1,
+      stderr: "sandbox-ir: error: cannot read missing.ll: no such file or directory\n",
+    });
+    expect(sandboxIR(["play", `-port=${new URL(home).port}`]).stderr).toContain("it is in use");
+  });
+});
+
+describeWithChromium("the playground", () => {
+  test("edits an instruction, reverts, undoes and redoes, and keeps it all across a reload", async () => {
+    const body =
+      "%eighth = udiv i32 %a, 8\n%five = mul i32 %b, 5\n%sum = add i32 %eighth, %five\n%mix = xor i32 %sum, %eighth";
+    const text = `define i32 @f(i32 %a, i32 %b) {\n${body}\nret i32 %mix\n}`;
+    const user = await User.at(linkTo({ input: { ...input, text }, script: "//" }));
+    const start = await user.ir();
+    await user.click("Save");
+    await user.pick(".node", "%sum");
+    expect(await user.texts(".listing .cm-line.operand")).toEqual([
+      "%eighth = udiv i32 %a, 8",
+      "%five = mul i32 %b, 5",
+    ]);
+    expect(await user.texts(".node.user .head")).toEqual(["%mix"]);
+    await user.write("Replacement", "%b");
+    await user.click("Replace");
+    expect(await user.output()).toContain('inst.setOperand(0, fn.getValue("b"));');
+    expect(await user.ir()).toContain("%sum = add i32 %b, %five");
+    expect([await user.texts(".edge.added"), await user.texts(".edge.removed")]).toEqual([[""], [""]]);
+    await user.pick("label", "nsw");
+    await user.click("Erase");
+    expect(await user.output()).toMatch(/%sum.*\nNothing was changed/s);
+    await user.click("Move down");
+    expect((await user.texts(".ir .problems")).join()).toContain("%sum");
+    await user.press("Alt+z");
+    const edited = await user.ir();
+    expect(edited).toContain("%sum = add nsw i32 %b, %five\n%mix");
+
+    const rows = await user.texts(".row");
+    await user.write("Script", "// a draft");
+    await user.page.waitForTimeout(300);
+    await user.page.reload();
+    await user.idle();
+    expect([await user.ir(), await user.texts(".row")]).toEqual([edited, rows]);
+    expect(await user.texts(".workbench .cm-line")).toEqual(["// a draft"]);
+    await user.click("Redo");
+    expect(await user.ir()).toMatch(/%mix = .*\n%sum = /);
+    await user.press("Alt+r");
+    expect(await user.ir()).toBe(start);
+  });
+
+  test("marks errors in the source, and follows it as it is typed", async () => {
+    const user = await User.at(home);
+    await user.click("Source");
+    for (const [text, message] of [
+      ["%y = ad i8 %x, 1", /^2:8: error/],
+      ["%y = add i8 %y, 1", /^2:3: error/],
+    ]) {
+      await user.write("Source IR", input.text.replace("%y = add i8 %x, 1", text));
+      await expect
+        .poll(() => user.texts(".workbench .problems li"), { timeout: 30_000 })
+        .toEqual([expect.stringMatching(message)]);
+      expect(await user.texts(".cm-lintRange-error")).toHaveLength(1);
+    }
+    await user.idle();
+    expect(await user.ir()).toContain("%y = add i8 %y, 1");
+  });
+
+  test("opens a trace from the command, and scrubs through a rejected vector plan by keyboard", async () => {
+    const path = join(scratch, "plans.trace.json");
+    expect(sandboxIR(["opt", "-passes=vectorize", `-trace=${path}`, PLANS]).status).toBe(0);
+    const user = await User.at(await serve(path));
+    expect(await user.ir()).toContain("store <4 x i32>");
+    await user.pick(".row", /plan '2 lanes'.*loses/);
+    expect(await user.ir()).toContain("store <2 x i32>");
+    const loads = await user.page
+      .locator('.listing .bundle[style*="--hue: 235;"]')
+      .evaluateAll((lines) => lines.map((line) => `${line.dataset.lane}:${line.textContent}`));
+    expect(loads.map((line) => line.replace(/ = load.*/, ""))).toEqual(["lane 0:  %a", "lane 1:  %b", "vector:  %0"]);
+
+    await user.press("ArrowRight");
+    expect(await user.texts(".step")).toEqual([expect.stringMatching(/^stash/)]);
+    expect(await user.ir()).not.toContain(" x i32>");
+    await user.press("ArrowLeft", "ArrowLeft");
+    expect(await user.texts(".step")).toEqual([expect.stringMatching(/^erase/)]);
+
+    const position = Number(await user.page.getByLabel("Position").inputValue());
+    const [download] = await Promise.all([
+      user.page.waitForEvent("download"),
+      user.click("Download", "IR at this step"),
+    ]);
+    expect(readFileSync(await download.path(), "utf8")).toBe(parseTrace(readFileSync(path)).textAt(position));
+    await user.click("Edit the IR from this step", "Run passes");
+    expect(await user.output()).toContain("Done.");
+  });
+
+  test("runs a function, and shows a counterexample to a wrong rewrite", async () => {
+    const user = await User.at(home);
+    await user.click("Examples", /^A wrong rewrite/, "Test", "Check before against after");
+    expect(await user.output()).toContain("tested on 257 inputs (exhaustive)");
+    await user.click("Script", "Run script", "Test", "Check before against after");
+    expect(await user.output()).toMatch(/wrong.*%x = .*source: .*target: /s);
+    await user.write("i8 %x", "-3");
+    await user.click("Run function");
+    expect(await user.output()).toContain("returned i8 -2");
+  });
+
+  test("a share link brings the history, but runs no script until it is told to", async () => {
+    const author = await User.at(home);
+    await author.click("Run script");
+    const reader = await User.at(await author.shareLink());
+    await reader.page.reload();
+    await reader.idle();
+    expect(await reader.ir()).toContain("xor i32 %back");
+    expect(await reader.texts(".row")).toEqual([]);
+    await reader.click("Run them");
+    expect(await reader.ir()).toContain("xor i32 %a");
+    expect(await reader.texts(".row")).toEqual(await author.texts(".row"));
+    expect(await reader.texts(".row .badge")).toEqual(["kept", "kept", "reverted"]);
+  });
+
+  test("a damaged link or file gets a message, and the work stays", async () => {
+    const user = await User.at(linkTo({ input, commands: [{ kind: "save" }] }));
+    const before = [await user.ir(), await user.texts(".row")];
+    expect(before).toEqual([expect.stringContaining("%y = add"), ["opencheckpoint"]]);
+    for (const [link, message] of [
+      [linkTo({ input }).slice(0, -9), "damaged or was cut short"],
+      [linkTo({ input }, 2), "has version 2"],
+      [linkTo({ input: { ...input, text: 5 } }), "damaged: input.text"],
+      [linkTo({ input, script: " ".repeat(17 * 2 ** 20) }), "limit of 16 MB"],
+    ]) {
+      await user.page.goto(link);
+      await expect.poll(() => user.notice(), { timeout: 30_000 }).toContain(message);
+    }
+    for (const [name, contents, message] of [
+      [
+        "t.json",
+        '{"format":"sandbox-ir-trace","version":1,"start":{',
+        "t.json: the trace is not JSON, or was cut short",
+      ],
+      ["wide.ll", Buffer.from(`\ufeff${input.text}`, "utf16le"), "wide.ll is not UTF-8"],
+      ["notes.md", "# Notes", "notes.md: the lesson has no block"],
+    ]) {
+      await user.open(name, contents);
+      expect(await user.notice()).toContain(message);
+    }
+    expect([await user.ir(), await user.texts(".row")]).toEqual(before);
+    await user.open("windows.ll", `\ufeff${input.text.replace("@f", "@g").replaceAll("\n", "\r\n")}`);
+    expect(await user.ir()).toContain("@g");
+    await user.click("Previous work");
+    expect([await user.ir(), await user.texts(".row")]).toEqual(before);
+  });
+
+  test("survives an endless script with its history and its open checkpoint", async () => {
+    const user = await User.at(linkTo({ input, script: "//" }));
+    await user.click("Save");
+    await user.run('fn.getValue("y").setName("kept");');
+    const rows = await user.texts(".row");
+    expect(await user.run('fn.getValue("kept").setName("lost"); for (;;);')).toContain("time limit of 5 seconds");
+    expect([await user.ir(), await user.texts(".row")]).toEqual([expect.stringContaining("%kept = add"), rows]);
+    expect(await user.run("//\nnew IRBuilder();")).toContain(
+      'line 2: IRBuilder is not defined; add import { IRBuilder } from "sandbox-ir"',
+    );
+    await user.click("Revert");
+    expect(await user.ir()).toContain("%y = add");
+  });
+
+  test("keeps the IR of a script that cannot be repeated", async () => {
+    const user = await User.at(linkTo({ input, script: "//" }));
+    await user.run('fn.getValue("y").setName("n" + Math.random());');
+    const edited = await user.ir();
+    await user.page.waitForTimeout(300);
+    await user.page.reload();
+    await user.idle();
+    expect([await user.ir(), await user.notice()]).toEqual([
+      edited,
+      expect.stringContaining("did not give the same IR"),
+    ]);
+  });
+
+  test("a script has no network and no storage", async () => {
+    const hits = [];
+    const server = createServer((request, response) => {
+      hits.push(request.url);
+      response.writeHead(200, { "Access-Control-Allow-Origin": "*", "Content-Type": "text/javascript" }).end();
+    }).listen(0, "127.0.0.1");
+    onTestFinished(() => server.close());
+    await once(server, "listening");
+    const url = `http://127.0.0.1:${server.address().port}`;
+    const user = await User.at(linkTo({ input, script: "//" }));
+    const attempts = [
+      `const x = new XMLHttpRequest(); x.open("GET", "${url}/xhr", false); x.send()`,
+      `importScripts("${url}/script")`,
+      `indexedDB.open("keyval-store")`,
+    ];
+    for (const attempt of attempts) expect(await user.run(attempt), attempt).toContain("Nothing was changed");
+    await user.run(
+      `fetch("${url}/fetch").catch(() => {}); eval('import("${url}/module")').catch(() => {}); new WebSocket("${url.replace("http", "ws")}/socket");`,
+    );
+    // The same browser does reach the server from outside a script.
+    await user.page.waitForTimeout(300);
+    await (await user.page.context().newPage()).goto(`${url}/control`);
+    expect(hits.filter((path) => path !== "/favicon.ico")).toEqual(["/control"]);
+  });
+
+  test("shows markup in names and lessons as text", async () => {
+    const markup = "<img src=x onerror=alert(1)>";
+    const text = input.text.replaceAll("%y", `%"${markup}"`).replace("@f", `@"${markup}"`);
+    const blocks = ["ts start", "ts solution", "ts check"].map((role) => `\`\`\`${role}\n//\n\`\`\``).join("\n");
+    const lesson = `# ${markup}\n\n${markup}\n\n\`\`\`llvm input\n${text}\`\`\`\n${blocks}`;
+    const user = await User.at(linkTo({ input: { ...input, name: markup, text }, lesson, script: "//" }));
+    await user.run("console.log(fn.name)");
+    await user.pick(".node", "add 1");
+    await user.click("CFG");
+    for (const place of [".listing", ".inspector", ".output", ".lesson .body", ".function", ".file-name"])
+      expect((await user.texts(place)).join(), place).toContain(markup);
+    expect((await user.texts(".canvas text")).join()).toContain("<img src=x");
+    expect(await user.page.locator("img[src=x]").count()).toBe(0);
+  });
+
+  test("grades a lesson's answers", async () => {
+    const user = await User.at(home);
+    await user.click("Course", /Poison/, "Check my answer");
+    expect(await user.output()).toMatch(/^Not yet.*poison/s);
+    await user.write(
+      "Script",
+      parseLesson(readFileSync(join(ROOT, "packages/playground/lessons/6-poison.md"), "utf8")).solution,
+    );
+    await user.click("Check my answer");
+    expect(await user.output()).toBe("Correct, on all 3 test functions.");
+    await user.click("Next lesson");
+    expect(await user.texts(".lesson h2")).toEqual(["7. Choosing by cost"]);
+  });
+
+  test("draws only what is in sight of a trace of 10,000 steps", async () => {
+    const user = await User.at(linkTo({ input, script: "//" }));
+    await user.run('for (let i = 0; i < 3333; i++) { ctx.save(); fn.args[0].setName("x" + i); ctx.revert(); }');
+    expect(await user.texts(".position")).toEqual(["10002 / 10002"]);
+    await user.page.getByLabel("Position").fill("6003");
+    await user.idle();
+    expect(await user.ir()).toContain("add i8 %x2000, 1");
+    expect(await user.texts('.row[aria-selected="true"] .badge')).toEqual(["reverted"]);
+    expect((await user.texts(".row")).length).toBeLessThan(40);
+  });
+});
