@@ -5,6 +5,7 @@ import { formatVerdict, testRefinement } from "sandbox-ir/check";
 import { runPipeline } from "sandbox-ir/passes";
 import { expect, test } from "vitest";
 import { randomBlock } from "./random-blocks.js";
+import { randomFlow } from "./random-flow.js";
 
 const COUNT = Number(process.env.RANDOM_BLOCKS ?? 120);
 
@@ -19,24 +20,30 @@ const PIPELINES = [
   "seed-collection<bottom-up-vec,pack-reuse>",
 ];
 
-test(`${COUNT} random near-isomorphic blocks refine their scalar code`, { timeout: COUNT * 2000 }, () => {
+function check(generate, count, inputs) {
   const counts = { unchanged: 0, tested: 0, unknown: 0 };
-  for (let seed = 0; seed < COUNT; seed++) {
-    const text = randomBlock(seed);
+  for (let seed = 0; seed < count; seed++) {
+    const text = generate(seed);
     const pipelines = new Set(["vectorize(force)", PIPELINES[seed % PIPELINES.length]]);
     for (const pipeline of pipelines) {
       const [before, after] = [parseModule(text), parseModule(text)];
       const { changed } = runPipeline(after, pipeline);
       const context = `seed ${seed}, ${pipeline}`;
       expect(verifyModule(after).map(formatDiagnostic), context).toEqual([]);
-      const result = changed
-        ? testRefinement(before.getFunction("f"), after.getFunction("f"), { inputs: 60, seed })
-        : null;
+      const result = changed ? testRefinement(before.getFunction("f"), after.getFunction("f"), { inputs, seed }) : null;
       if (result?.verdict === "wrong")
         expect.fail(`${context}: ${formatVerdict(result)}\n${text}\n${printModule(after)}`);
       if (pipeline === "vectorize(force)") counts[result?.verdict ?? "unchanged"]++;
     }
   }
   if (process.env.RANDOM_BLOCKS) console.log(counts);
-  expect(counts.tested).toBeGreaterThan(0.6 * COUNT);
+  return counts.tested / count;
+}
+
+test(`${COUNT} random near-isomorphic blocks refine their scalar code`, { timeout: COUNT * 2000 }, () => {
+  expect(check(randomBlock, COUNT, 60)).toBeGreaterThan(0.6);
+});
+
+test("random functions with tangled control flow refine their scalar code", { timeout: COUNT * 2000 }, () => {
+  expect(check(randomFlow, Math.ceil(COUNT / 3), 20)).toBeGreaterThan(0.5);
 });

@@ -16,6 +16,11 @@ const SHARED_METADATA = [
   "fpmath",
 ];
 
+/** Whether one load may stand for another of the same bytes. With `!range` or the like, it could be poison alone. */
+export function promisesNoMore(load: LoadInst, other: LoadInst): boolean {
+  return load.metadata.every(({ kind, node }) => SHARED_METADATA.includes(kind) || other.getMetadata(kind) === node);
+}
+
 export function inheritMetadata(vector: Instruction, lanes: readonly Instruction[]): void {
   const [first] = lanes;
   vector.setDebugLoc(first.debugLoc);

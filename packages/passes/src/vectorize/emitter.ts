@@ -287,16 +287,14 @@ export class Emitter {
     vector.setFlags(commonFlags(phis.map(({ flags }) => flags)));
     this.settle(phis, vector);
     const incoming = phis.map((phi) => new Map(phi.incomingBlocks.map((block, i) => [block, phi.getIncomingValue(i)])));
-    for (const block of first.incomingBlocks) {
+    // A predecessor that is listed twice must bring the very same value.
+    const inputs = new Map<BasicBlock, Value>();
+    for (const block of new Set(first.incomingBlocks)) {
       const end = block.terminator as Instruction;
       if (!this.context.scheduler.isReachable(block)) throw new Refusal("no-place");
-      vector.addIncoming(
-        this.vectorize(
-          incoming.map((values) => values.get(block) as Value),
-          end,
-        ),
-        block,
-      );
+      const lanes = incoming.map((values) => values.get(block) as Value);
+      inputs.set(block, this.vectorize(lanes, end));
     }
+    for (const block of first.incomingBlocks) vector.addIncoming(inputs.get(block) as Value, block);
   }
 }

@@ -1,4 +1,4 @@
-import { Constant, Instruction, LoadInst, PHINode, type Value } from "sandbox-ir";
+import { Constant, Instruction, type IRFunction, LoadInst, PHINode, type Value } from "sandbox-ir";
 import type { MemoryDependences } from "./dependences.js";
 import { allSame, type RefusalReason } from "./lanes.js";
 import { matchOperation, type Operation, shapeOf } from "./operations.js";
@@ -14,6 +14,12 @@ export type BundleVerdict =
 const MAX_INCOMING = 16;
 
 const pack = (reason: RefusalReason): BundleVerdict => ({ kind: "pack", reason });
+
+/** Why a whole function must stay scalar, or null. */
+export function objectionTo(fn: IRFunction): string | null {
+  const attribute = (["noimplicitfloat", "strictfp"] as const).find((name) => fn.hasFnAttr(name));
+  return attribute === undefined ? null : `not vectorized: the function is ${attribute}`;
+}
 
 /** Judges a bundle by its lanes alone. Whether loads can move together is for the scheduler to say. */
 export function judgeBundle(

@@ -1,5 +1,5 @@
 import { type Instruction, LoadInst } from "sandbox-ir";
-import { consecutiveRuns, streamKey } from "./accesses.js";
+import { consecutiveRuns, promisesNoMore, streamKey } from "./accesses.js";
 import type { MemoryDependences } from "./dependences.js";
 import { earliest, floorPowerOfTwo, groupBy } from "./lanes.js";
 import type { Scheduler } from "./scheduler.js";
@@ -18,7 +18,8 @@ export class LoadRuns {
       const first = earliest(alike);
       // Two loads of one address that could happen at the same place give the same value.
       for (const load of alike)
-        if (load !== first && scheduler.windowFor([first, load]) !== null) this.originals.set(load, first);
+        if (load !== first && promisesNoMore(first, load) && scheduler.windowFor([first, load]) !== null)
+          this.originals.set(load, first);
       return first;
     });
     for (const run of consecutiveRuns(firsts, dependences)) {

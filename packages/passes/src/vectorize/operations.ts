@@ -64,7 +64,8 @@ export const mayTrap = (opcode: string): boolean => /^[us](div|rem)$/.test(opcod
 /** What an instruction does, such that equal answers can share a vector. Null if it has no vector form. */
 export function shapeOf(value: Value): string | null {
   if (!(value instanceof Instruction) || !isLaneType(value.type)) return null;
-  if (value instanceof BinaryOperator || value.opcode === "fneg" || value.opcode === "freeze") return value.opcode;
+  // `freeze` is missing on purpose. A lane may be computed twice, and two freezes may choose different values.
+  if (value instanceof BinaryOperator || value.opcode === "fneg") return value.opcode;
   if (value instanceof CallInst) {
     const name = intrinsicOf(value) ?? "";
     return LANEWISE_INTRINSICS.has(name) && value.bundles.length === 0 && !value.hasFnAttr("strictfp")
@@ -116,7 +117,9 @@ export function matchOperation(lanes: readonly Value[], rewrite: boolean): Opera
 }
 
 function passedThrough(opcode: string, operands: readonly Value[]): Step {
-  return { opcode, operands, source: null, flags: null, commutes: false };
+  // In `i1`, 1 is -1, whose square overflows.
+  const flags = opcode === "mul" && operands[0].type.scalarSizeInBits === 1 ? [] : null;
+  return { opcode, operands, source: null, flags, commutes: false };
 }
 
 function partialNegation(lanes: readonly Value[]): Operation | null {

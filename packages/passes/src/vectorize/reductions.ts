@@ -81,9 +81,9 @@ export function likeLeaves(leaves: readonly Value[], dependences: MemoryDependen
 export function emitReduction(emitter: Emitter, seed: ReductionSeed, width: number): boolean {
   const { root, opcode, nodes } = seed;
   const { scheduler, dependences } = emitter.context;
-  const rest = nodes
-    .flatMap(laneOperands)
-    .filter((operand) => !(operand.hasOneUse && nodes.includes(operand as Instruction)));
+  // The leaves are read afresh, since other seeds may have replaced some.
+  const inner = new Set<Value>(nodes);
+  const rest = nodes.flatMap(laneOperands).filter((operand) => !inner.has(operand));
   const vectors: Value[] = [];
   for (const group of likeLeaves(rest, dependences)) {
     while (group.length >= Math.min(MIN_LEAVES, width)) {

@@ -11,6 +11,7 @@ import { MemoryDependences } from "./dependences.js";
 import { Emitter } from "./emitter.js";
 import { groupOf } from "./groups.js";
 import { floorPowerOfTwo, keyOf, Refusal } from "./lanes.js";
+import { objectionTo } from "./legality.js";
 import { emitSeeds } from "./roots.js";
 import { findStoreSeeds, storeSeed } from "./seeds.js";
 
@@ -20,7 +21,8 @@ export const seedCollection = definePass({
   nested: "region",
   options: z.strictObject({ width: z.optional(z.int().check(z.gte(16), z.lte(4096))) }),
   runOnFunction(fn, pass) {
-    if (fn.hasFnAttr("noimplicitfloat")) return pass.remark("not vectorized: the function is noimplicitfloat");
+    const objection = objectionTo(fn);
+    if (objection !== null) return pass.remark(objection);
     const dependences = new MemoryDependences(fn);
     for (const { nodes: stores } of fn.blocks.flatMap((block) => findStoreSeeds(block, dependences))) {
       const fit = (pass.options.width ?? pass.costModel.vectorBits) / (8 * dependences.extentOf(stores[0]).size);
@@ -54,6 +56,8 @@ export const bottomUpVec = definePass({
   name: "bottom-up-vec",
   description: "Vectorizes the stores in a region's auxiliary list, whatever it costs",
   runOnRegion({ aux, function: fn }, pass) {
+    const objection = objectionTo(fn);
+    if (objection !== null) return pass.remark(objection);
     const context = new VectorContext(fn, true);
     const { dependences, scheduler } = context;
     const stores = aux.filter((inst): inst is StoreInst => inst instanceof StoreInst && dependences.isMergeable(inst));

@@ -8,6 +8,7 @@ import type { FunctionPass, PassContext } from "../manager/pass.js";
 import { VectorContext } from "./context.js";
 import { groupOf, relatedSeeds, type SeedGroup } from "./groups.js";
 import { floorPowerOfTwo, Refusal } from "./lanes.js";
+import { objectionTo } from "./legality.js";
 import { type Plan, type Planner, standardPlans } from "./plans.js";
 import { Pricer } from "./price.js";
 import { obstacleTo } from "./roots.js";
@@ -42,7 +43,8 @@ export function createVectorizer(parts: VectorizerParts = {}): FunctionPass<Vect
     description: parts.description ?? "Tries several vector plans for straight-line code, and keeps the cheapest",
     options: OPTIONS,
     runOnFunction(fn, pass) {
-      if (fn.hasFnAttr("noimplicitfloat")) return pass.remark("not vectorized: the function is noimplicitfloat");
+      const objection = objectionTo(fn);
+      if (objection !== null) return pass.remark(objection);
       const search = new Search(fn, pass, planners);
       const blocks = fn.blocks.filter((block) => search.context.scheduler.isReachable(block));
       for (const collect of collectors) {

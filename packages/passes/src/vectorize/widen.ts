@@ -10,7 +10,6 @@ import {
   ConstantInt,
   ConstantVector,
   type CreateOptions,
-  FreezeInst,
   type InsertPosition,
   type Instruction,
   IntegerType,
@@ -86,7 +85,6 @@ function widenAlike(
   else if (leader instanceof CmpInst) vector = CmpInst.create(leader.predicate, a, b, options);
   else if (opcode === "select") vector = SelectInst.create(a, b, c, options);
   else if (opcode === "fneg") vector = UnaryOperator.create("fneg", a, options);
-  else if (opcode === "freeze") vector = FreezeInst.create(a, options);
   else if (FLAGGED_INTRINSICS.includes(opcode.slice("llvm.".length))) {
     const poisons = !narrowed && sources.every((call) => ((call as CallInst).getOperand(1) as Constant).isOneValue);
     vector = createOperation(opcode, [a, ConstantInt.getBool(type.context, poisons)], options);
