@@ -38,6 +38,8 @@ export async function buildSite(folder: string): Promise<void> {
       outDir: folder,
       emptyOutDir: true,
       target: "es2022",
+      // An older target would rewrite light-dark(), which the theme switch relies on.
+      cssTarget: ["chrome123", "firefox125", "safari17.5"],
       license: { fileName: "LICENSES.md" },
       chunkSizeWarningLimit: 2000,
       reportCompressedSize: false,

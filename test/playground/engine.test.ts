@@ -60,6 +60,19 @@ test("an instruction of several lines is split, with its names", () => {
   expect(named).toEqual(["@f %x", "a", "%x %b", "%c", "", "b %a", "", "c %a", ""]);
 });
 
+test("a removed line names a value by its present number", () => {
+  const engine = opened(
+    "define i8 @f(i8 %x) {\n  %1 = add i8 %x, 1\n  %2 = add i8 %x, 2\n  %dead = mul i8 %2, %2\n  ret i8 %2\n}",
+  );
+  const code = "for (const inst of fn.instructions) if (!inst.isTerminator && !inst.hasUses) inst.eraseFromParent();";
+  const { status } = engine.perform({ kind: "script", label: "", code, function: "@f" });
+  expect(
+    viewAt(engine, status.length)
+      .lines.slice(2, 4)
+      .map(({ text }) => text),
+  ).toEqual(["  %1 = add i8 %x, 2", "  %dead = mul i8 %1, %1"]);
+});
+
 test("the timeline nests transactions, with their costs", () => {
   const { work } = EXAMPLES.find(({ title }) => title.startsWith("Branch to select"));
   const { rows } = opened(work.input.text).perform({ kind: "pipeline", text: work.pipeline }).status;

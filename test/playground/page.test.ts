@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, get } from "node:http";
-import { join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { parseTrace } from "sandbox-ir/trace";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -217,16 +217,19 @@ describeWithChromium("the playground", () => {
     ]);
   });
 
-  test("a script has no network and no storage", async () => {
+  test("runs from any static host, where a script has no network and no storage", async () => {
     const hits = [];
     const server = createServer((request, response) => {
-      hits.push(request.url);
-      response.writeHead(200, { "Access-Control-Allow-Origin": "*", "Content-Type": "text/javascript" }).end();
+      const path = /^\/any\/path\/(.*)/.exec(request.url)?.[1];
+      if (path === undefined) hits.push(request.url);
+      const type = { ".html": "text/html", ".css": "text/css" }[extname(request.url)] ?? "text/javascript";
+      response.writeHead(200, { "Access-Control-Allow-Origin": "*", "Content-Type": type });
+      response.end(path && readFileSync(join(dirname(sandboxIR.path), "playground", path)));
     }).listen(0, "127.0.0.1");
     onTestFinished(() => server.close());
     await once(server, "listening");
     const url = `http://127.0.0.1:${server.address().port}`;
-    const user = await User.at(linkTo({ input, script: "//" }));
+    const user = await User.at(`${url}/any/path/index.html`);
     const attempts = [
       `const x = new XMLHttpRequest(); x.open("GET", "${url}/xhr", false); x.send()`,
       `importScripts("${url}/script")`,
@@ -257,18 +260,38 @@ describeWithChromium("the playground", () => {
     expect(await user.page.locator("img[src=x]").count()).toBe(0);
   });
 
-  test("grades a lesson's answers", async () => {
+  test("grades a wrong and a right answer in each lesson", async () => {
+    const folder = join(ROOT, "packages/playground/lessons");
     const user = await User.at(home);
-    await user.click("Course", /Poison/, "Check my answer");
-    expect(await user.output()).toMatch(/^Not yet.*poison/s);
-    await user.write(
-      "Script",
-      parseLesson(readFileSync(join(ROOT, "packages/playground/lessons/6-poison.md"), "utf8")).solution,
-    );
-    await user.click("Check my answer");
-    expect(await user.output()).toBe("Correct, on all 3 test functions.");
-    await user.click("Next lesson");
-    expect(await user.texts(".lesson h2")).toEqual(["7. Choosing by cost"]);
+    await user.click("Course", /^1\. /);
+    for (const [index, file] of readdirSync(folder)
+      .sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
+      .entries()) {
+      const { title, solution } = parseLesson(readFileSync(join(folder, file), "utf8"));
+      if (index > 0) await user.click("Next lesson");
+      expect(await user.texts(".lesson h2")).toEqual([`${index + 1}. ${title}`]);
+      await user.click("Check my answer");
+      expect(await user.output(), file).toMatch(/^Not yet/);
+      await user.write("Script", solution);
+      await user.click("Check my answer");
+      expect(await user.output(), file).toMatch(/^Correct/);
+    }
+  });
+
+  test("opens a dropped file, and follows the system's theme until it is switched", async () => {
+    const user = await User.at(home, { colorScheme: "dark" });
+    const dataTransfer = await user.page.evaluateHandle((text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "dropped.ll"));
+      return transfer;
+    }, input.text);
+    await user.page.dispatchEvent(".workbench .cm-content", "drop", { dataTransfer });
+    await user.idle();
+    expect(await user.ir()).toContain("%y = add");
+    const background = () => user.page.locator(".ir").evaluate((pane) => getComputedStyle(pane).backgroundColor);
+    expect(await background()).not.toBe("rgb(255, 255, 255)");
+    await user.click("Switch between light and dark");
+    expect(await background()).toBe("rgb(255, 255, 255)");
   });
 
   test("draws only what is in sight of a trace of 10,000 steps", async () => {

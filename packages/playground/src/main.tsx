@@ -12,6 +12,7 @@ import { restoreTheme } from "./ui/toolbar.js";
 import "./ui/theme.css";
 import "./ui/layout.css";
 import "./ui/views.css";
+import "./ui/graph.css";
 
 /** `sandbox-ir play FILE` prints an address that ends in this and the file's name. */
 const FILE_PREFIX = "#file=";

@@ -158,7 +158,21 @@ function splitLine(line: Line): Line[] {
   });
 }
 
-export function mergeLines(before: Keyed<Line>, after: Keyed<Line>): Line[] {
+/** An old line with the present numbers of the values that are still there, since the old ones now mean others. */
+function renumbered(line: Line, items: Listing["items"]): Line {
+  let text = "";
+  let next = 0;
+  const names = line.names.map(({ id, from, to }) => {
+    const [old, now] = [line.text.slice(from, to), items.get(id)?.ref ?? ""];
+    const spelling = /^%\d+$/.test(old) && /^%\d+$/.test(now) ? now : old;
+    text += line.text.slice(next, from) + spelling;
+    next = to;
+    return { id, from: text.length - spelling.length, to: text.length };
+  });
+  return { ...line, text: text + line.text.slice(next), names };
+}
+
+export function mergeLines({ lines: before }: Listing, { lines: after, items }: Listing): Line[] {
   // Keys are unique, so only the lines that both sides have need a search.
   const shared = (side: Keyed<Line>, other: Keyed<Line>): string[] => [...side.keys()].filter((key) => other.has(key));
   const parts = diffArrays(shared(before, after), shared(after, before), { maxEditLength: MAX_MOVES }) ?? [];
@@ -167,7 +181,8 @@ export function mergeLines(before: Keyed<Line>, after: Keyed<Line>): Line[] {
   const lines: Line[] = [];
   let next = 0;
   const takeRemoved = (): void => {
-    for (; next < old.length && !fixed.has(old[next][0]); next++) lines.push({ ...old[next][1], presence: "removed" });
+    for (; next < old.length && !fixed.has(old[next][0]); next++)
+      lines.push({ ...renumbered(old[next][1], items), presence: "removed" });
   };
   takeRemoved();
   for (const [key, line] of after) {

@@ -72,7 +72,7 @@ export class Viewer {
       functions: functions.map(({ id }) => ({ ref: page.ref(id), changed: changed.has(id) })),
       function: fn === undefined ? "" : page.ref(fn.id),
       args: fn?.args ?? [],
-      lines: mergeLines(before.lines, after.lines),
+      lines: mergeLines(before, after),
       items,
       uses: mergeSets(before.uses, after.uses),
       branches: mergeSets(before.branches, after.branches),

@@ -85,14 +85,9 @@ export class Controller {
 
   editSource(text: string): void {
     const { input, commands } = this.state;
-    if (commands.length > 0) {
-      const notice = {
-        tone: "plain",
-        text: "The source was edited, so the history starts again. “Previous work” brings the old one back.",
-      } as const;
-      this.store.set({ previous: this.work, notice });
-    }
-    this.store.set({ ...FRESH, input: { ...input, text }, commands: [], position: null });
+    const note = "The source was edited, so the history starts again. “Previous work” brings the old one back.";
+    if (commands.length > 0) this.store.set({ previous: this.work, log: [{ tone: "plain", text: note }] });
+    this.store.set({ ...FRESH, log: this.state.log, input: { ...input, text }, commands: [], position: null });
     if (this.typing !== null) clearTimeout(this.typing);
     this.typing = setTimeout(() => this.flushTyping(), TYPING_PAUSE);
   }

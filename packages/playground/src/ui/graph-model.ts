@@ -114,7 +114,7 @@ export function subgraphOf(view: View, kind: GraphKind, selected: number | null)
     }
     const operation = [
       opcode.replace("getelementptr", "gep").replace(/element|vector/, ""),
-      more.map(({ text }) => text).join(", "),
+      more.flatMap(({ text }) => (text === "poison" && /vector|element/.test(opcode) ? [] : text)).join(", "),
     ]
       .join(" ")
       .trim();

@@ -23,9 +23,12 @@ function decorate(view: View, selected: number | null, doc: Text): DecorationSet
   view.lines.forEach(({ id, presence, names }, index) => {
     const { from } = doc.line(index + 1);
     const item = view.items.get(id);
-    const classes = [presence, relations.get(id), item?.bundle && "bundle", id === view.target && "target"].filter(
-      Boolean,
-    );
+    const classes = [
+      presence,
+      (presence !== "removed" || item?.presence === "removed") && relations.get(id),
+      item?.bundle && "bundle",
+      id === view.target && "target",
+    ].filter(Boolean);
     const attributes = {
       class: classes.join(" "),
       ...(item?.bundle && { "data-lane": laneText(item.bundle), style: `--hue: ${hueOf(item.bundle)}` }),
