@@ -124,6 +124,14 @@ const CASES = [
     LOAD_FIRST.replace("%q", "@g"),
     STORE_FIRST.replace("%q", "@g"),
   ],
+  [
+    "a load past a store, with inferred attributes",
+    "wrong",
+    "wrong",
+    "i32 (ptr readonly %p, ptr writeonly %q) memory(argmem: readwrite)",
+    LOAD_FIRST,
+    STORE_FIRST,
+  ],
   ["a dropped store", "wrong", "wrong", PQ, LOAD_FIRST, LOAD],
   [
     "a widened load",
@@ -264,6 +272,15 @@ const CASES = [
     X,
     "%r = call i32 @putchar(i32 65) | ret i32 0",
     "%r = call i32 @putchar(i32 66) | ret i32 0",
+  ],
+  ["a dropped trap", "wrong", "wrong", "void ()", "call void @llvm.trap() | ret void", "ret void"],
+  [
+    "a store before a trap",
+    "tested",
+    "proved",
+    P,
+    "store i32 1, ptr %p | call void @llvm.trap() | unreachable",
+    "call void @llvm.trap() | ret i32 0",
   ],
   ["a target that never ends", "unknown", "unknown", "void ()", "ret void", "br label %a | a: br label %a"],
 ];

@@ -172,7 +172,9 @@ export function addressOperation(
       }
       address = next;
     }
-    return address === pointer.address ? pointer : new Pointer(pointer.object, signed ? address : address & mask);
+    return address === pointer.address
+      ? pointer
+      : new Pointer(pointer.object, signed ? address : address & mask, pointer.route);
   };
   if (!result.isVector) return scalar;
   const shape = shapes.of(result);

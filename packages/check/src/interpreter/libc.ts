@@ -77,7 +77,7 @@ function free(machine: Machine, lane: Lane): void {
     undefinedBehavior(`free of ${pointer}, which malloc did not return`);
   if (!object.alive) undefinedBehavior(`${pointer} is freed twice`);
   if (object.usedFrom < Number(object.origin - object.base)) undefinedBehavior(`free of ${pointer}, inside an object`);
-  object.wasWritten = true;
+  object.writtenVia |= pointer.route;
   machine.memory.release(object);
 }
 

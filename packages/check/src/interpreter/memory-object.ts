@@ -17,8 +17,9 @@ export class MemoryObject {
   /** The range that was accessed, or had to be in bounds. */
   usedFrom = 2 ** 30;
   usedTo = -1;
-  wasRead = false;
-  wasWritten = false;
+  /** The routes of the pointers through which it was accessed. */
+  readVia = 0;
+  writtenVia = 0;
   /** The type-based alias tag of the last access to each byte, while refinement is tested. */
   tags: Map<number, object> | null = null;
   private held: Contents | null = null;

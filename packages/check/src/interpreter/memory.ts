@@ -104,9 +104,9 @@ export class Memory {
       undefinedBehavior(`${verb} at ${pointer} is not aligned to ${alignment} bytes`);
     if (writes) {
       if (!object.writable) undefinedBehavior(`write to ${pointer}, which is read-only`);
-      object.wasWritten = true;
+      object.writtenVia |= pointer.route;
       object.contents.markDirty(at, size);
-    } else object.wasRead = true;
+    } else object.readVia |= pointer.route;
     object.use(at, at + size);
     this.at = at;
     return object;

@@ -6,7 +6,7 @@ import type { Machine } from "./machine.js";
 import { type Lane, Pointer, undefinedBehavior } from "./values.js";
 
 export function offsetBy(base: Lane, offset: number): Lane {
-  return typeof base === "object" ? new Pointer(base.object, base.address + BigInt(offset)) : base;
+  return typeof base === "object" ? new Pointer(base.object, base.address + BigInt(offset), base.route) : base;
 }
 
 /** Null for poison. Each byte counts as a step. */

@@ -2,6 +2,8 @@
 
 import type { MemoryObject } from "./memory-object.js";
 
+export const UNKNOWN_ROUTE = 1;
+
 /** An address, with the object that it was derived from. */
 export class Pointer {
   /** @internal Null if it has no provenance. */
@@ -9,9 +11,12 @@ export class Pointer {
   readonly address: bigint;
   /** @internal The distance from the start of the object, kept because every access needs it. */
   readonly offset: number;
+  /** @internal One bit, for the argument of a tested function that it derives from. A trip through memory loses that. */
+  readonly route: number;
 
   /** @internal */
-  constructor(object: MemoryObject | null, address: bigint) {
+  constructor(object: MemoryObject | null, address: bigint, route = UNKNOWN_ROUTE) {
+    this.route = route;
     this.object = object;
     this.address = address;
     this.offset = object === null ? 0 : Number(address - object.base);

@@ -70,6 +70,8 @@ function acyclicOrder(fn: IRFunction): BasicBlock[] {
 export class Encoder implements Side {
   readonly memory: SymbolicMemory;
   result: SymbolicValue;
+  /** When it ends in `llvm.trap`. */
+  traps: Term = FALSE;
   private readonly undefinedWhen: Term[] = [];
   private readonly shapes: Shapes;
   private readonly operations: Operations;
@@ -220,7 +222,8 @@ export class Encoder implements Side {
     const callee = call.calledFunction;
     if (!callee?.isIntrinsic) unsupported("calls");
     if (call.bundles.length > 0) unsupported("operand bundles");
-    if (call.attributes.fn.has("noreturn") || call.attributes.fn.has("memory")) unsupported("a call's own attributes");
+    if ((call.attributes.fn.has("noreturn") && callee.name !== "llvm.trap") || call.attributes.fn.has("memory"))
+      unsupported("a call's own attributes");
     const name = baseName(callee.name);
     const args = call.args.map((arg, i) =>
       this.constrained(
@@ -231,6 +234,7 @@ export class Encoder implements Side {
     );
     let result: SymbolicValue = [];
     if (name === "assume") this.undefinedIf(t.or(args[0][0].poison, t.not(t.isSet(args[0][0].bits))));
+    else if (name === "trap") [this.traps, this.reached] = [t.or(this.traps, this.reached), FALSE];
     else if (name === "expect") [result] = args;
     else if (name === "memcpy" || name === "memmove" || name === "memset") {
       const [, , length, isVolatile] = call.args;

@@ -103,11 +103,9 @@ export function buildQuery({ functions, subjects }: Pair, quantified: boolean): 
     if (quantified && bound.length > 0) unsupported("stores together with nondeterminism");
     agreements.push(refines(t, source.memory.byteAt(SHARED, address), target.memory.byteAt(SHARED, address)));
   }
-  const violation = t.and(
-    ...regions.facts,
-    t.not(source.isUndefined),
-    t.or(target.isUndefined, t.not(t.and(...agreements))),
-  );
+  // Nothing is left to observe after a trap.
+  const agrees = t.and(t.eq(source.traps, target.traps), t.or(source.traps, t.and(...agreements)));
+  const violation = t.and(...regions.facts, t.not(source.isUndefined), t.or(target.isUndefined, t.not(agrees)));
   const body =
     quantified && bound.length > 0 ? `(forall (${bound.join(" ")}) ${t.close(violation)})` : t.close(violation);
   const script = `${t.declarations.join("\n")}\n(assert ${body})`;

@@ -4,7 +4,7 @@ import type { Code } from "../interpreter/code.js";
 import { type Chooser, Doubts } from "../interpreter/doubts.js";
 import { Machine } from "../interpreter/machine.js";
 import { valueFrom } from "../interpreter/shape.js";
-import { Pointer, type RuntimeValue, undefinedBehavior } from "../interpreter/values.js";
+import { Pointer, type RuntimeValue, UNKNOWN_ROUTE, undefinedBehavior } from "../interpreter/values.js";
 import { mayAccess } from "./callee-effects.js";
 import type { Input } from "./input.js";
 import type { Subject } from "./subject.js";
@@ -24,6 +24,8 @@ export interface RunLimits {
 
 const MAX_MEMORY = 32 * 2 ** 20;
 
+const routeOf = (argument: number): number => (argument < 29 ? 2 << argument : UNKNOWN_ROUTE);
+
 /** Checks what a function's attributes promise about the caller's memory, once it has returned. */
 function checkPromises(
   { attributes: { fn }, parameters, ref }: Code,
@@ -31,24 +33,29 @@ function checkPromises(
   input: Input,
 ): void {
   for (const object of world.objects.values()) {
-    const { wasRead, wasWritten, symbol, name } = object;
-    const holders = parameters.filter((_, i) => args[i] instanceof Pointer && args[i].object === object);
-    if (holders.some(({ copy }) => copy !== null) || symbol?.isConstant) continue;
+    const { readVia, writtenVia, symbol, name } = object;
+    const holders = [...parameters.keys()].filter((i) => args[i] instanceof Pointer && args[i].object === object);
+    if (holders.some((i) => parameters[i].copy !== null) || symbol?.isConstant) continue;
     const isOnlyRoute = holders.length === 1 && (!input.flavor.overlaps || input.buffers.get(object.key)?.isolated);
-    for (const access of ["read", "write"] as const) {
-      if (!(access === "read" ? wasRead : wasWritten)) continue;
-      const forbidding = access === "read" ? "writeonly" : "readonly";
-      const routes = [
-        ...holders.map(
-          ({ attributes }) =>
-            mayAccess(fn, "argmem", access) && !attributes.has("readnone") && !attributes.has(forbidding),
-        ),
-        ...(isOnlyRoute ? [] : [mayAccess(fn, "other", access)]),
-      ];
-      if (!routes.includes(false)) continue;
+    for (const [access, via, forbidding] of [
+      ["read", readVia, "writeonly"],
+      ["write", writtenVia, "readonly"],
+    ] as const) {
+      const permits = (i: number): boolean =>
+        mayAccess(fn, "argmem", access) &&
+        !parameters[i].attributes.has("readnone") &&
+        !parameters[i].attributes.has(forbidding);
+      const isBroken = holders.some((i) => (via & routeOf(i) & ~UNKNOWN_ROUTE) !== 0 && !permits(i));
+      // A pointer whose route is lost may have come from any holder, or from none.
+      const possible =
+        (via & UNKNOWN_ROUTE) === 0
+          ? [true]
+          : [...holders.map(permits), ...(isOnlyRoute ? [] : [mayAccess(fn, "other", access)])];
+      if (!isBroken && !possible.includes(false)) continue;
       const broken = `${ref} ${access}s ${name}, which its attributes rule out`;
       // The function may have read back only what it wrote itself.
-      if (routes.includes(true) || (access === "read" && wasWritten)) machine.doubts.allow(`whether ${broken}`);
+      if ((!isBroken && possible.includes(true)) || (access === "read" && writtenVia !== 0))
+        machine.doubts.allow(`whether ${broken}`);
       else undefinedBehavior(broken);
     }
   }
@@ -73,8 +80,10 @@ export function execute(
   machine.memory.minimalAlignment = true;
 
   machine.attempt(() => {
-    for (const [i, { shape }] of code.parameters.entries())
-      args.push(valueFrom(shape, (type, lane) => world.lane(type, input.args[i][lane])));
+    for (const [i, { shape }] of code.parameters.entries()) {
+      const value = valueFrom(shape, (type, lane) => world.lane(type, input.args[i][lane]));
+      args.push(value instanceof Pointer ? new Pointer(value.object, value.address, routeOf(i)) : value);
+    }
     machine.enter(code, args, null);
   });
   machine.run();

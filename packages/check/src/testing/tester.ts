@@ -57,7 +57,7 @@ function tightened(input: Input, { world, subject }: Run, skew: number): Input {
       address: buffer.address + skew,
       from: isUsed ? Math.min(0, buffer.from + object.usedFrom) : 0,
       to: isUsed ? Math.max(0, buffer.from + object.usedTo) : 0,
-      writable: buffer.writable && (object.wasWritten || mayBeWritten),
+      writable: buffer.writable && (object.writtenVia !== 0 || mayBeWritten),
     });
   }
   return tight;
