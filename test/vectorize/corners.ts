@@ -7,7 +7,27 @@ const load = (name: string, base: string, index: number, metadata = ""): string 
 const store = (value: string, index: number): string =>
   `%out${index} = getelementptr i32, ptr %out, i64 ${index}\nstore i32 %${value}, ptr %out${index}`;
 
+/** An operation whose low byte depends on the high bytes of its operands. */
+const truncated = (operation: (operand: string) => string): string => `
+define void @f(ptr noalias %out, ptr %a) {
+${each(
+  4,
+  (i) => `${load(`a${i}`, "a", i)}
+%r${i} = ${operation(`%a${i}`)}
+%t${i} = trunc i32 %r${i} to i8
+%out${i} = getelementptr i8, ptr %out, i64 ${i}
+store i8 %t${i}, ptr %out${i}`,
+)}
+  ret void
+}`;
+
 export const CORNERS: Record<string, string> = {
+  "a long shl is not narrowed": truncated((a) => `shl i32 ${a}, 9`),
+  "an lshr of high bits is not narrowed": truncated((a) => `lshr i32 ${a}, 3`),
+  "an ashr of high bits is not narrowed": truncated((a) => `ashr i32 ${a}, 3`),
+  "an smin of wide values is not narrowed": truncated((a) => `call i32 @llvm.smin(i32 ${a}, i32 5)`),
+  "a umax of wide values is not narrowed": truncated((a) => `call i32 @llvm.umax(i32 ${a}, i32 5)`),
+
   "a predecessor that a phi lists twice gets one vector": `
 define void @f(ptr noalias %out, ptr %a, i32 %x, i32 %y, i2 %k) {
 entry:

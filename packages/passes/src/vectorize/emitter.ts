@@ -22,6 +22,7 @@ import { MemoryOrder } from "./memory-order.js";
 import { canNarrow } from "./narrowing.js";
 import { operandBundles } from "./operand-order.js";
 import { mayTrap, type Operation } from "./operations.js";
+import { firstPlaceIn } from "./scheduler.js";
 import { type Element, elementsAt, Shuffler } from "./shuffles.js";
 import { commonFlags, widenOperation } from "./widen.js";
 
@@ -282,7 +283,7 @@ export class Emitter {
   private buildPhi(phis: readonly PHINode[]): void {
     const homes = this.homesOf(phis[0].type.scalarType);
     const [first] = phis;
-    if (phis.some((phi) => homes.has(phi)) || first.parent?.firstInsertionPoint == null) return;
+    if (phis.some((phi) => homes.has(phi)) || firstPlaceIn(first.parent as BasicBlock) === null) return;
     const vector = PHINode.create(widen(first.type, phis.length), [], { before: first });
     vector.setFlags(commonFlags(phis.map(({ flags }) => flags)));
     this.settle(phis, vector);

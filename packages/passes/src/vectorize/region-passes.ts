@@ -88,6 +88,9 @@ export const bottomUpVec = definePass({
   },
 });
 
+/** Twins are sought among a scalar's users, which would be quadratic for one that is used everywhere. */
+const MAX_USERS = 256;
+
 export const packReuse = definePass({
   name: "pack-reuse",
   description: "Replaces a region's packs with equal ones that the function has already",
@@ -95,6 +98,7 @@ export const packReuse = definePass({
     // Each link of a chain that is replaced makes the next one equal to its twin.
     for (const insert of region) {
       if (!(insert instanceof InsertElementInst) || insert.isErased) continue;
+      if (insert.elementOperand.hasNUsesOrMore(MAX_USERS + 1)) continue;
       const isTwin = (other: unknown): other is Instruction =>
         other instanceof InsertElementInst &&
         other !== insert &&

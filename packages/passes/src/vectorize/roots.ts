@@ -1,11 +1,12 @@
 // Emits the vector code for each kind of seed.
 
-import { ExtractElementInst, type Instruction, type StoreInst } from "sandbox-ir";
+import { type BasicBlock, ExtractElementInst, type Instruction, type StoreInst } from "sandbox-ir";
 import type { VectorContext } from "./context.js";
 import type { Emitter } from "./emitter.js";
 import { earliest, floorPowerOfTwo, Refusal, type RefusalReason } from "./lanes.js";
 import { judgeBundle } from "./legality.js";
 import { emitReduction } from "./reductions.js";
+import { firstPlaceIn } from "./scheduler.js";
 import type { InsertSeed, Seed } from "./seeds.js";
 
 /** Why no two neighbouring lanes of a seed go together, or null if some do. It is far cheaper than a plan. */
@@ -40,9 +41,9 @@ function emitSeed(emitter: Emitter, seed: Seed, width: number): boolean {
     case "inserts":
       return emitInserts(emitter, seed);
     case "phis": {
-      const anchor = seed.nodes[0].parent?.firstInsertionPoint;
+      const anchor = firstPlaceIn(seed.nodes[0].parent as BasicBlock);
       const bundles = chunks(emitter, seed.nodes, width).filter((phis) => emitter.judge(phis).kind === "phi");
-      return anchor != null && bundles.map((phis) => emitter.vectorize(phis, anchor)).length > 0;
+      return anchor !== null && bundles.map((phis) => emitter.vectorize(phis, anchor)).length > 0;
     }
   }
 }

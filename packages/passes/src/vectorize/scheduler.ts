@@ -107,9 +107,22 @@ function before(inst: Instruction): InsertPosition {
   return { before: inst };
 }
 
+/** Only a hint for where to start, so edits and reverts cannot make it wrong. */
+const lastPhis = new WeakMap<BasicBlock, PHINode>();
+
+/** A block's `firstInsertionPoint`, without a walk over all its phis each time. */
+export function firstPlaceIn(block: BasicBlock): Instruction | null {
+  const hint = lastPhis.get(block);
+  let last: PHINode | undefined = hint?.parent === block ? hint : block.phis.at(-1);
+  if (last === undefined) return block.firstInsertionPoint;
+  while (last.next instanceof PHINode) last = last.next;
+  lastPhis.set(block, last);
+  return last.next?.isEHPad ? last.next.next : last.next;
+}
+
 /** The first place at which an instruction's result can be used by an ordinary instruction. */
 export function after(inst: Instruction): InsertPosition {
-  const next = inst instanceof PHINode ? inst.parent?.firstInsertionPoint : inst.next;
+  const next = inst instanceof PHINode ? firstPlaceIn(inst.parent as BasicBlock) : inst.next;
   if (next == null) throw new Refusal("no-place");
   return inst instanceof PHINode ? { before: next } : { after: inst };
 }
