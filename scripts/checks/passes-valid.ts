@@ -1,13 +1,14 @@
 // Usage: tsx scripts/checks/passes-valid.ts [--every=N] [--passes=PIPELINE] FOLDER...
 //
 // Puts every Nth .ll file under the folders through PIPELINE (`strip-optnone,default`). llvm-as must accept
-// the result, a revert must bring back the text, and a second run must give the same result as the first.
+// the result without a new warning, a revert must bring back the text, and a second run must give the same result as the first.
 
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { type Module, ParseError, parseModule, printModule } from "sandbox-ir";
-import { assemble } from "sandbox-ir/llvm";
+import { findTool } from "sandbox-ir/llvm";
 import { runPipeline } from "sandbox-ir/passes";
 
 const { values, positionals: folders } = parseArgs({
@@ -19,6 +20,13 @@ if (folders.length === 0 || !/^[1-9]\d*$/.test(values.every)) {
   process.exit(2);
 }
 
+/** Of broken debug info llvm-as only warns, so all that it says counts. */
+function complaintAbout(input: string): string {
+  const { status, stderr } = spawnSync(findTool("llvm-as").path, ["-disable-output"], { input, encoding: "utf8" });
+  if (status !== 0) throw new Error(`llvm-as rejected the module: ${stderr}`);
+  return stderr;
+}
+
 /** Returns whether the passes changed the module. */
 function check(module: Module): boolean {
   const before = printModule(module);
@@ -27,7 +35,8 @@ function check(module: Module): boolean {
   const after = printModule(module);
   module.context.revert();
   if (printModule(module) !== before) throw new Error("the revert did not bring back the text");
-  assemble(after);
+  const complaint = complaintAbout(after);
+  if (complaint !== "" && complaint !== complaintAbout(before)) throw new Error(complaint);
   runPipeline(module, `tr-save,${values.passes},tr-revert`);
   if (printModule(module) !== before) throw new Error("tr-save and tr-revert did not bring back the text");
   runPipeline(module, values.passes);
