@@ -26,6 +26,9 @@ export function callHasFnAttr(call: Node, kind: AttributeKind): boolean {
 
 function callMay(call: Node, access: "read" | "write"): boolean {
   const { attributes, bundles } = callData(call);
+  // The call itself copies a `byval` argument, whatever `memory(…)` says of the callee.
+  const copies = ({ params }: AttributeList): boolean => params.some((set) => set.has("byval"));
+  if (access === "read" && (copies(attributes) || copies(calleeAttributes(call)))) return true;
   const allows = (effects: MemoryEffects | undefined, where: string): boolean =>
     ((effects as Record<string, ModRef> | undefined)?.[where] ?? access).includes(access);
   const own = attributes.fn.get("memory")?.effects;

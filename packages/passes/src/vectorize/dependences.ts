@@ -1,5 +1,4 @@
 import {
-  CallBase,
   type DataLayout,
   type Instruction,
   type IRFunction,
@@ -77,9 +76,7 @@ export class MemoryDependences {
     const writes = access instanceof StoreInst;
     // A load that is put off past an exit is simply not done. Any other move would be seen, or could trap.
     if ((writes || direction === "up") && !transfersExecution(other)) return true;
-    // Even a call that reads no memory copies its `byval` arguments.
-    const mayRead = other.mayReadFromMemory || other instanceof CallBase;
-    if (!other.mayWriteToMemory && !(writes && mayRead)) return false;
+    if (!other.mayWriteToMemory && !(writes && other.mayReadFromMemory)) return false;
     if (other instanceof MemoryAccessInst && !other.isSimple) return true;
     if ((other instanceof LoadInst || other instanceof StoreInst) && !other.accessType.isScalable) {
       const [a, b] = [this.extentOf(other), this.extentOf(access)];

@@ -2,15 +2,7 @@
 // is ever reordered but the accesses of one bundle, and scheduling comes down to finding a place:
 // as early as the operands allow, so that scalar users can take their lanes from it.
 
-import {
-  type BasicBlock,
-  CallBase,
-  type InsertPosition,
-  Instruction,
-  type IRFunction,
-  PHINode,
-  type Value,
-} from "sandbox-ir";
+import { type BasicBlock, type InsertPosition, Instruction, type IRFunction, PHINode, type Value } from "sandbox-ir";
 import { type DominatorTree, dominatorTree } from "../analysis/dominators.js";
 import { type LoopInfo, loopInfo } from "../analysis/loops.js";
 import type { Access, MemoryDependences } from "./dependences.js";
@@ -54,7 +46,7 @@ export class Scheduler {
     for (let i = 0; i < span.length && low <= high; i++) {
       const inst = span[i];
       if (members.has(inst)) passed++;
-      else if (inst.mayReadFromMemory || inst.mayHaveSideEffects || inst instanceof CallBase) {
+      else if (inst.mayReadFromMemory || inst.mayHaveSideEffects) {
         if (i < high && ordered.some((access, k) => k < passed && this.dependences.blocks(inst, access, "down")))
           high = i;
         if (ordered.some((access, k) => k >= passed && this.dependences.blocks(inst, access, "up"))) low = i + 1;

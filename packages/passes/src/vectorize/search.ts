@@ -6,8 +6,9 @@ import * as z from "zod/mini";
 import { blockFrequencies } from "../analysis/frequency.js";
 import type { FunctionPass, PassContext } from "../manager/pass.js";
 import { VectorContext } from "./context.js";
+import { forecastSaving } from "./forecast.js";
 import { groupOf, relatedSeeds, type SeedGroup } from "./groups.js";
-import { floorPowerOfTwo, Refusal } from "./lanes.js";
+import { floorPowerOfTwo, Refusal, range } from "./lanes.js";
 import { objectionTo } from "./legality.js";
 import { type Plan, type Planner, standardPlans } from "./plans.js";
 import { Pricer } from "./price.js";
@@ -85,9 +86,20 @@ class Search {
 
   private isPromising(seed: Seed): boolean {
     // Another planner may see a chance where the standard one sees none.
-    const reason = this.planners.every((planner) => planner === standardPlans) ? obstacleTo(seed, this.context) : null;
+    if (!this.planners.every((planner) => planner === standardPlans)) return true;
+    const reason = obstacleTo(seed, this.context) ?? (this.mayGain(seed) ? null : "nothing-to-gain");
     if (reason !== null) this.pass.remark(`left ${summary([seed])} alone: ${reason}`, seed.nodes[0]);
     return reason === null;
+  }
+
+  /** Longer seeds spread the cost of a pack or a shuffle over more lanes, so they always get their plans. */
+  private mayGain({ kind, lanes }: Seed): boolean {
+    const { options, costModel } = this.pass;
+    if (options.force || options.threshold < 0 || (kind !== "phis" && lanes.length > 3)) return true;
+    const own = kind === "stores" ? 1 : kind === "inserts" ? 2 : 0;
+    const gains = (lane: number): boolean =>
+      own + forecastSaving(lanes.slice(lane, lane + 2), this.context.dependences, costModel) > 0;
+    return range(lanes.length - 1).some(gains);
   }
 
   /** What loses as a whole may still have a part that wins. */
