@@ -43,7 +43,7 @@ function argumentOf(text: string, type: Type, index: number, module: Module): Co
     return ConstantInt.get(type, value);
   }
   try {
-    const [holder] = parseModule(`@argument = constant ${type} ${spelled}`, {
+    const [holder] = parseModule(`@argument = constant ${type} ${spelled}\n`, {
       context: module.context,
     }).globalVariables;
     return holder.initializer as Constant;
