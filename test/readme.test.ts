@@ -1,13 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../scripts/bundle.js";
 import { scratchFolder } from "./support/command.js";
 import { describeWithLLVM } from "./support/llvm.js";
 
 const scratch = scratchFolder();
-const readme = readFileSync(join(ROOT, "README.md"), "utf8");
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
 
 function runScript(path, env = process.env) {
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", "tsx", path], {
@@ -19,8 +19,8 @@ function runScript(path, env = process.env) {
   return stdout;
 }
 
-test("the README's example prints what its comments say", () => {
-  const code = /```ts\n(.*?)```/s.exec(readme)[1];
+test.each(["README.md", "docs/getting-started.md"])("the code in %s prints what its comments say", (page) => {
+  const code = Array.from(read(page).matchAll(/```ts\n(.*?)```/gs), (match) => match[1]).join("");
   const promised = Array.from(code.matchAll(/^console\.log.* \/\/ (.*)/gm), (match) => match[1]);
   writeFileSync(join(scratch, "example.mts"), code);
   expect(
@@ -30,8 +30,15 @@ test("the README's example prints what its comments say", () => {
   ).toEqual(promised);
 });
 
-test("the README's links lead to files", () => {
-  const links = Array.from(readme.matchAll(/\]\(([^):#]+)[)#]/g), (match) => match[1]);
+test("the links in the README and the docs lead to files", () => {
+  const pages = [
+    "README.md",
+    ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+  ];
+  const links = pages.flatMap((page) => {
+    const prose = read(page).replace(/```.*?```|`[^`\n]*`/gs, "");
+    return Array.from(prose.matchAll(/\]\(([^):#]+)[)#]/g), (match) => join(dirname(page), match[1]));
+  });
   expect(links).toContain("docs/command.md");
   expect(links.filter((link) => !existsSync(join(ROOT, link)))).toEqual([]);
 });
