@@ -11,6 +11,8 @@ export default defineConfig({
   },
   test: {
     include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    // The default leaves a core free, which on two cores is half the machine.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 240_000,
   },
