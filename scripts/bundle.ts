@@ -44,6 +44,7 @@ export async function bundle(folder: string): Promise<Metafile> {
     plugins: [importBuiltins],
     // Less to scan at each start. Names stay, for stack traces and the debugger.
     minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 120,
     metafile: true,
     logLevel: "warning",

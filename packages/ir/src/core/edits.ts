@@ -9,6 +9,13 @@ import { lookupName, nameOwner, scopeOf } from "./scope.js";
 
 /** Bumps the stamps that cover `node` as a child of `parent`. */
 function touch(node: Node, parent: Node | null, cfg: boolean): void {
+  // An instruction in a function is the common case, and this part is small enough to be inlined.
+  const fn = parent !== null && parent.kind === "block" ? parent.parent : null;
+  if (fn === null || cfg) touchAny(node, parent, cfg);
+  else node.graph.bump(scopeOf(fn).body);
+}
+
+function touchAny(node: Node, parent: Node | null, cfg: boolean): void {
   const { graph } = node;
   if (parent === null || parent.kind === "module") {
     if (node.scope !== null) graph.bump(node.scope.body);
@@ -103,7 +110,7 @@ export function create(node: Node, place: Place): void {
   if (place !== null) {
     const parent = parentAt(node, place);
     touchPlace(node, parent, parent === place ? null : place);
-    if (node.name !== "") node.name = freeName(nameOwner(parent), node, node.name);
+    if (node.name.length > 0) node.name = freeName(nameOwner(parent), node, node.name);
   }
   for (let i = 0; i < operands.length; i++) beforeUse(node, operands[i].value);
   tracker.perform(LIFE, node, place);

@@ -43,13 +43,13 @@ export class Graph {
 
   /** Gives a stamp a new value. Call it before the change, within `hold` and `release`. */
   bump(stamp: Stamp): void {
-    const { tracker } = this;
-    if (stamp.epoch === tracker.epoch) {
-      stamp.value = ++this.clock;
-    } else {
-      stamp.epoch = tracker.epoch;
-      tracker.perform(STAMP, stamp, ++this.clock);
-    }
+    if (stamp.epoch === this.tracker.epoch) stamp.value = ++this.clock;
+    else this.logBump(stamp);
+  }
+
+  private logBump(stamp: Stamp): void {
+    stamp.epoch = this.tracker.epoch;
+    this.tracker.perform(STAMP, stamp, ++this.clock);
   }
 
   /** A listener may see the IR part-way through an operation, so what it reads must match nothing later. */

@@ -78,29 +78,30 @@ export class Node {
   handle: object | null;
 
   constructor(graph: Graph, kind: NodeKind, type: Type, state: number) {
+    // This order is the layout in memory: what most edits read comes first, so they touch fewer cache lines.
     this.graph = graph;
-    this.id = graph.nextId++;
-    this.kind = kind;
-    this.type = type;
-    this.op = NO_OPCODE;
-    this.name = "";
-    this.flags = 0;
     this.state = state;
-    this.data = null;
+    this.flags = 0;
+    this.op = NO_OPCODE;
+    this.parent = null;
+    this.type = type;
     this.operands = NO_EDGES;
     this.firstUse = null;
-    this.firstWeakUse = null;
-    this.parent = null;
+    this.kind = kind;
     this.prev = null;
     this.next = null;
+    this.handle = null;
+    this.firstWeakUse = null;
+    this.order = 0;
+    this.name = "";
+    this.scope = null;
     this.first = null;
     this.last = null;
-    this.order = 0;
+    this.data = null;
     this.dbg = null;
     this.attachments = null;
-    this.scope = null;
+    this.id = graph.nextId++;
     this.pos = -1;
-    this.handle = null;
   }
 }
 
