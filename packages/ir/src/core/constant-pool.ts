@@ -183,7 +183,7 @@ export class ConstantPool {
   }
 }
 
-function isNumber({ kind }: Node): boolean {
+export function isNumber({ kind }: Node): boolean {
   return kind === "int" || kind === "fp";
 }
 

@@ -174,6 +174,12 @@ export function skipRecordsBack(node: Node | null): Node | null {
   return found;
 }
 
+export function firstNonPhi(block: Node): Node | null {
+  let node = skipRecords(block.first);
+  while (node?.op.format === "phi") node = skipRecords(node.next);
+  return node;
+}
+
 export function terminatorOf(block: Node): Node | null {
   const last = skipRecordsBack(block.last);
   return last?.op.terminator ? last : null;

@@ -18,7 +18,7 @@ import type { SourceText } from "../text/source-text.js";
 import type { DataLayout } from "../types/data-layout.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
-import type { Node } from "./node.js";
+import type { Edge, Node } from "./node.js";
 
 export const ORDERINGS = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"] as const;
 export type AtomicOrdering = (typeof ORDERINGS)[number];
@@ -216,6 +216,11 @@ export function isCall({ op }: Node): boolean {
 
 export function calleeOf(call: Node): Node {
   return call.operands[call.operands.length - 1].value;
+}
+
+/** Whether a use is the callee of a call. */
+export function isCallee({ user, index }: Edge): boolean {
+  return index === user.operands.length - 1 && isCall(user);
 }
 
 /** The index of the first destination of an `invoke` or `callbr`. */

@@ -2,7 +2,7 @@
 // result is one that some choice of it gives, and is undef only if every result can be had.
 
 import { FP_CLASSES } from "../attributes/attribute.js";
-import { isNullValue } from "../core/constant-pool.js";
+import { isNullValue, isNumber } from "../core/constant-pool.js";
 import type { Node } from "../core/node.js";
 import { bitsOf, globalData } from "../core/payloads.js";
 import { type BinaryOpcode, type CastOpcode, OPCODES } from "../instructions/opcodes.js";
@@ -12,7 +12,7 @@ import type { DataLayout } from "../types/data-layout.js";
 import type { FunctionType } from "../types/derived-types.js";
 import { addressSpaceOf, bitWidthOf, elementCount, sameShape } from "../types/elements.js";
 import type { Type } from "../types/type.js";
-import { assemble, byLane, compute, constantOf, isNumber, isPoison, isUndef, lanesOf } from "./lanes.js";
+import { assemble, byLane, compute, constantOf, isPoison, isUndef, lanesOf } from "./lanes.js";
 import { bit } from "./outcome.js";
 import { type Flags, floatsOf, Scalar } from "./scalar.js";
 

@@ -1,5 +1,6 @@
 // Takes constants apart and puts them together again. Null means that something does not fold.
 
+import { isNumber } from "../core/constant-pool.js";
 import { CONSTANT, type Node } from "../core/node.js";
 import { bitsOf } from "../core/payloads.js";
 import { elementCount } from "../types/elements.js";
@@ -10,7 +11,6 @@ import type { ScalarOperation, ScalarResult } from "./outcome.js";
 const MAX_ELEMENTS = 4096;
 
 export const isConstant = ({ state }: Node): boolean => (state & CONSTANT) !== 0;
-export const isNumber = ({ kind }: Node): boolean => kind === "int" || kind === "fp";
 export const isUndef = ({ kind }: Node): boolean => kind === "undef";
 export const isPoison = ({ kind }: Node): boolean => kind === "poison";
 export const elementOf = (constant: Node, index: number): Node | null =>

@@ -2,6 +2,7 @@ import { newBlock, newInstruction } from "../core/build.js";
 import { create, erase, move, setUse } from "../core/edits.js";
 import {
   type Edge,
+  firstNonPhi,
   handleOf,
   handleOrNull,
   type Node,
@@ -219,12 +220,6 @@ class InstructionIterator implements Iterator<Instruction> {
     for (; node !== null && node.parent === null && !passed.has(node); node = node.next) passed.add(node);
     return node?.parent === this.block ? skipRecords(node) : null;
   }
-}
-
-function firstNonPhi(block: Node): Node | null {
-  let node = block.first;
-  while (node !== null && (node.op.format === "phi" || node.kind === "record")) node = node.next;
-  return node;
 }
 
 function functionAround({ graph }: Node, block: BasicBlock): Node {

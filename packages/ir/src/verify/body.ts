@@ -1,7 +1,7 @@
 // The walk over a function's body, which hands each instruction to the rules for its format.
 
 import { CONSTANT, type Edge, GLOBAL, type Node } from "../core/node.js";
-import { callData, isCall } from "../core/payloads.js";
+import { callData, isCall, isCallee } from "../core/payloads.js";
 import { typingProblem } from "../instructions/typing.js";
 import { describe, refText } from "../text/print.js";
 import { attachmentProblem } from "./attachments.js";
@@ -145,10 +145,6 @@ export class BodyCheck {
         return null;
     }
   }
-}
-
-function isCallee({ user, index }: Edge): boolean {
-  return index === user.operands.length - 1 && isCall(user);
 }
 
 function isAttached({ user, value, index }: Edge): boolean {

@@ -4,7 +4,9 @@ import type { AttributeList } from "../attributes/attribute-list.js";
 import type { AttributeSet } from "../attributes/attribute-set.js";
 import { callingConvName } from "../attributes/calling-conventions.js";
 import type { Node } from "../core/node.js";
+import { firstNonPhi } from "../core/node.js";
 import { type CallData, callData, calleeOf, firstDestIndex, globalData } from "../core/payloads.js";
+import { calledFunction } from "../instructions/effects.js";
 import { INALLOCA, SWIFTERROR } from "../instructions/flags.js";
 import { MAX_ALIGNMENT } from "../limits.js";
 import { describe, refText } from "../text/print.js";
@@ -17,9 +19,7 @@ import {
   argumentHas,
   argumentsOf,
   bundleInputs,
-  calledFunction,
   callsIntrinsic,
-  firstNonPhi,
   isIntrinsic,
   isTokenLike,
   operand,

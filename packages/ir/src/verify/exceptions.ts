@@ -1,10 +1,10 @@
 // Exception pads: where they stand, and which edges may enter them.
 
-import { type Node, operandsOf } from "../core/node.js";
+import { firstNonPhi, type Node, operandsOf } from "../core/node.js";
 import { calleeOf, firstDestIndex, slotValue } from "../core/payloads.js";
 import { CLEANUP, HAS_UNWIND } from "../instructions/flags.js";
 import { describe, refText } from "../text/print.js";
-import { bundleInputs, callHas, enclosingFunction, firstNonPhi, isIntrinsic, operand } from "./queries.js";
+import { bundleInputs, callHas, enclosingFunction, isIntrinsic, operand } from "./queries.js";
 import { firstReason, type Reason, type Run } from "./run.js";
 
 export const isPad = ({ op }: Node): boolean => op.leading && op.format !== "phi";

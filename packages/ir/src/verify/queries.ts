@@ -2,8 +2,9 @@
 
 import { type AttributeKind, type MemoryEffects, memoryEffects } from "../attributes/attribute.js";
 import { isNullValue } from "../core/constant-pool.js";
-import { type Node, skipRecords } from "../core/node.js";
+import type { Node } from "../core/node.js";
 import { bitsOf, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
+import { calledFunction } from "../instructions/effects.js";
 import { INBOUNDS } from "../instructions/flags.js";
 import type { FunctionType } from "../types/derived-types.js";
 import { bitWidthOf } from "../types/elements.js";
@@ -61,12 +62,6 @@ export function bundleInputs(call: Node, tag: string): readonly Node[] | null {
   return bundlesOf(call).find((bundle) => bundle.tag === tag)?.inputs ?? null;
 }
 
-/** The callee, if it is a function of the type that the call states. */
-export function calledFunction(call: Node): Node | null {
-  const callee = calleeOf(call);
-  return callee.kind === "function" && signatureOf(callee) === callData(call).functionType ? callee : null;
-}
-
 /** Whether the call or its callee has a function attribute. */
 export function callHas(call: Node, kind: AttributeKind): boolean {
   const callee = calleeOf(call);
@@ -89,12 +84,6 @@ export function argumentHas(call: Node, index: number, kind: AttributeKind): boo
   if (callData(call).attributes.param(index).has(kind)) return true;
   const callee = calledFunction(call);
   return callee !== null && globalData(callee).attributes.param(index).has(kind);
-}
-
-export function firstNonPhi(block: Node): Node | null {
-  let node = skipRecords(block.first);
-  while (node?.op.format === "phi") node = skipRecords(node.next);
-  return node;
 }
 
 export function isDeclaration(global: Node): boolean {

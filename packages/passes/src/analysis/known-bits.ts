@@ -272,3 +272,14 @@ function isNonZero(value: Value, depth: number): boolean {
       return false;
   }
 }
+
+/** Whether a value is known to be the zero extension of its low `bits`. */
+export function fitsUnsigned(value: Value, bits: number): boolean {
+  const { width, zero } = knownBits(value);
+  return BigInt.asUintN(width, ~zero) >> BigInt(bits) === 0n;
+}
+
+/** Whether a value is known to be the sign extension of its low `bits`. */
+export function fitsSigned(value: Value, bits: number): boolean {
+  return numSignBits(value) > value.type.scalarSizeInBits - bits;
+}

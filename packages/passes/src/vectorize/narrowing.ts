@@ -1,13 +1,6 @@
 import { ConstantInt, type Value } from "sandbox-ir";
-import { knownBits, numSignBits } from "../analysis/known-bits.js";
+import { fitsSigned, fitsUnsigned, knownBits } from "../analysis/known-bits.js";
 import type { Operation } from "./operations.js";
-
-const fitsSigned = (value: Value, bits: number): boolean => numSignBits(value) > value.type.scalarSizeInBits - bits;
-
-function fitsUnsigned(value: Value, bits: number): boolean {
-  const { width, zero } = knownBits(value);
-  return zero >> BigInt(bits) === (1n << BigInt(width - bits)) - 1n;
-}
 
 /** A shift by more than the narrow width would be poison there. */
 function shiftsLessThan(amount: Value, bits: number): boolean {

@@ -1,6 +1,6 @@
 import { addArguments, linkNew, relink } from "../../core/build.js";
 import { CONSTANT, GLOBAL, type GlobalKind, Node, usesOf } from "../../core/node.js";
-import { type Comdat, callData, type Draft, type GlobalData, isCall, newGlobalData } from "../../core/payloads.js";
+import { type Comdat, callData, type Draft, type GlobalData, isCallee, newGlobalData } from "../../core/payloads.js";
 import { lookupName } from "../../core/scope.js";
 import type { Type } from "../../types/type.js";
 import { nameText } from "../escape.js";
@@ -79,7 +79,7 @@ export class GlobalTable {
   private declareIntrinsic(placeholder: Node): void {
     const declarations = new Map<Type, Node>();
     const uses = usesOf(placeholder);
-    const direct = uses.every(({ user, index }) => isCall(user) && index === user.operands.length - 1);
+    const direct = uses.every(isCallee);
     if (!direct || uses.length === 0 || placeholder.firstWeakUse !== null) {
       this.p.fail(`@${nameText(placeholder.name)} is not declared, so it can only be called`, placeholder.pos);
     }

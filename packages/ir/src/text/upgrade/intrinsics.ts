@@ -2,8 +2,8 @@
 // decides the order of the declarations that result.
 
 import { relinkAll } from "../../core/build.js";
-import { childrenOf, type Edge, type Node, usesOf } from "../../core/node.js";
-import { callData, globalData, isCall } from "../../core/payloads.js";
+import { childrenOf, type Node, usesOf } from "../../core/node.js";
+import { callData, globalData, isCallee } from "../../core/payloads.js";
 import {
   type Intrinsic,
   intrinsicAttributes,
@@ -23,8 +23,6 @@ import { type OldFunction, withParams } from "./rules.js";
 import { TARGET_RENAMINGS, TARGET_RULES } from "./target-rules.js";
 
 const PREFIX = "llvm.";
-
-const isCallee = ({ user, index }: Edge): boolean => isCall(user) && index === user.operands.length - 1;
 
 export class IntrinsicUpgrade {
   /** Where the first `llvm.dbg.*` call stood that could not become a record. */

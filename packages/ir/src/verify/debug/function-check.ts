@@ -2,6 +2,7 @@
 
 import { type Node, skipRecords } from "../../core/node.js";
 import { calleeOf, globalData, isCall, recordData } from "../../core/payloads.js";
+import { calledFunction } from "../../instructions/effects.js";
 import { expressionOps } from "../../metadata/di-expression.js";
 import { DI_SCHEMAS, type DISchema } from "../../metadata/di-schema.js";
 import { DI_FLAGS } from "../../metadata/dwarf.js";
@@ -9,7 +10,7 @@ import type { MDNode } from "../../metadata/metadata.js";
 import { refText } from "../../text/print.js";
 import { attachmentsNamed, type Item, isNode, itemsOf, metadataIn, stringOf } from "../metadata-queries.js";
 import type { MetadataWalk } from "../metadata-walk.js";
-import { calledFunction, isDeclaration, isInterposable, isIntrinsic, operand } from "../queries.js";
+import { isDeclaration, isInterposable, isIntrinsic, operand } from "../queries.js";
 import { need, type Reason, type Run } from "../run.js";
 import { is, outermostLocation, subprogramOf } from "./kinds.js";
 import { fragmentProblem } from "./nodes.js";

@@ -10,7 +10,7 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
-import { isKnownNonNegative, knownBits, numSignBits } from "../../analysis/known-bits.js";
+import { fitsSigned, fitsUnsigned, isKnownNonNegative, numSignBits } from "../../analysis/known-bits.js";
 import { integerOf, lowBits, widthOf, wrapped } from "../support/integers.js";
 import { INTEGER_CASTS, matching, type Rule, rule } from "./rule.js";
 
@@ -18,9 +18,6 @@ const MAX_DEPTH = 8;
 
 const isIntegerCast = (value: Value): value is CastInst =>
   value instanceof CastInst && (INTEGER_CASTS as readonly string[]).includes(value.opcode);
-
-const fitsUnsigned = (value: Value, bits: number): boolean =>
-  (knownBits(value).zero | lowBits(bits)) === lowBits(widthOf(value));
 
 /** Whether the low bits of a value can be computed in a narrower type, with no more instructions. */
 function canNarrow(value: Value, type: Type, depth: number): boolean {
@@ -37,7 +34,7 @@ function canNarrow(value: Value, type: Type, depth: number): boolean {
   const amount = integerOf(rhs);
   if (amount === null || amount >= bits || !all([lhs])) return false;
   if (opcode === "lshr") return fitsUnsigned(lhs, bits);
-  return opcode === "shl" || (opcode === "ashr" && numSignBits(lhs) > widthOf(lhs) - bits);
+  return opcode === "shl" || (opcode === "ashr" && fitsSigned(lhs, bits));
 }
 
 /** Builds each narrow instruction where its wide one stands. Wrap flags do not carry over. */
