@@ -23,7 +23,7 @@ import {
   ResumeInst,
 } from "./instructions/exceptions.js";
 import { AllocaInst, GetElementPtrInst, LoadInst, StoreInst } from "./instructions/memory.js";
-import type { Format } from "./instructions/opcodes.js";
+import { perOpcode } from "./instructions/opcodes.js";
 import { PHINode } from "./instructions/phi.js";
 import { BranchInst, IndirectBrInst, ReturnInst, SwitchInst, UnreachableInst } from "./instructions/terminators.js";
 import { ExtractElementInst, InsertElementInst, ShuffleVectorInst } from "./instructions/vectors.js";
@@ -58,7 +58,7 @@ import {
 type Make = (node: Node) => object;
 
 // One function per class, because a `new` whose class varies is several times slower.
-const INSTRUCTIONS: Readonly<Record<Format, Make>> = {
+const INSTRUCTIONS = perOpcode<Make>({
   ret: (node) => new ReturnInst(node),
   br: (node) => new BranchInst(node),
   switch: (node) => new SwitchInst(node),
@@ -93,7 +93,7 @@ const INSTRUCTIONS: Readonly<Record<Format, Make>> = {
   insertvalue: (node) => new InsertValueInst(node),
   landingpad: (node) => new LandingPadInst(node),
   pad: (node) => (node.op.name === "catchpad" ? new CatchPadInst(node) : new CleanupPadInst(node)),
-};
+});
 
 const OTHERS: Readonly<Record<Exclude<NodeKind, "instruction">, Make>> = {
   module: (node) => new Module(node),
@@ -126,5 +126,5 @@ const OTHERS: Readonly<Record<Exclude<NodeKind, "instruction">, Make>> = {
 };
 
 export function makeHandle(node: Node): object {
-  return node.kind === "instruction" ? INSTRUCTIONS[node.op.format](node) : OTHERS[node.kind](node);
+  return node.kind === "instruction" ? INSTRUCTIONS[node.op.index](node) : OTHERS[node.kind](node);
 }

@@ -1,12 +1,11 @@
-// The log is one flat array of (kind, target, previous state) triples, reused through a top index.
+// The log holds (kind, target, previous state) triples.
 // A checkpoint is a position in it. Changes are undone last-in, first-out, so each swap meets
 // exactly the state that it left, and a state may name its neighbours without ever being remapped.
 
 import { type AnyChangeKind, type ChangeKind, type CheckpointEvent, type Observer, TrackerError } from "./change.js";
+import { Log, SLOTS } from "./log.js";
 import { Stash } from "./stash.js";
 import { assertNotPromise, assertSynchronous } from "./synchronous.js";
-
-const SLOTS = 3;
 
 /** The handle that a transaction's body receives. */
 export interface Transaction {
@@ -32,15 +31,21 @@ export interface ReplayVisitor {
 
 /** Performs changes to a model and records them, so that they can be taken back exactly. */
 export class Tracker {
-  private readonly log: unknown[] = [];
-  private top = 0;
-  /** Reused like the log; the first `open` are live. */
+  /**
+   * @internal Where the model may note what it has prepared for a change, to skip that for the next one. It is cleared
+   * by a new epoch and before any observer runs, so while it holds, the model is writable.
+   */
+  prepared: unknown = null;
+  private readonly log = new Log();
+  /** Reused; the first `open` are live. */
   private readonly checkpoints: Checkpoint[] = [];
   private open = 0;
   private clock = 0;
   private current = 0;
   private period = 0;
   private observers: readonly Observer[] = [];
+  /** Whether an observer has to be told, or its error rethrown. */
+  private watched = false;
   private notifying = false;
   private holds = 0;
   private failure: { error: unknown } | null = null;
@@ -59,7 +64,7 @@ export class Tracker {
 
   /** Whether anything has changed since the innermost checkpoint. */
   get hasChanges(): boolean {
-    return this.open > 0 && this.top > this.checkpoint(undefined).top;
+    return this.open > 0 && this.log.length > this.checkpoint(undefined).top;
   }
 
   /** Names the model's state. Every change makes a new version; revert and redo restore old ones. */
@@ -80,19 +85,14 @@ export class Tracker {
   /** Makes a change, records it if a checkpoint is open, and tells the observers. */
   perform<Target, State>(kind: ChangeKind<Target, State>, target: Target, state: State): void {
     this.assertWritable();
-    const previous = kind.swap(target, state);
+    this.record(kind, target, kind.swap(target, state));
+  }
+
+  /** @internal The rest of `perform`, for a caller that has done the check and the swap, where V8 can inline them. */
+  record<Target, State>(kind: ChangeKind<Target, State>, target: Target, previous: State): void {
     this.current = ++this.clock;
-    if (this.open > 0) {
-      const { log, top } = this;
-      log[top] = kind;
-      log[top + 1] = target;
-      log[top + 2] = previous;
-      this.top = top + SLOTS;
-    }
-    if (this.observers.length > 0) {
-      this.notifyChange(kind, target, previous);
-      this.settle();
-    }
+    if (this.open > 0) this.log.push(kind, target, previous);
+    if (this.watched) this.report(kind, target, previous);
   }
 
   /** Opens a checkpoint. Checkpoints nest. */
@@ -135,6 +135,7 @@ export class Tracker {
       throw new TrackerError("cannot apply the stash: the state is not the one in which its checkpoint was saved");
     }
     this.hold();
+    this.prepared = null;
     this.notify("before", "apply");
     const { entries } = stash;
     for (let i = 0; i < entries.length; i += SLOTS) {
@@ -178,6 +179,7 @@ export class Tracker {
   /** Adds an observer and returns the function that removes it. Its error is rethrown once the operation is complete. */
   observe(observer: Observer): () => void {
     if (!this.observers.includes(observer)) this.observers = [...this.observers, observer];
+    this.watched = true;
     return () => {
       this.observers = this.observers.filter((other) => other !== observer);
     };
@@ -203,7 +205,7 @@ export class Tracker {
 
   /** @internal */
   assertWritable(): void {
-    if (this.notifying) throw new TrackerError("a listener may read, but not edit, save, accept or revert");
+    if (this.notifying) refuseListener();
   }
 
   /**
@@ -212,13 +214,14 @@ export class Tracker {
    */
   replay(depth: number | undefined, visitor: ReplayVisitor): void {
     if (this.notifying) throw new TrackerError("a listener cannot look back at a checkpoint");
-    const { log, top: end } = this;
-    const { top } = this.checkpoint(depth);
+    const log = this.log.slice(this.checkpoint(depth).top);
+    const end = log.length;
     const swap = (i: number): void => {
       log[i + 2] = (log[i] as AnyChangeKind).swap(log[i + 1], log[i + 2]);
     };
     let i = end;
-    for (; i > top; i -= SLOTS) swap(i - SLOTS);
+    for (; i > 0; i -= SLOTS) swap(i - SLOTS);
+    this.prepared = null;
     this.notifying = true;
     try {
       visitor.start?.();
@@ -290,14 +293,12 @@ export class Tracker {
     return result;
   }
 
-  private assertClosable(action: string): Checkpoint {
+  private assertClosable(action: string): void {
     this.assertWritable();
     if (this.open === 0) throw new TrackerError(`cannot ${action}: no checkpoint is open; call save() first`);
-    const checkpoint = this.checkpoints[this.open - 1];
-    if (checkpoint.scoped) {
+    if (this.checkpoints[this.open - 1].scoped) {
       throw new TrackerError(`cannot ${action}: the innermost checkpoint belongs to a running transaction`);
     }
-    return checkpoint;
   }
 
   private begin(scoped: boolean, quiet: boolean): void {
@@ -305,28 +306,25 @@ export class Tracker {
     if (!quiet) this.notify("before", "save");
     if (this.open === this.checkpoints.length) this.checkpoints.push({ top: 0, version: 0, scoped, quiet });
     const checkpoint = this.checkpoints[this.open++];
-    checkpoint.top = this.top;
+    checkpoint.top = this.log.length;
     checkpoint.version = this.current;
     checkpoint.scoped = scoped;
     checkpoint.quiet = quiet;
     this.period++;
+    this.prepared = null;
     if (!quiet) this.notify("after", "save");
   }
 
   private keep(): void {
     const { quiet } = this.checkpoints[this.open - 1];
     if (!quiet) this.notify("before", "accept");
-    if (--this.open === 0) {
-      // The log must not keep erased objects alive.
-      this.log.fill(undefined, 0, this.top);
-      this.top = 0;
-    }
+    if (--this.open === 0) this.log.clear();
     if (!quiet) this.notify("after", "accept");
   }
 
   private shelve(): Stash {
     const { top, version } = this.checkpoints[this.open - 1];
-    const stash = new Stash(this, this.log.slice(top, this.top), version, this.current);
+    const stash = new Stash(this, this.log.slice(top), version, this.current);
     this.discard("stash", stash.entries as unknown[]);
     return stash;
   }
@@ -336,16 +334,19 @@ export class Tracker {
     const { top, version, quiet } = this.checkpoints[this.open - 1];
     if (!quiet) this.notify("before", event);
     const { log } = this;
-    for (let i = this.top - SLOTS; i >= top; i -= SLOTS) {
-      const kind = log[i] as AnyChangeKind;
-      const undone = kind.swap(log[i + 1], log[i + 2]);
-      if (redo !== null) redo[i - top + 2] = undone;
-      if (this.observers.length > 0) this.notifyChange(kind, log[i + 1], undone);
+    for (let i = log.length - top - SLOTS; i >= 0; i -= SLOTS) {
+      const at = log.pop();
+      const { page } = log;
+      const kind = page[at] as AnyChangeKind;
+      const target = page[at + 1];
+      const undone = kind.swap(target, page[at + 2]);
+      if (redo !== null) redo[i + 2] = undone;
+      if (this.watched) this.notifyChange(kind, target, undone);
     }
-    this.top = top;
     this.current = version;
     this.open--;
     this.period++;
+    this.prepared = null;
     if (!quiet) this.notify("after", event);
   }
 
@@ -354,12 +355,25 @@ export class Tracker {
     while (this.open >= level) this.discard("revert", null);
   }
 
+  private report(kind: AnyChangeKind, target: unknown, previous: unknown): void {
+    this.notifyChange(kind, target, previous);
+    this.watched = this.observers.length > 0 || this.failure !== null;
+    this.settle();
+  }
+
+  /** @internal Like `perform`, for a change that prepares another: an observer's error waits for that one. */
+  performAhead<Target, State>(kind: ChangeKind<Target, State>, target: Target, state: State): void {
+    this.hold();
+    this.perform(kind, target, state);
+    this.holds--;
+  }
+
   private notifyChange(kind: AnyChangeKind, target: unknown, previous: unknown): void {
     this.broadcast((observer) => observer.changed?.(kind, target, previous));
   }
 
   private notify(moment: "before" | "after", event: CheckpointEvent): void {
-    if (this.observers.length > 0) this.notifyCheckpoint(moment, event);
+    if (this.watched) this.notifyCheckpoint(moment, event);
   }
 
   // Apart from `notify`, because a function that makes a closure allocates on every call.
@@ -368,6 +382,7 @@ export class Tracker {
   }
 
   private broadcast(call: (observer: Observer) => void): void {
+    this.prepared = null;
     this.notifying = true;
     for (const observer of this.observers) {
       try {
@@ -381,9 +396,15 @@ export class Tracker {
 
   /** Rethrows the first error of an observer, unless an operation is still under way. */
   private settle(): void {
-    if (this.failure === null || this.holds > 0) return;
-    const { error } = this.failure;
+    if (this.failure !== null && this.holds === 0) this.rethrow(this.failure.error);
+  }
+
+  private rethrow(error: unknown): never {
     this.failure = null;
     throw error;
   }
+}
+
+function refuseListener(): never {
+  throw new TrackerError("a listener may read, but not edit, save, accept or revert");
 }

@@ -17,7 +17,8 @@ import {
   GLOBAL,
   type GlobalKind,
   initOperands,
-  Node,
+  type Node,
+  newNode,
   WEAK,
 } from "./node.js";
 import { type GlobalData, globalData, type ModuleData, type RecordData } from "./payloads.js";
@@ -32,7 +33,7 @@ export function newInstruction(
   operands: readonly Node[],
   data: unknown,
 ): Node {
-  const node = new Node(graph, "instruction", type, ERASED);
+  const node = newNode(graph, "instruction", type, ERASED);
   node.op = op;
   node.data = data;
   initOperands(node, operands);
@@ -40,18 +41,18 @@ export function newInstruction(
 }
 
 export function newRecord(graph: Graph, operands: readonly Node[], data: RecordData): Node {
-  const node = new Node(graph, "record", graph.context.void, ERASED | WEAK);
+  const node = newNode(graph, "record", graph.context.void, ERASED | WEAK);
   node.data = data;
   initOperands(node, operands);
   return node;
 }
 
 export function newBlock(graph: Graph): Node {
-  return new Node(graph, "block", graph.context.label, ERASED);
+  return newNode(graph, "block", graph.context.label, ERASED);
 }
 
 export function newGlobal(graph: Graph, kind: GlobalKind, addressSpace: number, data: GlobalData): Node {
-  const node = new Node(graph, kind, graph.types.pointer(addressSpace), ERASED | CONSTANT | GLOBAL);
+  const node = newNode(graph, kind, graph.types.pointer(addressSpace), ERASED | CONSTANT | GLOBAL);
   node.data = data;
   if (kind === "function") addArguments(node);
   return node;
@@ -61,7 +62,7 @@ export function newGlobal(graph: Graph, kind: GlobalKind, addressSpace: number, 
 export function addArguments(fn: Node): void {
   fn.scope = new Scope(fn.graph.tick());
   fn.scope.args = (globalData(fn).valueType as FunctionType).params.map((type, index) => {
-    const arg = new Node(fn.graph, "argument", type, fn.state & ERASED);
+    const arg = newNode(fn.graph, "argument", type, fn.state & ERASED);
     arg.parent = fn;
     arg.order = index;
     return arg;
@@ -69,7 +70,7 @@ export function addArguments(fn: Node): void {
 }
 
 export function newModule(graph: Graph, name: string): Node {
-  const node = new Node(graph, "module", graph.context.void, 0);
+  const node = newNode(graph, "module", graph.context.void, 0);
   node.name = name;
   node.scope = new Scope(graph.tick());
   node.data = {

@@ -3,19 +3,14 @@
 
 import type { ChangeKind } from "sandbox-ir/tracker";
 import { linkChild, linkUse, unlinkChild, unlinkUse } from "./links.js";
-import { ATTACHED, type Edge, ERASED, NO_EDGES, type Node } from "./node.js";
-import { nameOwner, noteName, type Scope, type Stamp } from "./scope.js";
+import { ATTACHED, type Edge, ERASED, isEdge, NO_EDGES, type Node } from "./node.js";
+import { nameOwner, noteName, type Scope, type Stamp, scopeOf } from "./scope.js";
 
 /** A place on a use list: after that use, or at the head of that value's list. */
 export type UseAnchor = Edge | Node;
 
 /** A place in a list of children: before that sibling, at the end of that parent, or nowhere. */
 export type Place = Node | null;
-
-// A property test is faster than `instanceof`, which walks the prototypes.
-function isEdge(anchor: UseAnchor): anchor is Edge {
-  return (anchor as Edge).user !== undefined;
-}
 
 function anchorOf(edge: Edge): UseAnchor {
   return edge.prevUse ?? edge.value;
@@ -26,13 +21,9 @@ export function valueAt(anchor: UseAnchor): Node {
 }
 
 function linkAt(edge: Edge, anchor: UseAnchor): void {
-  if (isEdge(anchor)) {
-    edge.value = anchor.value;
-    linkUse(edge, anchor);
-  } else {
-    edge.value = anchor;
-    linkUse(edge, null);
-  }
+  const after = isEdge(anchor) ? anchor : null;
+  edge.value = after === null ? (anchor as Node) : after.value;
+  linkUse(edge, after);
 }
 
 /** The parent that `node` has at `place`. */
@@ -49,7 +40,7 @@ function move(node: Node, place: Place): Place {
   if (place !== null) {
     const parent = parentAt(node, place);
     linkChild(node, parent, parent === place ? null : place);
-    if (parent !== from && (node.name.length > 0 || node.first !== null)) noteName(nameOwner(parent), node);
+    if (parent !== from && (node.name !== "" || node.kind === "block")) noteName(nameOwner(parent), node);
   }
   return previous;
 }
@@ -96,12 +87,16 @@ export const OPERAND: ChangeKind<Edge, UseAnchor | null> = {
 
 export const MOVE: ChangeKind<Node, Place> = { swap: move };
 
+function toggleArguments(fn: Node): void {
+  for (const arg of scopeOf(fn).args) arg.state ^= ERASED;
+}
+
 /** Brings a node to life at a place, with its operands in use, or with `undefined` erases it. */
 export const LIFE: ChangeKind<Node, Place | undefined> = {
   swap(node, place) {
-    const { operands, scope } = node;
+    const { operands } = node;
     node.state ^= ERASED;
-    if (scope !== null) for (const arg of scope.args) arg.state ^= ERASED;
+    if (node.kind === "function") toggleArguments(node);
     if (place === undefined) {
       for (let i = operands.length - 1; i >= 0; i--) unlinkUse(operands[i]);
       return move(node, null);

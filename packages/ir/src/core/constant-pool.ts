@@ -8,7 +8,16 @@ import { bitWidthOf, elementCount, elementType } from "../types/elements.js";
 import type { Type } from "../types/type.js";
 import { foldExpression } from "./constant-expressions.js";
 import type { Graph } from "./graph.js";
-import { CONSTANT, type ConstantKind, DEPENDENT, GLOBAL, initOperands, NO_USE_LIST, Node } from "./node.js";
+import {
+  CONSTANT,
+  type ConstantKind,
+  DEPENDENT,
+  GLOBAL,
+  initOperands,
+  NO_USE_LIST,
+  type Node,
+  newNode,
+} from "./node.js";
 import { bitsOf, type GepData, type InlineAsmData } from "./payloads.js";
 
 /** Past this many lanes, a splat of something other than a number is refused rather than spelled out. */
@@ -152,7 +161,7 @@ export class ConstantPool {
     const key = bits < 0x40000000n ? Number(bits) : bits;
     let node = table.get(key);
     if (node === undefined) {
-      node = new Node(this.graph, kind, type, CONSTANT | NO_USE_LIST);
+      node = newNode(this.graph, kind, type, CONSTANT | NO_USE_LIST);
       node.data = bits;
       table.set(key, node);
     }
@@ -170,7 +179,7 @@ export class ConstantPool {
     let node = this.others.get(key);
     if (node === undefined) {
       const plain = operands.every((operand) => (operand.state & NO_USE_LIST) !== 0);
-      node = new Node(this.graph, kind, type, CONSTANT | (plain ? NO_USE_LIST : DEPENDENT));
+      node = newNode(this.graph, kind, type, CONSTANT | (plain ? NO_USE_LIST : DEPENDENT));
       node.data = data;
       for (const operand of operands) {
         if ((operand.state & (DEPENDENT | NO_USE_LIST)) !== 0) node.order = Math.max(node.order, operand.order + 1);

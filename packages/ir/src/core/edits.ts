@@ -1,22 +1,26 @@
 // Tracked edits on nodes: the primitive changes plus the stamps, names and dependent constants that
 // go with them. They check nothing and cannot throw; the public classes check first.
 
-import type { ChangeKind } from "sandbox-ir/tracker";
+import type { ChangeKind, Tracker } from "sandbox-ir/tracker";
 import { FLAGS, LAST_UNIQUE, LIFE, MOVE, NAME, OPERAND, type Place, parentAt, SET_USE } from "./changes.js";
 import { attach, detachIfUnused, prepareWeakUse, weakDependentsOf } from "./dependents.js";
-import { childrenOf, DEPENDENT, Edge, GLOBAL, type Node, WEAK } from "./node.js";
+import { childrenOf, DEPENDENT, type Edge, GLOBAL, type Node, newEdge, WEAK } from "./node.js";
 import { lookupName, nameOwner, scopeOf } from "./scope.js";
 
-/** Bumps the stamps that cover `node` as a child of `parent`. */
-function touch(node: Node, parent: Node | null, cfg: boolean): void {
-  // An instruction in a function is the common case, and this part is small enough to be inlined.
-  const fn = parent !== null && parent.kind === "block" ? parent.parent : null;
-  if (fn === null || cfg) touchAny(node, parent, cfg);
-  else node.graph.bump(scopeOf(fn).body);
+/**
+ * Comes before a change, and bumps the stamps that cover `node` as a child of `parent`. A stamp that no one has read
+ * since its last bump is as good as a new one, so a run of edits in one block bumps it once.
+ */
+function touch(node: Node, parent: Node | null, cfg: boolean): Tracker {
+  const { tracker } = node.graph;
+  if (cfg || parent === null || parent !== tracker.prepared) bumpStamps(node, parent, cfg);
+  return tracker;
 }
 
-function touchAny(node: Node, parent: Node | null, cfg: boolean): void {
+function bumpStamps(node: Node, parent: Node | null, cfg: boolean): void {
   const { graph } = node;
+  graph.tracker.assertWritable();
+  graph.tracker.prepared = null;
   if (parent === null || parent.kind === "module") {
     if (node.scope !== null) graph.bump(node.scope.body);
     if (parent !== null || showsInText(node)) graph.bump(graph.outside);
@@ -31,6 +35,7 @@ function touchAny(node: Node, parent: Node | null, cfg: boolean): void {
   const scope = scopeOf(fn);
   graph.bump(scope.body);
   if (cfg) graph.bump(scope.cfg);
+  else graph.tracker.prepared = parent;
 }
 
 /** Whether a node without a parent can affect a module's text. */
@@ -44,17 +49,13 @@ function touchPlace(node: Node, parent: Node, next: Node | null): void {
 }
 
 export function setField<State>(node: Node, kind: ChangeKind<Node, State>, state: State): void {
-  const { tracker } = node.graph;
-  tracker.hold();
-  touch(node, node.parent, false);
-  tracker.perform(kind, node, state);
-  tracker.release();
+  touch(node, node.parent, false).perform(kind, node, state);
 }
 
 /** Sets the bits under `mask` to those of `bits`. */
 export function setFlags(node: Node, mask: number, bits: number): void {
   const flags = (node.flags & ~mask) | (bits & mask);
-  if (flags !== node.flags) setField(node, FLAGS, flags);
+  if (flags !== node.flags) touch(node, node.parent, false).record(FLAGS, node, FLAGS.swap(node, flags));
 }
 
 export function setFlag(node: Node, bit: number, on: boolean): void {
@@ -74,6 +75,12 @@ function afterUse(user: Node, value: Node): void {
 export function setUse(edge: Edge, value: Node): void {
   const { user, value: old } = edge;
   if (old === value) return;
+  if (((old.state | value.state) & DEPENDENT) !== 0 || user.op.terminator) setSpecialUse(edge, value);
+  else touch(user, user.parent, false).record(SET_USE, edge, SET_USE.swap(edge, value));
+}
+
+function setSpecialUse(edge: Edge, value: Node): void {
+  const { user, value: old } = edge;
   const { tracker } = user.graph;
   tracker.hold();
   touch(user, user.parent, user.op.terminator && value.kind === "block");
@@ -88,7 +95,7 @@ export function addOperand(user: Node, index: number, value: Node): void {
   tracker.hold();
   touch(user, user.parent, user.op.terminator);
   beforeUse(user, value);
-  tracker.perform(OPERAND, new Edge(user, index, value), value);
+  tracker.perform(OPERAND, newEdge(user, index, value), value);
   tracker.release();
 }
 
@@ -113,24 +120,29 @@ export function create(node: Node, place: Place): void {
     if (node.name.length > 0) node.name = freeName(nameOwner(parent), node, node.name);
   }
   for (let i = 0; i < operands.length; i++) beforeUse(node, operands[i].value);
-  tracker.perform(LIFE, node, place);
+  tracker.record(LIFE, node, LIFE.swap(node, place));
   tracker.release();
 }
 
 /** Erases a node and all that it holds. Nothing outside it may use any of that. */
 export function erase(node: Node): void {
-  const { parent, operands, graph } = node;
-  graph.tracker.hold();
+  const { parent, operands } = node;
+  const { tracker } = node.graph;
+  tracker.hold();
+  if (node.kind !== "instruction" || node.firstWeakUse !== null) prepareErasure(node);
+  if (parent !== null) touchPlace(node, parent, node.next);
+  tracker.record(LIFE, node, LIFE.swap(node, undefined));
+  for (let i = 0; i < operands.length; i++) afterUse(node, operands[i].value);
+  tracker.release();
+}
+
+function prepareErasure(node: Node): void {
   while (node.last !== null) erase(node.last);
   if (node.scope !== null) for (const arg of node.scope.args) dropWeakUses(arg);
-  if (node.firstWeakUse !== null) dropWeakUses(node);
+  dropWeakUses(node);
   if ((node.state & GLOBAL) !== 0 || node.kind === "block") {
     for (const constant of weakDependentsOf(node)) dropWeakUses(constant);
   }
-  if (parent !== null) touchPlace(node, parent, node.next);
-  graph.tracker.perform(LIFE, node, undefined);
-  for (let i = 0; i < operands.length; i++) afterUse(node, operands[i].value);
-  graph.tracker.release();
 }
 
 /** Debug records of a value that is gone say `poison`, and metadata nodes `null`. */
@@ -155,7 +167,7 @@ export function move(node: Node, place: Place): void {
     touchPlace(node, parent, parent === place ? null : place);
     if (parent !== from) makeNamesFit(node, nameOwner(from), nameOwner(parent));
   }
-  tracker.perform(MOVE, node, place);
+  tracker.record(MOVE, node, MOVE.swap(node, place));
   tracker.release();
 }
 

@@ -4,7 +4,7 @@ import { MetadataStore } from "../metadata/store.js";
 import { TypeTable } from "../types/type-table.js";
 import { STAMP } from "./changes.js";
 import { ConstantPool } from "./constant-pool.js";
-import { NO_USE_LIST, Node } from "./node.js";
+import { NO_USE_LIST, type Node, newNode } from "./node.js";
 import { Stamp } from "./scope.js";
 
 /** The state behind a `Context`. */
@@ -29,7 +29,7 @@ export class Graph {
     this.types = new TypeTable(context);
     this.constants = new ConstantPool(this);
     this.metadata = new MetadataStore(this);
-    this.missing = new Node(this, "placeholder", this.types.primitive("void"), NO_USE_LIST);
+    this.missing = newNode(this, "placeholder", this.types.primitive("void"), NO_USE_LIST);
   }
 
   wrap(node: Node): object {
@@ -41,7 +41,7 @@ export class Graph {
     return ++this.clock;
   }
 
-  /** Gives a stamp a new value. Call it before the change, within `hold` and `release`. */
+  /** Gives a stamp a new value. Call it before the change, and after `assertWritable`. */
   bump(stamp: Stamp): void {
     if (stamp.epoch === this.tracker.epoch) stamp.value = ++this.clock;
     else this.logBump(stamp);
@@ -49,11 +49,12 @@ export class Graph {
 
   private logBump(stamp: Stamp): void {
     stamp.epoch = this.tracker.epoch;
-    this.tracker.perform(STAMP, stamp, ++this.clock);
+    this.tracker.performAhead(STAMP, stamp, ++this.clock);
   }
 
   /** A listener may see the IR part-way through an operation, so what it reads must match nothing later. */
   read(stamp: Stamp): number {
+    this.tracker.prepared = null;
     return this.tracker.isNotifying ? ++this.clock : stamp.value;
   }
 

@@ -10,6 +10,8 @@ import type { Type } from "../types/type.js";
 import type { Graph } from "./graph.js";
 import type { Scope } from "./scope.js";
 
+export * from "./state.js";
+
 export type GlobalKind = "function" | "variable" | "alias" | "ifunc";
 export type ConstantKind =
   | "int"
@@ -30,24 +32,10 @@ export type ConstantKind =
 export type ValueKind = GlobalKind | ConstantKind | "argument" | "block" | "instruction" | "asm" | "metadata";
 export type NodeKind = ValueKind | "module" | "record" | "placeholder";
 
-// The bits of a node's `state`.
-export const ERASED = 1;
-/** Plain constants, inline asm and metadata keep no use list. */
-export const NO_USE_LIST = 2;
-/** Its operands follow replacement and erasure, but do not count as uses. */
-export const WEAK = 4;
-/** A constant that refers to a global. Its operands are on use lists only while it is in use itself. */
-export const DEPENDENT = 8;
-/** A constant, which includes every global. */
-export const CONSTANT = 16;
-export const GLOBAL = 32;
-/** A dependent constant whose operands are on their use lists. */
-export const ATTACHED = 64;
-
 /** Shared by nodes without operands. It is replaced, never written. */
 export const NO_EDGES: Edge[] = [];
 
-export class Node {
+export interface Node {
   readonly graph: Graph;
   readonly id: number;
   kind: NodeKind;
@@ -76,36 +64,41 @@ export class Node {
   /** The byte offset that it was parsed from, or -1. */
   pos: number;
   handle: object | null;
-
-  constructor(graph: Graph, kind: NodeKind, type: Type, state: number) {
-    // This order is the layout in memory: what most edits read comes first, so they touch fewer cache lines.
-    this.graph = graph;
-    this.state = state;
-    this.flags = 0;
-    this.op = NO_OPCODE;
-    this.parent = null;
-    this.type = type;
-    this.operands = NO_EDGES;
-    this.firstUse = null;
-    this.kind = kind;
-    this.prev = null;
-    this.next = null;
-    this.handle = null;
-    this.firstWeakUse = null;
-    this.order = 0;
-    this.name = "";
-    this.scope = null;
-    this.first = null;
-    this.last = null;
-    this.data = null;
-    this.dbg = null;
-    this.attachments = null;
-    this.id = graph.nextId++;
-    this.pos = -1;
-  }
 }
 
-export class Edge {
+// Nodes and edges are literals, not instances: V8 copies a literal in one step even before it has optimized
+// the code, and learns to put those of a large module straight into its old generation.
+
+export function newNode(graph: Graph, kind: NodeKind, type: Type, state: number): Node {
+  // This order is the layout in memory: what most edits read comes first, so they touch fewer cache lines.
+  return {
+    graph,
+    state,
+    flags: 0,
+    op: NO_OPCODE,
+    parent: null,
+    type,
+    operands: NO_EDGES,
+    firstUse: null,
+    kind,
+    prev: null,
+    next: null,
+    handle: null,
+    firstWeakUse: null,
+    order: 0,
+    name: "",
+    scope: null,
+    first: null,
+    last: null,
+    data: null,
+    dbg: null,
+    attachments: null,
+    id: graph.nextId++,
+    pos: -1,
+  };
+}
+
+export interface Edge {
   readonly user: Node;
   index: number;
   value: Node;
@@ -113,22 +106,26 @@ export class Edge {
   prevUse: Edge | null;
   nextUse: Edge | null;
   handle: object | null;
+}
 
-  constructor(user: Node, index: number, value: Node) {
-    this.user = user;
-    this.index = index;
-    this.value = value;
-    this.prevUse = null;
-    this.nextUse = null;
-    this.handle = null;
-  }
+export function newEdge(user: Node, index: number, value: Node): Edge {
+  return { user, index, value, prevUse: null, nextUse: null, handle: null };
+}
+
+/** Tells a node from the other things that the log holds. */
+export function isGraphNode(target: unknown): target is Node {
+  return (target as Node).firstWeakUse !== undefined;
+}
+
+export function isEdge(target: unknown): target is Edge {
+  return (target as Edge).user !== undefined;
 }
 
 /** Gives a new node its operands, which are not yet on any use list. */
 export function initOperands(user: Node, values: readonly Node[]): void {
   if (values.length === 0) return;
   const edges = new Array<Edge>(values.length);
-  for (let i = 0; i < values.length; i++) edges[i] = new Edge(user, i, values[i]);
+  for (let i = 0; i < values.length; i++) edges[i] = newEdge(user, i, values[i]);
   user.operands = edges;
 }
 
@@ -202,7 +199,8 @@ export function predecessorsOf(block: Node): Node[] {
 
 /** The public object of a node, made on first use. */
 export function handleOf<Handle>(node: Node): Handle {
-  return (node.handle ?? node.graph.wrap(node)) as Handle;
+  const { handle } = node;
+  return (handle === null ? node.graph.wrap(node) : handle) as Handle;
 }
 
 export function handleOrNull<Handle>(node: Node | null): Handle | null {

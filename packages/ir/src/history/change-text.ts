@@ -2,7 +2,7 @@
 
 import type { ChangeKind } from "sandbox-ir/tracker";
 import type { AttributeSet } from "../attributes/attribute-set.js";
-import { type Edge, GLOBAL, Node, skipRecords } from "../core/node.js";
+import { type Edge, GLOBAL, isGraphNode, type Node, skipRecords } from "../core/node.js";
 import { moduleData } from "../core/payloads.js";
 import type { IREvent } from "../events.js";
 import { MDNode, type Metadata } from "../metadata/metadata.js";
@@ -97,7 +97,7 @@ export class ChangeWriter extends Writer {
 
   private text(target: unknown): string {
     if (target instanceof MDNode) return `${this.slot(target)} = ${nodeBody(this, target)}`;
-    if (!(target instanceof Node))
+    if (!isGraphNode(target))
       return `${typeText(target as Type)} = type ${spellStructBody(target as StructType, typeText)}`;
     switch (target.kind) {
       case "instruction":

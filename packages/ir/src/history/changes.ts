@@ -2,7 +2,7 @@
 // described in the state in which it was made.
 
 import type { Context } from "../context.js";
-import { Edge, functionOf, moduleOf, Node } from "../core/node.js";
+import { functionOf, isEdge, isGraphNode, moduleOf, type Node } from "../core/node.js";
 import { eventOf, type IREvent } from "../events.js";
 import { moduleText } from "../text/printer/module.js";
 import { fail } from "../values/checks.js";
@@ -34,8 +34,8 @@ export function listChanges(context: Context, { depth }: CheckpointOptions = {})
   const targets: Node[] = [];
   tracker.replay(depth, {
     changed(_, target) {
-      const node = target instanceof Edge ? target.user : target;
-      if (!(node instanceof Node)) return;
+      const node = isEdge(target) ? target.user : target;
+      if (!isGraphNode(node)) return;
       targets.push(node);
       note(node);
     },

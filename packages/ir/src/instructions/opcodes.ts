@@ -134,18 +134,25 @@ export type CastOpcode = OpcodeOf<"cast">;
 
 export interface OpcodeInfo extends Required<Row> {
   readonly name: Opcode;
+  /** Its place in a table made by `perOpcode`. */
+  readonly index: number;
 }
 
 // Every entry gets every key in one order, so reads of `node.op` see a single shape.
-function complete(name: string, row: Row): OpcodeInfo {
+function complete(name: string, row: Row, index: number): OpcodeInfo {
   const { format, flags = 0, terminator = false, commutative = false } = row;
   const { float = false, leading = false, picky = false } = row;
-  return { name: name as Opcode, format, flags, terminator, commutative, float, leading, picky };
+  return { name: name as Opcode, index, format, flags, terminator, commutative, float, leading, picky };
 }
 
 export const OPCODES = Object.fromEntries(
-  Object.entries(ROWS).map(([name, row]) => [name, complete(name, row)]),
+  Object.entries(ROWS).map(([name, row], index) => [name, complete(name, row, index)]),
 ) as Readonly<Record<Opcode, OpcodeInfo>>;
 
 /** The `op` of a node that is neither an instruction nor a constant expression. */
-export const NO_OPCODE = complete("", { format: "" as Format });
+export const NO_OPCODE = complete("", { format: "" as Format }, -1);
+
+/** Spreads a table over the opcodes, because indexing by `op.index` is faster than a key that varies. */
+export function perOpcode<Entry>(table: Readonly<Record<Format, Entry>>): readonly Entry[] {
+  return Object.values(OPCODES).map(({ format }) => table[format]);
+}

@@ -129,7 +129,10 @@ export abstract class Operator extends User {
 }
 
 function setOptional(node: Node, mask: number, bits: number): void {
-  editable(node);
-  if ((bits & ~allowedFlags(node)) !== 0) fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
+  if ((bits & ~allowedFlags(editable(node))) !== 0) refuseFlags(node, bits);
   setFlags(node, mask, bits);
+}
+
+function refuseFlags(node: Node, bits: number): never {
+  fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
 }

@@ -2,7 +2,7 @@ import { newInstruction } from "../core/build.js";
 import { type Place, parentAt } from "../core/changes.js";
 import { create } from "../core/edits.js";
 import type { Graph } from "../core/graph.js";
-import { handleOf, moduleOf, type Node } from "../core/node.js";
+import { handleOf, moduleOf, type Node, operandsOf } from "../core/node.js";
 import { moduleData } from "../core/payloads.js";
 import { checkedLocation, type MDNode } from "../metadata/metadata.js";
 import { describe } from "../text/print.js";
@@ -36,6 +36,12 @@ export const NOWHERE: CreateOptions = Object.freeze({});
 
 /** Resolves a position for `node`. Null means that none was given. */
 export function placeOf(node: Node, position: InsertPosition): Place {
+  const { before, after, atStart, atEnd } = position;
+  const onlyBefore = before !== undefined && after === undefined && atStart === undefined && atEnd === undefined;
+  return onlyBefore ? placeBefore(node, before) : otherPlace(node, position);
+}
+
+function otherPlace(node: Node, position: InsertPosition): Place {
   const { graph } = node;
   const { before, after, atStart, atEnd } = position;
   const given =
@@ -49,7 +55,6 @@ export function placeOf(node: Node, position: InsertPosition): Place {
     return null;
   }
   if (given > 1) fail("a position has just one of 'before', 'after', 'atStart' and 'atEnd'");
-  if (before !== undefined) return placeBefore(node, before);
   if (after !== undefined) {
     const neighbour = inBlock(graph, after);
     return neighbour.next ?? neighbour.parent;
@@ -60,7 +65,7 @@ export function placeOf(node: Node, position: InsertPosition): Place {
 
 export function placeBefore(node: Node, before: Instruction): Place {
   const neighbour = inBlock(node.graph, before);
-  return aheadOfRecords(node, neighbour, neighbour.prev);
+  return node.op.leading ? aheadOfRecords(node, neighbour, neighbour.prev) : neighbour;
 }
 
 /** Debug records may not come before a phi or a pad. */
@@ -72,7 +77,11 @@ function aheadOfRecords(node: Node, place: Node, previous: Node | null): Place {
 
 function inBlock(graph: Graph, instruction: Instruction): Node {
   const node = usableAs(graph, instruction, "instruction");
-  return node.parent === null ? fail(`cannot insert next to ${describe(node)}: it is not in a block`) : node;
+  return node.parent === null ? refuseNeighbour(node) : node;
+}
+
+function refuseNeighbour(node: Node): never {
+  fail(`cannot insert next to ${describe(node)}: it is not in a block`);
 }
 
 /** The layout of the module around a node, or LLVM's default. */
@@ -104,16 +113,18 @@ export function createInstruction<Result>(
   node.flags = options.flags === undefined ? flags : flags | flagBits(options.flags);
   const place = placeOf(node, options);
   const problem = typingProblem(node) ?? (op.format === "ret" && place !== null ? returnProblem(node, place) : null);
-  if (problem !== null)
-    fail(
-      `cannot create ${op.name}${operands.length > 0 ? " of " : ""}${operands.slice(0, 4).map(describe).join(", ")}: ${problem}`,
-    );
+  if (problem !== null) refuseCreation(node, problem);
   if (options.name !== undefined) node.name = checkName(node, options.name);
   if (options.debugLoc) node.dbg = checkedLocation(type.context, options.debugLoc);
   const folded = options.fold?.(node);
   if (folded) return handleOf(folded);
   create(node, place);
   return handleOf(node);
+}
+
+function refuseCreation(node: Node, problem: string): never {
+  const shown = operandsOf(node).slice(0, 4).map(describe).join(", ");
+  fail(`cannot create ${node.op.name}${shown === "" ? "" : " of "}${shown}: ${problem}`);
 }
 
 /** Why an instruction could not be created, or null. */

@@ -9,7 +9,7 @@ import { bitWidthOf, elementCount, elementType, sameShape } from "../types/eleme
 import type { Type } from "../types/type.js";
 import { castProblem } from "./cast-rules.js";
 import { FAST, FLAG_BITS, flagNames, INBOUNDS, type IRFlag, NUSW, OPTIONAL_FLAGS } from "./flags.js";
-import type { CastOpcode, Format } from "./opcodes.js";
+import { type CastOpcode, perOpcode } from "./opcodes.js";
 import { FLOAT_PREDICATES, INT_PREDICATES } from "./predicates.js";
 
 type Problem = string | null;
@@ -20,7 +20,7 @@ export function typingProblem(node: Node): Problem {
   const stray = node.flags & OPTIONAL_FLAGS;
   if (stray !== 0 && (stray & ~allowedFlags(node)) !== 0) return flagProblem(node, stray);
   // Arithmetic is most of all IR, and a direct call can be inlined.
-  return node.op.format === "binary" ? arithmetic(node, node.operands) : RULES[node.op.format](node, node.operands);
+  return node.op.format === "binary" ? arithmetic(node, node.operands) : RULES[node.op.index](node, node.operands);
 }
 
 /** The optional flags that an instruction may carry. A phi, select or call takes fast-math flags if it gives floats. */
@@ -286,7 +286,7 @@ function member(node: Node, aggregate: Type, element: Type): Problem {
     : same(node, "a member and a value", found, element);
 }
 
-const RULES: Readonly<Record<Format, Rule>> = {
+const RULES = perOpcode<Rule>({
   ret: (node, [result]) =>
     result === undefined ? null : expect(result.value.type.isFirstClass, node, "a value", result.value.type),
   br: (node, operands) => {
@@ -338,4 +338,4 @@ const RULES: Readonly<Record<Format, Rule>> = {
   insertvalue: (node, [aggregate, element]) =>
     member(node, aggregate.value.type, element.value.type) ??
     same(node, "a result and an aggregate", node.type, aggregate.value.type),
-};
+});

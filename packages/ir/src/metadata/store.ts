@@ -1,7 +1,7 @@
 import type { ChangeKind } from "sandbox-ir/tracker";
 import { linkOperands } from "../core/build.js";
 import type { Graph } from "../core/graph.js";
-import { initOperands, NO_USE_LIST, Node, WEAK } from "../core/node.js";
+import { initOperands, NO_USE_LIST, type Node, newNode, WEAK } from "../core/node.js";
 import type { DISchema } from "./di-schema.js";
 import {
   type Attachment,
@@ -53,7 +53,7 @@ export class MetadataStore {
   value(target: Node): ValueAsMetadata {
     const known = this.values.get(target);
     if (known?.target === target) return known;
-    const holder = new Node(this.graph, "metadata", this.graph.context.metadata, NO_USE_LIST | WEAK);
+    const holder = newNode(this.graph, "metadata", this.graph.context.metadata, NO_USE_LIST | WEAK);
     initOperands(holder, [target]);
     linkOperands(holder);
     const value = new ValueAsMetadata(holder);
@@ -82,7 +82,7 @@ export class MetadataStore {
     if (metadata instanceof ValueAsMetadata) return metadata.holder;
     let node = this.wrappers.get(metadata);
     if (node === undefined) {
-      node = new Node(this.graph, "metadata", this.graph.context.metadata, NO_USE_LIST);
+      node = newNode(this.graph, "metadata", this.graph.context.metadata, NO_USE_LIST);
       node.data = metadata;
       this.wrappers.set(metadata, node);
     }

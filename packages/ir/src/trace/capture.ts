@@ -4,7 +4,7 @@
 import type { AttributeList } from "../attributes/attribute-list.js";
 import type { AttributeSet } from "../attributes/attribute-set.js";
 import { attributeText } from "../attributes/attribute-text.js";
-import { CONSTANT, ERASED, GLOBAL, Node, operandsOf, predecessorsOf } from "../core/node.js";
+import { CONSTANT, ERASED, GLOBAL, isGraphNode, type Node, operandsOf, predecessorsOf } from "../core/node.js";
 import { callData, gepData, globalData, isCall, moduleData } from "../core/payloads.js";
 import { MDNode, type Metadata, type Stored } from "../metadata/metadata.js";
 import { metadataNameText } from "../text/escape.js";
@@ -101,7 +101,7 @@ export class Capturer {
   private fields(source: Source): Fields {
     const { w } = this;
     if (typeof source === "string") return { kind: "attributes", text: template(source) };
-    if (source instanceof Node) return this.nodeFields(source);
+    if (isGraphNode(source)) return this.nodeFields(source);
     const mentions = this.mentions(source);
     if (source instanceof MDNode) return { kind: "metadata", text: template(nodeBody(w, source)), mentions };
     if (!isIdentified(source)) return { kind: "type", mentions };

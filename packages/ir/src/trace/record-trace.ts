@@ -1,4 +1,4 @@
-import { Edge } from "../core/node.js";
+import { isEdge } from "../core/node.js";
 import { eventOf } from "../events.js";
 import { checkModule } from "../history/check-module.js";
 import type { Module } from "../values/module.js";
@@ -56,7 +56,7 @@ export function recordTrace(module: Module): TraceRecording {
       const patches = event === null ? [] : recorder.flush();
       // Without patches, the change was to something that the module does not reach.
       if (event === null || patches.length === 0) return;
-      const source = target instanceof Edge ? target.user : (target as Source);
+      const source = isEdge(target) ? target.user : (target as Source);
       steps.push({ kind: "change", change: event.kind, target: recorder.idOf(source), patches });
     },
     before() {

@@ -15,7 +15,7 @@ import {
   type UseAnchor,
   valueAt,
 } from "../core/changes.js";
-import { childrenOf, type Edge, ERASED, Node, usesOf } from "../core/node.js";
+import { childrenOf, type Edge, ERASED, isGraphNode, type Node, usesOf } from "../core/node.js";
 import { calleeOf, type ModuleData, moduleData } from "../core/payloads.js";
 import { MDNode } from "../metadata/metadata.js";
 import { Capturer, type Registry, type Source } from "./capture.js";
@@ -66,7 +66,7 @@ export class Recorder implements Registry {
     for (const node of this.relocations) dirty.add(node);
     this.relocations.clear();
     for (const source of dirty) {
-      if (source instanceof Node && this.isGone(source)) {
+      if (isGraphNode(source) && this.isGone(source)) {
         nodes.delete(source);
         this.dropped.add(source);
         patches.push({ op: "remove", path: [source.id] });
@@ -76,7 +76,7 @@ export class Recorder implements Registry {
       const old = nodes.get(source);
       const node = this.capturer.capture(id, source);
       nodes.set(source, node);
-      if (source instanceof Node && isRelocation(source)) this.relocations.add(source);
+      if (isGraphNode(source) && isRelocation(source)) this.relocations.add(source);
       if (old === undefined) patches.push({ op: "add", path: [id], value: node });
       else {
         for (const field of FIELDS)
@@ -98,7 +98,7 @@ export class Recorder implements Registry {
   }
 
   idOf(source: Source): number {
-    if (source instanceof Node || source instanceof MDNode) return source.id;
+    if (isGraphNode(source) || source instanceof MDNode) return source.id;
     const id = this.borrowedIds.get(source) ?? this.module.graph.nextId++;
     this.borrowedIds.set(source, id);
     return id;
@@ -111,7 +111,7 @@ export class Recorder implements Registry {
   private mark(source: Source | null): void {
     if (source === null) return;
     if (this.nodes.has(source)) this.dirty.add(source);
-    else if (source instanceof Node && this.dropped.has(source)) {
+    else if (isGraphNode(source) && this.dropped.has(source)) {
       if (isErased(source)) this.dirty.delete(source);
       else this.dirty.add(source);
     }

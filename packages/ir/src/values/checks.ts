@@ -19,8 +19,12 @@ export function fail(message: string): never {
 }
 
 export function editable(node: Node): Node {
-  if ((node.state & ERASED) !== 0) fail(`cannot edit ${describe(node)}: it was erased`);
-  return node;
+  return (node.state & ERASED) === 0 ? node : refuseEdit(node);
+}
+
+// The common checks word their refusals elsewhere, so that they stay small enough for V8 to inline.
+function refuseEdit(node: Node): never {
+  fail(`cannot edit ${describe(node)}: it was erased`);
 }
 
 /** The node of an argument that must be a live value. */
@@ -38,15 +42,24 @@ function checkUnusual(value: unknown, node: Node | undefined): Node {
 
 /** The node of an argument that must be a live value of this context. */
 export function usable(graph: Graph, value: Handle): Node {
+  const node = value?.node;
+  return node !== undefined && node.graph === graph && (node.state & (ERASED | DEPENDENT)) === 0
+    ? node
+    : checkForeign(graph, value);
+}
+
+function checkForeign(graph: Graph, value: Handle): Node {
   const node = nodeOf(value);
-  if (node.graph !== graph) fail(`cannot use ${describe(node)}: it belongs to another context`);
-  return node;
+  return node.graph === graph ? node : fail(`cannot use ${describe(node)}: it belongs to another context`);
 }
 
 export function usableAs(graph: Graph, value: Handle, kind: NodeKind): Node {
   const node = usable(graph, value);
-  if (node.kind !== kind) fail(`expected ${kind === "instruction" ? "an" : "a"} ${kind}, but got ${describe(node)}`);
-  return node;
+  return node.kind === kind ? node : refuseKind(node, kind);
+}
+
+function refuseKind(node: Node, kind: NodeKind): never {
+  fail(`expected ${kind === "instruction" ? "an" : "a"} ${kind}, but got ${describe(node)}`);
 }
 
 export function usableConstant(graph: Graph, value: Handle, type?: Type): Node {

@@ -107,7 +107,7 @@ export abstract class Value {
   /** Makes every use refer to `replacement`, those by debug records, metadata and constants too. */
   replaceAllUsesWith(replacement: Value): void {
     const { node } = this;
-    const other = this.replacement(replacement);
+    const other = replacementFor(node, replacement);
     if (other === node) return;
     if (node.kind === "instruction" || node.kind === "argument") replaceDirectUses(node, other);
     else setAll(node, plannedUses(node, other));
@@ -116,10 +116,10 @@ export abstract class Value {
   /** Replaces the uses that `test` picks. It is not asked about constants, which are immutable. */
   replaceUsesWithIf(replacement: Value, test: (use: Use) => boolean): void {
     const { node } = this;
-    this.replacement(replacement);
+    replacementFor(node, replacement);
     const picked = usesOf(node).filter((use) => (use.user.state & DEPENDENT) === 0 && test(useOf(use)));
     // `test` is the caller's code, and may have edited anything.
-    const other = this.replacement(replacement);
+    const other = replacementFor(node, replacement);
     const current = picked.filter((use) => use.value === node && isCurrent(use));
     for (const use of current) checkOperand(use, other);
     setAll(
@@ -133,21 +133,21 @@ export abstract class Value {
     return nodeText(this.node);
   }
 
-  private replacement(value: Value): Node {
-    const node = editable(this.node);
-    const other = usable(node.graph, value);
-    if (other.type !== node.type) {
-      fail(`cannot replace ${describe(node)} with ${describe(other)}: their types are ${node.type} and ${other.type}`);
-    }
-    if ((node.state & NO_USE_LIST) !== 0) fail(`cannot replace ${describe(node)}: it keeps no list of its uses`);
-    return other;
-  }
-
   private countUses(limit: number): number {
     let count = 0;
     for (let use = this.node.firstUse; use !== null && count < limit; use = use.nextUse) count++;
     return count;
   }
+}
+
+function replacementFor(node: Node, value: Value): Node {
+  const other = usable(editable(node).graph, value);
+  return other.type === node.type && (node.state & NO_USE_LIST) === 0 ? other : refuseReplacement(node, other);
+}
+
+function refuseReplacement(node: Node, other: Node): never {
+  if (other.type === node.type) fail(`cannot replace ${describe(node)}: it keeps no list of its uses`);
+  fail(`cannot replace ${describe(node)} with ${describe(other)}: their types are ${node.type} and ${other.type}`);
 }
 
 function plannedUses(node: Node, other: Node): [Edge, Node][] {
@@ -216,7 +216,11 @@ export abstract class User extends Value {
 }
 
 function edgeAt(user: Node, index: number): Edge {
-  return user.operands[index] ?? user.operands[checkIndex(index, user.operands.length, "operand", user)];
+  return user.operands[index] ?? checkedEdgeAt(user, index);
+}
+
+function checkedEdgeAt(user: Node, index: number): Edge {
+  return user.operands[checkIndex(index, user.operands.length, "operand", user)];
 }
 
 const isCurrent = (edge: Edge): boolean => edge.user.operands[edge.index] === edge && (edge.user.state & ERASED) === 0;

@@ -74,7 +74,7 @@ const QUERIES = {
 
 /** Methods that the declarations hide, as `private` or `@internal`. */
 const HIDDEN = {
-  Value: "replacement countUses",
+  Value: "countUses",
   Use: "current",
   PHINode: "slot",
   BranchInst: "conditional",

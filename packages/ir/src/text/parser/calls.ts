@@ -1,7 +1,7 @@
 import { AttributeList } from "../../attributes/attribute-list.js";
 import { AttributeSet } from "../../attributes/attribute-set.js";
 import { linkOperands } from "../../core/build.js";
-import { initOperands, NO_USE_LIST, Node, WEAK } from "../../core/node.js";
+import { initOperands, NO_USE_LIST, type Node, newNode, WEAK } from "../../core/node.js";
 import { type BundleShape, type CallData, globalData, type TailKind } from "../../core/payloads.js";
 import type { OpcodeInfo } from "../../instructions/opcodes.js";
 import type { FunctionType } from "../../types/derived-types.js";
@@ -21,7 +21,7 @@ export function parseArgument(p: Parser, type: Type = parseType(p)): Node {
   if (type.kind !== "metadata") return parseValue(p, type);
   if (!startsArgList(p)) return p.graph.metadata.asValue(parseMetadata(p, true));
   // Only an old `llvm.dbg.value` call has a list. It lives until the upgrade makes the call a record.
-  const list = new Node(p.graph, "placeholder", type, NO_USE_LIST | WEAK);
+  const list = newNode(p.graph, "placeholder", type, NO_USE_LIST | WEAK);
   list.pos = p.start;
   initOperands(list, parseArgList(p));
   linkOperands(list);

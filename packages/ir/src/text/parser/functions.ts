@@ -1,7 +1,7 @@
 import { AttributeList } from "../../attributes/attribute-list.js";
 import { AttributeSet } from "../../attributes/attribute-set.js";
 import { linkNew } from "../../core/build.js";
-import { initOperands, Node } from "../../core/node.js";
+import { initOperands, type Node, newNode } from "../../core/node.js";
 import { FUNCTION_SLOTS, UNNAMED_ADDRS } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
 import type { Type } from "../../types/type.js";
@@ -28,7 +28,7 @@ const startsLocal = (p: Parser): boolean => p.token === T.LOCAL || p.token === T
 
 // 'declare' attachment* header
 export function parseDeclare(p: Parser, at: number): void {
-  const holder = new Node(p.graph, "placeholder", p.context.void, 0);
+  const holder = newNode(p.graph, "placeholder", p.context.void, 0);
   while (p.at(T.METADATA)) parseAttachment(p, holder);
   const fn = parseHeader(p, false, at);
   fn.attachments = holder.attachments;

@@ -1,5 +1,5 @@
 import { addArguments, linkNew, relink } from "../../core/build.js";
-import { CONSTANT, GLOBAL, type GlobalKind, Node, usesOf } from "../../core/node.js";
+import { CONSTANT, GLOBAL, type GlobalKind, type Node, newNode, usesOf } from "../../core/node.js";
 import { type Comdat, callData, type Draft, type GlobalData, isCallee, newGlobalData } from "../../core/payloads.js";
 import { lookupName } from "../../core/scope.js";
 import type { Type } from "../../types/type.js";
@@ -31,7 +31,7 @@ export class GlobalTable {
     if (node === null) {
       if (this.p.isFragment) this.p.fail(`there is no global @${keyText(key)}`, at);
       if (type.kind !== "pointer") this.p.fail(`a global is a pointer, but @${keyText(key)} is used as ${type}`, at);
-      node = this.newNode(key, type, at);
+      node = this.placeholder(key, type, at);
       this.awaited.set(node, key);
     } else if (node.type !== type) this.p.fail(`@${keyText(key)} has type ${node.type}, but is used as ${type}`, at);
     return node;
@@ -49,7 +49,7 @@ export class GlobalTable {
     if (known !== null && !this.awaited.delete(known)) this.p.fail(`@${keyText(key)} is defined twice`, at);
     if (known !== null && known.type !== type)
       this.p.fail(`@${keyText(key)} has type ${type}, but is used here as ${known.type}`, known.pos);
-    return fill(known ?? this.newNode(key, type, at), kind, data, at);
+    return fill(known ?? this.placeholder(key, type, at), kind, data, at);
   }
 
   useComdat(name: string, at: number): Comdat {
@@ -87,7 +87,7 @@ export class GlobalTable {
       const { functionType } = callData(use.user);
       let fn = declarations.get(functionType);
       if (fn === undefined) {
-        fn = new Node(this.p.graph, "placeholder", placeholder.type, CONSTANT | GLOBAL);
+        fn = newNode(this.p.graph, "placeholder", placeholder.type, CONSTANT | GLOBAL);
         fn.name = placeholder.name;
         linkNew(fill(fn, "function", newGlobalData(functionType), use.user.pos), this.p.module);
         declarations.set(functionType, fn);
@@ -97,8 +97,8 @@ export class GlobalTable {
     }
   }
 
-  private newNode(key: Key, type: Type, at: number): Node {
-    const node = new Node(this.p.graph, "placeholder", type, CONSTANT | GLOBAL);
+  private placeholder(key: Key, type: Type, at: number): Node {
+    const node = newNode(this.p.graph, "placeholder", type, CONSTANT | GLOBAL);
     node.pos = at;
     if (typeof key === "number") this.numbered.set(key, node);
     else {

@@ -1,5 +1,5 @@
 import type { Node } from "../../core/node.js";
-import type { Format } from "../../instructions/opcodes.js";
+import { perOpcode } from "../../instructions/opcodes.js";
 import { comparisonType, indexedType, typingProblem } from "../../instructions/typing.js";
 import { parseCall } from "./calls.js";
 import {
@@ -41,7 +41,7 @@ export function parseInstruction(p: Parser): Node {
   if (tail !== null && op.format !== "call") p.expected(`'call' after '${tail}'`);
   p.advance();
   const flags = parseFlags(p);
-  const node = tail === null ? PARSERS[op.format](p, op) : parseCall(p, op, tail);
+  const node = tail === null ? PARSERS[op.index](p, op) : parseCall(p, op, tail);
   node.flags |= flags;
   const problem = typingProblem(node);
   if (problem !== null) p.fail(problem, at);
@@ -73,7 +73,7 @@ function parseIndices(p: Parser): readonly number[] {
   return indices.length > 0 ? Object.freeze(indices) : p.expected("',' and an index");
 }
 
-const PARSERS: Readonly<Record<Format, InstructionParser>> = {
+const PARSERS = perOpcode<InstructionParser>({
   ret: parseRet,
   br: parseBr,
   switch: parseSwitch,
@@ -146,4 +146,4 @@ const PARSERS: Readonly<Record<Format, InstructionParser>> = {
   },
   landingpad: parseLandingPad,
   pad: parsePad,
-};
+});

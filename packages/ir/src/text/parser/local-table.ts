@@ -1,5 +1,5 @@
 import { linkNew, newBlock, relinkAll } from "../../core/build.js";
-import { Node } from "../../core/node.js";
+import { type Node, newNode } from "../../core/node.js";
 import { lookupName } from "../../core/scope.js";
 import type { Type } from "../../types/type.js";
 import type { Parser } from "./parser.js";
@@ -104,7 +104,7 @@ export class LocalTable {
     if (this.fn === null) this.p.fail(`%${keyText(key)} is a local name, which cannot be used outside a function`, at);
     if (known !== null) this.p.fail(`%${keyText(key)} has type ${known.type}, but is used as ${type}`, at);
     if (!type.isFirstClass) this.p.fail(`no value has type ${type}`, at);
-    const node = type.kind === "label" ? newBlock(this.p.graph) : new Node(this.p.graph, "placeholder", type, 0);
+    const node = type.kind === "label" ? newBlock(this.p.graph) : newNode(this.p.graph, "placeholder", type, 0);
     node.pos = at;
     this.await(key, node);
     return node;

@@ -20,7 +20,7 @@ import {
   VOLATILE,
   WEAK_EXCHANGE,
 } from "../../instructions/flags.js";
-import type { Format } from "../../instructions/opcodes.js";
+import { perOpcode } from "../../instructions/opcodes.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
 import type { Type } from "../../types/type.js";
@@ -39,7 +39,7 @@ export function instructionText(w: Writer, node: Node): string {
   const { op } = node;
   const result = node.type.kind === "void" ? "" : `${w.ref(node)} = `;
   const tail = op.format === "call" ? callData(node).tailKind : null;
-  const text = `${result}${tail === null ? "" : `${tail} `}${op.name}${flagsText(node.flags)}${PRINTERS[op.format](w, node)}`;
+  const text = `${result}${tail === null ? "" : `${tail} `}${op.name}${flagsText(node.flags)}${PRINTERS[op.index](w, node)}`;
   const full = node.dbg === null && node.attachments === null ? text : text + attachmentsText(w, node, ", ");
   return op.format === "call" ? full + relocationComment(w, node) : full;
 }
@@ -149,7 +149,7 @@ function printCatchSwitch(w: Writer, node: Node): string {
 
 const printMember: Printer = (w, node) => ` ${typedList(w, node)}, ${indicesOf(node).join(", ")}`;
 
-const PRINTERS: Readonly<Record<Format, Printer>> = {
+const PRINTERS = perOpcode<Printer>({
   ret: (w, node) => (node.operands.length === 0 ? " void" : allTyped(w, node)),
   br: allTyped,
   switch: (w, node) =>
@@ -196,4 +196,4 @@ const PRINTERS: Readonly<Record<Format, Printer>> = {
   insertvalue: printMember,
   landingpad: printLandingPad,
   pad: (w, node) => ` within ${ref(w, node, 0)} [${typedList(w, node, 1)}]`,
-};
+});
