@@ -1,8 +1,9 @@
-import { chmodSync, copyFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type Metafile, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { bundleLauncher } from "./bundle-launcher.js";
 import { ENTRY_POINTS } from "./entry-points.js";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -23,33 +24,37 @@ const importBuiltins: Plugin = {
   },
 };
 
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
+    (name) => !BUNDLED.includes(name),
+  ),
+  // Less to scan at each start. Names stay, for stack traces and the debugger.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 120,
+  logLevel: "warning",
+} satisfies BuildOptions;
+
 /** Bundles the library and the command into `folder`. Splitting gives all entry points one set of classes. */
 export async function bundle(folder: string): Promise<Metafile> {
   const { metafile } = await build({
-    absWorkingDir: ROOT,
+    ...COMMON,
     entryPoints: [
       ...ENTRY_POINTS.map(({ source, bundle }) => ({ in: source, out: bundle })),
-      { in: "packages/cli/src/main.ts", out: "cli" },
+      { in: "packages/cli/src/main.ts", out: "main" },
       { in: "packages/cli/src/opt/plugin-hooks.ts", out: "plugin-hooks" },
     ],
     outdir: folder,
-    bundle: true,
     splitting: true,
     format: "esm",
-    platform: "node",
-    target: "node20",
-    external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
-      (name) => !BUNDLED.includes(name),
-    ),
     plugins: [importBuiltins],
-    // Less to scan at each start. Names stay, for stack traces and the debugger.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 120,
     metafile: true,
-    logLevel: "warning",
   });
-  chmodSync(join(folder, "cli.js"), 0o755);
+  await bundleLauncher(folder, COMMON);
   for (const name of BUNDLED)
     copyFileSync(join(ROOT, "node_modules", name, "LICENSE"), join(folder, `LICENSE.${name}`));
   return metafile;

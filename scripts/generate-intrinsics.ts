@@ -126,7 +126,7 @@ function targetText(offset: number, count: number): string {
 }
 
 const targets = rows(array("TargetInfos"), /"(\w*)", (\d+), (\d+)/g).map(
-  ([target, offset, count]) => `  ${target || "generic"}: \`${targetText(+offset, +count)}\`,\n`,
+  ([target, offset, count]) => `  ${target || "generic"}: () => \`${targetText(+offset, +count)}\`,\n`,
 );
 
 writeFileSync(
@@ -135,7 +135,7 @@ writeFileSync(
 
 export const ATTRIBUTE_SETS: string = \`${sets.join(";")}\`;
 
-export const TARGETS: Readonly<Record<string, string>> = {
+export const TARGETS: Readonly<Record<string, () => string>> = {
 ${targets.join("")}};
 `,
 );

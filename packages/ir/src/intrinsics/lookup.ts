@@ -1,6 +1,7 @@
 // A target's row in the table is `entries|shapes`, each a list with `;` between its items. An entry is
 // `shared,rest,shape`: the name, as the length that it shares with the one before and the rest, and an
-// index into the shapes. A shape is `signature/attributes`. A row is decoded when it is first needed.
+// index into the shapes. A shape is `signature/attributes`. A row is decoded when it is first needed,
+// and sits in a function so that V8 does not load it before then.
 
 import { TARGETS } from "./table.js";
 
@@ -26,7 +27,9 @@ const indexes = new Map<string, Index>();
 function indexOf(target: string): Index {
   const cached = indexes.get(target);
   if (cached !== undefined) return cached;
-  const [entries, shapes] = TARGETS[target].split("|").map((list) => list.split(";"));
+  const [entries, shapes] = TARGETS[target]()
+    .split("|")
+    .map((list) => list.split(";"));
   const index = new Map<string, Intrinsic | null>([["llvm", null]]);
   let name = "";
   for (const entry of entries) {
