@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { type Module, printModule } from "sandbox-ir";
-import { assemble } from "sandbox-ir/llvm";
+import type { Module } from "sandbox-ir";
+import { assemble, printBytes } from "sandbox-ir/llvm";
 import { BAD_INPUT, Failure } from "../failure.js";
 import { readInput, report, requireValid } from "../input.js";
 import { checkFilter } from "../opt/filter.js";
@@ -9,7 +9,7 @@ import { writeOutput } from "../output.js";
 import { writeOut } from "../terminal.js";
 
 function writeResult(module: Module, { o: path = "-", S: asText }: OptOptions): void {
-  writeOutput(path, path.endsWith(".bc") && !asText ? assemble(module, { onWarning: report }) : printModule(module));
+  writeOutput(path, path.endsWith(".bc") && !asText ? assemble(module, { onWarning: report }) : printBytes(module));
 }
 
 async function opt(file: string | undefined, options: OptOptions): Promise<void> {

@@ -13,8 +13,12 @@ import { attributeText } from "./attribute-text.js";
 export class AttributeSet implements Iterable<Attribute> {
   static readonly EMPTY = new AttributeSet(new Map());
 
+  readonly size: number;
+
   /** In printing order. A string attribute's key starts with a quote, so it cannot be taken for a kind. */
-  private constructor(private readonly byKey: ReadonlyMap<string, Attribute>) {}
+  private constructor(private readonly byKey: ReadonlyMap<string, Attribute>) {
+    this.size = byKey.size;
+  }
 
   /** Of two attributes of one kind, the later wins. */
   static of(attributes: Iterable<AttributeLike>): AttributeSet {
@@ -23,10 +27,6 @@ export class AttributeSet implements Iterable<Attribute> {
     return new AttributeSet(
       new Map(entries.sort(([a], [b]) => rankOf(a) - rankOf(b) || Number(a > b) - Number(a < b))),
     );
-  }
-
-  get size(): number {
-    return this.byKey.size;
   }
 
   has(kind: AttributeKind): boolean {

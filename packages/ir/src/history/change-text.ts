@@ -8,7 +8,7 @@ import type { IREvent } from "../events.js";
 import { MDNode, type Metadata } from "../metadata/metadata.js";
 import { metadataNameText, nameText } from "../text/escape.js";
 import { constantText } from "../text/printer/constants.js";
-import { functionHeaderText, indirectSymbolText, variableText } from "../text/printer/globals.js";
+import { functionHeaderText, globalText } from "../text/printer/globals.js";
 import { instructionText } from "../text/printer/instructions.js";
 import { metadataRef, nodeBody, recordText } from "../text/printer/metadata.js";
 import { moduleHeadText } from "../text/printer/module.js";
@@ -33,7 +33,7 @@ export class ChangeWriter extends Writer {
 
   constructor(module: Node | null, functions: Iterable<Node>) {
     super(module);
-    for (const fn of functions) for (const [node, label] of numberLocals(fn)) this.labels.set(node, label);
+    for (const fn of functions) numberLocals(fn, (node, slot) => this.labels.set(node, `%${slot}`));
     for (const [node, slot] of numberGlobals(this.globals)) this.labels.set(node, `@${slot}`);
     // Reading it numbers the metadata now, and not part-way through the changes.
     this.numbering;
@@ -107,10 +107,9 @@ export class ChangeWriter extends Writer {
       case "function":
         return functionHeaderText(this, target).replace(/^;.*\n| \{$/g, "");
       case "variable":
-        return variableText(this, target);
       case "alias":
       case "ifunc":
-        return indirectSymbolText(this, target);
+        return globalText(this, target);
       case "module": {
         const list = (nodes: readonly Metadata[]): string => nodes.map((node) => metadataRef(this, node)).join(", ");
         const named = Array.from(

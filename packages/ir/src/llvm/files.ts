@@ -10,7 +10,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { type ParseOptions, parseModule, printModule } from "../text/index.js";
+import { checkModule } from "../history/check-module.js";
+import { type ParseOptions, parseModule } from "../text/index.js";
+import { moduleBytes } from "../text/printer/module.js";
 import type { Module } from "../values/module.js";
 import { isBitcode } from "./bitcode.js";
 import { assemble, type BridgeOptions, parseViaLLVM } from "./bridge.js";
@@ -29,7 +31,12 @@ export function readModule(path: string, options: ReadOptions = {}): Module {
 
 /** Writes bitcode if `path` ends in `.bc`, and text otherwise. A failure leaves the old file as it was. */
 export function writeModule(module: Module, path: string, options: BridgeOptions = {}): void {
-  replaceFile(path, path.endsWith(".bc") ? assemble(module, options) : printModule(module));
+  replaceFile(path, path.endsWith(".bc") ? assemble(module, options) : printBytes(module));
+}
+
+/** @internal What `printModule` gives, without the way through a string. */
+export function printBytes(module: Module): Uint8Array {
+  return moduleBytes(checkModule(module));
 }
 
 /** @internal Writes beside the file and renames, so that no one sees half of it. */

@@ -13,5 +13,5 @@ export {
   runOpt,
 } from "./bridge.js";
 /** @internal For the command's other files. */
-export { type ReadOptions, readModule, replaceFile, writeModule } from "./files.js";
+export { printBytes, type ReadOptions, readModule, replaceFile, writeModule } from "./files.js";
 export { findTool, LLVMError, type LLVMTool, type ToolOptions } from "./tools.js";

@@ -268,12 +268,33 @@ export interface DISchema {
   readonly indexOf: ReadonlyMap<string, number>;
   /** The indices of the fields that may hold nodes, in operand order. */
   readonly operands: readonly number[];
+  /** The value of each field when the text leaves it out. */
+  readonly absent: readonly DIField["absent"][];
+  /** One bit for each field that the text must state. No node has more than 31 fields. */
+  readonly required: number;
+}
+
+export function schemaOf(kind: DIKind, fields: readonly DIField[], operands: readonly number[]): DISchema {
+  return {
+    kind,
+    fields,
+    indexOf: new Map(fields.map((entry, index) => [entry.name, index])),
+    operands,
+    absent: fields.map((entry) => entry.absent),
+    required: fields.reduce((bits, entry, index) => (entry.required ? bits | (1 << index) : bits), 0),
+  };
 }
 
 export const DI_SCHEMAS: ReadonlyMap<string, DISchema> = new Map(
   Object.entries<Row>(ROWS).map(([kind, { fields, operands }]) => {
-    const indexOf = new Map(fields.map((entry, index) => [entry.name, index]));
-    const order = operands.split(/\s+/).flatMap((entry) => indexOf.get(entry) ?? []);
-    return [kind, { kind: kind as DIKind, fields, indexOf, operands: order }];
+    const order = operands.split(/\s+/).map((entry) => fields.findIndex(({ name }) => name === entry));
+    return [
+      kind,
+      schemaOf(
+        kind as DIKind,
+        fields,
+        order.filter((index) => index >= 0),
+      ),
+    ];
   }),
 );

@@ -3,6 +3,7 @@
 /** A table of names. In its listing a name without `=number` has the number after its predecessor's. */
 export class Enumeration {
   private tables: { names: Map<number, string>; numbers: Map<string, number> } | null = null;
+  private readonly flagTexts = new Map<number, string>();
 
   constructor(
     readonly prefix: string,
@@ -17,9 +18,22 @@ export class Enumeration {
     return this.load().numbers.get(name);
   }
 
-  /** Every name with its number, in the listing's order. */
-  entries(): Iterable<[string, number]> {
-    return this.load().numbers;
+  /** The names of the flags in a value, and then the number that is left over, if any. */
+  splitFlags(value: number): (string | number)[] {
+    const parts: (string | number)[] = [];
+    let rest = value;
+    for (const [name, bits] of this.load().numbers) {
+      if (bits === 0 || (rest & bits) !== bits) continue;
+      parts.push(name);
+      rest = (rest & ~bits) >>> 0;
+    }
+    return rest !== 0 || parts.length === 0 ? [...parts, rest] : parts;
+  }
+
+  flagsText(value: number): string {
+    const text = this.flagTexts.get(value) ?? this.splitFlags(value).join(" | ");
+    this.flagTexts.set(value, text);
+    return text;
   }
 
   private load(): NonNullable<Enumeration["tables"]> {

@@ -5,7 +5,7 @@ import { IRError } from "../errors.js";
 import { metadataText } from "../text/print.js";
 import type { Value } from "../values/value.js";
 import { DI_SCHEMAS, type DIField, type DIKind, type DISchema } from "./di-schema.js";
-import { compactNumber, rangeProblem, splitFlags } from "./di-values.js";
+import { compactNumber, rangeProblem } from "./di-values.js";
 import { DW_ATE, DW_OP, type Enumeration } from "./dwarf.js";
 
 export type MDNodeKind = "tuple" | "DIExpression" | DIKind;
@@ -94,7 +94,9 @@ export class MDNode {
   distinct: boolean;
   /** @internal */
   values: readonly Stored[];
-  /** @internal The next uniqued node with the same hash. */
+  /** @internal Of a uniqued node's contents. */
+  hash: number;
+  /** @internal The next uniqued node in its bucket. */
   collision: MDNode | null;
   /** @internal The byte offset that it was parsed from, or -1. */
   pos: number;
@@ -113,6 +115,7 @@ export class MDNode {
     this.schema = schema;
     this.distinct = distinct;
     this.values = values;
+    this.hash = 0;
     this.collision = null;
     this.pos = -1;
   }
@@ -212,7 +215,7 @@ export class MDNode {
     if (field.type === "string") return (value as MDString | null)?.value ?? "";
     if (field.names === null || typeof value !== "number") return typeof value === "object" ? visible(value) : value;
     if (field.type === "enum") return field.names.nameOf(value) ?? value;
-    return value === 0 ? [] : splitFlags(field.names, value);
+    return value === 0 ? [] : field.names.splitFlags(value);
   }
 
   /** A debug-info node like this one but for some fields. It is distinct if this one is. */

@@ -35,7 +35,9 @@ const KIND: ChangeKind<[Map<string, number>, string], number | undefined> = {
 export class MetadataStore {
   private readonly strings = new Map<string, MDString>();
   private readonly values = new WeakMap<Node, ValueAsMetadata>();
-  private readonly nodes = new Map<number, MDNode>();
+  /** The uniqued nodes by hash, chained through `collision`. A `Map` takes several times the memory accesses. */
+  private buckets = new Array<MDNode | null>(64).fill(null);
+  private size = 0;
   private readonly wrappers = new WeakMap<Metadata, Node>();
   private readonly kinds = new Map(FIXED_KINDS.split(/\s+/).map((kind, id) => [kind, id]));
 
@@ -111,16 +113,35 @@ export class MetadataStore {
     return attachments.toSpliced(later < 0 ? attachments.length : later, 0, { kind, node });
   }
 
+  /** Makes room for that many more uniqued nodes. */
+  reserve(count: number): void {
+    const old = this.buckets;
+    if (this.size + count <= old.length) return;
+    this.buckets = new Array<MDNode | null>(2 ** Math.ceil(Math.log2(2 * (this.size + count)))).fill(null);
+    this.size = 0;
+    for (let node of old) {
+      while (node !== null) {
+        const next: MDNode | null = node.collision;
+        this.insert(node.hash, node);
+        node = next;
+      }
+    }
+  }
+
   private find(hash: number, kind: MDNodeKind, values: readonly Stored[]): MDNode | null {
-    for (let node = this.nodes.get(hash) ?? null; node !== null; node = node.collision) {
-      if (node.form === kind && sameValues(node.values, values)) return node;
+    for (let node = this.buckets[hash & (this.buckets.length - 1)]; node !== null; node = node.collision) {
+      if (node.hash === hash && node.form === kind && sameValues(node.values, values)) return node;
     }
     return null;
   }
 
   private insert(hash: number, node: MDNode): MDNode {
-    node.collision = this.nodes.get(hash) ?? null;
-    this.nodes.set(hash, node);
+    this.reserve(1);
+    const slot = hash & (this.buckets.length - 1);
+    node.hash = hash;
+    node.collision = this.buckets[slot];
+    this.buckets[slot] = node;
+    this.size++;
     return node;
   }
 }
@@ -131,17 +152,18 @@ function sameValues(a: readonly Stored[], b: readonly Stored[]): boolean {
 
 function hashOf(kind: MDNodeKind, values: readonly Stored[]): number {
   let hash = kind.length;
-  for (const value of values) {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
     const part = value === null ? -1 : typeof value === "object" ? value.id : foldNumber(value);
     hash = Math.imul(hash ^ part, 0x9e3779b1);
     hash ^= hash >>> 15;
   }
-  // Small integers are the fastest keys.
   return hash & 0x3fffffff;
 }
 
 function foldNumber(value: number | bigint | boolean): number {
-  return typeof value === "bigint" ? Number(value % 0x7fffffffn) : Number(value) % 0x7fffffff;
+  if (typeof value === "number") return value > 0x7fffffff ? value % 0x7fffffff : value;
+  return typeof value === "bigint" ? Number(value % 0x7fffffffn) : value ? 1 : 0;
 }
 
 export function attachmentOf(node: Node, kind: string): MDNode | null {

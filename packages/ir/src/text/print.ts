@@ -3,7 +3,7 @@
 import type { Graph } from "../core/graph.js";
 import { functionOf, GLOBAL, moduleOf, type Node } from "../core/node.js";
 import type { Metadata } from "../metadata/metadata.js";
-import { addBlockLines, functionText, indirectSymbolText, variableText } from "./printer/globals.js";
+import { globalText, putBlock, putFunction } from "./printer/globals.js";
 import { instructionText } from "./printer/instructions.js";
 import { metadataRef, nodeBody, recordText } from "./printer/metadata.js";
 import { moduleText } from "./printer/module.js";
@@ -46,18 +46,14 @@ export function nodeText(node: Node): string {
       return instructionText(w, node);
     case "record":
       return recordText(w, node);
-    case "block": {
-      const lines: string[] = [];
-      addBlockLines(w, node, lines);
-      return `${lines.join("\n")}\n`;
-    }
+    case "block":
+      return w.textOf(() => putBlock(w, node));
     case "function":
-      return functionText(w, node);
+      return w.textOf(() => putFunction(w, node));
     case "variable":
-      return variableText(w, node);
     case "alias":
     case "ifunc":
-      return indirectSymbolText(w, node);
+      return globalText(w, node);
     default:
       return w.typed(node);
   }

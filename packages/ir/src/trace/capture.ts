@@ -9,7 +9,7 @@ import { callData, gepData, globalData, isCall, moduleData } from "../core/paylo
 import { MDNode, type Metadata, type Stored } from "../metadata/metadata.js";
 import { metadataNameText } from "../text/escape.js";
 import { constantText } from "../text/printer/constants.js";
-import { functionHeaderText, indirectSymbolText, variableText } from "../text/printer/globals.js";
+import { functionHeaderText, globalText } from "../text/printer/globals.js";
 import { instructionText } from "../text/printer/instructions.js";
 import { metadataRef, nodeBody, recordText } from "../text/printer/metadata.js";
 import { moduleHeadText } from "../text/printer/module.js";
@@ -147,10 +147,9 @@ export class Capturer {
       case "function":
         return functionHeaderText(this.w, node);
       case "variable":
-        return variableText(this.w, node);
       case "alias":
       case "ifunc":
-        return indirectSymbolText(this.w, node);
+        return globalText(this.w, node);
       default:
         return "";
     }

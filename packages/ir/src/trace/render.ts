@@ -1,5 +1,5 @@
 import { nameText } from "../text/escape.js";
-import { labelLine } from "../text/printer/globals.js";
+import { predecessorsLead } from "../text/printer/globals.js";
 import { getChildren, type Snapshot, type SnapshotNode, type Template } from "./model.js";
 import { Names } from "./names.js";
 
@@ -62,9 +62,7 @@ export function renderSnapshot(snapshot: Snapshot): Rendering {
       text += ":";
       return;
     }
-    const preds = block.predecessors.map((id) => names.ref(id));
-    const whole = labelLine(`${spelling}:`, preds);
-    text += whole.slice(spelling.length, whole.length - preds.join(", ").length);
+    text += `:${predecessorsLead(spelling.length + 1, block.predecessors.length)}`;
     write(block.predecessors.flatMap((id, i) => (i === 0 ? [id] : [", ", id])));
   };
 

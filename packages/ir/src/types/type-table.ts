@@ -3,6 +3,7 @@ import type { Context } from "../context.js";
 import { fieldChange } from "../core/changes.js";
 import { IRError } from "../errors.js";
 import { MAX_ADDRESS_SPACE, MAX_ARRAY_LENGTH, MAX_INT_BITS, MAX_NESTING, MAX_VECTOR_LENGTH } from "../limits.js";
+import { Trie } from "../trie.js";
 import {
   ArrayType,
   FixedVectorType,
@@ -59,6 +60,8 @@ export class TypeTable {
   private readonly uniqued = new Map<string, Type>();
   private readonly ints = new Map<number, IntegerType>();
   private readonly pointers = new Map<number, PointerType>();
+  /** Without and with `...`. */
+  private readonly signatures = [new Trie<Type, FunctionType>(), new Trie<Type, FunctionType>()];
   private count = 0;
 
   constructor(private readonly context: Context) {}
@@ -88,6 +91,12 @@ export class TypeTable {
   }
 
   function(returnType: Type, params: readonly Type[], isVarArg: boolean): FunctionType {
+    const signature = this.signatures[isVarArg ? 1 : 0].at(returnType, params);
+    signature.value ??= this.newFunction(returnType, params, isVarArg);
+    return signature.value;
+  }
+
+  private newFunction(returnType: Type, params: readonly Type[], isVarArg: boolean): FunctionType {
     return this.unique(`${isVarArg ? "F" : "f"}${returnType.id}${this.key(params)}`, (id) => {
       checkParts([returnType], FunctionType.isValidReturnType, "a function's return type");
       checkParts(

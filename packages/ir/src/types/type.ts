@@ -90,7 +90,8 @@ export class Type {
 
   /** Whether it has a size in memory. */
   get isSized(): boolean {
-    return this.isSingleValue;
+    const { kind } = this;
+    return kind === "pointer" || kind === "integer" || this.isSingleValue;
   }
 
   /** Whether its size is a multiple of `vscale`. */

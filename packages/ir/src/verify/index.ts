@@ -1,5 +1,6 @@
 // The verifier. It changes nothing, accepts IR in any state, and goes on after a problem.
 
+import type { IdTable } from "../core/id-table.js";
 import { moduleOf, type Node } from "../core/node.js";
 import { fail } from "../values/checks.js";
 import { IRFunction } from "../values/function.js";
@@ -9,7 +10,6 @@ import { FunctionDebugCheck } from "./debug/function-check.js";
 import { checkModuleDebugInfo } from "./debug-info.js";
 import { checkFunctionHeader } from "./functions.js";
 import { checkGlobal } from "./globals.js";
-import type { IdSet } from "./id-set.js";
 import { MetadataWalk } from "./metadata-walk.js";
 import { checkModuleMetadata } from "./module-metadata.js";
 import type { Problem } from "./report.js";
@@ -21,7 +21,7 @@ export type { Problem } from "./report.js";
  * The metadata that `verifyFunction` found right, while nothing outside function bodies
  * has changed. Each function reaches most of a module's debug info, which would make a loop quadratic.
  */
-const vouched = new WeakMap<Node, { readonly stamp: number; readonly seen: IdSet }>();
+const vouched = new WeakMap<Node, { readonly stamp: number; readonly seen: IdTable }>();
 
 /** Every rule of LLVM IR that a module breaks, in the order of its text. It is valid if there are none. */
 export function verifyModule(module: Module): Problem[] {

@@ -1,10 +1,10 @@
 // What the rules share while one module or function is verified.
 
+import { IdTable } from "../core/id-table.js";
 import type { Node } from "../core/node.js";
 import { moduleData } from "../core/payloads.js";
 import { DataLayout } from "../types/data-layout.js";
 import { FlowGraph } from "./flow-graph.js";
-import { IdSet } from "./id-set.js";
 import { Report } from "./report.js";
 
 /** A rule gives the reason why it is broken, or null. */
@@ -14,13 +14,13 @@ export class Run extends Report {
   readonly layout: DataLayout;
   readonly triple: string;
   /** The metadata nodes that have been walked. */
-  readonly seen: IdSet;
-  readonly seenConstants = new IdSet();
+  readonly seen: IdTable;
+  readonly seenConstants = new IdTable();
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
   private graphOwner: Node | null = null;
   private graph: FlowGraph | null = null;
 
-  constructor(module: Node | null, seen = new IdSet()) {
+  constructor(module: Node | null, seen = new IdTable()) {
     super(module);
     this.layout = module === null ? new DataLayout() : moduleData(module).dataLayout;
     this.triple = module === null ? "" : moduleData(module).triple;

@@ -1,8 +1,9 @@
 import type { Attribute } from "../../attributes/attribute.js";
-import type { AttributeList } from "../../attributes/attribute-list.js";
+import { AttributeList } from "../../attributes/attribute-list.js";
 import { AttributeSet } from "../../attributes/attribute-set.js";
 import type { Node } from "../../core/node.js";
 import { type Draft, type GlobalData, globalData } from "../../core/payloads.js";
+import { Trie } from "../../trie.js";
 
 /** Function attributes as they are written: some spelled out, and some as `#0`. */
 export interface WrittenAttributes {
@@ -14,6 +15,14 @@ export interface WrittenAttributes {
 export class AttributeGroups {
   private readonly groups = new Map<number, Attribute[]>();
   private readonly users = new Map<WrittenAttributes, Node[]>();
+  private readonly lists = new Trie<AttributeSet, AttributeList>();
+
+  /** The attributes of a result and parameters. Most calls share their list with others. */
+  list(ret: AttributeSet, params: readonly AttributeSet[]): AttributeList {
+    const place = this.lists.at(ret, params);
+    place.value ??= new AttributeList(AttributeSet.EMPTY, ret, params);
+    return place.value;
+  }
 
   define(id: number, attributes: readonly Attribute[]): void {
     const group = this.groups.get(id) ?? [];
@@ -38,13 +47,17 @@ export class AttributeGroups {
       }
       const set = AttributeSet.of([...attributes, ...groups.flatMap((id) => this.groups.get(id) ?? [])]);
       const alignment = set.get("align")?.value;
+      const completed = new Map<AttributeList, AttributeList>();
       for (const node of users) {
         const data = globalData(node) as Draft<GlobalData> & { attributes: AttributeList };
         if (node.kind === "variable") data.variableAttributes = set;
         else if (node.kind === "function" && alignment !== undefined) {
           data.alignment = alignment;
           data.attributes = data.attributes.withFn(set.without("align"));
-        } else data.attributes = data.attributes.withFn(set);
+        } else {
+          if (!completed.has(data.attributes)) completed.set(data.attributes, data.attributes.withFn(set));
+          data.attributes = completed.get(data.attributes) as AttributeList;
+        }
       }
     }
   }

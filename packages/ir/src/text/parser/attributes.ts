@@ -22,6 +22,7 @@ import type { WrittenAttributes } from "./attribute-groups.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import { parseType } from "./types.js";
+import type { Word } from "./words.js";
 
 const NOTHING_CAPTURED: CaptureComponents = Object.freeze({ address: "none", provenance: "none" });
 
@@ -35,16 +36,25 @@ const OLD_MEMORY = new Map<string, MemoryEffects>([
   ["inaccessiblemem_or_argmemonly", memoryEffects("none", { argmem: "readwrite", inaccessiblemem: "readwrite" })],
 ]);
 
-/** What was made of one run of attributes, which recur throughout a file. */
-interface Memo {
-  parameter?: AttributeSet;
-  return?: AttributeSet;
-  function?: WrittenAttributes;
+/** What was made of a phrase that starts with attributes, as they recur throughout a file. */
+interface Run {
+  readonly set: AttributeSet;
+  readonly place: AttributePlace;
+  /** Where its last token lies in the phrase. */
+  readonly lastStart: number;
+  readonly lastEnd: number;
 }
 
-function memoSince(p: Parser, start: number): Memo {
-  const word = p.wordSince(start);
-  word.memo ??= {};
+/** What was made of some text before. */
+interface Memo {
+  parameter: AttributeSet | null;
+  return: AttributeSet | null;
+  function: WrittenAttributes | null;
+  run: Run | null;
+}
+
+function memoOf(word: Word): Memo {
+  word.memo ??= { parameter: null, return: null, function: null, run: null } satisfies Memo;
   return word.memo as Memo;
 }
 
@@ -73,16 +83,35 @@ function startsAttribute(p: Parser): boolean {
 export function parseValueAttributes(p: Parser, place: "parameter" | "return"): AttributeSet {
   if (!startsAttribute(p)) return AttributeSet.EMPTY;
   const { start } = p;
+  const phrase = p.phraseAhead();
+  const memo = memoOf(phrase);
+  const known = memo.run;
+  if (known !== null && known.place === place) {
+    p.resumeAfter(start + known.lastStart, start + known.lastEnd);
+    return known.set;
+  }
+  const set = parseRun(p, place);
+  // The phrase must hold the token that ended the run, or the mark that starts it.
+  const end = start + phrase.length;
+  if (p.end < end || p.start === end - 1) {
+    memo.run = { set, place, lastStart: p.previousStart - start, lastEnd: p.previousEnd - start };
+  }
+  return set;
+}
+
+function parseRun(p: Parser, place: "parameter" | "return"): AttributeSet {
+  const { start } = p;
   const attributes: Attribute[] = [];
   do attributes.push(parsePlaced(p, place, false));
   while (startsAttribute(p));
-  const memo = memoSince(p, start);
+  const memo = memoOf(p.wordSince(start));
   memo[place] ??= AttributeSet.of(attributes);
   return memo[place];
 }
 
 /** The attributes after the parameters of a function or a call, or in a group. Null if there are none. */
 export function parseFunctionAttributes(p: Parser, inGroup = false): WrittenAttributes | null {
+  if (p.token !== T.GROUP_ID && !startsAttribute(p) && (p.keyword.op !== null || p.token !== T.KEYWORD)) return null;
   const { start } = p;
   const attributes: Attribute[] = [];
   const groups: number[] = [];
@@ -100,7 +129,7 @@ export function parseFunctionAttributes(p: Parser, inGroup = false): WrittenAttr
   }
   if (p.start === start) return null;
   if (effects !== null) attributes.push({ kind: "memory", effects });
-  const memo = memoSince(p, start);
+  const memo = memoOf(p.wordSince(start));
   memo.function ??= { attributes, groups };
   return memo.function;
 }

@@ -35,7 +35,10 @@ export function parseCall(p: Parser, op: OpcodeInfo, tailKind: TailKind | null =
   const returnAttributes = parseValueAttributes(p, "return");
   const addressSpace = parseAddressSpace(p, p.layout.programAddressSpace);
   const stated = parseTypeOrVoid(p);
-  const callee = parseValue(p, p.graph.types.pointer(p.keyword.text === "asm" ? 0 : addressSpace));
+  const callee = parseValue(
+    p,
+    addressSpace === 0 || p.keyword.text === "asm" ? p.context.ptr : p.graph.types.pointer(addressSpace),
+  );
   const operands: Node[] = [];
   const params: AttributeSet[] = [];
   let attributed = returnAttributes.size > 0;
@@ -56,13 +59,13 @@ export function parseCall(p: Parser, op: OpcodeInfo, tailKind: TailKind | null =
     p.fail("a musttail call ends its arguments with '...' exactly if its function takes '...'");
   }
   p.close(T.RPAREN);
-  const functionType = stated.kind === "function" ? (stated as FunctionType) : impliedType(p, stated, operands, callee);
+  const functionType = stated.kind === "function" ? (stated as FunctionType) : impliedType(p, stated, operands);
   const numArgs = operands.length;
   const written = parseFunctionAttributes(p);
   const bundles = p.at(T.LBRACKET) ? parseBundles(p, operands) : NO_BUNDLES;
   if (op.terminator) parseDestinations(p, op, operands);
   operands.push(callee);
-  const attributes = attributed ? new AttributeList(AttributeSet.EMPTY, returnAttributes, params) : AttributeList.EMPTY;
+  const attributes = attributed ? p.groups.list(returnAttributes, params) : AttributeList.EMPTY;
   const node = make(p, op, functionType.returnType, operands, {
     functionType,
     callingConv,
@@ -75,24 +78,11 @@ export function parseCall(p: Parser, op: OpcodeInfo, tailKind: TailKind | null =
   return node;
 }
 
-/** Most calls state only their result type, and most of those match a callee that is known already. */
-function impliedType(p: Parser, result: Type, args: readonly Node[], callee: Node): FunctionType {
-  if (callee.kind === "function") {
-    const type = globalData(callee).valueType as FunctionType;
-    const { returnType, params, isVarArg } = type;
-    if (
-      returnType === result &&
-      !isVarArg &&
-      params.length === args.length &&
-      args.every((arg, i) => arg.type === params[i])
-    )
-      return type;
-  }
-  return p.graph.types.function(
-    result,
-    args.map((arg) => arg.type),
-    false,
-  );
+/** Most calls state only their result type. */
+function impliedType(p: Parser, result: Type, args: readonly Node[]): FunctionType {
+  const params: Type[] = [];
+  for (let i = 0; i < args.length; i++) params.push(args[i].type);
+  return p.graph.types.function(result, params, false);
 }
 
 // '[' (string '(' arguments ')') separated by commas ']'

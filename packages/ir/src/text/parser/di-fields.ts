@@ -1,13 +1,13 @@
 // The fields of debug-info nodes that are not references, and the rules that tie fields together.
 
-import { DI_SCHEMAS, type DIField, type DISchema } from "../../metadata/di-schema.js";
+import { DI_SCHEMAS, type DIField, type DISchema, schemaOf } from "../../metadata/di-schema.js";
 import { compactNumber, rangeProblem } from "../../metadata/di-values.js";
 import { DISP_FLAGS, DW_ATE, DW_OP, DW_VIRTUALITY, type Enumeration } from "../../metadata/dwarf.js";
 import { MDNode, type Stored } from "../../metadata/metadata.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 
-const spFlag = (name: string): number => DISP_FLAGS.numberOf(`DISPFlag${name}`) as number;
+const spFlag = (name: string): number => DISP_FLAGS.numberOf(name) as number;
 
 /** Before `spFlags`, a subprogram had a field for each of its flags. They are read after its own fields. */
 function oldSubprogramFields(schema: DISchema): DISchema {
@@ -23,7 +23,7 @@ function oldSubprogramFields(schema: DISchema): DISchema {
     like("isOptimized", "keyInstructions"),
     like("virtuality", "line", { type: "enum", names: DW_VIRTUALITY, bits: 2 }),
   ];
-  return { ...schema, fields, indexOf: new Map(fields.map(({ name }, index) => [name, index])) };
+  return schemaOf(schema.kind, fields, schema.operands);
 }
 
 const SUBPROGRAM = DI_SCHEMAS.get("DISubprogram") as DISchema;
@@ -70,6 +70,7 @@ export function parsePlainField(p: Parser, field: DIField): Stored {
 // '(' (operation | encoding | number) separated by commas ')'
 export function parseExpressionElements(p: Parser): Stored[] {
   p.expect(T.LPAREN);
+  if (p.eat(T.RPAREN)) return [];
   return p.list(T.RPAREN, () => {
     if (p.at(T.INTEGER)) return compactNumber(p.unsigned64("an element"));
     const { text } = p.keyword;
@@ -80,24 +81,32 @@ export function parseExpressionElements(p: Parser): Stored[] {
   });
 }
 
-/** Checks and completes the values of a node, of which those not given are undefined. */
+/** Checks and completes the values of a node. `given` has a bit for each field that the text states. */
 export function completeFields(
   p: Parser,
   schema: DISchema,
-  given: (Stored | undefined)[],
+  values: Stored[],
+  given: number,
   distinct: boolean,
   at: number,
 ): Stored[] {
-  const { fields, indexOf, kind } = writtenSchema(schema);
-  const has = (name: string): boolean => given[indexOf.get(name) as number] !== undefined;
-  const values = fields.map((field, i) => {
-    const value = given[i];
-    return value !== undefined
-      ? value
-      : field.required
-        ? p.fail(`a ${kind} needs the field '${field.name}'`, at)
-        : field.absent;
-  });
+  const missing = schema.required & ~given;
+  if (missing !== 0) {
+    p.fail(`a ${schema.kind} needs the field '${schema.fields[31 - Math.clz32(missing & -missing)].name}'`, at);
+  }
+  return schema.kind === "DILocation" ? values : tieFields(p, schema, values, given, distinct, at);
+}
+
+function tieFields(
+  p: Parser,
+  schema: DISchema,
+  values: Stored[],
+  given: number,
+  distinct: boolean,
+  at: number,
+): Stored[] {
+  const { indexOf, kind } = writtenSchema(schema);
+  const has = (name: string): boolean => (given & (1 << (indexOf.get(name) as number))) !== 0;
   const get = (name: string): Stored => values[indexOf.get(name) as number];
 
   let problem: string | false = false;
@@ -105,14 +114,14 @@ export function completeFields(
     const slot = indexOf.get("spFlags") as number;
     if (!has("spFlags")) {
       const old =
-        (get("isLocal") ? spFlag("LocalToUnit") : 0) |
-        (get("isDefinition") ? spFlag("Definition") : 0) |
-        (get("isOptimized") ? spFlag("Optimized") : 0);
+        (get("isLocal") ? spFlag("DISPFlagLocalToUnit") : 0) |
+        (get("isDefinition") ? spFlag("DISPFlagDefinition") : 0) |
+        (get("isOptimized") ? spFlag("DISPFlagOptimized") : 0);
       values[slot] = old | (get("virtuality") as number);
     }
     problem =
       !distinct &&
-      ((values[slot] as number) & spFlag("Definition")) !== 0 &&
+      ((values[slot] as number) & spFlag("DISPFlagDefinition")) !== 0 &&
       "a DISubprogram that is a definition must be distinct";
     values.length = schema.fields.length;
   } else if (kind === "DICompileUnit" || kind === "DIAssignID") {

@@ -1,8 +1,7 @@
-import { AttributeList } from "../../attributes/attribute-list.js";
-import { AttributeSet } from "../../attributes/attribute-set.js";
+import type { AttributeSet } from "../../attributes/attribute-set.js";
 import { linkNew } from "../../core/build.js";
 import { initOperands, type Node, newNode } from "../../core/node.js";
-import { FUNCTION_SLOTS, UNNAMED_ADDRS } from "../../core/payloads.js";
+import { FUNCTION_SLOTS, slotIndex, UNNAMED_ADDRS } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
 import type { Type } from "../../types/type.js";
 import { parseCallingConv, parseFunctionAttributes, parseValueAttributes } from "./attributes.js";
@@ -17,11 +16,13 @@ import { parseAddressSpace, parseKey, parseType, parseTypeOrVoid } from "./types
 import { parseUseListOrder } from "./use-list-order.js";
 import { parseTypedConstant } from "./values.js";
 
-interface Parameter {
-  readonly at: number;
-  readonly type: Type;
-  readonly attributes: AttributeSet;
-  readonly key: Key | null;
+/** One entry in each list for each parameter. */
+interface Parameters {
+  readonly places: number[];
+  readonly types: Type[];
+  readonly attributes: AttributeSet[];
+  readonly keys: (Key | null)[];
+  isVarArg: boolean;
 }
 
 const startsLocal = (p: Parser): boolean => p.token === T.LOCAL || p.token === T.LOCAL_ID;
@@ -58,25 +59,16 @@ function parseHeader(p: Parser, defined: boolean, at: number): Node {
   const linkageAt = p.start;
   const data = parseLinkage(p);
   const { linkage } = data;
-  const fits = defined
-    ? !["extern_weak", "common", "appending"].includes(linkage)
-    : linkage === "external" || linkage === "extern_weak";
+  const weak = linkage === "extern_weak";
+  const fits = defined ? !weak && linkage !== "common" && linkage !== "appending" : weak || linkage === "external";
   if (!fits) p.fail(`a function's ${defined ? "definition" : "declaration"} cannot be ${linkage}`, linkageAt);
   data.callingConv = parseCallingConv(p);
   const returnAttributes = parseValueAttributes(p, "return");
   const result = parseTypeOrVoid(p);
   const key = p.at(T.GLOBAL) || p.at(T.GLOBAL_ID) ? parseKey(p) : p.expected("the function's name, such as @f");
-  const [parameters, isVarArg] = parseParameters(p);
-  data.valueType = p.graph.types.function(
-    result,
-    parameters.map(({ type }) => type),
-    isVarArg,
-  );
-  data.attributes = new AttributeList(
-    AttributeSet.EMPTY,
-    returnAttributes,
-    parameters.map(({ attributes }) => attributes),
-  );
+  const parameters = parseParameters(p);
+  data.valueType = p.graph.types.function(result, parameters.types, parameters.isVarArg);
+  data.attributes = p.groups.list(returnAttributes, parameters.attributes);
   data.unnamedAddr = p.eatOneOf(UNNAMED_ADDRS);
   const fn = p.globals.define(key, "function", parseAddressSpace(p, p.layout.programAddressSpace), data, at);
   p.groups.give(fn, parseFunctionAttributes(p));
@@ -85,43 +77,45 @@ function parseHeader(p: Parser, defined: boolean, at: number): Node {
   data.comdat = parseComdatUse(p, key);
   if (p.eatWord("align")) data.alignment = p.alignment();
   if (p.eatWord("gc")) data.gc = p.string() || null;
-  const [prefix, prologue, personality] = (["prefix", "prologue", "personality"] as const).map((slot) => {
-    if (!p.eatWord(slot)) return [];
-    fn.flags |= FUNCTION_SLOTS[slot];
-    return [parseTypedConstant(p)];
-  });
-  initOperands(fn, [...personality, ...prefix, ...prologue]);
+  if (p.token === T.KEYWORD) parseSlots(p, fn);
   linkNew(fn, p.module);
 
   p.locals.begin(fn);
-  for (const [i, arg] of scopeOf(fn).args.entries()) {
-    arg.pos = parameters[i].at;
-    p.locals.define(parameters[i].key, arg, arg.pos);
+  const { args } = scopeOf(fn);
+  for (let i = 0; i < args.length; i++) {
+    args[i].pos = parameters.places[i];
+    p.locals.define(parameters.keys[i], args[i], args[i].pos);
   }
   return fn;
 }
 
+// ('prefix' constant)? ('prologue' constant)? ('personality' constant)?
+function parseSlots(p: Parser, fn: Node): void {
+  const operands: Node[] = [];
+  for (const slot of ["prefix", "prologue", "personality"] as const) {
+    if (!p.eatWord(slot)) continue;
+    fn.flags |= FUNCTION_SLOTS[slot];
+    operands.splice(slotIndex(fn, slot), 0, parseTypedConstant(p));
+  }
+  initOperands(fn, operands);
+}
+
 // '(' (type attributes name?) separated by commas, and then '...'? ')'
-function parseParameters(p: Parser): [Parameter[], boolean] {
-  const parameters: Parameter[] = [];
-  let isVarArg = false;
+function parseParameters(p: Parser): Parameters {
+  const parameters: Parameters = { places: [], types: [], attributes: [], keys: [], isVarArg: false };
   p.expect(T.LPAREN);
   if (!p.at(T.RPAREN)) {
     do {
-      isVarArg = p.eat(T.DOTS);
-      if (isVarArg) break;
-      const at = p.start;
-      const type = parseType(p);
-      parameters.push({
-        at,
-        type,
-        attributes: parseValueAttributes(p, "parameter"),
-        key: startsLocal(p) ? parseKey(p) : null,
-      });
+      parameters.isVarArg = p.eat(T.DOTS);
+      if (parameters.isVarArg) break;
+      parameters.places.push(p.start);
+      parameters.types.push(parseType(p));
+      parameters.attributes.push(parseValueAttributes(p, "parameter"));
+      parameters.keys.push(startsLocal(p) ? parseKey(p) : null);
     } while (p.eat(T.COMMA));
   }
   p.close(T.RPAREN);
-  return [parameters, isVarArg];
+  return parameters;
 }
 
 // label? (record* ('%' name '=')? instruction)* up to a terminator
@@ -140,7 +134,7 @@ function parseBlock(p: Parser): void {
     node.pos = at;
     linkNew(node, block);
     p.expansions.place(node);
-    if (node.type.kind !== "void") p.locals.define(key, node, at);
+    if (node.type !== p.context.void) p.locals.define(key, node, at);
     else if (key !== null) p.fail(`this ${node.op.name} has no result, so it cannot have a name`, at);
     if (node.op.terminator) return;
   }

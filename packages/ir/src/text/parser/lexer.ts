@@ -1,34 +1,41 @@
 import { MAX_INT_BITS } from "../../limits.js";
 import { toBinary } from "../bytes.js";
+import {
+  BACKSLASH,
+  CLASSES,
+  DIGIT,
+  DOT,
+  ESCAPE,
+  HASH_MASK,
+  HEX,
+  IN_KEYWORD,
+  IN_NAME,
+  isDigit,
+  MINUS,
+  NEWLINE,
+  PLUS,
+  PUNCTUATION,
+  QUOTE,
+  RETURN,
+  SPACE,
+  ZERO,
+} from "../characters.js";
 import { ParseError } from "../diagnostic.js";
 import type { SourceText } from "../source-text.js";
 import { TRUNCATED } from "./input.js";
 import * as T from "./tokens.js";
-import { HASH_MASK, type Word, WordTable } from "./words.js";
-
-// What a byte may be part of.
-const DIGIT = 1;
-const HEX = 2;
-const IN_KEYWORD = 4;
-const IN_NAME = 8;
-const PUNCTUATION = 16;
-
-const CLASSES = new Uint8Array(256).map((_, byte) => {
-  const tests = [/\d/, /[\da-fA-F]/, /\w/, /[-\w$.]/, /[()*,:<=>[\]{|}]/];
-  return tests.reduce((bits, test, bit) => bits | (Number(test.test(String.fromCharCode(byte))) << bit), 0);
-});
+import { type Keyword, NO_KEYWORD, type Word, WordTable } from "./words.js";
 
 const code = (character: string): number => character.charCodeAt(0);
-const [NEWLINE, RETURN, SPACE, QUOTE, BACKSLASH, MINUS, PLUS, DOT, ZERO] = Array.from('\n\r "\\-+.0', code);
-const ESCAPE = 0x1b;
 
 /** Up to this many digits, a `number` is exact. */
 const SAFE_DIGITS = 15;
 const MAX_DIGITS = Math.ceil(MAX_INT_BITS * Math.log10(2));
+const MAX_PHRASE = 160;
 const MAX_ID = 2 ** 32 - 1;
 
 /** Splits bytes into tokens. The current token is in the fields, so reading one allocates nothing. */
-export class Lexer {
+export abstract class Lexer {
   protected readonly bytes: Uint8Array;
   /** A typed array's `length` is a call until the code is optimized. */
   private readonly length: number;
@@ -41,8 +48,13 @@ export class Lexer {
   previousEnd = 0;
   /** Of a keyword, name, label or string. */
   word: Word;
-  /** Of an integer or a numbered name. It is rounded if `big` is set. */
-  number = 0;
+  /** The meaning of the current token as a keyword. Its text is empty for any other token. */
+  keyword: Keyword = NO_KEYWORD;
+  /**
+   * Of an integer or a numbered name. It is rounded if `big` is set. It starts as no number, or else the
+   * first large one would change this object's shape, and V8 would discard all code that it had optimized.
+   */
+  number = null as unknown as number;
   big: bigint | null = null;
 
   constructor(readonly source: SourceText) {
@@ -50,6 +62,8 @@ export class Lexer {
     this.length = source.bytes.length;
     this.word = this.words.internRange(this.bytes, 0, 0);
   }
+
+  protected abstract classify(word: Word): Keyword;
 
   fail(message: string, at = this.start): never {
     throw new ParseError(message, this.source.locate(at));
@@ -69,20 +83,61 @@ export class Lexer {
     return this.words.internRange(this.bytes, start, this.previousEnd);
   }
 
+  /**
+   * The word for all from the current token through the next `%`, `@` or line end, or `,` or `)` outside
+   * parentheses. It is empty if that is far away.
+   */
+  phraseAhead(): Word {
+    const { bytes, start } = this;
+    const limit = Math.min(start + MAX_PHRASE, this.length);
+    let hash = 0;
+    for (let at = start, depth = 0; at < limit; at++) {
+      const byte = bytes[at];
+      hash = (hash * 33 + byte) & HASH_MASK;
+      if (byte > 0x40) continue;
+      if (byte === T.LPAREN) depth++;
+      else if (byte === T.RPAREN && depth > 0) depth--;
+      else if (
+        byte === 0x25 ||
+        byte === 0x40 ||
+        byte === NEWLINE ||
+        byte === T.RPAREN ||
+        (byte === T.COMMA && depth === 0)
+      ) {
+        return this.words.intern(bytes, start, at + 1, hash);
+      }
+    }
+    return this.words.internRange(bytes, start, start);
+  }
+
+  /** Goes on after the token that lies between two offsets. */
+  resumeAfter(start: number, end: number): void {
+    this.start = start;
+    this.end = end;
+    this.advance();
+  }
+
   advance(): void {
     const { bytes, length } = this;
     let at = this.end;
     this.previousStart = this.start;
     this.previousEnd = at;
+    this.keyword = NO_KEYWORD;
     for (; at < length; at++) {
       const byte = bytes[at];
       if (byte === SPACE || byte === NEWLINE) continue;
+      const kind = CLASSES[byte];
+      this.start = at;
+      if (kind === PUNCTUATION) {
+        this.end = at + 1;
+        this.token = byte;
+        return;
+      }
       if (byte === 0x3b) {
         while (at < length && bytes[at] !== NEWLINE && bytes[at] !== RETURN) at++;
       } else if (byte === 0x2f) at = this.blockCommentEnd(at);
-      else if (byte !== RETURN && byte !== 9 && byte !== 0) {
-        this.start = at;
-        this.token = this.scan(byte, at);
+      else if (byte > RETURN || (byte !== RETURN && byte !== 9 && byte !== 0)) {
+        this.token = (kind & (IN_KEYWORD | DIGIT)) === IN_KEYWORD ? this.scanKeyword(at) : this.scan(byte, at);
         return;
       }
     }
@@ -92,13 +147,7 @@ export class Lexer {
   }
 
   private scan(byte: number, at: number): number {
-    const kind = CLASSES[byte];
-    if (kind === PUNCTUATION) {
-      this.end = at + 1;
-      return byte;
-    }
-    if ((kind & DIGIT) !== 0) return this.scanNumber(at);
-    if ((kind & IN_KEYWORD) !== 0) return this.scanKeyword(at);
+    if (isDigit(byte)) return this.scanNumber(at);
     switch (byte) {
       case 0x25:
         return this.scanName(at + 1, T.LOCAL);
@@ -186,7 +235,13 @@ export class Lexer {
       const labelEnd = this.skip(end, IN_NAME);
       if (this.peek(labelEnd) === T.COLON) return this.label(start, labelEnd);
     }
-    return this.peek(start + 1) === ZERO && /^[us]0x[\da-fA-F]+$/.test(this.word.text) ? this.hexInteger() : T.KEYWORD;
+    const { word } = this;
+    if (word.keyword === null) {
+      if (/^[us]0x[\da-fA-F]+$/.test(word.text)) return this.hexInteger();
+      word.keyword = this.classify(word);
+    }
+    this.keyword = word.keyword;
+    return T.KEYWORD;
   }
 
   /** `u0x…`, or `s0x…`, whose highest set bit is its sign. */

@@ -11,13 +11,13 @@ export class LocalTable {
   fn: Node | null = null;
   private numbered: (Node | undefined)[] = [];
   private nextNumber = 0;
-  private readonly named: Word[] = [];
+  private named: Word[] = [];
   /** What was used before its definition. A block stays itself; a value is a placeholder until then. */
-  private readonly forward: [Node, Key][] = [];
+  private forward: { readonly node: Node; readonly key: Key }[] = [];
   /** Blocks whose address was taken before their function's body came. */
   private readonly promised = new Map<Node, Map<Key, Node>>();
-  /** The numbered blocks of the functions that are complete. */
-  private readonly numberedBlocks = new Map<Node, Map<number, Node>>();
+  /** The numbered locals of each function, for the blocks among them. */
+  private readonly earlier = new Map<Node, readonly (Node | undefined)[]>();
 
   constructor(private readonly p: Parser) {}
 
@@ -25,12 +25,14 @@ export class LocalTable {
     this.fn = fn;
     this.numbered = [];
     this.nextNumber = 0;
+    this.earlier.set(fn, this.numbered);
+    if (this.promised.size === 0) return;
     for (const [key, block] of this.promised.get(fn) ?? []) this.await(key, block);
     this.promised.delete(fn);
   }
 
   end(): void {
-    for (const [node, key] of this.forward) {
+    for (const { node, key } of this.forward) {
       if (this.find(key) === node && node.parent === null) {
         this.p.fail(
           `${node.kind === "block" ? "the block " : ""}%${keyText(key)} is never defined in this function`,
@@ -39,8 +41,8 @@ export class LocalTable {
       }
     }
     for (const word of this.named) word.local = null;
-    this.named.length = 0;
-    this.forward.length = 0;
+    this.named = [];
+    this.forward = [];
     this.fn = null;
   }
 
@@ -71,8 +73,6 @@ export class LocalTable {
     block.pos = at;
     this.bind(key, block);
     linkNew(block, fn);
-    if (typeof key === "number")
-      this.numberedBlocks.set(fn, (this.numberedBlocks.get(fn) ?? new Map()).set(key, block));
     return block;
   }
 
@@ -80,7 +80,7 @@ export class LocalTable {
   blockOf(fn: Node, key: Key, at: number): Node {
     if (fn === this.fn) return this.use(key, this.p.context.label, at);
     if (fn.first !== null) {
-      const found = typeof key === "number" ? this.numberedBlocks.get(fn)?.get(key) : lookupName(fn, key.text);
+      const found = typeof key === "number" ? this.earlier.get(fn)?.[key] : lookupName(fn, key.text);
       return found?.kind === "block" ? found : this.p.fail(`that function has no block %${keyText(key)}`, at);
     }
     const blocks = this.promised.get(fn) ?? new Map<Key, Node>();
@@ -112,7 +112,7 @@ export class LocalTable {
 
   private await(key: Key, node: Node): void {
     this.bind(key, node);
-    this.forward.push([node, key]);
+    this.forward.push({ node, key });
   }
 
   private claim(given: Key | null, at: number): Key {

@@ -4,6 +4,7 @@ import { compactNumber } from "../../metadata/di-values.js";
 import type { Attachment, MDNode, Metadata, Stored } from "../../metadata/metadata.js";
 import { bitWidthOf } from "../../types/elements.js";
 import { printsTyped } from "../typed-fields.js";
+import { isDebugKind } from "../upgrade/debug-info.js";
 import {
   completeFields,
   parseExpressionElements,
@@ -65,7 +66,7 @@ export function parseMetadata(p: Parser, local: boolean): Metadata {
 }
 
 export function startsArgList(p: Parser): boolean {
-  return p.at(T.METADATA) && p.word.text === "DIArgList";
+  return p.at(T.METADATA) && p.word.symbol === "DIArgList";
 }
 
 // '!DIArgList' '(' values ')'
@@ -78,9 +79,11 @@ export function parseArgList(p: Parser): Node[] {
 /** Reads `!kind !node`, and attaches it. Call `sortAttachments` after the last one. */
 export function parseAttachment(p: Parser, owner: Node): void {
   if (!p.at(T.METADATA)) p.expected("a metadata attachment, such as !dbg !0");
-  const kind = p.word.text;
+  const kind = p.word.symbol;
   p.advance();
   const node = parseNode(p);
+  if (kind === "tbaa" && owner.kind === "instruction") p.sightings.tagged.push(owner);
+  p.sightings.debugInfo ||= isDebugKind(kind);
   if (kind === "dbg" && owner.kind === "instruction") owner.dbg = node;
   else {
     // Kinds print in the order in which they were first met.
@@ -94,6 +97,8 @@ export function parseAttachment(p: Parser, owner: Node): void {
 export function sortAttachments(owner: Node): void {
   const { attachments, graph } = owner;
   if (attachments === null || attachments.length < 2) return;
+  const rank = (index: number): number => graph.metadata.kindId(attachments[index].kind);
+  if (attachments.every((_, i) => i === 0 || rank(i - 1) < rank(i))) return;
   const kept =
     owner.kind === "instruction" ? new Map(attachments.map((entry) => [entry.kind, entry])).values() : attachments;
   owner.attachments = [...kept].sort((a, b) => graph.metadata.kindId(a.kind) - graph.metadata.kindId(b.kind));
@@ -104,11 +109,11 @@ function parseNodeBody(p: Parser, id: number | null, distinct: boolean, at: numb
   p.enter();
   let node: MDNode;
   if (!p.at(T.METADATA)) node = p.metadata.define(id, "tuple", null, parseOperands(p), distinct, at);
-  else if (p.word.text === "DIExpression") {
+  else if (p.word.symbol === "DIExpression") {
     p.advance();
     node = p.metadata.define(id, "DIExpression", null, parseExpressionElements(p), false, at);
   } else {
-    const name = p.word.text;
+    const name = p.word.symbol;
     const schema =
       DI_SCHEMAS.get(name) ??
       p.fail(
@@ -117,14 +122,8 @@ function parseNodeBody(p: Parser, id: number | null, distinct: boolean, at: numb
           : `there is no kind of node named ${name}`,
       );
     p.advance();
-    node = p.metadata.define(
-      id,
-      schema.kind,
-      schema,
-      completeFields(p, schema, parseFields(p, writtenSchema(schema)), distinct, at),
-      distinct,
-      at,
-    );
+    p.sightings.debugInfo = true;
+    node = p.metadata.define(id, schema.kind, schema, parseFields(p, schema, distinct, at), distinct, at);
   }
   p.leave();
   return node;
@@ -136,21 +135,24 @@ function parseOperands(p: Parser): Stored[] {
 }
 
 // '(' (name ':' value) separated by commas ')'
-function parseFields(p: Parser, { kind, fields, indexOf }: DISchema): (Stored | undefined)[] {
-  const values = new Array<Stored | undefined>(fields.length).fill(undefined);
+function parseFields(p: Parser, schema: DISchema, distinct: boolean, at: number): Stored[] {
+  const { kind, fields, indexOf, absent } = writtenSchema(schema);
+  const values: Stored[] = absent.slice();
+  let given = 0;
   p.expect(T.LPAREN);
   if (!p.at(T.RPAREN)) {
     do {
       if (!p.at(T.LABEL)) p.expected("a field's name and ':'");
-      const name = p.word.text;
+      const name = p.word.symbol;
       const index = indexOf.get(name) ?? p.fail(`a ${kind} has no field '${name}'`);
-      if (values[index] !== undefined) p.fail(`the field '${name}' is given twice`);
+      if ((given & (1 << index)) !== 0) p.fail(`the field '${name}' is given twice`);
+      given |= 1 << index;
       p.advance();
       values[index] = parseField(p, kind, fields[index]);
     } while (p.eat(T.COMMA));
   }
   p.close(T.RPAREN);
-  return values;
+  return completeFields(p, schema, values, given, distinct, at);
 }
 
 function parseField(p: Parser, kind: DIKind, field: DIField): Stored {

@@ -11,6 +11,7 @@ import { FLOAT_FORMATS } from "../../types/float-format.js";
 import type { PrimitiveKind, Type } from "../../types/type.js";
 import type { Diagnostic } from "../diagnostic.js";
 import type { SourceText } from "../source-text.js";
+import type { Sightings } from "../upgrade/index.js";
 import { AttributeGroups } from "./attribute-groups.js";
 import { Expansions } from "./expansions.js";
 import { GlobalTable } from "./global-table.js";
@@ -20,9 +21,8 @@ import { LocalTable } from "./local-table.js";
 import { MetadataTable } from "./metadata-table.js";
 import * as T from "./tokens.js";
 import { TypeNames } from "./type-names.js";
-import type { Keyword } from "./words.js";
+import type { Keyword, Word } from "./words.js";
 
-const NO_KEYWORD: Keyword = { text: "", type: null, op: null, flag: 0, attribute: null, callingConv: null };
 const PRIMITIVES = ["void", "label", "metadata", "token", "x86_amx", ...Object.keys(FLOAT_FORMATS)];
 const MAX_SHOWN = 40;
 
@@ -43,6 +43,8 @@ export class Parser extends Lexer {
   readonly argLists: Node[] = [];
   /** Where the first debug record is, or -1. */
   firstRecord = -1;
+  /** What the upgrade would otherwise have to look for in every instruction. */
+  readonly sightings: Sightings = { tagged: [], debugInfo: false };
   private depth = 0;
 
   constructor(
@@ -83,11 +85,6 @@ export class Parser extends Lexer {
     this.advance();
   }
 
-  /** The meaning of the current token as a keyword. Its text is empty for any other token. */
-  get keyword(): Keyword {
-    return this.token === T.KEYWORD ? (this.word.keyword ?? this.classify()) : NO_KEYWORD;
-  }
-
   eatWord(text: string): boolean {
     if (this.keyword.text !== text) return false;
     this.advance();
@@ -100,7 +97,7 @@ export class Parser extends Lexer {
 
   eatOneOf<Choice extends string>(choices: readonly Choice[]): Choice | null {
     const { text } = this.keyword;
-    if (!choices.includes(text as Choice)) return null;
+    if (text === "" || !choices.includes(text as Choice)) return null;
     this.advance();
     return text as Choice;
   }
@@ -178,16 +175,14 @@ export class Parser extends Lexer {
     this.depth--;
   }
 
-  private classify(): Keyword {
-    // A property key is an interned string, which compares with a literal by address.
-    const [text] = Object.keys({ [this.word.text]: 0 });
+  protected classify({ symbol: text }: Word): Keyword {
     const { types } = this.graph;
     const flag = Object.hasOwn(FLAG_BITS, text) ? FLAG_BITS[text as IRFlag] : text === "fast" ? FAST : 0;
     let type: Type | null = null;
     if (/^i\d+$/.test(text)) type = types.int(Number(text.slice(1)));
     else if (PRIMITIVES.includes(text)) type = types.primitive(text as PrimitiveKind);
     else if (text === "ptr") type = this.context.ptr;
-    this.word.keyword = {
+    return {
       text,
       type,
       op: Object.hasOwn(OPCODES, text) ? OPCODES[text as Opcode] : null,
@@ -195,6 +190,5 @@ export class Parser extends Lexer {
       attribute: ATTRIBUTE_KINDS.get(text) ?? null,
       callingConv: CALLING_CONVS.numberOf(text) ?? (/^cc\d+$/.test(text) ? Number(text.slice(2)) : null),
     };
-    return this.word.keyword;
   }
 }

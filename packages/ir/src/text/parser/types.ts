@@ -29,7 +29,7 @@ export function parseAddressSpace(p: Parser, absent: number): number {
 export function parseType(p: Parser): Type {
   const at = p.start;
   const type = parseTypeOrVoid(p);
-  return type.kind === "void" ? p.fail("only a function's result can have type void", at) : type;
+  return type === p.context.void ? p.fail("only a function's result can have type void", at) : type;
 }
 
 // base ('*' | addrspace '*' | '(' parameters ')')*
@@ -38,8 +38,8 @@ export function parseTypeOrVoid(p: Parser): Type {
   if (type === null) type = parseCompositeType(p);
   else {
     p.advance();
-    if (type.kind === "pointer") {
-      if (p.token === T.KEYWORD) type = p.graph.types.pointer(parseAddressSpace(p, 0));
+    if (type === p.context.ptr) {
+      if (p.keyword.text === "addrspace") type = p.graph.types.pointer(parseAddressSpace(p, 0));
       if (p.token === T.STAR) p.fail("'ptr' is a pointer already; drop the '*'");
     }
   }

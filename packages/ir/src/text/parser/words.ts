@@ -6,6 +6,7 @@ import type { Node } from "../../core/node.js";
 import type { OpcodeInfo } from "../../instructions/opcodes.js";
 import type { Type } from "../../types/type.js";
 import { decodeText } from "../bytes.js";
+import { HASH_MASK } from "../characters.js";
 
 /** What a word means as a keyword. */
 export interface Keyword {
@@ -18,8 +19,11 @@ export interface Keyword {
   readonly callingConv: number | null;
 }
 
+export const NO_KEYWORD: Keyword = { text: "", type: null, op: null, flag: 0, attribute: null, callingConv: null };
+
 export class Word {
   private decoded: string | null = null;
+  private interned: string | null = null;
   keyword: Keyword | null = null;
   /** What `%word` is in the function that is being parsed. */
   local: Node | null = null;
@@ -42,10 +46,13 @@ export class Word {
     this.decoded ??= decodeText(this.content);
     return this.decoded;
   }
-}
 
-/** A hash is `(hash * 33 + byte) & HASH_MASK`, byte by byte. It stays a small integer, which even unoptimized code handles fast. */
-export const HASH_MASK = 0x1ffffff;
+  /** The text as a property key, which V8 interns, so that it compares with a literal by address. */
+  get symbol(): string {
+    this.interned ??= Object.keys({ [this.text]: 0 })[0];
+    return this.interned;
+  }
+}
 
 export class WordTable {
   private slots: (Word | null)[] = new Array(1024).fill(null);

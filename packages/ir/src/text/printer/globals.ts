@@ -1,170 +1,161 @@
 import { type Node, predecessorsOf } from "../../core/node.js";
-import {
-  type FunctionSlot,
-  type GlobalData,
-  globalData,
-  isImplicitlyDsoLocal,
-  slotValue,
-} from "../../core/payloads.js";
+import { type GlobalData, globalData, isImplicitlyDsoLocal, slotValue } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
 import { lookupIntrinsic } from "../../intrinsics/index.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
-import { nameText, quote } from "../escape.js";
-import { conventionText, instructionText } from "./instructions.js";
-import { attachmentsText, recordText } from "./metadata.js";
+import { quote } from "../escape.js";
+import { conventionText, putInstruction } from "./instructions.js";
+import { putAttachments, putRecord } from "./metadata.js";
 import type { Writer } from "./writer.js";
 
 const PREDS_COLUMN = 50;
+const PADDINGS = Array.from({ length: PREDS_COLUMN }, (_, used) => `${" ".repeat(PREDS_COLUMN - used)}; `);
+const SLOTS = ["prefix", "prologue", "personality"] as const;
+/** The parser expects a bare expression only where it can tell the type. */
+const BARE_TARGETS = ["bitcast", "getelementptr", "addrspacecast", "inttoptr"];
 
-type Part = string | false | null;
-const join = (separator: string, parts: readonly Part[]): string => parts.filter(Boolean).join(separator);
-
-function linkageWords(data: GlobalData): Part[] {
-  const { linkage, visibility } = data;
-  return [
-    linkage !== "external" && linkage,
-    data.dsoLocal && !isImplicitlyDsoLocal(data) && "dso_local",
-    visibility !== "default" && visibility,
-    data.dllStorage,
-  ];
+function putLinkage(w: Writer, data: GlobalData): void {
+  if (data.linkage !== "external") w.putWord(data.linkage);
+  if (data.dsoLocal && !isImplicitlyDsoLocal(data)) w.putWord("dso_local");
+  if (data.visibility !== "default") w.putWord(data.visibility);
+  w.putWord(data.dllStorage);
 }
 
-function storageWords({ threadLocal, unnamedAddr }: GlobalData): Part[] {
-  return [
-    threadLocal && (threadLocal === "generaldynamic" ? "thread_local" : `thread_local(${threadLocal})`),
-    unnamedAddr,
-  ];
+function putString(w: Writer, lead: string, value: string | null): void {
+  if (value !== null && value !== "") w.put(lead).put(quote(value));
 }
 
-const stringField = (keyword: string, value: string | null): Part =>
-  value !== null && value !== "" && `${keyword} ${quote(value)}`;
-
-function placementWords(node: Node, { comdat, alignment }: GlobalData): Part[] {
-  return [
-    comdat && (comdat.name === node.name ? "comdat" : `comdat($${nameText(comdat.name)})`),
-    alignment !== null && `align ${alignment}`,
-  ];
+function putPlacement(w: Writer, node: Node, separator: string): void {
+  const { comdat, alignment } = globalData(node);
+  if (comdat !== null) {
+    w.put(separator).put("comdat");
+    if (comdat.name !== node.name) w.put("($").putName(comdat.name).put(")");
+  }
+  if (alignment !== null) w.put(separator).put(`align ${alignment}`);
 }
 
-export function variableText(w: Writer, node: Node): string {
+/** A variable, an alias or an ifunc. */
+export function putGlobal(w: Writer, node: Node): void {
   const data = globalData(node);
-  const initializer = node.operands[0]?.value;
+  const { threadLocal } = data;
+  w.putRef(node).put(" =");
+  if (node.operands.length === 0 && data.linkage === "external") w.putWord("external");
+  putLinkage(w, data);
+  if (threadLocal !== null)
+    w.putWord(threadLocal === "generaldynamic" ? "thread_local" : `thread_local(${threadLocal})`);
+  w.putWord(data.unnamedAddr);
+  if (node.kind === "variable") putVariable(w, node, data);
+  else {
+    const target = node.operands[0].value;
+    w.putWord(node.kind).put(" ").putType(data.valueType).put(", ");
+    if (target.kind === "expr" && BARE_TARGETS.includes(target.op.name)) w.putRef(target);
+    else w.putTyped(target);
+    putString(w, ", partition ", data.partition);
+    putAttachments(w, node, ", !");
+  }
+}
+
+function putVariable(w: Writer, node: Node, data: GlobalData): void {
   const space = addressSpaceOf(node.type);
-  const head = join(" ", [
-    `${w.ref(node)} =`,
-    initializer === undefined && data.linkage === "external" && "external",
-    ...linkageWords(data),
-    ...storageWords(data),
-    space !== 0 && `addrspace(${space})`,
-    data.externallyInitialized && "externally_initialized",
-    data.isConstant ? "constant" : "global",
-    w.type(data.valueType),
-    initializer !== undefined && w.ref(initializer),
-  ]);
-  const fields = [
-    stringField("section", data.section),
-    stringField("partition", data.partition),
-    stringField("code_model", data.codeModel),
-  ];
-  return (
-    join(", ", [head, ...fields, ...data.sanitizer, ...placementWords(node, data)]) +
-    attachmentsText(w, node, ", ") +
-    w.group(data.variableAttributes)
-  );
-}
-
-/** An alias or an ifunc. */
-export function indirectSymbolText(w: Writer, node: Node): string {
-  const data = globalData(node);
-  const target = node.operands[0].value;
-  const head = join(" ", [
-    `${w.ref(node)} =`,
-    ...linkageWords(data),
-    ...storageWords(data),
-    node.kind,
-    w.type(data.valueType),
-  ]);
-  // The parser expects a bare expression only where it can tell the type.
-  const bare =
-    target.kind === "expr" && ["bitcast", "getelementptr", "addrspacecast", "inttoptr"].includes(target.op.name);
-  return (
-    join(", ", [head, bare ? w.ref(target) : w.typed(target), stringField("partition", data.partition)]) +
-    attachmentsText(w, node, ", ")
-  );
+  if (space !== 0) w.putWord(`addrspace(${space})`);
+  if (data.externallyInitialized) w.putWord("externally_initialized");
+  w.put(data.isConstant ? " constant " : " global ").putType(data.valueType);
+  if (node.operands.length > 0) w.put(" ").putRef(node.operands[0].value);
+  putString(w, ", section ", data.section);
+  putString(w, ", partition ", data.partition);
+  putString(w, ", code_model ", data.codeModel);
+  for (const flag of data.sanitizer) w.put(", ").put(flag);
+  putPlacement(w, node, ", ");
+  putAttachments(w, node, ", !");
+  w.put(w.group(data.variableAttributes));
 }
 
 /** All of a function up to its body, with the opening brace. */
-export function functionHeaderText(w: Writer, fn: Node): string {
+export function putFunctionHeader(w: Writer, fn: Node): void {
   const data = globalData(fn);
   const { attributes } = data;
-  const defined = fn.first !== null;
-  const slot = (name: FunctionSlot): Part => {
-    const value = slotValue(fn, name);
-    return value && `${name} ${w.typed(value)}`;
-  };
-  const header = join(" ", [
-    defined ? "define" : `declare${attachmentsText(w, fn, " ")}`,
-    ...linkageWords(data),
-    data.callingConv !== 0 && conventionText(data.callingConv),
-    w.attributes(attributes.ret),
-    w.type((data.valueType as FunctionType).returnType),
-    `${w.ref(fn)}(${parametersText(w, fn)})`,
-    data.unnamedAddr,
-    (w.addressSpace(addressSpaceOf(fn.type)) + w.group(attributes.fn)).trimStart(),
-    stringField("section", data.section),
-    stringField("partition", data.partition),
-    ...placementWords(fn, data),
-    data.gc !== null && `gc ${quote(data.gc)}`,
-    slot("prefix"),
-    slot("prologue"),
-    slot("personality"),
-  ]);
   const summary = w.summary(attributes.fn);
-  const unknown = fn.name.startsWith("llvm.") && lookupIntrinsic(fn.name) === null;
-  const comment = (summary === "" ? "" : `; Function Attrs: ${summary}\n`) + (unknown ? "; Unknown intrinsic\n" : "");
-  return defined ? `${comment}${header}${attachmentsText(w, fn, " ")} {` : comment + header;
+  if (summary !== "") w.put("; Function Attrs: ").put(summary).put("\n");
+  if (fn.name.startsWith("llvm.") && lookupIntrinsic(fn.name) === null) w.put("; Unknown intrinsic\n");
+  if (fn.first === null) putAttachments(w.put("declare"), fn, " !");
+  else w.put("define");
+  putLinkage(w, data);
+  if (data.callingConv !== 0) w.putWord(conventionText(data.callingConv));
+  w.putAttributes(attributes.ret).put(" ");
+  w.putType((data.valueType as FunctionType).returnType)
+    .put(" ")
+    .putRef(fn);
+  putParameters(w, fn);
+  w.putWord(data.unnamedAddr)
+    .put(w.addressSpace(addressSpaceOf(fn.type)))
+    .put(w.group(attributes.fn));
+  putString(w, " section ", data.section);
+  putString(w, " partition ", data.partition);
+  putPlacement(w, fn, " ");
+  if (data.gc !== null) w.put(" gc ").put(quote(data.gc));
+  if (fn.operands.length > 0) putSlots(w, fn);
+  if (fn.first === null) return;
+  putAttachments(w, fn, " !");
+  w.put(" {");
 }
 
-export function functionText(w: Writer, fn: Node): string {
-  const header = join("\n", [w.comment(fn, ""), functionHeaderText(w, fn)]);
-  if (fn.first === null) return `${header}\n`;
-  const lines = [header];
-  for (let block: Node | null = fn.first; block !== null; block = block.next) {
-    if (block !== fn.first) lines.push("");
-    addBlockLines(w, block, lines);
+function putSlots(w: Writer, fn: Node): void {
+  for (const slot of SLOTS) {
+    const value = slotValue(fn, slot);
+    if (value !== null) w.putWord(slot).put(" ").putTyped(value);
   }
-  lines.push("}\n");
-  return lines.join("\n");
 }
 
-function parametersText(w: Writer, fn: Node): string {
+function putParameters(w: Writer, fn: Node): void {
   const { attributes, valueType } = globalData(fn);
-  const parameters = scopeOf(fn).args.map((arg, i) =>
-    join(" ", [w.type(arg.type), w.attributes(attributes.param(i)), fn.first !== null && w.ref(arg)]),
-  );
-  return join(", ", [...parameters, (valueType as FunctionType).isVarArg && "..."]);
+  const { args } = scopeOf(fn);
+  w.put("(");
+  for (let i = 0; i < args.length; i++) {
+    if (i > 0) w.put(", ");
+    w.putType(args[i].type).putAttributes(attributes.param(i));
+    if (fn.first !== null) w.put(" ").putRef(args[i]);
+  }
+  if ((valueType as FunctionType).isVarArg) w.put(args.length === 0 ? "..." : ", ...");
+  w.put(")");
 }
 
-/** The first line of a block other than the entry. */
-export function labelLine(label: string, preds: readonly string[]): string {
-  return `${label.padEnd(PREDS_COLUMN - 1)} ; ${preds.length === 0 ? "No predecessors!" : `preds = ${preds.join(", ")}`}`;
+export function putFunction(w: Writer, fn: Node): void {
+  if (w.putComment(fn, "")) w.put("\n");
+  putFunctionHeader(w, fn);
+  for (let block = fn.first; block !== null; block = block.next) putBlock(w.put("\n"), block);
+  w.put(fn.first === null ? "\n" : "}\n");
 }
 
-export function addBlockLines(w: Writer, block: Node, lines: string[]): void {
-  const isEntry = block.parent?.first === block;
-  const label = isEntry && block.name === "" ? "" : `${w.ref(block).replace("%", "")}:`;
-  const line = isEntry
-    ? label
-    : labelLine(
-        label,
-        predecessorsOf(block).map((pred) => w.ref(pred)),
-      );
-  const annotated = line + w.comment(block, line === "" ? "" : " ");
-  if (annotated !== "") lines.push(annotated);
+/** What follows a label of that length up to its first predecessor, unless it is the entry's. */
+export function predecessorsLead(labelLength: number, count: number): string {
+  return PADDINGS[Math.min(labelLength, PREDS_COLUMN - 1)] + (count === 0 ? "No predecessors!" : "preds = ");
+}
+
+function putLabelLine(w: Writer, block: Node): void {
+  const isEntry = block.parent !== null && block.parent.first === block;
+  const start = w.length;
+  if (!isEntry || block.name !== "") w.putLabel(block).put(":");
+  if (!isEntry) {
+    const preds = predecessorsOf(block);
+    w.put(predecessorsLead(w.length - start, preds.length));
+    for (let i = 0; i < preds.length; i++) (i === 0 ? w : w.put(", ")).putRef(preds[i]);
+  }
+  w.putComment(block, w.length === start ? "" : " ");
+  if (w.length > start) w.put("\n");
+}
+
+export function putBlock(w: Writer, block: Node): void {
+  putLabelLine(w, block);
   for (let node = block.first; node !== null; node = node.next) {
-    lines.push(
-      node.kind === "record" ? `    ${recordText(w, node)}` : `  ${instructionText(w, node)}${w.comment(node, " ")}`,
-    );
+    if (node.kind === "record") putRecord(w.put("    "), node);
+    else {
+      putInstruction(w.put("  "), node);
+      w.putComment(node, " ");
+    }
+    w.put("\n");
   }
 }
+
+export const globalText = (w: Writer, node: Node): string => w.textOf(() => putGlobal(w, node));
+export const functionHeaderText = (w: Writer, fn: Node): string => w.textOf(() => putFunctionHeader(w, fn));

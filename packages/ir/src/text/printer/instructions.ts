@@ -16,6 +16,7 @@ import {
   CLEANUP,
   HAS_UNWIND,
   INALLOCA,
+  OPTIONAL_FLAGS,
   SWIFTERROR,
   VOLATILE,
   WEAK_EXCHANGE,
@@ -27,69 +28,88 @@ import type { Type } from "../../types/type.js";
 import { quote } from "../escape.js";
 import { maskText } from "./constants.js";
 import { flagsText } from "./flags.js";
-import { attachmentsText } from "./metadata.js";
+import { putAttachments } from "./metadata.js";
 import type { Writer } from "./writer.js";
 
-/** Prints what follows the opcode and its flags. */
-type Printer = (w: Writer, node: Node) => string;
+/** Writes what follows the opcode and its flags. */
+type Printer = (w: Writer, node: Node) => unknown;
 
 const CONTINUED = "\n          ";
 
-export function instructionText(w: Writer, node: Node): string {
-  const { op } = node;
-  const result = node.type.kind === "void" ? "" : `${w.ref(node)} = `;
+export function putInstruction(w: Writer, node: Node): void {
+  const { op, flags } = node;
+  if (node.type !== node.graph.context.void) w.putRef(node).put(" = ");
   const tail = op.format === "call" ? callData(node).tailKind : null;
-  const text = `${result}${tail === null ? "" : `${tail} `}${op.name}${flagsText(node.flags)}${PRINTERS[op.index](w, node)}`;
-  const full = node.dbg === null && node.attachments === null ? text : text + attachmentsText(w, node, ", ");
-  return op.format === "call" ? full + relocationComment(w, node) : full;
+  if (tail !== null) w.put(tail).put(" ");
+  w.put(op.name);
+  if ((flags & OPTIONAL_FLAGS) !== 0) w.put(flagsText(flags));
+  PRINTERS[op.index](w, node);
+  if (node.dbg !== null || node.attachments !== null) putAttachments(w, node, ", !");
+  if (op.format === "call" && callData(node).numArgs === 3) w.put(relocationComment(w, node));
 }
 
-const ref = (w: Writer, node: Node, index: number): string => w.ref(node.operands[index].value);
-const typed = (w: Writer, node: Node, index: number): string => w.typed(node.operands[index].value);
-const word = (node: Node, flag: number, text: string): string => ((node.flags & flag) === 0 ? "" : ` ${text}`);
-const align = (node: Node): string => `, align ${alignOf(node.flags)}`;
+export const instructionText = (w: Writer, node: Node): string => w.textOf(() => putInstruction(w, node));
 
-function typedList(w: Writer, { operands }: Node, from = 0, to = operands.length): string {
-  let text = "";
-  for (let i = from; i < to; i++) text += i === from ? w.typed(operands[i].value) : `, ${w.typed(operands[i].value)}`;
-  return text;
+// Each of these writes an operand after the text that leads to it.
+const ref = (w: Writer, lead: string, node: Node, index: number): Writer =>
+  w.put(lead).putRef(node.operands[index].value);
+const typed = (w: Writer, lead: string, node: Node, index: number): Writer =>
+  w.put(lead).putTyped(node.operands[index].value);
+
+function typedList(w: Writer, lead: string, { operands }: Node, from = 0, to = operands.length): Writer {
+  w.put(lead);
+  for (let i = from; i < to; i++) (i === from ? w : w.put(", ")).putTyped(operands[i].value);
+  return w;
 }
 
-const allTyped: Printer = (w, node) => ` ${typedList(w, node)}`;
+const allTyped = (w: Writer, node: Node): Writer => typedList(w, " ", node);
+const flag = (w: Writer, node: Node, bit: number, text: string): Writer => ((node.flags & bit) === 0 ? w : w.put(text));
 
-function orderingText(node: Node): string {
+function putAlignment(w: Writer, node: Node): Writer {
+  const alignment = alignOf(node.flags);
+  return alignment < 2 ** 31 ? w.put(", align ").putCount(alignment) : w.put(`, align ${alignment}`);
+}
+
+function putOrdering(w: Writer, node: Node): Writer {
   const data = atomicData(node);
-  if (data === null) return "";
-  const scope = data.syncScope === "" ? "" : ` syncscope(${quote(data.syncScope)})`;
-  return `${scope} ${data.ordering}${data.failureOrdering === null ? "" : ` ${data.failureOrdering}`}`;
+  if (data === null) return w;
+  if (data.syncScope !== "") w.put(` syncscope(${quote(data.syncScope)})`);
+  return w.putWord(data.ordering).putWord(data.failureOrdering);
 }
 
-const accessWords = (node: Node): string => (node.data === null ? "" : " atomic") + word(node, VOLATILE, "volatile");
+const startAccess = (w: Writer, node: Node): Writer =>
+  flag(node.data === null ? w : w.put(" atomic"), node, VOLATILE, " volatile");
+const endAccess = (w: Writer, node: Node): Writer => putAlignment(putOrdering(w, node), node);
 
-function printAlloca(w: Writer, node: Node): string {
+function printAlloca(w: Writer, node: Node): void {
   const count = node.operands[0].value;
-  const single = count.data === 1n && count.kind === "int" && count.type === node.graph.context.i32;
   const space = addressSpaceOf(node.type);
-  const head = `${word(node, INALLOCA, "inalloca")}${word(node, SWIFTERROR, "swifterror")} ${w.type(node.data as Type)}`;
-  return `${head}${single ? "" : `, ${w.typed(count)}`}${align(node)}${space === 0 ? "" : `, addrspace(${space})`}`;
+  flag(w, node, INALLOCA, " inalloca");
+  flag(w, node, SWIFTERROR, " swifterror");
+  w.put(" ").putType(node.data as Type);
+  if (count.kind !== "int" || count.type !== node.graph.context.i32 || count.data !== 1n) typed(w, ", ", node, 0);
+  putAlignment(w, node);
+  if (space !== 0) w.put(`, addrspace(${space})`);
 }
 
-function printCall(w: Writer, node: Node): string {
-  const { functionType, callingConv, attributes, numArgs, tailKind } = callData(node);
+function printCall(w: Writer, node: Node): Writer {
+  const { functionType, callingConv, attributes, numArgs, tailKind, bundles } = callData(node);
+  const { operands } = node;
   const callee = calleeOf(node);
-  let text = callingConv === 0 ? "" : ` ${conventionText(callingConv)}`;
-  if (attributes.ret.size > 0) text += ` ${w.attributes(attributes.ret)}`;
-  if (node.op.format !== "callbr") text += w.addressSpace(addressSpaceOf(callee.type));
-  text += ` ${w.type(functionType.isVarArg ? functionType : functionType.returnType)} ${w.ref(callee)}(`;
-  for (let i = 0; i < numArgs && i < node.operands.length; i++) {
-    const arg = node.operands[i].value;
-    const set = attributes.param(i);
-    text += `${i === 0 ? "" : ", "}${w.type(arg.type)} ${set.size === 0 ? "" : `${w.attributes(set)} `}${w.ref(arg)}`;
+  if (callingConv !== 0) w.putWord(conventionText(callingConv));
+  w.putAttributes(attributes.ret);
+  if (node.op.format !== "callbr") w.put(w.addressSpace(addressSpaceOf(callee.type)));
+  w.put(" ").putType(functionType.isVarArg ? functionType : functionType.returnType);
+  w.put(" ").putRef(callee).put("(");
+  for (let i = 0; i < numArgs && i < operands.length; i++) {
+    const arg = operands[i].value;
+    (i === 0 ? w : w.put(", ")).putType(arg.type).putAttributes(attributes.param(i)).put(" ").putRef(arg);
   }
   const caller = tailKind === "musttail" ? functionOf(node) : null;
   if (caller !== null && (globalData(caller).valueType as FunctionType).isVarArg)
-    text += numArgs === 0 ? "..." : ", ...";
-  return `${text})${w.group(attributes.fn)}${bundlesText(w, node)}`;
+    w.put(numArgs === 0 ? "..." : ", ...");
+  w.put(")").put(w.group(attributes.fn));
+  return bundles.length === 0 ? w : putBundles(w, node);
 }
 
 /** LLVM puts a space after two of the names. */
@@ -98,20 +118,19 @@ export function conventionText(callingConv: number): string {
   return name.startsWith("avr_") ? `${name} ` : name;
 }
 
-function bundlesText(w: Writer, node: Node): string {
+function putBundles(w: Writer, node: Node): Writer {
   const { bundles, numArgs } = callData(node);
-  if (bundles.length === 0) return "";
   let end = numArgs;
-  const parts = bundles.map(({ tag, count }) => {
+  for (const [i, { tag, count }] of bundles.entries()) {
     end += count;
-    return `${quote(tag)}(${typedList(w, node, end - count, end)})`;
-  });
-  return ` [ ${parts.join(", ")} ]`;
+    typedList(w, `${i === 0 ? " [ " : ", "}${quote(tag)}(`, node, end - count, end).put(")");
+  }
+  return w.put(" ]");
 }
 
 /** LLVM names the two pointers that a `gc.relocate` refers to by index. */
 function relocationComment(w: Writer, node: Node): string {
-  if (!calleeOf(node).name.startsWith("llvm.experimental.gc.relocate") || callData(node).numArgs !== 3) return "";
+  if (!calleeOf(node).name.startsWith("llvm.experimental.gc.relocate")) return "";
   const [token, ...indices] = operandsOf(node);
   const invoking =
     token.op.format === "landingpad" && token.parent !== null ? predecessorsOf(token.parent)[0] : undefined;
@@ -127,73 +146,98 @@ function relocationComment(w: Writer, node: Node): string {
   return ` ; (${pointers.map((pointer) => (pointer === undefined ? "undef" : w.ref(pointer))).join(", ")})`;
 }
 
-/** Joins the operands two by two. A listener may see an odd one out, which is skipped. */
-function pairs(node: Node, from: number, separator: string, text: (index: number) => string): string {
-  const parts: string[] = [];
-  for (let i = from; i + 1 < node.operands.length; i += 2) parts.push(text(i));
-  return parts.join(separator);
+// A listener may see an odd operand out in a switch or a phi, which is skipped.
+
+function printSwitch(w: Writer, node: Node): void {
+  typedList(w, " ", node, 0, 2).put(" [");
+  for (let i = 2; i + 1 < node.operands.length; i += 2) typedList(w, "\n    ", node, i, i + 2);
+  w.put("\n  ]");
 }
 
-function printLandingPad(w: Writer, node: Node): string {
-  const clauses = operandsOf(node).map(
-    (clause) => `${clause.type.kind === "array" ? "filter" : "catch"} ${w.typed(clause)}`,
-  );
-  const lines = (node.flags & CLEANUP) === 0 ? clauses : ["cleanup", ...clauses];
-  return ` ${[w.type(node.type), ...lines].join(CONTINUED)}`;
+function printPhi(w: Writer, node: Node): void {
+  w.put(" ").putType(node.type).put(" ");
+  for (let i = 0; i + 1 < node.operands.length; i += 2) {
+    ref(w, i === 0 ? "[ " : ", [ ", node, i);
+    ref(w, ", ", node, i + 1).put(" ]");
+  }
 }
 
-function printCatchSwitch(w: Writer, node: Node): string {
+function printLandingPad(w: Writer, node: Node): void {
+  w.put(" ").putType(node.type);
+  if ((node.flags & CLEANUP) !== 0) w.put(CONTINUED).put("cleanup");
+  for (const { value } of node.operands) {
+    w.put(CONTINUED)
+      .put(value.type.kind === "array" ? "filter " : "catch ")
+      .putTyped(value);
+  }
+}
+
+function printCatchSwitch(w: Writer, node: Node): void {
   const unwinds = (node.flags & HAS_UNWIND) !== 0;
-  return ` within ${ref(w, node, 0)} [${typedList(w, node, unwinds ? 2 : 1)}] unwind ${unwinds ? typed(w, node, 1) : "to caller"}`;
+  ref(w, " within ", node, 0);
+  typedList(w, " [", node, unwinds ? 2 : 1);
+  if (unwinds) typed(w, "] unwind ", node, 1);
+  else w.put("] unwind to caller");
 }
 
-const printMember: Printer = (w, node) => ` ${typedList(w, node)}, ${indicesOf(node).join(", ")}`;
+const printPair: Printer = (w, node) => ref(typed(w, " ", node, 0), ", ", node, 1);
+const printMember: Printer = (w, node) => allTyped(w, node).put(`, ${indicesOf(node).join(", ")}`);
 
 const PRINTERS = perOpcode<Printer>({
-  ret: (w, node) => (node.operands.length === 0 ? " void" : allTyped(w, node)),
+  ret: (w, node) => (node.operands.length === 0 ? w.put(" void") : allTyped(w, node)),
   br: allTyped,
-  switch: (w, node) =>
-    ` ${typedList(w, node, 0, 2)} [${pairs(node, 2, "", (i) => `\n    ${typedList(w, node, i, i + 2)}`)}\n  ]`,
-  indirectbr: (w, node) => ` ${typed(w, node, 0)}, [${typedList(w, node, 1)}]`,
+  switch: printSwitch,
+  indirectbr: (w, node) => typedList(typed(w, " ", node, 0), ", [", node, 1).put("]"),
   invoke: (w, node) => {
     const normal = firstDestIndex(node);
-    return `${printCall(w, node)}${CONTINUED}to ${typed(w, node, normal)} unwind ${typed(w, node, normal + 1)}`;
+    typed(printCall(w, node).put(CONTINUED), "to ", node, normal);
+    typed(w, " unwind ", node, normal + 1);
   },
   callbr: (w, node) => {
     const first = firstDestIndex(node);
-    return `${printCall(w, node)}${CONTINUED}to ${typed(w, node, first)} [${typedList(w, node, first + 1, node.operands.length - 1)}]`;
+    typed(printCall(w, node).put(CONTINUED), "to ", node, first);
+    typedList(w, " [", node, first + 1, node.operands.length - 1).put("]");
   },
   resume: allTyped,
-  unreachable: () => "",
-  cleanupret: (w, node) =>
-    ` from ${ref(w, node, 0)} unwind ${node.operands.length > 1 ? typed(w, node, 1) : "to caller"}`,
-  catchret: (w, node) => ` from ${ref(w, node, 0)} to ${typed(w, node, 1)}`,
+  unreachable: () => {},
+  cleanupret: (w, node) => {
+    ref(w, " from ", node, 0);
+    if (node.operands.length > 1) typed(w, " unwind ", node, 1);
+    else w.put(" unwind to caller");
+  },
+  catchret: (w, node) => typed(ref(w, " from ", node, 0), " to ", node, 1),
   catchswitch: printCatchSwitch,
   unary: allTyped,
-  binary: (w, node) => ` ${typed(w, node, 0)}, ${ref(w, node, 1)}`,
-  cast: (w, node) => ` ${typed(w, node, 0)} to ${w.type(node.type)}`,
-  cmp: (w, node) => ` ${node.data} ${typed(w, node, 0)}, ${ref(w, node, 1)}`,
+  binary: printPair,
+  cast: (w, node) => typed(w, " ", node, 0).put(" to ").putType(node.type),
+  cmp: (w, node) => printPair(w.putWord(node.data as string), node),
   alloca: printAlloca,
-  load: (w, node) =>
-    `${accessWords(node)} ${w.type(node.type)}, ${typed(w, node, 0)}${orderingText(node)}${align(node)}`,
-  store: (w, node) => `${accessWords(node)} ${typedList(w, node)}${orderingText(node)}${align(node)}`,
-  fence: (_, node) => orderingText(node),
-  cmpxchg: (w, node) =>
-    `${word(node, WEAK_EXCHANGE, "weak")}${word(node, VOLATILE, "volatile")} ${typedList(w, node)}${orderingText(node)}${align(node)}`,
-  atomicrmw: (w, node) =>
-    `${word(node, VOLATILE, "volatile")} ${(node.data as AtomicData).operation} ${typedList(w, node)}${orderingText(node)}${align(node)}`,
-  getelementptr: (w, node) => ` ${w.type(gepData(node).sourceType)}, ${typedList(w, node)}`,
-  phi: (w, node) =>
-    ` ${w.type(node.type)} ${pairs(node, 0, ", ", (i) => `[ ${ref(w, node, i)}, ${ref(w, node, i + 1)} ]`)}`,
+  load: (w, node) => {
+    startAccess(w, node).put(" ").putType(node.type);
+    endAccess(typed(w, ", ", node, 0), node);
+  },
+  store: (w, node) => endAccess(allTyped(startAccess(w, node), node), node),
+  fence: putOrdering,
+  cmpxchg: (w, node) => {
+    flag(w, node, WEAK_EXCHANGE, " weak");
+    flag(w, node, VOLATILE, " volatile");
+    endAccess(allTyped(w, node), node);
+  },
+  atomicrmw: (w, node) => {
+    flag(w, node, VOLATILE, " volatile").putWord((node.data as AtomicData).operation);
+    endAccess(allTyped(w, node), node);
+  },
+  getelementptr: (w, node) => typedList(w.put(" ").putType(gepData(node).sourceType), ", ", node),
+  phi: printPhi,
   select: allTyped,
   freeze: allTyped,
   call: printCall,
-  va_arg: (w, node) => ` ${typed(w, node, 0)}, ${w.type(node.type)}`,
+  va_arg: (w, node) => typed(w, " ", node, 0).put(", ").putType(node.type),
   extractelement: allTyped,
   insertelement: allTyped,
-  shufflevector: (w, node) => ` ${typedList(w, node)}, ${maskText(node)}`,
+  shufflevector: (w, node) => allTyped(w, node).put(", ").put(maskText(node)),
   extractvalue: printMember,
   insertvalue: printMember,
   landingpad: printLandingPad,
-  pad: (w, node) => ` within ${ref(w, node, 0)} [${typedList(w, node, 1)}]`,
+  pad: (w, node) => typedList(ref(w, " within ", node, 0), " [", node, 1).put("]"),
 });

@@ -2,50 +2,45 @@ import type { Node } from "../../core/node.js";
 import { recordData } from "../../core/payloads.js";
 import { expressionOps, isValidExpression } from "../../metadata/di-expression.js";
 import type { DIField, DISchema } from "../../metadata/di-schema.js";
-import { splitFlags } from "../../metadata/di-values.js";
 import { DW_ATE } from "../../metadata/dwarf.js";
 import type { MDNode, MDString, Metadata, Stored } from "../../metadata/metadata.js";
-import { metadataNameText, quote } from "../escape.js";
+import { metadataNameText } from "../escape.js";
 import { printsTyped } from "../typed-fields.js";
+import { isNode } from "./numbering.js";
 import type { Writer } from "./writer.js";
 
 /** Metadata as an operand. */
-export function metadataRef(w: Writer, metadata: Metadata | null): string {
-  if (metadata === null) return "null";
-  switch (metadata.kind) {
-    case "string":
-      return `!${quote(metadata.value)}`;
-    case "value":
-      return metadata.target.kind === "placeholder" ? "null" : w.typed(metadata.target);
-    case "DIExpression":
-      return expressionText(metadata);
-    default:
-      return w.slot(metadata);
-  }
+function putMetadata(w: Writer, metadata: Metadata | null): Writer {
+  if (metadata === null) return w.put("null");
+  if (isNode(metadata)) return metadata.form === "DIExpression" ? putExpression(w, metadata) : w.putSlot(metadata);
+  if (metadata.kind === "string") return w.put("!").putQuoted(metadata.value);
+  return metadata.target.kind === "placeholder" ? w.put("null") : w.putTyped(metadata.target);
 }
 
-const operandList = (w: Writer, tuple: MDNode): string =>
-  tuple.values.map((value) => metadataRef(w, value as Metadata | null)).join(", ");
+function putOperands(w: Writer, { values }: MDNode): void {
+  w.put("{");
+  for (let i = 0; i < values.length; i++) putMetadata(i === 0 ? w : w.put(", "), values[i] as Metadata | null);
+  w.put("}");
+}
 
 /** What follows `!N = `. */
-export function nodeBody(w: Writer, node: MDNode): string {
-  if (node.form === "DIExpression") return expressionText(node);
-  const prefix = node.distinct ? "distinct " : "";
-  return node.schema === null
-    ? `${prefix}!{${operandList(w, node)}}`
-    : `${prefix}!${node.form}(${fieldsText(w, node, node.schema)})`;
+export function putNodeBody(w: Writer, node: MDNode): void {
+  if (node.form === "DIExpression") putExpression(w, node);
+  else if (node.schema === null) putOperands(w.put(node.distinct ? "distinct !" : "!"), node);
+  else putFields(w.put(node.distinct ? "distinct !" : "!").put(node.form), node, node.schema);
 }
 
-function fieldsText(w: Writer, node: MDNode, { fields }: DISchema): string {
-  let text = "";
+function putFields(w: Writer, node: MDNode, { fields }: DISchema): void {
+  const { values } = node;
+  const start = w.put("(").length;
   for (let i = 0; i < fields.length; i++) {
     const field = fields[i];
-    const value = node.values[i];
+    const value = values[i];
     // LLVM leaves out a few required fields that are empty, and then cannot read its own output.
     if (!(overriddenVisibility(node, field) ?? (field.always || field.required || value !== field.absent))) continue;
-    text += `${text === "" ? "" : ", "}${field.name}: ${fieldText(w, node, field, value)}`;
+    putField((w.length === start ? w : w.put(", ")).put(field.name).put(": "), node, field, value);
   }
-  return text;
+  w.put(")");
 }
 
 /** Whether a field is printed, for the few where that depends on another field. */
@@ -69,19 +64,26 @@ function overriddenVisibility(node: MDNode, { name, type }: DIField): boolean | 
 
 const RATIONAL = 2;
 
-function fieldText(w: Writer, node: MDNode, field: DIField, value: Stored): string {
+function putField(w: Writer, node: MDNode, field: DIField, value: Stored): void {
   const { type, names } = field;
-  if (type === "string") return quote((value as MDString | null)?.value ?? "");
-  if (typeof value === "object")
-    return node.form === "GenericDINode" ? `{${operandList(w, value as MDNode)}}` : metadataRef(w, value);
-  if (names === null) return printsTyped(node.form, field) ? `i64 ${value}` : `${value}`;
-  return type === "enum"
-    ? (names.nameOf(value as number) ?? `${value}`)
-    : splitFlags(names, value as number).join(" | ");
+  if (type === "string") w.putQuoted(value === null ? "" : (value as MDString).value);
+  else if (typeof value === "object") {
+    if (node.form === "GenericDINode") putOperands(w, value as MDNode);
+    else putMetadata(w, value);
+  } else if (names !== null)
+    w.put(type === "enum" ? (names.nameOf(value as number) ?? `${value}`) : names.flagsText(value as number));
+  else {
+    if (printsTyped(node.form, field)) w.put("i64 ");
+    if (typeof value === "number" && value >= 0 && value < 2 ** 31) w.putCount(value);
+    else w.put(`${value}`);
+  }
+}
+
+function putExpression(w: Writer, expression: MDNode): Writer {
+  return w.put(expression.values.length === 0 ? "!DIExpression()" : w.remembered(expression, expressionText));
 }
 
 function expressionText(expression: MDNode): string {
-  if (expression.values.length === 0) return "!DIExpression()";
   const ops = expressionOps(expression);
   if (!isValidExpression(ops) || ops.some(({ name }) => name === ""))
     return `!DIExpression(${expression.values.join(", ")})`;
@@ -92,27 +94,37 @@ function expressionText(expression: MDNode): string {
   return `!DIExpression(${parts.join(", ")})`;
 }
 
-/** Each attachment, after `separator`. */
-export function attachmentsText(w: Writer, { dbg, attachments }: Node, separator: string): string {
-  let text = dbg === null ? "" : `${separator}!dbg ${metadataRef(w, dbg)}`;
-  if (attachments !== null) {
-    for (const { kind, node } of attachments) text += `${separator}!${metadataNameText(kind)} ${metadataRef(w, node)}`;
+/** Each attachment, after a separator that ends in `!`. */
+export function putAttachments(w: Writer, { dbg, attachments }: Node, lead: string): void {
+  if (dbg !== null) putMetadata(w.put(lead).put("dbg "), dbg);
+  if (attachments === null) return;
+  for (let i = 0; i < attachments.length; i++) {
+    const { kind, node } = attachments[i];
+    putMetadata(w.put(lead).put(w.remembered(kind, metadataNameText)).put(" "), node);
   }
-  return text;
 }
 
-export function recordText(w: Writer, node: Node): string {
+export function putRecord(w: Writer, node: Node): void {
   const { kind, location, variable, expression, assignId, address, addressExpression } = recordData(node);
-  if (kind === "label") return `#dbg_label(${metadataRef(w, variable)}, ${metadataRef(w, node.dbg)})`;
-  const values = node.operands.map(({ value }) => w.typed(value));
-  const target = address === "value" ? values.pop() : metadataRef(w, address);
-  const where =
-    location === "value"
-      ? values[0]
-      : location === "list"
-        ? `!DIArgList(${values.join(", ")})`
-        : metadataRef(w, location);
-  const assignment =
-    kind === "assign" ? `${metadataRef(w, assignId)}, ${target}, ${metadataRef(w, addressExpression)}, ` : "";
-  return `#dbg_${kind}(${where}, ${metadataRef(w, variable)}, ${metadataRef(w, expression)}, ${assignment}${metadataRef(w, node.dbg)})`;
+  const { operands } = node;
+  const count = operands.length - (address === "value" ? 1 : 0);
+  w.put("#dbg_").put(kind).put("(");
+  if (location === "value") w.putTyped(operands[0].value).put(", ");
+  else if (location === "list") {
+    w.put("!DIArgList(");
+    for (let i = 0; i < count; i++) (i === 0 ? w : w.put(", ")).putTyped(operands[i].value);
+    w.put("), ");
+  } else if (kind !== "label") putMetadata(w, location).put(", ");
+  putMetadata(w, variable).put(", ");
+  if (kind !== "label") putMetadata(w, expression).put(", ");
+  if (kind === "assign") {
+    putMetadata(w, assignId).put(", ");
+    (address === "value" ? w.putTyped(operands[count].value) : putMetadata(w, address)).put(", ");
+    putMetadata(w, addressExpression).put(", ");
+  }
+  putMetadata(w, node.dbg).put(")");
 }
+
+export const metadataRef = (w: Writer, metadata: Metadata | null): string => w.textOf(() => putMetadata(w, metadata));
+export const nodeBody = (w: Writer, node: MDNode): string => w.textOf(() => putNodeBody(w, node));
+export const recordText = (w: Writer, node: Node): string => w.textOf(() => putRecord(w, node));

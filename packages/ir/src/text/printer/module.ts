@@ -1,9 +1,11 @@
 import type { Node } from "../../core/node.js";
 import { globalData, moduleData } from "../../core/payloads.js";
+import type { MDNode } from "../../metadata/metadata.js";
 import { spellStructBody } from "../../types/type-text.js";
-import { metadataNameText, nameText, quote } from "../escape.js";
-import { functionText, indirectSymbolText, variableText } from "./globals.js";
-import { metadataRef, nodeBody } from "./metadata.js";
+import { decodeText } from "../bytes.js";
+import { metadataNameText, quote } from "../escape.js";
+import { putFunction, putGlobal } from "./globals.js";
+import { metadataRef, putNodeBody } from "./metadata.js";
 import { type Annotator, Writer } from "./writer.js";
 
 /** What comes before a module's types: its names, target and assembly. */
@@ -19,33 +21,63 @@ export function moduleHeadText(module: Node): string {
   return [id + properties.join(""), assembly.join("")].filter(Boolean).join("\n");
 }
 
-/** A module's text. Its sections are separated by blank lines, and come in LLVM's order. */
-export function moduleText(module: Node, annotate?: Annotator): string {
-  const w = new Writer(module, annotate);
-  const { namedMetadata } = moduleData(module);
-  const { globals } = w;
-  const sections = [moduleHeadText(module)].filter(Boolean);
-  const add = (lines: readonly string[]): void => {
-    if (lines.length > 0) sections.push(`${lines.join("\n")}\n`);
-  };
-
-  const structs = w.structs.toSorted((a, b) => Number(a.name !== "") - Number(b.name !== ""));
-  add(structs.map((struct) => `${w.type(struct)} = type ${spellStructBody(struct, w.type)}`));
-  const comdats = [...globals.function, ...globals.variable].flatMap((global) => globalData(global).comdat ?? []);
-  for (const [name, selection] of new Map(comdats.map((comdat) => [comdat.name, comdat.selection]))) {
-    add([`$${nameText(name)} = comdat ${selection}`]);
+/** Writes locals and metadata without making a string for each, as they are most of a module's references. */
+class ModuleWriter extends Writer {
+  override putRef(node: Node): this {
+    const { kind, name } = node;
+    if (kind !== "instruction" && kind !== "argument" && kind !== "block") return this.put(this.ref(node));
+    if (name !== "") return this.put("%").putName(name);
+    const slot = this.localSlot(node);
+    return slot < 0 ? this.put("<badref>") : this.put("%").putCount(slot);
   }
-  add(globals.variable.map((node) => variableText(w, node)));
-  add(globals.alias.map((node) => indirectSymbolText(w, node)));
-  add(globals.ifunc.map((node) => indirectSymbolText(w, node)));
-  for (const fn of globals.function) sections.push(functionText(w, fn));
-  add(Array.from(w.groups, ([text, slot]) => `attributes #${slot} = { ${text} }`));
-  add(
-    Array.from(
-      namedMetadata,
-      ([name, nodes]) => `!${metadataNameText(name)} = !{${nodes.map((node) => metadataRef(w, node)).join(", ")}}`,
-    ),
+
+  override putSlot(node: MDNode): this {
+    return this.put("!").putCount(this.numbering.slotOf(node));
+  }
+
+  /** One line for each item, set apart by a blank line from what came before. */
+  section<Item>(items: readonly Item[], putItem: (item: Item) => unknown): void {
+    if (items.length > 0 && this.length > 0) this.put("\n");
+    for (let i = 0; i < items.length; i++) {
+      putItem(items[i]);
+      this.put("\n");
+    }
+  }
+}
+
+/** A module's text. Its sections come in LLVM's order. */
+export function moduleBytes(module: Node, annotate?: Annotator): Uint8Array {
+  const { namedMetadata, source } = moduleData(module);
+  const w = new ModuleWriter(module, annotate, Math.ceil(1.25 * (source?.bytes.length ?? 0)));
+  const { globals } = w;
+  w.putUnicode(moduleHeadText(module));
+
+  w.section(
+    w.structs.toSorted((a, b) => Number(a.name !== "") - Number(b.name !== "")),
+    (struct) => w.putType(struct).put(" = type ").put(spellStructBody(struct, w.type)),
   );
-  add(Array.from(w.numbering.nodes, ([node, slot]) => `!${slot} = ${nodeBody(w, node)}`));
-  return sections.join("\n");
+  const comdats = new Map<string, string>();
+  for (const global of globals.function.concat(globals.variable)) {
+    const { comdat } = globalData(global);
+    if (comdat !== null) comdats.set(comdat.name, comdat.selection);
+  }
+  comdats.forEach((selection, name) => {
+    w.put(w.length > 0 ? "\n$" : "$")
+      .putName(name)
+      .put(" = comdat ")
+      .put(selection)
+      .put("\n");
+  });
+  for (const list of [globals.variable, globals.alias, globals.ifunc]) w.section(list, (node) => putGlobal(w, node));
+  for (const fn of globals.function) putFunction(w.length > 0 ? w.put("\n") : w, fn);
+  w.section([...w.groups], ([text, slot]) => w.put(`attributes #${slot} = { ${text} }`));
+  w.section([...namedMetadata], ([name, nodes]) =>
+    w.put(`!${metadataNameText(name)} = !{${nodes.map((node) => metadataRef(w, node)).join(", ")}}`),
+  );
+  w.section(w.numbering.nodes, (node) => putNodeBody(w.putSlot(node).put(" = "), node));
+  return w.content;
+}
+
+export function moduleText(module: Node, annotate?: Annotator): string {
+  return decodeText(moduleBytes(module, annotate));
 }

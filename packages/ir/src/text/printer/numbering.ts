@@ -1,6 +1,7 @@
 // The numbers that unnamed things get when they are printed, in the order in which LLVM hands them out.
 
 import type { AttributeSet } from "../../attributes/attribute-set.js";
+import { IdTable } from "../../core/id-table.js";
 import { childrenOf, type GlobalKind, type Node } from "../../core/node.js";
 import { callData, globalData, isCall, moduleData, recordData } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
@@ -19,18 +20,17 @@ export function numberGlobals(globals: Globals): Map<Node, number> {
   return new Map(unnamed.map((node, slot) => [node, slot]));
 }
 
-/** The `%N` of each unnamed argument, block and instruction. */
-export function numberLocals(fn: Node): Map<Node, string> {
-  const slots = new Map<Node, string>();
-  for (const arg of scopeOf(fn).args) if (arg.name === "") slots.set(arg, `%${slots.size}`);
+/** Gives `assign` the `%N` of each unnamed argument, block and instruction. */
+export function numberLocals(fn: Node, assign: (node: Node, slot: number) => void): void {
+  let slot = 0;
+  for (const arg of scopeOf(fn).args) if (arg.name === "") assign(arg, slot++);
   const nothing = fn.graph.context.void;
   for (let block = fn.first; block !== null; block = block.next) {
-    if (block.name === "") slots.set(block, `%${slots.size}`);
+    if (block.name === "") assign(block, slot++);
     for (let node = block.first; node !== null; node = node.next) {
-      if (node.name === "" && node.type !== nothing) slots.set(node, `%${slots.size}`);
+      if (node.type !== nothing && node.name === "") assign(node, slot++);
     }
   }
-  return slots;
 }
 
 export function isNode(value: unknown): value is MDNode {
@@ -55,7 +55,9 @@ export function pushOperands(node: MDNode, stack: Stored[]): void {
 
 /** The metadata nodes and attribute groups of a module. */
 export class ModuleNumbering {
-  readonly nodes = new Map<MDNode, number>();
+  /** In the order of their numbers. */
+  readonly nodes: MDNode[] = [];
+  private readonly slots = new IdTable();
   /** The attribute sets of functions and calls, in order of first use. Some may be equal. */
   readonly attributeSets = new Set<AttributeSet>();
   /** Whether some node holds a constant in which a struct type could hide. */
@@ -79,16 +81,22 @@ export class ModuleNumbering {
     }
   }
 
+  /** What is printed on its own may hold nodes that the module does not, which are numbered here. */
+  slotOf(node: MDNode): number {
+    if (this.slots.get(node.id) < 0) this.add(node);
+    return this.slots.get(node.id);
+  }
+
   /** Numbers a node and all that it reaches, depth first. */
-  add(root: Metadata | string | null): void {
-    if (!isNode(root) || this.nodes.has(root)) return;
-    const { stack, nodes } = this;
+  private add(root: Metadata | string | null): void {
+    const { stack, nodes, slots } = this;
+    if (!isNode(root) || slots.get(root.id) >= 0 || root.form === "DIExpression") return;
     stack.push(root);
     while (stack.length > 0) {
       const item = stack.pop();
       if (isNode(item)) {
-        if (item.form === "DIExpression" || nodes.has(item)) continue;
-        nodes.set(item, nodes.size);
+        if (item.form === "DIExpression" || slots.get(item.id) >= 0) continue;
+        slots.set(item.id, nodes.push(item) - 1);
         pushOperands(item, stack);
       } else if (typeof item === "object" && item?.kind === "value") {
         this.holdsStructs ||=
@@ -99,18 +107,25 @@ export class ModuleNumbering {
 
   private addInstruction(node: Node): void {
     if (node.kind === "record") {
-      const { location, variable, expression, assignId, address, addressExpression } = recordData(node);
-      for (const part of [location, variable, expression, assignId, address, addressExpression]) this.add(part);
+      const data = recordData(node);
+      this.add(data.location);
+      this.add(data.variable);
+      this.add(data.expression);
+      if (data.kind === "assign")
+        for (const part of [data.assignId, data.address, data.addressExpression]) this.add(part);
     } else if (isCall(node)) {
       this.addAttributes(callData(node).attributes.fn);
-      for (const { value } of node.operands) if (value.kind === "metadata") this.add(value.data as Metadata);
+      const { operands } = node;
+      for (let i = 0; i < operands.length - 1; i++) {
+        if (operands[i].value.kind === "metadata") this.add(operands[i].value.data as Metadata);
+      }
     }
     this.addAttachments(node);
   }
 
   private addAttachments({ dbg, attachments }: Node): void {
     if (dbg !== null) this.add(dbg);
-    if (attachments !== null) for (const { node } of attachments) this.add(node);
+    if (attachments !== null) for (let i = 0; i < attachments.length; i++) this.add(attachments[i].node);
   }
 
   private addAttributes(set: AttributeSet): void {

@@ -1,5 +1,6 @@
 import type { AttributeSet } from "../../attributes/attribute-set.js";
 import { attributeText } from "../../attributes/attribute-text.js";
+import { IdTable } from "../../core/id-table.js";
 import { functionOf, GLOBAL, type Node } from "../../core/node.js";
 import { moduleData } from "../../core/payloads.js";
 import type { MDNode } from "../../metadata/metadata.js";
@@ -10,6 +11,7 @@ import { nameText } from "../escape.js";
 import { constantText } from "./constants.js";
 import { findStructs } from "./find-structs.js";
 import { type Globals, globalsOf, ModuleNumbering, numberGlobals, numberLocals } from "./numbering.js";
+import { Output } from "./output.js";
 
 export type Annotator = (node: Node) => string | null | undefined;
 
@@ -17,29 +19,65 @@ export type Annotator = (node: Node) => string | null | undefined;
  * Spells the references of one module in one state: values, types, metadata and attribute groups.
  * Numbers are worked out when first needed, so printing one instruction rarely walks the module.
  */
-export class Writer {
+export class Writer extends Output {
   private cachedGlobals: Globals | null = null;
   private globalSlots: Map<Node, number> | null = null;
   private cachedNumbering: ModuleNumbering | null = null;
   private cachedStructs: StructType[] | null = null;
   private structSlots: Map<Type, number> | null = null;
   private cachedGroups: Map<string, number> | null = null;
-  private fn: Node | null = null;
-  private locals = new Map<Node, string>();
-  /** The text of globals, constants, types and attribute sets, which recur. */
-  private readonly texts = new Map<object, string>();
+  /** The number of each unnamed local, in the functions that are numbered. */
+  private readonly locals = new IdTable();
+  private readonly numbered = new Set<Node>();
+  /** The text of globals, constants, types, attribute sets and the like, which recur. */
+  private readonly texts = new Map<unknown, string>();
   private readonly summaries = new Map<AttributeSet, string>();
   private readonly groupTexts = new Map<AttributeSet, string>();
+  private readonly groupRefs = new Map<AttributeSet, string>();
 
   constructor(
     readonly module: Node | null,
     private readonly annotate?: Annotator,
-  ) {}
+    capacity?: number,
+  ) {
+    super(capacity);
+  }
 
-  /** A node's annotation as a comment on one line, after `lead`. */
-  comment(node: Node, lead: string): string {
-    const text = this.annotate?.(node);
-    return text ? `${lead}; ${text.replace(/[\r\n]+/g, " ")}` : "";
+  /** Writes a node's annotation as a comment on one line, after `lead`. Tells whether it has one. */
+  putComment(node: Node, lead: string): boolean {
+    const text = this.annotate === undefined ? null : this.annotate(node);
+    if (text) this.putUnicode(`${lead}; ${text.replace(/[\r\n]+/g, " ")}`);
+    return Boolean(text);
+  }
+
+  putType(type: Type): this {
+    return this.put(type.text ?? this.type(type));
+  }
+
+  putRef(node: Node): this {
+    return this.put(this.ref(node));
+  }
+
+  putTyped(node: Node): this {
+    return this.putType(node.type).put(" ").putRef(node);
+  }
+
+  /** A block's name or number, without the `%`. */
+  putLabel(block: Node): this {
+    return block.name === "" ? this.put(this.ref(block).replace("%", "")) : this.putName(block.name);
+  }
+
+  putSlot(node: MDNode): this {
+    return this.put(this.slot(node));
+  }
+
+  /** A space and the attributes, or nothing for an empty set. */
+  putAttributes(set: AttributeSet): this {
+    return set.size === 0 ? this : this.putWord(this.attributes(set));
+  }
+
+  remembered<Key>(key: Key, spell: (key: Key) => string): string {
+    return this.texts.get(key) ?? this.remember(key, spell(key));
   }
 
   get globals(): Globals {
@@ -79,7 +117,9 @@ export class Writer {
   ref(node: Node): string {
     const { kind } = node;
     if (kind === "instruction" || kind === "argument" || kind === "block") {
-      return node.name === "" ? (this.locals.get(node) ?? this.foreignLocal(node)) : `%${nameText(node.name)}`;
+      if (node.name !== "") return `%${nameText(node.name)}`;
+      const slot = this.localSlot(node);
+      return slot < 0 ? "<badref>" : `%${slot}`;
     }
     return (
       this.texts.get(node) ??
@@ -92,10 +132,7 @@ export class Writer {
   }
 
   slot(node: MDNode): string {
-    const { numbering } = this;
-    // What is printed on its own may hold nodes that the module does not.
-    numbering.add(node);
-    return `!${numbering.nodes.get(node)}`;
+    return `!${this.numbering.slotOf(node)}`;
   }
 
   attributes(set: AttributeSet): string {
@@ -115,9 +152,27 @@ export class Writer {
   /** ` #N`, or nothing for an empty set. */
   group(set: AttributeSet): string {
     if (set.size === 0) return "";
-    const slot = this.groups.get(this.groupText(set));
-    return slot === undefined ? ` ${this.attributes(set)}` : ` #${slot}`;
+    let text = this.groupRefs.get(set);
+    if (text === undefined) {
+      const slot = this.groups.get(this.groupText(set));
+      text = slot === undefined ? ` ${this.attributes(set)}` : ` #${slot}`;
+      this.groupRefs.set(set, text);
+    }
+    return text;
   }
+
+  /** The number of an unnamed local, or -1 if it is in no function. */
+  protected localSlot(node: Node): number {
+    const { locals, numbered } = this;
+    const known = locals.get(node.id);
+    const fn = known < 0 ? functionOf(node) : null;
+    if (fn === null || numbered.has(fn)) return known;
+    numbered.add(fn);
+    numberLocals(fn, this.assignSlot);
+    return locals.get(node.id);
+  }
+
+  private readonly assignSlot = (local: Node, slot: number): void => this.locals.set(local.id, slot);
 
   private groupText(set: AttributeSet): string {
     let text = this.groupTexts.get(set);
@@ -128,7 +183,7 @@ export class Writer {
     return text;
   }
 
-  private remember(key: object, text: string): string {
+  private remember(key: unknown, text: string): string {
     this.texts.set(key, text);
     return text;
   }
@@ -147,15 +202,5 @@ export class Writer {
     if (node.name !== "") return `@${nameText(node.name)}`;
     this.globalSlots ??= numberGlobals(this.globals);
     return `@${this.globalSlots.get(node) ?? "<badref>"}`;
-  }
-
-  /** Numbers the function of a value that the current numbering lacks. */
-  private foreignLocal(node: Node): string {
-    const fn = functionOf(node);
-    if (fn !== null && fn !== this.fn) {
-      this.fn = fn;
-      this.locals = numberLocals(fn);
-    }
-    return this.locals.get(node) ?? "<badref>";
   }
 }

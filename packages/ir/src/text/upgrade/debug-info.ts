@@ -10,16 +10,19 @@ import { flagValue } from "./module-flags.js";
 import type { Reporter } from "./reporter.js";
 
 const VERSION = 3;
-const DEBUG_KINDS = new Set(["dbg", "heapallocsite", "DIAssignID"]);
 
-export function upgradeDebugInfo(module: Node, brokenCall: number | null, reporter: Reporter): void {
+export const isDebugKind = (kind: string): boolean =>
+  kind === "dbg" || kind === "heapallocsite" || kind === "DIAssignID";
+
+/** Unless `inBodies`, no function or variable has any. */
+export function upgradeDebugInfo(module: Node, brokenCall: number | null, inBodies: boolean, reporter: Reporter): void {
   const version = flagValue(module, "Debug Info Version");
   if (version !== VERSION) {
     const cause =
       version === null
         ? 'the module flag "Debug Info Version" is missing'
         : `its version is ${version}, not ${VERSION}`;
-    if (new Stripper(module).run()) reporter.warn(-1, `debug info is dropped: ${cause}`);
+    if (new Stripper(module).run(inBodies)) reporter.warn(-1, `debug info is dropped: ${cause}`);
     return;
   }
   const [problem] = brokenCall === null ? debugInfoProblems(module) : [];
@@ -27,7 +30,7 @@ export function upgradeDebugInfo(module: Node, brokenCall: number | null, report
   const cause = problem?.message ?? "this call lacks the metadata that a debug record needs";
   const subject = problem?.value instanceof MDNode ? problem.value : problem?.value.node;
   reporter.warn(subject?.pos ?? brokenCall, `debug info is dropped, as it is invalid: ${cause}`);
-  new Stripper(module).run();
+  new Stripper(module).run(true);
 }
 
 class Stripper {
@@ -37,13 +40,13 @@ class Stripper {
   constructor(private readonly module: Node) {}
 
   /** Tells whether there was any debug info. */
-  run(): boolean {
+  run(inBodies: boolean): boolean {
     const { module } = this;
     const data = moduleData(module);
     const kept = [...data.namedMetadata].filter(([name]) => !name.startsWith("llvm.dbg.") && name !== "llvm.gcov");
     this.changed = kept.length < data.namedMetadata.size;
     module.data = { ...data, namedMetadata: new Map(kept) };
-    for (const global of childrenOf(module)) {
+    for (const global of inBodies ? childrenOf(module) : []) {
       this.rewriteAttachments(global, ({ kind, node }) => (kind === "dbg" ? null : node));
       for (let block = global.first; block !== null; block = block.next) {
         for (let node = block.first; node !== null; node = node.next) {
@@ -59,7 +62,7 @@ class Stripper {
     node.dbg = null;
     if (node.kind === "record") unlinkNode(node);
     this.rewriteAttachments(node, ({ kind, node: attached }) => {
-      return DEBUG_KINDS.has(kind) ? null : kind === "llvm.loop" ? this.withoutLocations(attached, 0) : attached;
+      return isDebugKind(kind) ? null : kind === "llvm.loop" ? this.withoutLocations(attached, 0) : attached;
     });
   }
 
