@@ -73,6 +73,11 @@ export class User {
     await this.page.waitForSelector('.app[data-busy="false"]');
   }
 
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.idle();
+  }
+
   async click(...names: (string | RegExp)[]): Promise<void> {
     const { page } = this;
     for (const name of names) {

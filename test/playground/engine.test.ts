@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseTrace, serializeTrace } from "sandbox-ir/trace";
 import { describe, expect, test } from "vitest";
 import { Engine } from "../../packages/playground/src/engine/engine.js";
 import { commandLine } from "../../packages/playground/src/page/files.js";
@@ -12,6 +13,9 @@ import { ROOT } from "../../scripts/bundle.js";
 const viewAt = (engine, position, more = {}) =>
   engine.view({ position, baseline: "transaction", row: null, function: "", follow: true, ...more });
 const squeezed = (text) => text.replace(/ +;/g, " ;");
+
+const script = (code) => ({ kind: "script", label: "", code, function: "@f" });
+const ADD = "define i8 @f(i8 %x, i8 %z) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n";
 
 function opened(text) {
   const engine = new Engine();
@@ -46,7 +50,7 @@ describe.each(EXAMPLES)("the example '$title'", ({ work }) => {
         : { kind: "script", label: "", code: work.script, function: viewAt(engine, 0).function };
     const { status, error } = engine.perform(command);
     expect(error).toBe(null);
-    expect(status.text).not.toBe(engine.textAt(0));
+    expect(engine.textAt(status.length)).not.toBe(engine.textAt(0));
   });
 });
 
@@ -81,6 +85,122 @@ test("the timeline nests transactions, with their costs", () => {
   for (const { detail } of trials) expect(detail).toMatch(/^cost [\d.]+ → [\d.]+$/);
 });
 
+test("the timeline names the vectorizer's plans and the winner, which it reads from the remarks' wording", () => {
+  const { work } = EXAMPLES.find(({ work }) => work.input.name === "plans.ll");
+  const { rows } = opened(work.input.text).perform({ kind: "pipeline", text: "vectorize" }).status;
+  const [winner, loser, applied] = rows.slice(-3);
+  expect(winner).toMatchObject({
+    outcome: "stashed",
+    label: "plan '4 lanes'",
+    detail: expect.stringMatching(/^costs/),
+  });
+  expect(loser).toMatchObject({ outcome: "stashed", label: "plan '2 lanes'" });
+  expect(applied.label).toBe("apply plan '4 lanes'");
+  expect(rows[0].changes).toBe(winner.changes);
+});
+
+test("rows that come command by command are those of the whole trace", () => {
+  const engine = opened(ADD);
+  const rows = [];
+  const rename = script('fn.args[0].setName(fn.args[0].name + "x")');
+  for (const kind of ["save", null, "save", null, "undo", "redo", "accept", null, "revert", "save", null])
+    for (const row of structuredClone(engine.perform(kind ? { kind } : rename).status.rows)) rows[row.index] = row;
+  expect(rows.length).toBeGreaterThan(8);
+  expect(rows).toEqual(new Engine().open({ kind: "trace", name: "", text: engine.traceText() }).status.rows);
+});
+
+const RICH = `%pair = type { i32, i32 }
+%0 = type { %pair }
+$f = comdat any
+@0 = global %0 zeroinitializer
+@"é g" = addrspace(1) global i32 0
+declare i32 @llvm.smax.i32(i32, i32)
+define void @1() #0 {
+  store i32 0, ptr @0, !note !1
+  ret void
+}
+define void @f(ptr noalias %p, i32) #1 comdat !note !0 {
+  call void @1() #1
+  store i32 %0, ptr addrspace(1) @"é g", !note !2
+  %a = load i32, ptr @0, !note !3
+  %q = getelementptr %0, ptr @0, i64 0, i32 0, i32 1
+  %b = load i32, ptr %q
+  %c = call i32 @llvm.smax.i32(i32 %a, i32 1)
+  %d = call i32 @llvm.smax.i32(i32 %b, i32 2)
+  %r = getelementptr i32, ptr %p, i64 1
+  store i32 %c, ptr %p
+  store i32 %d, ptr %r
+  br label %2
+2:
+  ret void
+}
+attributes #0 = { nounwind }
+attributes #1 = { cold }
+!0 = !{!"a"}
+!1 = !{!"b"}
+!2 = !{!"c"}
+!3 = !{!"d"}
+`;
+
+test("a function is spelled as the printer spells it, and metadata keeps the numbers of the start", () => {
+  const engine = opened(RICH);
+  const shown = (position, fn) =>
+    viewAt(engine, position, { function: fn, follow: false }).lines.map(({ text }) => text);
+  const start = shown(0, "@f");
+  for (const fn of ["@1", "@f"])
+    expect(squeezed(engine.textAt(0)).replaceAll("\n\n", "\n")).toContain(`\n${shown(0, fn).join("\n")}\n}`);
+  const { status } = engine.perform(script("module.functions[1].instructions[0].eraseFromParent()"));
+  expect(shown(status.length, "@f")).toEqual(start);
+});
+
+test("lanes are coloured in a function that names globals, structs and metadata", () => {
+  const engine = opened(RICH);
+  const { status } = engine.perform({ kind: "pipeline", text: "vectorize(force)" });
+  const lanes = [...viewAt(engine, status.length).items.values()].filter(({ bundle }) => bundle?.lane === 1);
+  expect(lanes.map(({ ref, opcode }) => ref || opcode).sort()).toEqual(["%b", "%d", "store"]);
+});
+
+test("a problem is reported for as long as it lasts, whatever is edited next", () => {
+  const engine = opened(ADD + ADD.replace("@f", "@g"));
+  const problemsAfter = (command) => engine.perform(command).status.problems.length;
+  expect([
+    problemsAfter(script("fn.instructions[0].setOperand(0, fn.instructions[0])")),
+    problemsAfter(script('module.getFunction("g").args[0].setName("w")')),
+    problemsAfter({ kind: "undo" }),
+    problemsAfter({ kind: "undo" }),
+  ]).toEqual([1, 1, 1, 0]);
+});
+
+describe("doing a command again", () => {
+  const LUCKY = `const end = Date.now() + 20;
+    let turns = 0;
+    while (Date.now() < end) turns++;
+    fn.args[0].setName([turns, Math.random(), Math.random(), +new Date(), performance.now(), Date()].join());`;
+
+  test("gives a script the same chance and the same clock", () => {
+    const [first, second, third] = [opened(ADD), opened(ADD), opened(ADD)];
+    const outcome = first.perform(script(LUCKY));
+    expect(outcome).toMatchObject({ error: null, hasChanged: true });
+    expect(second.perform(JSON.parse(JSON.stringify(outcome.command)))).toEqual(outcome);
+    expect(third.perform(script(LUCKY)).digest).not.toBe(outcome.digest);
+  });
+
+  test("has a digest that tells values apart, but not the ids that they happen to have", () => {
+    const digestOf = (code) => opened(ADD).perform(script(code)).digest;
+    const use = (value) => `import { ConstantInt } from "sandbox-ir"; fn.instructions[0].setOperand(1, ${value});`;
+    expect(digestOf(use("fn.args[0]"))).not.toBe(digestOf(use("fn.args[1]")));
+    const seven = "ConstantInt.get(ctx.i8, 7)";
+    expect(digestOf(use(`(ConstantInt.get(ctx.i8, 99), ${seven})`))).toBe(digestOf(use(seven)));
+  });
+
+  test("is not needed for the trace, which the journal holds", () => {
+    const engine = opened(RICH);
+    const commands = [{ kind: "save" }, { kind: "pipeline", text: "default" }, script(LUCKY), { kind: "undo" }];
+    const journal = commands.map((command) => engine.perform(command).entry);
+    expect(serializeTrace(parseTrace(new Engine().traceOf(journal)))).toBe(engine.traceText());
+  });
+});
+
 test("a bundle's scalars have their vector's opcode", () => {
   const folder = join(ROOT, "test/vectorize/traps");
   let bundles = 0;
@@ -107,7 +227,8 @@ test.each([
   const engine = opened("define void @f() {\n  ret void\n}\n");
   const { status, error } = engine.perform({ kind: "script", label: "", code, function: "@f" });
   expect(error).toMatch(message);
-  expect(status).toMatchObject({ text: engine.textAt(0), depth: 0, canUndo: false });
+  expect(status).toMatchObject({ depth: 0, canUndo: false });
+  expect(engine.textAt(status.length)).toBe(engine.textAt(0));
 });
 
 test("a command line quotes what a shell would read", () => {

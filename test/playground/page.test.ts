@@ -77,9 +77,7 @@ describeWithChromium("the playground", () => {
 
     const rows = await user.texts(".row");
     await user.write("Script", "// a draft");
-    await user.page.waitForTimeout(300);
-    await user.page.reload();
-    await user.idle();
+    await user.reload();
     expect([await user.ir(), await user.texts(".row")]).toEqual([edited, rows]);
     expect(await user.texts(".workbench .cm-line")).toEqual(["// a draft"]);
     await user.click("Redo");
@@ -103,6 +101,9 @@ describeWithChromium("the playground", () => {
     }
     await user.idle();
     expect(await user.ir()).toContain("%y = add i8 %y, 1");
+    await user.write("Source IR", "define");
+    await user.click("Download", "IR at this step");
+    expect(await user.output()).toContain("Mend the source first");
   });
 
   test("opens a trace from the command, and scrubs through a rejected vector plan by keyboard", async () => {
@@ -148,8 +149,7 @@ describeWithChromium("the playground", () => {
     const author = await User.at(home);
     await author.click("Run script");
     const reader = await User.at(await author.shareLink());
-    await reader.page.reload();
-    await reader.idle();
+    await reader.reload();
     expect(await reader.ir()).toContain("xor i32 %back");
     expect(await reader.texts(".row")).toEqual([]);
     await reader.click("Run them");
@@ -204,17 +204,76 @@ describeWithChromium("the playground", () => {
     expect(await user.ir()).toContain("%y = add");
   });
 
-  test("keeps the IR of a script that cannot be repeated", async () => {
+  test("brings back the IR and the undo history of scripts that use chance and the clock", async () => {
     const user = await User.at(linkTo({ input, script: "//" }));
     await user.run('fn.getValue("y").setName("n" + Math.random());');
-    const edited = await user.ir();
-    await user.page.waitForTimeout(300);
-    await user.page.reload();
-    await user.idle();
-    expect([await user.ir(), await user.notice()]).toEqual([
-      edited,
-      expect.stringContaining("did not give the same IR"),
-    ]);
+    const first = await user.ir();
+    await user.run(
+      "let n = 0; for (const end = Date.now() + 300; Date.now() < end; ) n++; fn.args[0].setName('t' + n);",
+    );
+    const seen = async (who) => [await who.ir(), await who.texts(".row"), await who.notice()];
+    const edited = await seen(user);
+    await user.write("Script", "for (;;);");
+    await user.page.keyboard.press("Control+Enter");
+    await user.click("Stop");
+    expect([await user.output(), await seen(user)]).toEqual([expect.stringContaining("was stopped"), edited]);
+    await user.reload();
+    expect(await seen(user)).toEqual(edited);
+    const reader = await User.at(await user.shareLink());
+    await reader.click("Run them");
+    expect(await seen(reader)).toEqual(edited);
+    await user.click("Undo");
+    expect(await user.ir()).toBe(first);
+  });
+
+  test("opens the recorded trace when a script cannot be repeated", async () => {
+    const user = await User.at(linkTo({ input, script: "//" }));
+    await user.click("Save");
+    await user.run('fn.getValue("y").setName("n" + crypto.getRandomValues(new Uint32Array(2)).join("."));');
+    const edited = [await user.ir(), await user.texts(".row")];
+    await user.reload();
+    expect([await user.ir(), await user.texts(".row")]).toEqual(edited);
+    expect(await user.notice()).toContain("gave another result, so this is their trace");
+    await user.click("Previous work");
+    expect([await user.ir(), await user.texts(".row")]).toEqual(edited);
+    await user.click("Edit the IR from this step");
+    expect(await user.ir()).toBe(edited[0]);
+  });
+
+  test("opens work that was stored without a journal", async () => {
+    const user = await User.at(home);
+    const code = 'fn.getValue("y").setName("n" + Math.random());';
+    const commands = [{ kind: "script", label: "script", code, function: "@f" }];
+    const result = input.text.replaceAll("%y", "%stored");
+    const fields = { input, commands, result, script: "", pipeline: "", function: "", lesson: "", position: null };
+    await user.page.evaluate(
+      async (fields) => {
+        const { result: database } = await new Promise((resolve) => {
+          indexedDB.open("keyval-store").onsuccess = ({ target }) => resolve(target);
+        });
+        const transaction = database.transaction("keyval", "readwrite");
+        for (const [field, value] of Object.entries(fields))
+          transaction.objectStore("keyval").put(value, `sandbox-ir/1/9/${field}`);
+        await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+        sessionStorage.setItem("sandbox-ir/1/tab", "9");
+      },
+      { ...fields, pending: [], previous: null },
+    );
+    await user.reload();
+    expect(await user.ir()).toContain("%stored = add");
+  });
+
+  test("a duplicate of a tab keeps its work apart", async () => {
+    const user = await User.at(linkTo({ input, script: "//" }));
+    await user.run('fn.getValue("y").setName("both");');
+    // A window that the page opens inherits its session, as a duplicate does.
+    const [page] = await Promise.all([user.page.waitForEvent("popup"), user.page.evaluate("void open(location.href)")]);
+    const twin = new User(page);
+    await twin.idle();
+    await twin.run('fn.getValue("both").setName("twin");');
+    await Promise.all([user.reload(), twin.reload()]);
+    expect(await user.ir()).toContain("%both = add");
+    expect(await twin.ir()).toContain("%twin = add");
   });
 
   test("runs from any static host, where a script has no network and no storage", async () => {

@@ -54,7 +54,7 @@ async function main(): Promise<void> {
     const name = new URLSearchParams(fragment.slice(1)).get("file") ?? "";
     controller.open(async () => workOfFile(name, new Blob([(await file) as BlobPart])));
   } else if (fragment.startsWith(SHARE_PREFIX)) controller.openLink(fragment);
-  else controller.session.enqueue(() => controller.session.rebuild());
+  else controller.resume();
   controller.session.enqueue(async () => store.set({ passes: await controller.session.call("passes") }));
 
   addEventListener("hashchange", () => {

@@ -1,8 +1,21 @@
 // What the page and the worker say to each other. All of it is plain data.
 
+/** What a script drew from chance and the clock, so that it can be given the same again. */
+export interface Luck {
+  readonly seed: number;
+  /** Each time that it read, in milliseconds, and how often in a row. */
+  readonly times: readonly (readonly [time: number, count: number])[];
+}
+
 export type Command =
-  /** `function` is the `ref` of the function that the script knows as `fn`. */
-  | { readonly kind: "script"; readonly code: string; readonly label: string; readonly function: string }
+  | {
+      readonly kind: "script";
+      readonly code: string;
+      readonly label: string;
+      /** The `ref` of the function that the script knows as `fn`. */
+      readonly function: string;
+      readonly luck?: Luck;
+    }
   | { readonly kind: "pipeline"; readonly text: string }
   | { readonly kind: "save" | "accept" | "revert" | "undo" | "redo" };
 
@@ -22,6 +35,7 @@ export interface Problem {
 
 /** A line of the timeline. It covers the positions `from` to `to`. */
 export interface Row {
+  readonly index: number;
   kind: "pass" | "transaction" | "note";
   outcome: "open" | "kept" | "reverted" | "stashed" | "none";
   label: string;
@@ -36,10 +50,9 @@ export interface Row {
 
 export interface Status {
   readonly length: number;
+  /** From the worker, only the rows that are new or have changed. */
   readonly rows: readonly Row[];
-  /** The text at the last position. It is empty for a trace. */
-  readonly text: string;
-  /** What the verifier says about that text. */
+  /** What the verifier says about the IR at the last position. */
   readonly problems: readonly string[];
   readonly depth: number;
   readonly canUndo: boolean;
@@ -49,6 +62,17 @@ export interface Status {
 export interface Report {
   readonly output: readonly string[];
   readonly error: string | null;
+}
+
+export interface Outcome extends Report {
+  readonly status: Status;
+  readonly hasChanged: boolean;
+  /** The command in the form that repeats it. */
+  readonly command: Command;
+  /** The next part of the journal, which holds the steps that the command made. Null if it made none. */
+  readonly entry: string | null;
+  /** Equal digests mean equal steps, from the start to here. */
+  readonly digest: string;
 }
 
 export type Baseline = "transaction" | "step" | "start";
@@ -138,7 +162,9 @@ export interface Exercise {
 export interface EngineApi {
   /** `status` is null if the input could not be read. */
   open(input: Input): { readonly status: Status | null; readonly problems: readonly Problem[] };
-  perform(command: Command): Report & { readonly status: Status };
+  perform(command: Command): Outcome;
+  /** The text of the trace that a journal holds. */
+  traceOf(journal: readonly string[]): string;
   view(request: ViewRequest): View;
   handles(fn: string, id: number): Handles | null;
   textAt(position: number): string;

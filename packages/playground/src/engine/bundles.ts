@@ -19,10 +19,10 @@ import {
   type Value,
 } from "sandbox-ir";
 import { addressOf } from "sandbox-ir/passes";
-import { getNode } from "sandbox-ir/trace";
+import type { SnapshotNode } from "sandbox-ir/trace";
 import type { Item } from "../protocol.js";
-import type { Page } from "./listing.js";
-import { functionNamed } from "./script.js";
+import { excerptOf } from "./excerpt.js";
+import type { Page } from "./page.js";
 
 export type Bundles = ReadonlyMap<number, NonNullable<Item["bundle"]>>;
 
@@ -43,10 +43,11 @@ class Numbering {
     id: number,
     private readonly numbers: Map<string, number>,
   ) {
-    const fn = functionNamed(parseModule(page.text), page.ref(id));
+    const node = page.node(id) as SnapshotNode;
+    const fn = parseModule(excerptOf(page, node)).functions.find(({ isDeclaration }) => !isDeclaration);
     const nodes = page.body(id).filter(({ kind }) => kind === "instruction");
-    if (fn === null || fn.instructions.length !== nodes.length) return;
-    for (const [i, arg] of fn.args.entries()) this.ids.set(arg, getNode(page.snapshot, id)?.args[i] ?? 0);
+    if (fn === undefined || fn.instructions.length !== nodes.length) return;
+    for (const [i, arg] of fn.args.entries()) this.ids.set(arg, node.args[i]);
     for (const [i, inst] of fn.instructions.entries()) this.ids.set(inst, nodes[i].id);
     for (const inst of fn.instructions)
       this.lanes.set(
@@ -98,10 +99,10 @@ class Numbering {
 /** The bundles that are made, or taken back, between two versions of a function. */
 export function bundlesBetween(first: Page, second: Page, fn: number): Bundles {
   const hasNewVectors = (page: Page, other: Page): boolean =>
-    page.body(fn).some(({ id, text }) => getNode(other.snapshot, id) === null && /<\d+ x /.test(text.join("")));
+    page.body(fn).some(({ id, text }) => other.node(id) === null && /<\d+ x /.test(text.join("")));
   const sides = hasNewVectors(second, first) ? [first, second] : hasNewVectors(first, second) ? [second, first] : [];
   const bundles = new Map<number, NonNullable<Item["bundle"]>>();
-  if (sides.length === 0) return bundles;
+  if (sides.length === 0 || sides[0].body(fn).length === 0) return bundles;
   const numbers = new Map<string, number>();
   let scalar: Numbering;
   let vector: Numbering;
@@ -120,7 +121,7 @@ export function bundlesBetween(first: Page, second: Page, fn: number): Bundles {
   let group = 0;
   for (const [inst, lanes] of vector.lanes) {
     const id = vector.ids.get(inst) as number;
-    if (lanes.length < 2 || movesLanes(inst) || getNode(sides[0].snapshot, id) !== null) continue;
+    if (lanes.length < 2 || movesLanes(inst) || sides[0].node(id) !== null) continue;
     const members = lanes.flatMap((number, lane) => (scalars.get(number) ?? []).map((member) => ({ member, lane })));
     if (members.length === 0) continue;
     for (const { member, lane } of members) if (!bundles.has(member)) bundles.set(member, { group, lane });

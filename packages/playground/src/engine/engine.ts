@@ -1,6 +1,6 @@
 // Answers the page's requests. Every view is read from a trace, whether it was opened or is being recorded.
 
-import { type Diagnostic, ParseError, parseModule, verifyModule } from "sandbox-ir";
+import { type Diagnostic, ParseError, parseModule } from "sandbox-ir";
 import { PassRegistry } from "sandbox-ir/passes";
 import { parseTrace, serializeTrace, type Trace, TraceError } from "sandbox-ir/trace";
 import type {
@@ -10,6 +10,7 @@ import type {
   Finding,
   Handles,
   Input,
+  Outcome,
   Problem,
   Status,
   View,
@@ -18,6 +19,7 @@ import type {
 import { checkFunction, runFunction } from "./execute.js";
 import { grade } from "./grade.js";
 import { handlesOf } from "./handles.js";
+import { Journal, traceOfJournal } from "./journal.js";
 import { LiveModule } from "./live-module.js";
 import { Viewer } from "./viewer.js";
 
@@ -30,11 +32,20 @@ const problemOf = ({ message, severity, location }: Diagnostic): Problem => ({
   column: location?.column ?? 0,
 });
 
-export class Engine implements EngineApi {
-  private live: LiveModule | null = null;
-  private current: Viewer | null = null;
+const READ_ONLY = { problems: [], depth: 0, canUndo: false, canRedo: false };
 
-  private get viewer(): Viewer {
+interface Opened {
+  readonly live: LiveModule | null;
+  readonly viewer: Viewer;
+  readonly journal: Journal;
+  /** It keeps the snapshots that it has made, so it is replaced only when there are more steps. */
+  trace: Trace;
+}
+
+export class Engine implements EngineApi {
+  private current: Opened | null = null;
+
+  private get opened(): Opened {
     if (this.current === null) throw new Error("no IR is open");
     return this.current;
   }
@@ -42,15 +53,11 @@ export class Engine implements EngineApi {
   open({ kind, text }: Input): ReturnType<EngineApi["open"]> {
     const warnings: Diagnostic[] = [];
     try {
-      if (kind === "trace") {
-        const trace = parseTrace(text);
-        this.live = null;
-        return { status: this.show(trace), problems: [] };
-      }
+      if (kind === "trace") return { status: this.show(parseTrace(text), null), problems: [] };
       const module = parseModule(text, { onWarning: (warning) => warnings.push(warning) });
-      const problems = [...verifyModule(module), ...warnings].slice(0, MAX_PROBLEMS).map(problemOf);
-      this.live = new LiveModule(module);
-      return { status: this.show(this.live.trace), problems };
+      const live = new LiveModule(module);
+      const problems = [...live.verifier.problems(), ...warnings].slice(0, MAX_PROBLEMS).map(problemOf);
+      return { status: this.show(live.trace, live), problems };
     } catch (error) {
       if (!(error instanceof ParseError || error instanceof TraceError)) throw error;
       const [message, location] = error instanceof ParseError ? [error.reason, error.location] : [error.message, null];
@@ -58,26 +65,41 @@ export class Engine implements EngineApi {
     }
   }
 
-  perform(command: Command): ReturnType<EngineApi["perform"]> {
-    if (this.live === null) throw new Error("there is no live IR to edit");
-    const report = this.live.perform(command);
-    return { ...report, status: this.show(this.live.trace) };
+  perform(command: Command): Outcome {
+    const { opened } = this;
+    const { live, viewer, journal } = opened;
+    if (live === null) throw new Error("there is no live IR to edit");
+    const [from, stamp] = [viewer.length, live.module.stamp];
+    const report = live.perform(command);
+    opened.trace = live.trace;
+    const rows = viewer.extend(opened.trace.steps.slice(from));
+    return {
+      ...report,
+      ...journal.add(opened.trace, from),
+      status: { length: viewer.length, rows, ...live.state },
+      hasChanged: live.module.stamp !== stamp || viewer.hasChangedSince(from),
+    };
+  }
+
+  traceOf(journal: readonly string[]): string {
+    return traceOfJournal(journal);
   }
 
   view(request: ViewRequest): View {
-    return this.viewer.view(request);
+    return this.opened.viewer.view(request);
   }
 
   handles(fn: string, id: number): Handles | null {
-    return this.live && handlesOf(this.live.module, fn, id);
+    const { live } = this.opened;
+    return live && handlesOf(live.module, fn, id);
   }
 
   textAt(position: number): string {
-    return this.viewer.trace.textAt(position);
+    return this.opened.trace.textAt(position);
   }
 
   traceText(): string {
-    return serializeTrace(this.viewer.trace);
+    return serializeTrace(this.opened.trace);
   }
 
   run(position: number, fn: string, args: readonly string[]): Finding {
@@ -96,9 +118,11 @@ export class Engine implements EngineApi {
     return new PassRegistry().describe();
   }
 
-  private show(trace: Trace): Status {
-    this.current = new Viewer(trace);
-    const state = this.live?.state ?? { text: "", problems: [], depth: 0, canUndo: false, canRedo: false };
-    return { length: trace.steps.length, rows: this.current.rows, ...state };
+  private show(trace: Trace, live: LiveModule | null): Status {
+    const start = trace.snapshotAt(0);
+    const viewer = new Viewer(start);
+    const rows = viewer.extend(trace.steps);
+    this.current = { live, viewer, journal: new Journal(start), trace };
+    return { length: viewer.length, rows, ...(live?.state ?? READ_ONLY) };
   }
 }

@@ -1,19 +1,23 @@
 // A module under edit. Each script or pipeline is one step of an undo history, so one that throws changes nothing.
 
-import { type Module, printModule, UndoHistory, verifyModule } from "sandbox-ir";
+import { type Module, UndoHistory, verifyModule } from "sandbox-ir";
 import { parsePipeline, runPipeline } from "sandbox-ir/passes";
 import { type RemarkInput, recordTrace, type Trace, type TraceRecording } from "sandbox-ir/trace";
 import { type Command, messageOf, type Report, type Status } from "../protocol.js";
+import { Dice } from "./luck.js";
 import { compileScript, Output, scopeOf } from "./script.js";
 import { PAGE } from "./timeline.js";
+import { Verifier } from "./verifier.js";
 
 const MAX_PROBLEMS = 20;
 
 export class LiveModule {
+  readonly verifier: Verifier;
   private readonly recording: TraceRecording;
   private readonly history: UndoHistory;
 
   constructor(readonly module: Module) {
+    this.verifier = new Verifier(module);
     this.recording = recordTrace(module);
     this.history = new UndoHistory(module.context.tracker);
   }
@@ -25,31 +29,35 @@ export class LiveModule {
   get state(): Omit<Status, "length" | "rows"> {
     const { module, history } = this;
     // Places in the source mean nothing after an edit, so the value itself is named.
-    const problems = verifyModule(module)
+    const problems = this.verifier
+      .problems()
       .slice(0, MAX_PROBLEMS)
       .map(({ message, value, location }) =>
         location !== null && "opcode" in value ? `${message} (at '${`${value}`.trim()}')` : message,
       );
     const { canUndo, canRedo } = history;
-    return { text: printModule(module), problems, depth: module.context.tracker.depth, canUndo, canRedo };
+    return { problems, depth: module.context.tracker.depth, canUndo, canRedo };
   }
 
-  perform(command: Command): Report {
+  perform(command: Command): Report & { readonly command: Command } {
     const output = new Output();
+    const dice = new Dice(command.kind === "script" ? command.luck : undefined);
+    let error: string | null = null;
     try {
-      this.dispatch(command, output);
-      return { output: output.lines, error: null };
-    } catch (error) {
-      return { output: output.lines, error: messageOf(error) };
+      this.dispatch(command, output, dice);
+    } catch (thrown) {
+      error = messageOf(thrown);
     }
+    const { luck } = dice;
+    return { output: output.lines, error, command: command.kind === "script" && luck ? { ...command, luck } : command };
   }
 
-  private dispatch(command: Command, output: Output): void {
+  private dispatch(command: Command, output: Output, dice: Dice): void {
     const { module } = this;
     switch (command.kind) {
       case "script": {
         const script = compileScript(command.code);
-        this.step(command.label, () => script(scopeOf(module, command.function, output)));
+        this.step(command.label, () => script({ ...scopeOf(module, command.function, output), ...dice.globals }));
         break;
       }
       case "pipeline": {

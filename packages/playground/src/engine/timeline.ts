@@ -26,11 +26,15 @@ interface Level {
   winner?: Row;
 }
 
-class Builder {
+export class Timeline {
   readonly rows: Row[] = [];
   private readonly levels: Level[] = [{ row: null, pass: null, stashed: [] }];
   /** The transaction that the previous step closed. */
   private closed: Row | null = null;
+
+  /** How many rows `update` has given out, and those of them that were open then. */
+  private given = 0;
+  private unfinished: Row[] = [];
 
   constructor(private readonly nameOf: (fn: number, position: number) => string) {}
 
@@ -73,11 +77,17 @@ class Builder {
     }
   }
 
-  finish(position: number): void {
-    for (; this.levels.length > 0; this.levels.pop()) {
-      this.endPass(position);
-      if (this.level.row !== null) Object.assign(this.level.row, { to: position, peak: position });
+  /** The rows that are new or may have changed since the last call, in order. */
+  update(position: number): Row[] {
+    const { rows, levels } = this;
+    for (const level of levels.toReversed()) {
+      this.endPass(position, level);
+      if (level.row !== null) Object.assign(level.row, { to: position, peak: position });
     }
+    const update = [...this.unfinished, ...rows.slice(this.given)];
+    this.given = rows.length;
+    this.unfinished = levels.flatMap(({ row }) => row ?? []);
+    return update;
   }
 
   private count(changes: number): void {
@@ -89,6 +99,7 @@ class Builder {
     const parent = this.level.pass ?? this.level.row;
     const depth = parent === null ? 0 : parent.depth + 1;
     const row: Row = {
+      index: this.rows.length,
       kind,
       outcome: "none",
       label,
@@ -104,10 +115,10 @@ class Builder {
   }
 
   /** A pass that did nothing and said nothing gets no row. */
-  private endPass(position: number): void {
-    const { pass, row } = this.level;
+  private endPass(position: number, level = this.level): void {
+    const { pass, row } = level;
     if (pass === null) return;
-    this.level.pass = null;
+    level.pass = null;
     Object.assign(pass, { to: position, peak: position });
     if (row !== null) row.changes += pass.changes;
     if (pass.changes === 0 && this.rows.at(-1) === pass) this.rows.pop();
@@ -143,11 +154,4 @@ class Builder {
     const row = isAboutClosed ? closed : this.push("note", "", position);
     Object.assign(row, { label: remark.message, detail: detailOf(remark), to: position });
   }
-}
-
-export function timelineOf(steps: readonly Step[], nameOf: (fn: number, position: number) => string): Row[] {
-  const builder = new Builder(nameOf);
-  for (const [index, step] of steps.entries()) builder.add(step, index + 1);
-  builder.finish(steps.length);
-  return builder.rows;
 }

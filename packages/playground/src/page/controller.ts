@@ -1,17 +1,17 @@
 // What the user can do.
 
 import { type Command, messageOf } from "../protocol.js";
-import type { Connection } from "./connection.js";
+import { type Connection, Stopped } from "./connection.js";
 import { download, stemOf, workOfFile } from "./files.js";
 import { parseLesson } from "./lesson.js";
 import { EXAMPLES, LESSONS } from "./library.js";
 import { SCRIPT, Session } from "./session.js";
 import { fromFragment, toFragment } from "./share.js";
-import { positionOf, type State, type Store } from "./store.js";
-import { WORK, type Work } from "./work.js";
+import { firstTab, NO_HISTORY, positionOf, type State, type Store } from "./store.js";
+import { RECORDED_WORK, type RecordedWork, WORK, type Work } from "./work.js";
 
 const TYPING_PAUSE = 300;
-const FRESH = { result: null, pending: [], row: null, selected: null, handles: null, log: [] } satisfies Partial<State>;
+const FRESH = { ...NO_HISTORY, pending: [], selected: null, handles: null, log: [] } satisfies Partial<State>;
 
 export class Controller {
   readonly session: Session;
@@ -28,8 +28,14 @@ export class Controller {
     return this.store.state;
   }
 
-  private get work(): Work {
-    return WORK.parse(this.state);
+  private get work(): RecordedWork {
+    return RECORDED_WORK.parse(this.state);
+  }
+
+  /** The worker may still hold the last source that it could read, which must not be run or downloaded. */
+  private get position(): number {
+    if (this.state.status === null) throw new Error("There is no IR. Mend the source first.");
+    return positionOf(this.state);
   }
 
   /** An example or a lesson as it was opened is not worth the place of the previous work. */
@@ -39,6 +45,14 @@ export class Controller {
     return commands.length === 0 && [...EXAMPLES, ...LESSONS].some(({ work }) => isThis(work));
   }
 
+  /** Brings back the work that the browser kept. */
+  resume(): void {
+    this.enqueue(async () => {
+      await this.session.rebuild();
+      this.store.set({ tab: firstTab(this.state, this.state.problems) });
+    });
+  }
+
   /** Replaces the work. What was open stays one click away, and input that is refused replaces nothing. */
   open(load: () => Work | Promise<Work>, extra: (work: Work) => Partial<State> = () => ({})): void {
     this.enqueue(async () => {
@@ -46,17 +60,17 @@ export class Controller {
       try {
         const work = await load();
         if (work.lesson !== "") parseLesson(work.lesson);
-        const read = await session.call("open", work.input);
+        const read = await session.read(work.input);
         if (read.status === null && work.input.kind === "trace")
           throw new Error(`${work.input.name}: ${read.problems[0].message}`);
-        const hasProblems = read.problems.length > 0 && work.lesson === "";
-        const tab = hasProblems ? "source" : work.script !== "" ? "script" : "passes";
+        const tab = firstTab(work, read.problems);
         const previous = this.isUntouched ? this.state.previous : this.work;
         store.set({ ...FRESH, ...work, previous, tab, view: null, notice: null, ...extra(work) });
         await session.rebuild(read);
       } catch (error) {
-        store.set({ notice: { tone: "bad", text: messageOf(error) } });
-        await session.rebuild();
+        const text = error instanceof Stopped ? `Opening was ${error.message}.` : messageOf(error);
+        store.set({ notice: { tone: "bad", text } });
+        await session.catchUp();
       }
     });
   }
@@ -87,7 +101,7 @@ export class Controller {
     const { input, commands } = this.state;
     const note = "The source was edited, so the history starts again. “Previous work” brings the old one back.";
     if (commands.length > 0) this.store.set({ previous: this.work, log: [{ tone: "plain", text: note }] });
-    this.store.set({ ...FRESH, log: this.state.log, input: { ...input, text }, commands: [], position: null });
+    this.store.set({ ...FRESH, log: this.state.log, input: { ...input, text } });
     if (this.typing !== null) clearTimeout(this.typing);
     this.typing = setTimeout(() => this.flushTyping(), TYPING_PAUSE);
   }
@@ -96,7 +110,7 @@ export class Controller {
   editFromHere(): void {
     const { input, script, pipeline, function: fn } = this.state;
     this.open(async () => {
-      const text = await this.session.call("textAt", positionOf(this.state));
+      const text = await this.session.call("textAt", this.position);
       return WORK.parse({
         input: { kind: "ir", name: `${stemOf(input.name)}.ll`, text },
         script,
@@ -109,7 +123,7 @@ export class Controller {
   startOver(): void {
     const { work } = this;
     this.open(
-      () => ({ ...work, commands: [], position: null }),
+      () => ({ ...work, ...NO_HISTORY }),
       () => ({ tab: this.state.tab }),
     );
   }
@@ -153,13 +167,13 @@ export class Controller {
 
   runFunction(args: readonly string[]): void {
     this.enqueue(async () =>
-      this.store.set({ log: [await this.session.call("run", positionOf(this.state), this.state.function, args)] }),
+      this.store.set({ log: [await this.session.call("run", this.position, this.state.function, args)] }),
     );
   }
 
   checkFunction(): void {
     this.enqueue(async () =>
-      this.store.set({ log: [await this.session.call("check", positionOf(this.state), this.state.function)] }),
+      this.store.set({ log: [await this.session.call("check", this.position, this.state.function)] }),
     );
   }
 
@@ -186,7 +200,7 @@ export class Controller {
 
   share(): void {
     this.enqueue(async () => {
-      const link = new URL(await toFragment(this.work), location.href).href;
+      const link = new URL(await toFragment(WORK.parse(this.state)), location.href).href;
       // The clipboard may be closed to the page, so the link is shown as well.
       const isCopied = await navigator.clipboard?.writeText(link).then(
         () => true,
@@ -203,16 +217,15 @@ export class Controller {
 
   download(what: "ll" | "trace.json"): void {
     this.enqueue(async () => {
-      const text = await (what === "ll"
-        ? this.session.call("textAt", positionOf(this.state))
-        : this.session.call("traceText"));
+      const { position, session } = this;
+      const text = await (what === "ll" ? session.call("textAt", position) : session.call("traceText"));
       download(`${stemOf(this.state.input.name)}.${what}`, text);
     });
   }
 
   private async restart(): Promise<void> {
     if (this.state.commands.length === 0) return;
-    this.store.set({ commands: [], position: null, row: null, selected: null });
+    this.store.set({ ...NO_HISTORY, selected: null });
     await this.session.rebuild();
   }
 
@@ -220,7 +233,7 @@ export class Controller {
     if (this.typing === null) return;
     clearTimeout(this.typing);
     this.typing = null;
-    this.session.enqueue(() => this.session.rebuild());
+    this.session.enqueue(() => this.session.catchUp());
   }
 
   /** What was just typed is read first. */

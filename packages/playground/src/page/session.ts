@@ -1,18 +1,40 @@
-// Keeps the worker in step with the store. Operations run one after another, and if the worker has to
-// be ended, a new one is brought to the same state by doing the commands again.
+// Keeps the worker in step with the store. Operations run one after another. If the worker has to be ended, a
+// new one does the commands again, which alone brings back live objects and their undo history. The steps that
+// this makes must be the recorded ones, and otherwise the page opens the recorded trace.
 
-import { type Command, type EngineApi, type Method, messageOf, type Report } from "../protocol.js";
+import {
+  type Command,
+  type EngineApi,
+  type Input,
+  type Method,
+  messageOf,
+  type Outcome,
+  type Status,
+} from "../protocol.js";
 import { type Connection, Stopped } from "./connection.js";
-import { isLive, positionOf, type State, type Store } from "./store.js";
-import { WORK } from "./work.js";
+import { stemOf } from "./files.js";
+import { isLive, NO_HISTORY, positionOf, type State, type Store } from "./store.js";
+import { RECORDED_WORK } from "./work.js";
 
 const SCRIPT_SECONDS = 5;
 const OTHER_SECONDS = 60;
+/** A command that once met its limit must not miss it because the machine is busier now. */
+const REPLAY_ALLOWANCE = 10;
+
+type Reading = ReturnType<EngineApi["open"]>;
+
+const secondsFor = ({ kind }: Command): number => (kind === "script" ? SCRIPT_SECONDS : OTHER_SECONDS);
+
+function merged(before: Status, update: Status): Status {
+  const rows = [...before.rows];
+  for (const row of update.rows) rows[row.index] = row;
+  return { ...update, rows };
+}
 
 /** The label of a script from the editor. An action has its own. */
 export const SCRIPT = "script";
 
-function logOf(command: Command, { output, error }: Report, hasChanged: boolean): State["log"] {
+function logOf({ command, output, error, hasChanged }: Outcome): State["log"] {
   const log: State["log"][number][] = [];
   if (command.kind === "undo" || command.kind === "redo")
     log.push({ tone: "code", text: `history.${command.kind}();` });
@@ -31,6 +53,8 @@ export class Session {
   private queue: Promise<void> = Promise.resolve();
   /** Whether a refresh is waiting, and whether it is to follow the changes to their function. */
   private stale: { follow: boolean } | null = null;
+  /** The input that the worker holds. */
+  private held: Input | null = null;
 
   constructor(
     private readonly store: Store,
@@ -38,7 +62,7 @@ export class Session {
   ) {}
 
   call<Name extends Method>(method: Name, ...args: Parameters<EngineApi[Name]>): Promise<ReturnType<EngineApi[Name]>> {
-    return this.connection.call(OTHER_SECONDS, method, ...args);
+    return this.callWithin(OTHER_SECONDS, method, ...args);
   }
 
   stop(): void {
@@ -54,10 +78,8 @@ export class Session {
       .catch(async (error) => {
         const text = messageOf(error);
         if (!(error instanceof Stopped)) return store.set({ log: [{ tone: "bad", text }] });
+        store.set({ log: [{ tone: "bad", text: `The run was ${text}. Nothing was changed.` }] });
         await this.rebuild();
-        store.set({
-          log: [{ tone: "bad", text: `The run was ${text}. The IR and its history are as they were before it.` }],
-        });
       })
       .catch((error) =>
         store.set({ status: null, notice: { tone: "bad", text: `Reading the input was ${messageOf(error)}.` } }),
@@ -77,53 +99,79 @@ export class Session {
     });
   }
 
-  /** Gives the worker the store's input and commands. `read` is its answer if it has the input already. */
-  async rebuild(read?: ReturnType<EngineApi["open"]>): Promise<void> {
+  /** Gives the worker an input, which it takes if it can read it. */
+  async read(input: Input): Promise<Reading> {
+    const reading = await this.call("open", input);
+    if (reading.status !== null) this.held = input;
+    return reading;
+  }
+
+  /** Rebuilds unless the worker holds the store's input. */
+  async catchUp(): Promise<void> {
+    if (this.held !== this.store.state.input) await this.rebuild();
+  }
+
+  /** Gives the worker the store's input and commands. `given` is its answer if it has just read the input. */
+  async rebuild(given?: Reading): Promise<void> {
     const { store } = this;
-    const { input, commands, result } = store.state;
-    const opened = read ?? (await this.call("open", input));
-    let { status } = opened;
-    let isSame = true;
+    const { input, commands, digest, result } = store.state;
+    const reading = given ?? (await this.read(input));
+    let { status } = reading;
+    const record = { journal: [] as string[], digest: null as string | null, result: null };
+    let fault: string | null = null;
     try {
-      if (status !== null && input.kind === "ir")
-        for (const command of commands) ({ status } = await this.call("perform", command));
+      for (const command of input.kind === "ir" ? commands : []) {
+        if (status === null) break;
+        const outcome = await this.callWithin(REPLAY_ALLOWANCE * secondsFor(command), "perform", command);
+        status = merged(status, outcome.status);
+        if (outcome.entry !== null) record.journal.push(outcome.entry);
+        record.digest = outcome.digest;
+      }
+      const isTextSame = result === null || (status !== null && result === (await this.call("textAt", status.length)));
+      if (!isTextSame || (digest !== null && digest !== record.digest)) fault = "gave another result";
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;
-      isSame = false;
+      fault = `was ${error.message}`;
     }
     if (store.state.input !== input) return;
-    if (!isSame || (commands.length > 0 && result !== null && status?.text !== result)) return this.startFromResult();
-    store.set({ status, problems: opened.problems, result: commands.length > 0 ? (status?.text ?? null) : null });
+    if (fault !== null) return this.openRecord(fault);
+    store.set({ status, problems: reading.problems, ...record });
     await this.show(store.state.function === "");
   }
 
-  async perform(command: Command): Promise<void> {
+  async perform(wanted: Command): Promise<void> {
     const { store } = this;
-    const { input } = store.state;
-    if (!isLive(store.state)) throw new Error("There is no IR to edit. Mend the source first.");
-    const seconds = command.kind === "script" ? SCRIPT_SECONDS : OTHER_SECONDS;
-    const { status, ...report } = await this.connection.call(seconds, "perform", command);
+    await this.catchUp();
+    const { input, status: before } = store.state;
+    if (before === null || !isLive(store.state)) throw new Error("There is no IR to edit. Mend the source first.");
+    const outcome = await this.callWithin(secondsFor(wanted), "perform", wanted);
     if (store.state.input !== input) return;
-    const { commands, status: before } = store.state;
+    const { commands, journal } = store.state;
+    const { status, command, entry, digest } = outcome;
     store.set({
-      status,
-      commands: status.length === before?.length ? commands : [...commands, command],
-      result: status.text,
+      ...(entry !== null && { commands: [...commands, command], journal: [...journal, entry], digest }),
+      status: merged(before, status),
       position: null,
       row: null,
-      log: logOf(command, report, status.text !== before?.text),
+      log: logOf(outcome),
     });
     await this.show(true);
   }
 
   grade(...args: Parameters<EngineApi["grade"]>): Promise<ReturnType<EngineApi["grade"]>> {
-    return this.connection.call(2 * SCRIPT_SECONDS, "grade", ...args);
+    return this.callWithin(2 * SCRIPT_SECONDS, "grade", ...args);
   }
+
+  private readonly callWithin: Connection["call"] = (...args) =>
+    this.connection.call(...args).catch((error) => {
+      if (error instanceof Stopped) this.held = null;
+      throw error;
+    });
 
   private async show(follow: boolean): Promise<void> {
     const { store } = this;
     const { state } = store;
-    if (state.status === null) return;
+    if (state.status === null || state.input !== this.held) return;
     const position = positionOf(state);
     const view = await this.call("view", {
       position,
@@ -146,20 +194,24 @@ export class Session {
     if (store.state.selected === selected) store.set({ handles });
   }
 
-  /** A script that depends on chance or on the time does not give the same IR twice. */
-  private startFromResult(): Promise<void> {
-    const { input, result } = this.store.state;
-    const previous = WORK.parse(this.store.state);
-    const text =
-      "The steps did not give the same IR again, so their history is gone. The source is now the IR that they last gave.";
+  /** Shows what the commands did the first time, when they cannot be done again. */
+  private async openRecord(fault: string): Promise<void> {
+    const { state } = this.store;
+    const { input, journal, result, position } = state;
+    const isTraced = journal.length > 0;
+    const next: Input = isTraced
+      ? { kind: "trace", name: `${stemOf(input.name)}.trace.json`, text: await this.call("traceOf", journal) }
+      : { ...input, text: result ?? input.text };
+    const shown = isTraced
+      ? "so this is their trace, with the IR and the timeline as they were"
+      : `so the source is the IR ${result === null ? "before" : "after"} them`;
     this.store.set({
-      input: { ...input, text: result ?? input.text },
-      commands: [],
-      previous,
-      position: null,
-      row: null,
-      notice: { tone: "plain", text },
+      ...NO_HISTORY,
+      input: next,
+      position: isTraced ? position : null,
+      previous: RECORDED_WORK.parse(state),
+      notice: { tone: "plain", text: `Doing your steps again ${fault}, ${shown}. “Previous work” tries again.` },
     });
-    return this.rebuild();
+    await this.rebuild();
   }
 }

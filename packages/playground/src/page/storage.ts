@@ -1,59 +1,95 @@
 // Keeps work across reloads. Each field has its own key, so a keystroke does not write a large input again.
 
-import { getMany, setMany } from "idb-keyval";
+import { createStore, getMany, promisifyRequest } from "idb-keyval";
 import * as z from "zod/mini";
-import { VERSION, WORK, type Work } from "./work.js";
+import { RECORDED_WORK, type RecordedWork, VERSION, WORK, type Work } from "./work.js";
 
-export interface Saved extends Work {
-  /** The text that the commands gave, which a replay must give again. Null if it is not known. */
+export interface Saved extends RecordedWork {
+  /** In work that was stored without a journal, the text that the commands gave. */
   readonly result: string | null;
   /** Commands from a link that wait for the user's consent. */
   readonly pending: Work["commands"];
   /** The work that was open before this. */
-  readonly previous: Work | null;
+  readonly previous: RecordedWork | null;
 }
 
-const SAVED = z.extend(WORK, {
+const SAVED = z.extend(RECORDED_WORK, {
   result: z.nullable(z.string()),
   pending: WORK.shape.commands,
-  previous: z.nullable(WORK),
+  previous: z.nullable(RECORDED_WORK),
 });
-const FIELDS = Object.keys(SAVED.shape) as (keyof Saved)[];
+const FIELDS = Object.keys(SAVED.shape).filter((field) => field !== "journal") as (keyof Saved)[];
 
-/** A tab keeps its own work. A new tab starts from that of the one that saved last. */
-const [TAB, LATEST] = ["tab", "latest"].map((name) => `sandbox-ir/${VERSION}/${name}`);
+/** A tab keeps its own work, in a slot. A new tab starts from that of the one that saved last. */
+const [TAB, LATEST, COUNTER] = ["tab", "latest", "tabs"].map((name) => `sandbox-ir/${VERSION}/${name}`);
 const SLOTS = 16;
-
-function takeSlot(): { readonly from: string | null; readonly to: string } {
-  const own = sessionStorage.getItem(TAB);
-  if (own !== null) return { from: own, to: own };
-  const counter = `${TAB}s`;
-  const to = `${(Number(localStorage.getItem(counter)) + 1) % SLOTS}`;
-  localStorage.setItem(counter, to);
-  return { from: localStorage.getItem(LATEST), to };
-}
 
 const keyOf = (slot: string, field: string): string => `sandbox-ir/${VERSION}/${slot}/${field}`;
 
+/** The keys of a journal's parts, from one of them on. */
+const partsOf = (slot: string, from: number): IDBKeyRange =>
+  IDBKeyRange.bound([keyOf(slot, "journal"), from], [keyOf(slot, "journal"), Number.POSITIVE_INFINITY]);
+
+function nextSlot(): string {
+  const slot = `${(Number(localStorage.getItem(COUNTER)) + 1) % SLOTS}`;
+  localStorage.setItem(COUNTER, slot);
+  return slot;
+}
+
 export class Storage {
+  private readonly table = createStore("keyval-store", "keyval");
+  /** Marks the slot as this page's. */
+  private readonly token = `${Math.random()}`;
   private slot: string | null = null;
   private written: Partial<Saved> = {};
 
   async load(): Promise<Saved | null> {
-    const { from, to } = takeSlot();
-    this.slot = to;
+    const own = sessionStorage.getItem(TAB);
+    const from = own ?? localStorage.getItem(LATEST);
+    // A duplicate of a tab inherits its session, and must not write over its work.
+    const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    this.claim(own !== null && visit.type === "reload" ? own : nextSlot());
     if (from === null) return null;
-    const values = await getMany(FIELDS.map((field) => keyOf(from, field)));
-    return SAVED.safeParse(Object.fromEntries(FIELDS.map((field, i) => [field, values[i]]))).data ?? null;
+    const [values, journal] = await Promise.all([
+      getMany(
+        FIELDS.map((field) => keyOf(from, field)),
+        this.table,
+      ),
+      this.table("readonly", (table) => promisifyRequest(table.getAll(partsOf(from, 0)))),
+    ]);
+    const fields = Object.fromEntries(FIELDS.map((field, i) => [field, values[i]]));
+    return SAVED.safeParse({ ...fields, journal }).data ?? null;
   }
 
   async save(saved: Saved): Promise<void> {
+    const isNew = (field: keyof Saved): boolean => saved[field] !== this.written[field];
+    if (this.slot === null || !(isNew("journal") || FIELDS.some(isNew))) return;
+    if (localStorage.getItem(keyOf(this.slot, "owner")) !== this.token) this.claim(nextSlot());
     const { slot, written } = this;
-    const changed = FIELDS.filter((field) => saved[field] !== written[field]);
-    if (slot === null || changed.length === 0) return;
+    const changed = FIELDS.filter(isNew);
     this.written = saved;
-    await setMany(changed.map((field) => [keyOf(slot, field), saved[field]]));
+    try {
+      await this.table("readwrite", (table) => {
+        for (const field of changed) table.put(saved[field], keyOf(slot, field));
+        table.delete(partsOf(slot, saved.journal.length));
+        for (const [index, part] of saved.journal.entries())
+          if (part !== written.journal?.[index]) table.put(part, [keyOf(slot, "journal"), index]);
+        // Otherwise a reload just after an edit could abort it.
+        table.transaction.commit();
+        return promisifyRequest(table.transaction);
+      });
+    } catch (error) {
+      // Later fields would not fit the ones that are missing.
+      this.slot = null;
+      throw error;
+    }
     sessionStorage.setItem(TAB, slot);
     localStorage.setItem(LATEST, slot);
+  }
+
+  private claim(slot: string): void {
+    localStorage.setItem(keyOf(slot, "owner"), this.token);
+    this.slot = slot;
+    this.written = {};
   }
 }

@@ -2,7 +2,7 @@
 
 import type { Baseline, Finding, Handles, Problem, Status, View } from "../protocol.js";
 import type { Saved } from "./storage.js";
-import { workOn } from "./work.js";
+import { type Work, workOn } from "./work.js";
 
 export type Tab = "source" | "script" | "passes" | "run";
 
@@ -23,16 +23,24 @@ export interface State extends Saved {
   readonly passes: string;
 }
 
+export const NO_HISTORY = {
+  commands: [],
+  journal: [],
+  digest: null,
+  result: null,
+  position: null,
+  row: null,
+} satisfies Partial<State>;
+
 export class Store {
   state: State = {
     ...workOn({ kind: "ir", name: "", text: "" }),
-    result: null,
+    ...NO_HISTORY,
     pending: [],
     previous: null,
     status: null,
     problems: [],
     view: null,
-    row: null,
     baseline: "transaction",
     selected: null,
     handles: null,
@@ -56,6 +64,11 @@ export class Store {
 
 export const positionOf = ({ position, status }: State): number =>
   Math.min(position ?? Number.POSITIVE_INFINITY, status?.length ?? 0);
+
+/** The tab that work opens at. */
+export function firstTab({ lesson, script }: Work, problems: readonly Problem[]): Tab {
+  return problems.length > 0 && lesson === "" ? "source" : script !== "" ? "script" : "passes";
+}
 
 /** Whether there is live IR that commands can edit. */
 export const isLive = ({ input, status }: State): boolean => input.kind === "ir" && status !== null;

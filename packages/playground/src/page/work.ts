@@ -19,8 +19,16 @@ export interface Work {
   readonly position: number | null;
 }
 
+const LUCK = z.object({ seed: z.int(), times: z.array(z.tuple([z.int(), z.int()])) });
+
 const COMMAND = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("script"), code: z.string(), label: z.string(), function: z.string() }),
+  z.object({
+    kind: z.literal("script"),
+    code: z.string(),
+    label: z.string(),
+    function: z.string(),
+    luck: z.optional(LUCK),
+  }),
   z.object({ kind: z.literal("pipeline"), text: z.string() }),
   z.object({ kind: z.enum(["save", "accept", "revert", "undo", "redo"]) }),
 ]);
@@ -34,5 +42,18 @@ export const WORK = z.object({
   lesson: z._default(z.string(), ""),
   position: z._default(z.nullable(z.int().check(z.gte(0))), null),
 }) satisfies z.ZodMiniType<Work>;
+
+/** Work with what its commands did. A link is too small for that. */
+export interface RecordedWork extends Work {
+  /** The trace, in parts. */
+  readonly journal: readonly string[];
+  /** What doing the commands again must give. Null if that is not known. */
+  readonly digest: string | null;
+}
+
+export const RECORDED_WORK = z.extend(WORK, {
+  journal: z._default(z.array(z.string()), []),
+  digest: z._default(z.nullable(z.string()), null),
+}) satisfies z.ZodMiniType<RecordedWork>;
 
 export const workOn = (input: Input, rest: Partial<Work> = {}): Work => ({ ...WORK.parse({ input }), ...rest });

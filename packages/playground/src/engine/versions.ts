@@ -1,0 +1,100 @@
+// Every version of every node of a trace. Steps can be added at the cost of their patches, and a node is
+// read at any position without a replay. A `Trace` that is still being recorded offers neither.
+
+import { getNode, type Snapshot, type SnapshotNode, type Step, TraceError } from "sandbox-ir/trace";
+
+/** Values in the order of the positions at which they came. */
+interface Series<Value> {
+  readonly positions: number[];
+  readonly values: Value[];
+}
+
+function extend<Value>(table: Map<number, Series<Value>>, key: number, position: number, value: Value): void {
+  const series = table.get(key);
+  if (series === undefined) table.set(key, { positions: [position], values: [value] });
+  else {
+    series.positions.push(position);
+    series.values.push(value);
+  }
+}
+
+/** How many of a series' values have come by a position. */
+function countAt({ positions }: Series<unknown>, position: number): number {
+  let [low, high] = [0, positions.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (positions[middle] <= position) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const looksOf = (node: SnapshotNode | null): string =>
+  node === null ? "" : `${[node.name, node.kind === "function" ? node.first : node.next, node.text]}`;
+
+export class Versions {
+  readonly root: number;
+  private length = 0;
+  private readonly nodes = new Map<number, Series<SnapshotNode | null>>();
+  /** For each function, the nodes in it that were patched. */
+  private readonly touched = new Map<number, Series<number>>();
+
+  constructor(private readonly start: Snapshot) {
+    this.root = start.root;
+  }
+
+  add({ patches }: Step): void {
+    const position = ++this.length;
+    const next = new Map<number, SnapshotNode | null>();
+    for (const patch of patches) {
+      const [id] = patch.path;
+      if (patch.op !== "replace") next.set(id, patch.op === "add" ? patch.value : null);
+      else
+        next.set(id, { ...((next.get(id) ?? this.node(id, position)) as SnapshotNode), [patch.path[1]]: patch.value });
+    }
+    for (const [id, node] of next) extend(this.nodes, id, position, node);
+    for (const id of next.keys()) {
+      const fn = this.functionAround(id, position) ?? this.functionAround(id, position - 1);
+      if (fn !== null) extend(this.touched, fn, position, id);
+    }
+  }
+
+  node(id: number | null, position: number): SnapshotNode | null {
+    const series = id === null ? undefined : this.nodes.get(id);
+    const count = series === undefined ? 0 : countAt(series, position);
+    return series === undefined || count === 0 ? getNode(this.start, id) : series.values[count - 1];
+  }
+
+  children(id: number, position: number): SnapshotNode[] {
+    const children: SnapshotNode[] = [];
+    let child = this.node(this.node(id, position)?.first ?? null, position);
+    for (; child !== null; child = this.node(child.next, position)) {
+      // This also ends any cycle.
+      if (child.prev !== (children.at(-1)?.id ?? null))
+        throw new TraceError(`the trace is damaged: node ${child.id} is out of place at step ${position}`);
+      children.push(child);
+    }
+    return children;
+  }
+
+  functionAround(id: number, position: number): number | null {
+    let node = this.node(id, position);
+    for (let level = 0; level < 2 && node?.kind !== "function"; level++)
+      node = this.node(node?.parent ?? null, position);
+    return node?.kind === "function" ? node.id : null;
+  }
+
+  /** The functions that read differently at two positions. */
+  changedFunctions(from: number, to: number): Set<number> {
+    const changed = new Set<number>();
+    for (const [fn, series] of this.touched) {
+      const seen = new Set<number>();
+      for (let i = countAt(series, from), end = countAt(series, to); i < end && !changed.has(fn); i++) {
+        const id = series.values[i];
+        if (!seen.has(id) && looksOf(this.node(id, from)) !== looksOf(this.node(id, to))) changed.add(fn);
+        seen.add(id);
+      }
+    }
+    return changed;
+  }
+}
