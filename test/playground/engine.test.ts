@@ -99,6 +99,18 @@ test("the timeline names the vectorizer's plans and the winner, which it reads f
   expect(rows[0].changes).toBe(winner.changes);
 });
 
+test("the inliner's attempts stand under it, not under the passes that it ran", () => {
+  const caller = (name) => `define i8 @${name}(i8 %x) {\n  %y = call i8 @f(i8 2, i8 %x)\n  ret i8 %y\n}\n`;
+  const { rows } = opened(ADD + caller("g") + caller("h")).perform({ kind: "pipeline", text: "inline" }).status;
+  const attempts = rows.filter(({ label }) => label === "inline @f");
+  const parentOf = ({ index, depth }) => rows.findLast((row) => row.index < index && row.depth < depth);
+  expect(attempts.map((row) => [parentOf(row).label, row.detail.split(" · ").at(-1)])).toEqual([
+    ["inline", "in @g"],
+    ["inline", "in @h"],
+  ]);
+  expect(rows.map(({ index }) => index)).toEqual([...rows.keys()]);
+});
+
 test("rows that come command by command are those of the whole trace", () => {
   const engine = opened(ADD);
   const rows = [];

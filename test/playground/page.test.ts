@@ -240,6 +240,24 @@ describeWithChromium("the playground", () => {
     expect(await user.ir()).toBe(edited[0]);
   });
 
+  test("opens the recorded trace when doing the steps again is stopped", async () => {
+    const user = await User.at(linkTo({ input, script: "//" }));
+    await user.run('fn.getValue("y").setName("slow");');
+    const edited = [await user.ir(), await user.texts(".row")];
+    // From now on a command never comes back.
+    await user.page.addInitScript(`
+      const { postMessage } = MessagePort.prototype;
+      MessagePort.prototype.postMessage = function (request) {
+        if (request.method === "perform") window.isStuck = true;
+        else postMessage.call(this, request);
+      };`);
+    await user.page.reload();
+    await expect.poll(() => user.page.evaluate("window.isStuck"), { timeout: 30_000 }).toBe(true);
+    await user.click("Stop");
+    expect([await user.ir(), await user.texts(".row")]).toEqual(edited);
+    expect(await user.notice()).toContain("was stopped, so this is their trace");
+  });
+
   test("opens work that was stored without a journal", async () => {
     const user = await User.at(home);
     const code = 'fn.getValue("y").setName("n" + Math.random());';
@@ -316,6 +334,7 @@ describeWithChromium("the playground", () => {
     for (const place of [".listing", ".inspector", ".output", ".lesson .body", ".function", ".file-name"])
       expect((await user.texts(place)).join(), place).toContain(markup);
     expect((await user.texts(".canvas text")).join()).toContain("<img src=x");
+    expect(await user.page.locator('.node[tabindex="0"]').count()).toBe(1);
     expect(await user.page.locator("img[src=x]").count()).toBe(0);
   });
 
@@ -353,7 +372,7 @@ describeWithChromium("the playground", () => {
     expect(await background()).toBe("rgb(255, 255, 255)");
   });
 
-  test("draws only what is in sight of a trace of 10,000 steps", async () => {
+  test("draws only what is in sight of a trace of 10,000 steps, and filters its rows", async () => {
     const user = await User.at(linkTo({ input, script: "//" }));
     await user.run('for (let i = 0; i < 3333; i++) { ctx.save(); fn.args[0].setName("x" + i); ctx.revert(); }');
     expect(await user.texts(".position")).toEqual(["10002 / 10002"]);
@@ -362,5 +381,9 @@ describeWithChromium("the playground", () => {
     expect(await user.ir()).toContain("add i8 %x2000, 1");
     expect(await user.texts('.row[aria-selected="true"] .badge')).toEqual(["reverted"]);
     expect((await user.texts(".row")).length).toBeLessThan(40);
+    await user.write("Filter the rows", "KEPT scr");
+    await expect.poll(() => user.texts(".row .label")).toEqual(["script"]);
+    await user.pick(".row", "script");
+    expect(await user.texts(".position")).toEqual(["10002 / 10002"]);
   });
 });

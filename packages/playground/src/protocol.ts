@@ -35,7 +35,7 @@ export interface Problem {
 
 /** A line of the timeline. It covers the positions `from` to `to`. */
 export interface Row {
-  readonly index: number;
+  index: number;
   kind: "pass" | "transaction" | "note";
   outcome: "open" | "kept" | "reverted" | "stashed" | "none";
   label: string;

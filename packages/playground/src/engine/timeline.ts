@@ -20,6 +20,8 @@ export function detailOf({ costBefore, costAfter, reason, location }: TraceRemar
 interface Level {
   readonly row: Row | null;
   pass: Row | null;
+  /** The name of that pass. */
+  passName?: string;
   /** Stashed attempts that no remark has named yet. */
   stashed: Row[];
   /** The one of them that was said to be the cheapest. */
@@ -29,6 +31,8 @@ interface Level {
 export class Timeline {
   readonly rows: Row[] = [];
   private readonly levels: Level[] = [{ row: null, pass: null, stashed: [] }];
+  /** The passes that have started on the whole module. */
+  private readonly modulePasses = new Set<string>();
   /** The transaction that the previous step closed. */
   private closed: Row | null = null;
 
@@ -36,7 +40,8 @@ export class Timeline {
   private given = 0;
   private unfinished: Row[] = [];
 
-  constructor(private readonly nameOf: (fn: number, position: number) => string) {}
+  /** `nameOf` names the function that a node is, or is in. */
+  constructor(private readonly nameOf: (node: number, position: number) => string | null) {}
 
   private get level(): Level {
     return this.levels[this.levels.length - 1];
@@ -65,8 +70,10 @@ export class Timeline {
       }
       case "pass": {
         this.endPass(position - 1);
-        const where = step.function === undefined ? "" : ` on ${this.nameOf(step.function, position)}`;
+        const where = step.function === undefined ? "" : ` on ${this.nameOf(step.function, position) ?? "a function"}`;
         this.level.pass = this.push("pass", step.pass + where, position);
+        this.level.passName = step.pass;
+        if (step.function === undefined) this.modulePasses.add(step.pass);
         break;
       }
       case "remark":
@@ -152,6 +159,23 @@ export class Timeline {
     const isVerdict = remark.verdict === "kept" || remark.verdict === "reverted";
     const isAboutClosed = closed !== null && (closed.kind === "transaction" ? isVerdict : remark.pass === PAGE);
     const row = isAboutClosed ? closed : this.push("note", "", position);
-    Object.assign(row, { label: remark.message, detail: detailOf(remark), to: position });
+    const isOfModule = this.modulePasses.has(remark.pass);
+    if (isOfModule && this.level.pass !== null && this.level.passName !== remark.pass) this.resume(remark.pass, row);
+    const subject = remark.function ?? remark.at;
+    const name = isOfModule && subject !== undefined ? this.nameOf(subject, row.from) : null;
+    const where = name !== null && `in ${name}`;
+    const detail = [detailOf(remark), where].filter(Boolean).join(" · ");
+    Object.assign(row, { label: remark.message, detail, to: position });
+  }
+
+  /** A trace does not say when a pass ends. One that ran others, as the inliner does, is back when it speaks. */
+  private resume(name: string, first: Row): void {
+    const moved = this.rows.splice(first.index);
+    const kept = first.outcome === "kept" ? first.changes : 0;
+    this.count(-kept);
+    this.endPass(first.from - 1);
+    Object.assign(this.level, { pass: this.push("pass", name, first.from), passName: name });
+    this.count(kept);
+    for (const row of moved) row.index = this.rows.push(row) - 1;
   }
 }

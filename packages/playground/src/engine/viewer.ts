@@ -28,7 +28,10 @@ export class Viewer {
   private readonly steps: Step[] = [];
   private readonly versions: Versions;
   private readonly numbers: FixedNumbers;
-  private readonly timeline = new Timeline((fn, position) => `@${this.versions.node(fn, position)?.name ?? ""}`);
+  private readonly timeline = new Timeline((id, position) => {
+    const fn = this.versions.node(this.versions.functionAround(id, position), position);
+    return fn && (fn.name === "" ? this.page(position).ref(fn.id) : `@${fn.name}`);
+  });
   private readonly pages = new Map<number, Page>();
   private bundles: { readonly key: string; readonly found: Bundles } | null = null;
 

@@ -22,7 +22,7 @@ export async function workOfFile(name: string, file: Blob): Promise<Work> {
     throw new Error(`${name} is not UTF-8 text. Save it as UTF-8 and open it again.`);
   }
   if (!name.endsWith(".md"))
-    return workOn({ kind: isTrace ? "trace" : "ir", name, text: text.replaceAll("\r\n", "\n") });
+    return workOn(isTrace ? { kind: "trace", name, text } : { kind: "ir", name, text: text.replaceAll("\r\n", "\n") });
   try {
     return lessonWork(text);
   } catch (error) {

@@ -2,18 +2,11 @@
 // new one does the commands again, which alone brings back live objects and their undo history. The steps that
 // this makes must be the recorded ones, and otherwise the page opens the recorded trace.
 
-import {
-  type Command,
-  type EngineApi,
-  type Input,
-  type Method,
-  messageOf,
-  type Outcome,
-  type Status,
-} from "../protocol.js";
+import { type Command, type EngineApi, type Input, type Method, messageOf, type Status } from "../protocol.js";
 import { type Connection, Stopped } from "./connection.js";
 import { stemOf } from "./files.js";
-import { isLive, NO_HISTORY, positionOf, type State, type Store } from "./store.js";
+import { logOf } from "./log.js";
+import { isLive, NO_HISTORY, positionOf, type Store } from "./store.js";
 import { RECORDED_WORK } from "./work.js";
 
 const SCRIPT_SECONDS = 5;
@@ -29,24 +22,6 @@ function merged(before: Status, update: Status): Status {
   const rows = [...before.rows];
   for (const row of update.rows) rows[row.index] = row;
   return { ...update, rows };
-}
-
-/** The label of a script from the editor. An action has its own. */
-export const SCRIPT = "script";
-
-function logOf({ command, output, error, hasChanged }: Outcome): State["log"] {
-  const log: State["log"][number][] = [];
-  if (command.kind === "undo" || command.kind === "redo")
-    log.push({ tone: "code", text: `history.${command.kind}();` });
-  else if (command.kind === "script" && command.label !== SCRIPT) log.push({ tone: "code", text: command.code });
-  else if (command.kind !== "script" && command.kind !== "pipeline")
-    log.push({ tone: "code", text: `ctx.${command.kind}();` });
-  const isOwnCode = log.length === 0;
-  if (output.length > 0) log.push({ tone: "plain", text: output.join("\n") });
-  if (error !== null) log.push({ tone: "bad", text: `${error}\nNothing was changed.` });
-  else if (isOwnCode)
-    log.push({ tone: "good", text: hasChanged ? "Done. The IR has changed." : "Done. The IR is as it was." });
-  return log;
 }
 
 export class Session {
@@ -75,14 +50,16 @@ export class Session {
     store.set({ busy: store.state.busy + 1 });
     this.queue = this.queue
       .then(operation)
-      .catch(async (error) => {
-        const text = messageOf(error);
-        if (!(error instanceof Stopped)) return store.set({ log: [{ tone: "bad", text }] });
-        store.set({ log: [{ tone: "bad", text: `The run was ${text}. Nothing was changed.` }] });
-        await this.rebuild();
+      .catch((error) => {
+        const text =
+          error instanceof Stopped
+            ? `The run was ${error.message}. The IR and its history are as the last finished step left them.`
+            : messageOf(error);
+        store.set({ log: [{ tone: "bad", text }] });
+        return this.catchUp();
       })
       .catch((error) =>
-        store.set({ status: null, notice: { tone: "bad", text: `Reading the input was ${messageOf(error)}.` } }),
+        store.set({ status: null, notice: { tone: "bad", text: `The input was not read: ${messageOf(error)}.` } }),
       )
       .finally(() => store.set({ busy: store.state.busy - 1 }));
   }
@@ -164,7 +141,8 @@ export class Session {
 
   private readonly callWithin: Connection["call"] = (...args) =>
     this.connection.call(...args).catch((error) => {
-      if (error instanceof Stopped) this.held = null;
+      // A command may have been done although its answer failed.
+      if (error instanceof Stopped || args[1] === "perform") this.held = null;
       throw error;
     });
 

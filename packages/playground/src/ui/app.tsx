@@ -115,11 +115,12 @@ export function App(props: Props): JSX.Element {
     addEventListener("drop", onDrop, { capture: true });
   }, []);
 
+  const isReading = state.input.kind === "trace" && state.tab !== "run";
   return (
     <div class="app" data-busy={state.busy > 0}>
       <Toolbar {...props} />
       <Notices {...props} />
-      <main class={state.lesson === "" ? "" : "with-lesson"}>
+      <main class={state.lesson !== "" ? "with-lesson" : isReading ? "with-trace" : ""}>
         <div class="side">
           {state.lesson !== "" && <LessonPane {...props} />}
           <Workbench {...props} />

@@ -45,6 +45,8 @@ export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element
     view.lines.find((line) => line.id === id && (line.presence !== "removed" || presence === "removed"))?.text.trim() ??
     `${type} ${ref}`;
   const holder = view.items.get(selected ?? 0)?.parent;
+  // The one node that the Tab key stops at.
+  const entry = boxes.find(({ item }) => item.id === selected) ?? boxes[0];
   return (
     <section class="pane graph" aria-label="Graphs">
       <header>
@@ -106,7 +108,7 @@ export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element
             <g
               key={item.id}
               role="button"
-              tabindex={item.id === selected || (item === boxes[0].item && !relations.has(selected ?? 0)) ? 0 : -1}
+              tabindex={item === entry?.item ? 0 : -1}
               class={[
                 "node",
                 item.kind,

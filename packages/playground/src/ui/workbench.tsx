@@ -99,14 +99,17 @@ function Passes({ state, controller }: Props): JSX.Element {
         words={commandLine("opt", "-S", `-passes=${state.pipeline.trim()}`, `-trace=${stemOf(name)}.trace.json`, name)}
       />
       <h3>What a pipeline may name</h3>
-      {state.passes.split("\n").map((line, index) => (
-        <div
-          key={index}
-          class={line.startsWith("   ") ? "about muted" : line.startsWith(" ") ? "entry" : "family muted"}
-        >
-          {line}
-        </div>
-      ))}
+      {state.passes
+        .split(/\n+/)
+        .filter(Boolean)
+        .map((line, index) => (
+          <div
+            key={index}
+            class={line.startsWith("   ") ? "about muted" : line.startsWith(" ") ? "entry" : "family muted"}
+          >
+            {line.split(/(?<=[,<])/).map((part, key) => [part, <wbr key={key} />])}
+          </div>
+        ))}
     </div>
   );
 }
