@@ -144,6 +144,7 @@ define void @f(ptr noalias %p, i32) #1 comdat !note !0 {
   store i32 %d, ptr %r
   br label %2
 2:
+  store i32 5, ptr %r
   ret void
 }
 attributes #0 = { nounwind }

@@ -118,11 +118,17 @@ export function bundlesBetween(first: Page, second: Page, fn: number): Bundles {
     if (!dataType(inst).isVector && !movesLanes(inst))
       scalars.set(number, [...(scalars.get(number) ?? []), scalar.ids.get(inst) as number]);
   }
+  // Accesses to one address have one number, so a scalar that was replaced goes before those that stay.
+  const membersOf = (number: number): number[] => {
+    const all = scalars.get(number) ?? [];
+    const replaced = all.filter((id) => sides[1].node(id) === null);
+    return replaced.length > 0 ? replaced : all;
+  };
   let group = 0;
   for (const [inst, lanes] of vector.lanes) {
     const id = vector.ids.get(inst) as number;
     if (lanes.length < 2 || movesLanes(inst) || sides[0].node(id) !== null) continue;
-    const members = lanes.flatMap((number, lane) => (scalars.get(number) ?? []).map((member) => ({ member, lane })));
+    const members = lanes.flatMap((number, lane) => membersOf(number).map((member) => ({ member, lane })));
     if (members.length === 0) continue;
     for (const { member, lane } of members) if (!bundles.has(member)) bundles.set(member, { group, lane });
     bundles.set(id, { group: group++, lane: null });
