@@ -20,19 +20,28 @@ export function detailOf({ costBefore, costAfter, reason, location }: TraceRemar
 interface Level {
   readonly row: Row | null;
   pass: Row | null;
+  /** The name of that pass. */
+  passName?: string;
   /** Stashed attempts that no remark has named yet. */
   stashed: Row[];
   /** The one of them that was said to be the cheapest. */
   winner?: Row;
 }
 
-class Builder {
+export class Timeline {
   readonly rows: Row[] = [];
   private readonly levels: Level[] = [{ row: null, pass: null, stashed: [] }];
+  /** The passes that have started on the whole module. */
+  private readonly modulePasses = new Set<string>();
   /** The transaction that the previous step closed. */
   private closed: Row | null = null;
 
-  constructor(private readonly nameOf: (fn: number, position: number) => string) {}
+  /** How many rows `update` has given out, and those of them that were open then. */
+  private given = 0;
+  private unfinished: Row[] = [];
+
+  /** `nameOf` names the function that a node is, or is in. */
+  constructor(private readonly nameOf: (node: number, position: number) => string | null) {}
 
   private get level(): Level {
     return this.levels[this.levels.length - 1];
@@ -61,8 +70,10 @@ class Builder {
       }
       case "pass": {
         this.endPass(position - 1);
-        const where = step.function === undefined ? "" : ` on ${this.nameOf(step.function, position)}`;
+        const where = step.function === undefined ? "" : ` on ${this.nameOf(step.function, position) ?? "a function"}`;
         this.level.pass = this.push("pass", step.pass + where, position);
+        this.level.passName = step.pass;
+        if (step.function === undefined) this.modulePasses.add(step.pass);
         break;
       }
       case "remark":
@@ -73,11 +84,17 @@ class Builder {
     }
   }
 
-  finish(position: number): void {
-    for (; this.levels.length > 0; this.levels.pop()) {
-      this.endPass(position);
-      if (this.level.row !== null) Object.assign(this.level.row, { to: position, peak: position });
+  /** The rows that are new or may have changed since the last call, in order. */
+  update(position: number): Row[] {
+    const { rows, levels } = this;
+    for (const level of levels.toReversed()) {
+      this.endPass(position, level);
+      if (level.row !== null) Object.assign(level.row, { to: position, peak: position });
     }
+    const update = [...this.unfinished, ...rows.slice(this.given)];
+    this.given = rows.length;
+    this.unfinished = levels.flatMap(({ row }) => row ?? []);
+    return update;
   }
 
   private count(changes: number): void {
@@ -89,6 +106,7 @@ class Builder {
     const parent = this.level.pass ?? this.level.row;
     const depth = parent === null ? 0 : parent.depth + 1;
     const row: Row = {
+      index: this.rows.length,
       kind,
       outcome: "none",
       label,
@@ -104,10 +122,10 @@ class Builder {
   }
 
   /** A pass that did nothing and said nothing gets no row. */
-  private endPass(position: number): void {
-    const { pass, row } = this.level;
+  private endPass(position: number, level = this.level): void {
+    const { pass, row } = level;
     if (pass === null) return;
-    this.level.pass = null;
+    level.pass = null;
     Object.assign(pass, { to: position, peak: position });
     if (row !== null) row.changes += pass.changes;
     if (pass.changes === 0 && this.rows.at(-1) === pass) this.rows.pop();
@@ -141,13 +159,23 @@ class Builder {
     const isVerdict = remark.verdict === "kept" || remark.verdict === "reverted";
     const isAboutClosed = closed !== null && (closed.kind === "transaction" ? isVerdict : remark.pass === PAGE);
     const row = isAboutClosed ? closed : this.push("note", "", position);
-    Object.assign(row, { label: remark.message, detail: detailOf(remark), to: position });
+    const isOfModule = this.modulePasses.has(remark.pass);
+    if (isOfModule && this.level.pass !== null && this.level.passName !== remark.pass) this.resume(remark.pass, row);
+    const subject = remark.function ?? remark.at;
+    const name = isOfModule && subject !== undefined ? this.nameOf(subject, row.from) : null;
+    const where = name !== null && `in ${name}`;
+    const detail = [detailOf(remark), where].filter(Boolean).join(" · ");
+    Object.assign(row, { label: remark.message, detail, to: position });
   }
-}
 
-export function timelineOf(steps: readonly Step[], nameOf: (fn: number, position: number) => string): Row[] {
-  const builder = new Builder(nameOf);
-  for (const [index, step] of steps.entries()) builder.add(step, index + 1);
-  builder.finish(steps.length);
-  return builder.rows;
+  /** A trace does not say when a pass ends. One that ran others, as the inliner does, is back when it speaks. */
+  private resume(name: string, first: Row): void {
+    const moved = this.rows.splice(first.index);
+    const kept = first.outcome === "kept" ? first.changes : 0;
+    this.count(-kept);
+    this.endPass(first.from - 1);
+    Object.assign(this.level, { pass: this.push("pass", name, first.from), passName: name });
+    this.count(kept);
+    for (const row of moved) row.index = this.rows.push(row) - 1;
+  }
 }
