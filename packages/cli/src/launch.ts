@@ -9,4 +9,8 @@ import { scriptFor } from "./scripts.js";
 
 const script = scriptFor(process.argv.slice(2));
 if (script === undefined) import("./main.js");
-else runScript(script.name, readFileSync(join(__dirname, `${script.name}.cache`)));
+else {
+  // Leaving at once saves Node the freeing of a large heap.
+  process.once("beforeExit", () => process.exit());
+  runScript(script.name, readFileSync(join(__dirname, `${script.name}.cache`)));
+}

@@ -1,7 +1,7 @@
 // Standard input and output, read and written synchronously. Passes never yield to the event loop, so
 // a stream would hold all their messages in memory until the end.
 
-import { readSync, writeSync } from "node:fs";
+import { fstatSync, readSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { onFile } from "./failure.js";
 
@@ -71,7 +71,8 @@ export function writeErr(text: string): void {
 }
 
 export function isInteractive(): boolean {
-  return isatty(STDERR) && process.env.TERM !== "dumb";
+  // The first test spares most runs the loading of `node:tty`.
+  return fstatSync(STDERR).isCharacterDevice() && isatty(STDERR) && process.env.TERM !== "dumb";
 }
 
 /** Whether standard error takes colours. `NO_COLOR` and `FORCE_COLOR` decide first. */

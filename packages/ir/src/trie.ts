@@ -1,6 +1,9 @@
 /** Files a value under a list of objects. Unlike a map with a key made from them, a hit allocates nothing. */
 export class Trie<Key, Value> {
   value: Value | null = null;
+  /** Most places have one branch, which needs no map. */
+  private firstKey: Key | null = null;
+  private firstBranch: Trie<Key, Value> | null = null;
   private branches: Map<Key, Trie<Key, Value>> | null = null;
 
   /** The place for the list of `first` and then `rest`. */
@@ -11,6 +14,11 @@ export class Trie<Key, Value> {
   }
 
   private branch(key: Key): Trie<Key, Value> {
+    if (this.firstBranch === null) {
+      this.firstKey = key;
+      this.firstBranch = new Trie();
+    }
+    if (key === this.firstKey) return this.firstBranch;
     this.branches ??= new Map();
     let branch = this.branches.get(key);
     if (branch === undefined) {

@@ -6,6 +6,8 @@ export class AttributeList {
 
   /** By position. It may be shorter than the list of parameters. */
   readonly params: readonly AttributeSet[];
+  /** @internal The same, since V8 reads a frozen array slowly. */
+  readonly sets: readonly AttributeSet[];
 
   constructor(
     readonly fn = AttributeSet.EMPTY,
@@ -14,19 +16,20 @@ export class AttributeList {
   ) {
     let length = params.length;
     while (length > 0 && params[length - 1].size === 0) length--;
-    this.params = Object.freeze(params.slice(0, length));
+    this.sets = params.slice(0, length);
+    this.params = Object.freeze(this.sets.slice());
   }
 
   param(index: number): AttributeSet {
-    return index < this.params.length ? this.params[index] : AttributeSet.EMPTY;
+    return index < this.sets.length ? this.sets[index] : AttributeSet.EMPTY;
   }
 
   withFn(attributes: AttributeSet): AttributeList {
-    return new AttributeList(attributes, this.ret, this.params);
+    return new AttributeList(attributes, this.ret, this.sets);
   }
 
   withRet(attributes: AttributeSet): AttributeList {
-    return new AttributeList(this.fn, attributes, this.params);
+    return new AttributeList(this.fn, attributes, this.sets);
   }
 
   withParam(index: number, attributes: AttributeSet): AttributeList {

@@ -76,9 +76,10 @@ export const ATTACH: ChangeKind<Edge, UseAnchor | null> = {
 export const OPERAND: ChangeKind<Edge, UseAnchor | null> = {
   swap(edge, anchor) {
     const { user, index } = edge;
-    if (user.operands === NO_EDGES) user.operands = [];
+    if (user.operands === NO_EDGES) user.operands = NO_EDGES.slice();
     const { operands } = user;
     if (anchor === null) operands.splice(index, 1);
+    else if (index === operands.length) operands.push(edge);
     else operands.splice(index, 0, edge);
     for (let i = index; i < operands.length; i++) operands[i].index = i;
     return toggleUse(edge, anchor);

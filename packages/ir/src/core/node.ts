@@ -32,8 +32,8 @@ export type ConstantKind =
 export type ValueKind = GlobalKind | ConstantKind | "argument" | "block" | "instruction" | "asm" | "metadata";
 export type NodeKind = ValueKind | "module" | "record" | "placeholder";
 
-/** Shared by nodes without operands. It is replaced, never written. */
-export const NO_EDGES: Edge[] = [];
+/** Shared by nodes without operands. It is replaced, never written. A slice has the layout of other arrays of objects. */
+export const NO_EDGES = [{}].slice(1) as Edge[];
 
 export interface Node {
   readonly graph: Graph;
@@ -123,10 +123,21 @@ export function isEdge(target: unknown): target is Edge {
 
 /** Gives a new node its operands, which are not yet on any use list. */
 export function initOperands(user: Node, values: readonly Node[]): void {
-  if (values.length === 0) return;
-  const edges = new Array<Edge>(values.length);
-  for (let i = 0; i < values.length; i++) edges[i] = newEdge(user, i, values[i]);
-  user.operands = edges;
+  const count = values.length;
+  if (count === 0) return;
+  // Like its node, an array goes straight into the old generation only if it is a literal.
+  const first = newEdge(user, 0, values[0]);
+  if (count === 1) user.operands = [first];
+  else if (count === 2) user.operands = [first, newEdge(user, 1, values[1])];
+  else if (count === 3) user.operands = [first, newEdge(user, 1, values[1]), newEdge(user, 2, values[2])];
+  else user.operands = moreEdges(first, values);
+}
+
+function moreEdges(first: Edge, values: readonly Node[]): Edge[] {
+  const edges = [first];
+  for (let i = 1; i < values.length; i++) edges.push(newEdge(first.user, i, values[i]));
+  // The copy has no spare room.
+  return edges.slice();
 }
 
 export function operandsOf(user: Node): Node[] {
@@ -184,8 +195,10 @@ export function terminatorOf(block: Node): Node | null {
 
 /** One entry per edge. */
 export function successorsOf(block: Node): Node[] {
-  const terminator = terminatorOf(block);
-  return terminator === null ? [] : operandsOf(terminator).filter((operand) => operand.kind === "block");
+  const blocks: Node[] = [];
+  const operands = terminatorOf(block)?.operands ?? NO_EDGES;
+  for (let i = 0; i < operands.length; i++) if (operands[i].value.kind === "block") blocks.push(operands[i].value);
+  return blocks;
 }
 
 /** One entry per edge, in use-list order. */

@@ -120,6 +120,7 @@ export abstract class CallBase extends Instruction {
   }
 
   get bundles(): OperandBundle[] {
+    if (callData(this.node).bundles.length === 0) return [];
     const rest = this.operands.slice(this.numArgs);
     return callData(this.node).bundles.map(({ tag, count }) => ({ tag, inputs: rest.splice(0, count) }));
   }

@@ -24,11 +24,13 @@ export function callHasFnAttr(call: Node, kind: AttributeKind): boolean {
   return callData(call).attributes.fn.has(kind) || calleeAttributes(call).fn.has(kind);
 }
 
+const copies = ({ sets }: AttributeList): boolean => sets.some((set) => set.has("byval"));
+
 function callMay(call: Node, access: "read" | "write"): boolean {
   const { attributes, bundles } = callData(call);
   // The call itself copies a `byval` argument, whatever `memory(…)` says of the callee.
-  const copies = ({ params }: AttributeList): boolean => params.some((set) => set.has("byval"));
   if (access === "read" && (copies(attributes) || copies(calleeAttributes(call)))) return true;
+  if (!attributes.fn.has("memory") && !calleeAttributes(call).fn.has("memory")) return true;
   const allows = (effects: MemoryEffects | undefined, where: string): boolean =>
     ((effects as Record<string, ModRef> | undefined)?.[where] ?? access).includes(access);
   const own = attributes.fn.get("memory")?.effects;

@@ -12,6 +12,7 @@ import {
   usesOf,
 } from "../core/node.js";
 import { comesBefore } from "../core/order.js";
+import { replaceDirectUses } from "../core/replace.js";
 import type { DbgRecord } from "../metadata/debug-record.js";
 import type { Attachment, MDNode } from "../metadata/metadata.js";
 import { attachmentOf } from "../metadata/store.js";
@@ -23,7 +24,7 @@ import { checkIndex, checkUnused, editable, fail, usable, usableAs } from "../va
 import { ConstantFP } from "../values/constants.js";
 import type { IRFunction } from "../values/function.js";
 import type { Module } from "../values/module.js";
-import type { Value } from "../values/value.js";
+import { replacementFor, type Value } from "../values/value.js";
 import { mayHaveSideEffects, mayReadFromMemory, mayThrow, mayWriteToMemory, willReturn } from "./effects.js";
 import { NSZ, REASSOC, VOLATILE } from "./flags.js";
 import type { Opcode } from "./opcodes.js";
@@ -248,20 +249,15 @@ export abstract class Instruction extends Operator {
     const node = editable(this.node);
     const other = usable(node.graph, replacement);
     if (other === node) fail(`cannot replace ${describe(node)} with itself`);
-    const isNew = replacement instanceof Instruction && other.parent === null && node.parent !== null;
-    if (isNew && operandsOf(other).includes(node)) {
-      fail(`cannot replace ${describe(node)} with ${describe(other)}, which uses it`);
+    if (other.kind === "instruction" && other.parent === null && node.parent !== null) {
+      replaceWithNew(this, replacement as Instruction);
+      return;
     }
-    const heir = isNew ? replacement : null;
-    node.graph.tracker.atomically(() => {
-      // Only phis may come before a phi, so anything else follows them.
-      const pastPhis = node.op.format === "phi" && other.op.format !== "phi" ? this.parent?.firstInsertionPoint : this;
-      heir?.insert(pastPhis ? { before: pastPhis } : { atEnd: this.parent as BasicBlock });
-      this.replaceAllUsesWith(replacement);
-      erase(node);
-      if (heir?.name === "") heir.setName(node.name);
-      if (heir?.debugLoc === null) heir.setDebugLoc(node.dbg);
-    });
+    replacementFor(node, replacement);
+    node.graph.tracker.hold();
+    replaceDirectUses(node, other);
+    erase(node);
+    node.graph.tracker.release();
   }
 
   /** Takes it out of its block. It keeps its operands, and can be inserted again. */
@@ -275,6 +271,22 @@ export abstract class Instruction extends Operator {
     if (node.firstUse !== null) checkUnused(node);
     erase(node);
   }
+}
+
+function replaceWithNew(old: Instruction, heir: Instruction): void {
+  const [node, other] = [old.node, heir.node];
+  if (operandsOf(other).includes(node)) {
+    fail(`cannot replace ${describe(node)} with ${describe(other)}, which uses it`);
+  }
+  node.graph.tracker.atomically(() => {
+    // Only phis may come before a phi, so anything else follows them.
+    const pastPhis = node.op.format === "phi" && other.op.format !== "phi" ? old.parent?.firstInsertionPoint : old;
+    heir.insert(pastPhis ? { before: pastPhis } : { atEnd: old.parent as BasicBlock });
+    old.replaceAllUsesWith(heir);
+    erase(node);
+    if (heir.name === "") heir.setName(node.name);
+    if (heir.debugLoc === null) heir.setDebugLoc(node.dbg);
+  });
 }
 
 function successorEdges(node: Node): Node["operands"] {

@@ -64,7 +64,9 @@ export function comparisonType(operand: Type): Type {
 export function gepResultType(operands: readonly Node[]): Type {
   const base = operands[0].type;
   if (base.kind !== "pointer") return base;
-  return operands.find(({ type }) => type.kind === "vector")?.type.withScalarType(base) ?? base;
+  for (let i = 1; i < operands.length; i++)
+    if (operands[i].type.kind === "vector") return operands[i].type.withScalarType(base);
+  return base;
 }
 
 /** The type that a `getelementptr` ends at, given its indices after the first, or why they are invalid. */
@@ -172,6 +174,11 @@ function ordering(node: Node, forbidden: string, alsoForbidden = forbidden): Pro
   return found === forbidden || found === alsoForbidden ? `${node.op.name} cannot be ${found}` : null;
 }
 
+function access(node: Node, address: Edge, type: Type, forbidden: string): Problem {
+  if (address.value.type.kind === "pointer" && type.isSized && node.data === null) return null;
+  return pointer(node, address) ?? sized(node, type) ?? ordering(node, forbidden, "acq_rel");
+}
+
 function atomicrmw(node: Node, [address, { value }]: readonly Edge[]): Problem {
   const operation = (node.data as AtomicData).operation as string;
   const { type } = value;
@@ -206,14 +213,14 @@ function cmpxchg(node: Node, [address, { value: expected }, { value: desired }]:
 
 function call(node: Node, operands: readonly Edge[]): Problem {
   const { functionType, numArgs } = callData(node);
-  const { params, isVarArg } = functionType;
+  const { params, parts, isVarArg } = functionType;
   if (numArgs < params.length || (numArgs > params.length && !isVarArg)) {
     return `a function of type ${functionType} takes ${isVarArg ? "at least " : ""}${params.length} arguments, but gets ${numArgs}`;
   }
   for (let i = 0; i < numArgs; i++) {
     const { type } = operands[i].value;
-    if (i < params.length && type !== params[i])
-      return `argument ${i + 1} must have type ${params[i]}, but has ${type}`;
+    if (i < params.length && type === parts[i + 1]) continue;
+    if (i < params.length) return `argument ${i + 1} must have type ${params[i]}, but has ${type}`;
     if (!type.isFirstClass) return `argument ${i + 1} cannot have type ${type}`;
   }
   const last = operands.length - 1;
@@ -287,8 +294,8 @@ function member(node: Node, aggregate: Type, element: Type): Problem {
 }
 
 const RULES = perOpcode<Rule>({
-  ret: (node, [result]) =>
-    result === undefined ? null : expect(result.value.type.isFirstClass, node, "a value", result.value.type),
+  ret: (node, operands) =>
+    operands.length === 0 ? null : expect(operands[0].value.type.isFirstClass, node, "a value", operands[0].value.type),
   br: (node, operands) => {
     if (operands.length === 1) return blocks(node, operands, 0);
     const { type } = operands[0].value;
@@ -313,12 +320,12 @@ const RULES = perOpcode<Rule>({
   binary: arithmetic,
   cast: (node, operands) => castProblem(node.op.name as CastOpcode, operands[0].value.type, node.type),
   cmp: compare,
-  alloca: (node, [{ value }]) =>
-    sized(node, node.data as Type) ?? expect(value.type.isInteger, node, "an integer count", value.type),
-  load: (node, operands) =>
-    pointer(node, operands[0]) ?? sized(node, node.type) ?? ordering(node, "release", "acq_rel"),
-  store: (node, operands) =>
-    pointer(node, operands[1]) ?? sized(node, operands[0].value.type) ?? ordering(node, "acquire", "acq_rel"),
+  alloca: (node, operands) => {
+    const { type } = operands[0].value;
+    return sized(node, node.data as Type) ?? expect(type.isInteger, node, "an integer count", type);
+  },
+  load: (node, operands) => access(node, operands[0], node.type, "release"),
+  store: (node, operands) => access(node, operands[1], operands[0].value.type, "acquire"),
   fence: (node) => ordering(node, "unordered", "monotonic"),
   cmpxchg,
   atomicrmw,

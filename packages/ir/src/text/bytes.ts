@@ -10,7 +10,8 @@ const CHUNK = 8192;
 /** A string with one character per byte. */
 export function toBinary(bytes: Uint8Array): string {
   let text = "";
-  for (let i = 0; i < bytes.length; i += CHUNK) text += String.fromCharCode(...bytes.subarray(i, i + CHUNK));
+  for (let i = 0; i < bytes.length; i += CHUNK)
+    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(i, i + CHUNK));
   return text;
 }
 

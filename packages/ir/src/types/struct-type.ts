@@ -57,7 +57,7 @@ export class StructType extends Type {
   }
 
   get elements(): readonly Type[] {
-    return this.parts;
+    return this.body?.elements ?? this.subtypes;
   }
 
   get numElements(): number {

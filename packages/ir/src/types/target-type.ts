@@ -31,7 +31,7 @@ export class TargetExtType extends Type {
   }
 
   get typeParams(): readonly Type[] {
-    return this.parts;
+    return this.subtypes;
   }
 
   /** The type whose size and alignment it has. */

@@ -33,7 +33,7 @@ export const STRUCT_BODY: ChangeKind<StructType, StructBody | null> = {
   swap(struct, body) {
     const previous = struct.body;
     struct.body = body;
-    struct.parts = body?.elements ?? Object.freeze([]);
+    struct.parts = [...(body?.elements ?? [])];
     struct.context.graph.types.bodyVersion++;
     return previous;
   },

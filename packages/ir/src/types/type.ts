@@ -5,8 +5,6 @@ import { typeText } from "./type-text.js";
 export type PrimitiveKind = "void" | "label" | "metadata" | "token" | "x86_amx" | FloatKind;
 export type TypeKind = PrimitiveKind | "integer" | "pointer" | "function" | "array" | "vector" | "struct" | "target";
 
-const NO_TYPES: readonly Type[] = Object.freeze([]);
-
 /** A type. Types are uniqued per context, so `===` compares them. */
 export class Type {
   readonly context: Context;
@@ -21,11 +19,11 @@ export class Type {
   readonly depth: number;
   /** @internal The printed form, or null if it holds an identified struct, whose name may change. */
   text: string | null;
-  /** @internal */
+  /** @internal It is never handed out, since V8 reads a frozen array slowly. */
   parts: readonly Type[];
 
   /** @internal */
-  constructor(context: Context, id: number, kind: TypeKind, parts: readonly Type[] = NO_TYPES) {
+  constructor(context: Context, id: number, kind: TypeKind, parts: readonly Type[] = []) {
     this.context = context;
     this.kind = kind;
     this.scalarType = kind === "vector" ? parts[0] : this;
@@ -33,12 +31,12 @@ export class Type {
     this.id = id;
     this.depth = parts.reduce((depth, part) => Math.max(depth, part.depth + 1), 0);
     this.text = null;
-    this.parts = Object.freeze(parts);
+    this.parts = [...parts];
   }
 
   /** The types that this one is made of. */
   get subtypes(): readonly Type[] {
-    return this.parts;
+    return Object.freeze([...this.parts]);
   }
 
   get isVoid(): boolean {

@@ -73,7 +73,11 @@ export class BasicBlock extends Value implements Iterable<Instruction> {
 
   /** The array is a copy. */
   get instructions(): Instruction[] {
-    return [...this];
+    const instructions: Instruction[] = [];
+    for (let node = this.node.first; node !== null; node = node.next) {
+      if (node.kind === "instruction") instructions.push(handleOf(node));
+    }
+    return instructions;
   }
 
   /** The phis at its top. The array is a copy. */

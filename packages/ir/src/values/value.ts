@@ -140,7 +140,8 @@ export abstract class Value {
   }
 }
 
-function replacementFor(node: Node, value: Value): Node {
+/** @internal The node of a value that can take the place of another. */
+export function replacementFor(node: Node, value: Value): Node {
   const other = usable(editable(node).graph, value);
   return other.type === node.type && (node.state & NO_USE_LIST) === 0 ? other : refuseReplacement(node, other);
 }

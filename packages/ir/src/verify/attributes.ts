@@ -34,7 +34,24 @@ export function attributesProblem(
   types: readonly Type[],
   target: Target,
 ): Reason {
-  const { fn, ret, params } = list;
+  if (target !== "function" || types !== signature.params) return listProblem(run, list, signature, types, target);
+  // Most functions and calls share both their list and their type with others.
+  const fitting = run.once(noTypes, list);
+  const reason = fitting.has(signature) ? null : listProblem(run, list, signature, types, target);
+  if (reason === null) fitting.add(signature);
+  return reason;
+}
+
+const noTypes = (_: AttributeList): Set<FunctionType> => new Set();
+
+function listProblem(
+  run: Run,
+  list: AttributeList,
+  signature: FunctionType,
+  types: readonly Type[],
+  target: Target,
+): Reason {
+  const { fn, ret, sets: params } = list;
   if (params.length > types.length)
     return `there are attributes for parameter ${params.length}, but only ${counted(types.length, "parameter")}`;
   let positional = false;

@@ -60,9 +60,14 @@ export class BodyCheck {
       }
       ended ||= op.terminator;
       if (firstOther === null && op.format !== "phi") firstOther = node;
-      if (!run.check(node, typingProblem(node))) continue;
+      const mistyped = typingProblem(node);
+      if (mistyped !== null) {
+        run.add(node, mistyped);
+        continue;
+      }
       for (let i = 0; i < operands.length; i++) this.checkOperand(operands[i]);
-      run.check(node, this.formatProblem(node));
+      const problem = op.format === "binary" ? null : this.formatProblem(node);
+      if (problem !== null) run.add(node, problem);
       if (attachments !== null)
         for (const attachment of attachments) run.check(node, attachmentProblem(run, node, attachment));
     }
@@ -74,6 +79,8 @@ export class BodyCheck {
     const { user, value } = use;
     const { kind } = value;
     if (kind === "instruction") {
+      // The entry block dominates all others.
+      if (value.parent === fn.first && user.parent !== fn.first && !value.op.terminator) return;
       if (value.parent !== null && value.parent.parent === fn) checkDominance(run, fn, use);
       else run.check(user, localProblem(value, fn));
     } else if ((value.state & CONSTANT) !== 0) {

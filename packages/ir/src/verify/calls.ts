@@ -47,8 +47,8 @@ export function callProblem(run: Run, call: Node): Reason {
   if (precedent === undefined || !isAlike(precedent.data, data)) {
     const reason = signatureProblem(run, call, target);
     if (reason !== null) return reason;
-    const declared = callee.kind === "function" && marksArguments(run, globalData(callee).attributes);
-    precedent = { data, marked: declared || marksArguments(run, data.attributes) };
+    const declared = callee.kind === "function" && run.once(marksArguments, globalData(callee).attributes);
+    precedent = { data, marked: declared || run.once(marksArguments, data.attributes) };
     precedents.set(callee, precedent);
   }
   return (
@@ -65,6 +65,7 @@ export function callProblem(run: Run, call: Node): Reason {
 
 function isAlike(a: CallData, b: CallData): boolean {
   if (a.functionType !== b.functionType || a.callingConv !== b.callingConv || a.functionType.isVarArg) return false;
+  if (a.attributes === b.attributes) return true;
   const { fn, ret, params } = a.attributes;
   const other = b.attributes;
   return (
@@ -121,8 +122,8 @@ function marksArgument(set: AttributeSet): boolean {
   return set.has("swifterror") || set.has("inalloca") || set.has("immarg") || set.has("preallocated");
 }
 
-function marksArguments(run: Run, { params }: AttributeList): boolean {
-  return params.some((set) => set.size > 0 && run.once(marksArgument, set));
+function marksArguments({ sets }: AttributeList): boolean {
+  return sets.some(marksArgument);
 }
 
 function markedArgumentProblem(call: Node, index: number): Reason {

@@ -55,13 +55,13 @@ function ordinaryProblem(run: Run, fn: Node): Reason {
   const signature = signatureOf(fn);
   return (
     run.once(reservedTypeProblem, signature) ??
-    need(!signature.params.some(({ kind }) => kind === "x86_amx"), "only an intrinsic may take x86_amx")
+    need(!signature.parts.includes(fn.graph.context.x86_amx, 1), "only an intrinsic may take x86_amx")
   );
 }
 
 function definitionAttributesProblem(fn: Node): Reason {
   const { attributes, unnamedAddr } = globalData(fn);
-  const some = (kind: AttributeKind): boolean => attributes.params.some((set) => set.has(kind));
+  const some = (kind: AttributeKind): boolean => attributes.sets.some((set) => set.has(kind));
   return (
     need(!attributes.fn.has("builtin"), "builtin is only for calls") ??
     need(!some("elementtype"), "elementtype is only for calls") ??

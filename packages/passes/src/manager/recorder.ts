@@ -28,12 +28,13 @@ export class Recorder {
   constructor(readonly hooks: readonly Instrumentation[]) {}
 
   get statistics(): Statistic[] {
-    const sums = new Map<string, Statistic>();
-    for (const count of this.counts) {
-      const key = `${count.pass} ${count.name}`;
-      sums.set(key, { ...count, value: count.value + (sums.get(key)?.value ?? 0) });
+    const passes = new Map<string, Map<string, number>>();
+    for (const { pass, name, value } of this.counts) {
+      const sums = passes.get(pass) ?? new Map<string, number>();
+      passes.set(pass, sums.set(name, value + (sums.get(name) ?? 0)));
     }
-    return [...sums.keys()].sort().map((key) => sums.get(key) as Statistic);
+    const all = [...passes].flatMap(([pass, sums]) => Array.from(sums, ([name, value]) => ({ pass, name, value })));
+    return all.sort((a, b) => (`${a.pass} ${a.name}` < `${b.pass} ${b.name}` ? -1 : 1));
   }
 
   /** The slowest first. */

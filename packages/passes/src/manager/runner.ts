@@ -220,8 +220,9 @@ class Runner {
 
   private mayOptimize(fn: IRFunction): boolean {
     if (fn.isDeclaration) return false;
-    if (fn.hasFnAttr("optnone")) this.skipped.add(fn);
-    return !fn.hasFnAttr("optnone");
+    const skips = fn.hasFnAttr("optnone");
+    if (skips) this.skipped.add(fn);
+    return !skips;
   }
 
   private costModelFor(unit: IRFunction | Module): CostModel {

@@ -1,11 +1,12 @@
 import { addArguments, linkNew, relink } from "../../core/build.js";
 import { CONSTANT, GLOBAL, type GlobalKind, type Node, newNode, usesOf } from "../../core/node.js";
-import { type Comdat, callData, type Draft, type GlobalData, isCallee, newGlobalData } from "../../core/payloads.js";
+import { type Comdat, callData, type GlobalData, isCallee, newGlobalData } from "../../core/payloads.js";
 import { lookupName } from "../../core/scope.js";
 import type { Type } from "../../types/type.js";
 import { nameText } from "../escape.js";
 import type { Parser } from "./parser.js";
 import { type Key, keyText } from "./type-names.js";
+import type { Word } from "./words.js";
 
 /**
  * What `@name`, `@0` and `$name` stand for. A global that is used before its definition is made at
@@ -17,8 +18,7 @@ export class GlobalTable {
   readonly undeclared = new Set<Node>();
   private nextNumber = 0;
   private readonly awaited = new Map<Node, Key>();
-  private readonly comdats = new Map<string, Draft<Comdat>>();
-  private readonly awaitedComdats = new Map<string, number>();
+  private readonly awaitedComdats = new Map<Word, number>();
 
   constructor(private readonly p: Parser) {}
 
@@ -52,23 +52,23 @@ export class GlobalTable {
     return fill(known ?? this.placeholder(key, type, at), kind, data, at);
   }
 
-  useComdat(name: string, at: number): Comdat {
-    if (!this.comdats.has(name)) {
-      this.comdats.set(name, { name, selection: "any" });
-      this.awaitedComdats.set(name, at);
+  useComdat(word: Word, at: number): Comdat {
+    if (word.comdat === null) {
+      word.comdat = { name: word.text, selection: "any" };
+      this.awaitedComdats.set(word, at);
     }
-    return this.comdats.get(name) as Comdat;
+    return word.comdat;
   }
 
-  defineComdat(name: string, selection: Comdat["selection"], at: number): void {
-    if (this.comdats.has(name) && !this.awaitedComdats.has(name))
-      this.p.fail(`the comdat $${nameText(name)} is defined twice`, at);
-    Object.freeze(Object.assign(this.useComdat(name, at), { selection }));
-    this.awaitedComdats.delete(name);
+  defineComdat(word: Word, selection: Comdat["selection"], at: number): void {
+    if (word.comdat === null) word.comdat = { name: word.text, selection };
+    else if (this.awaitedComdats.delete(word)) word.comdat.selection = selection;
+    else this.p.fail(`the comdat $${keyText(word)} is defined twice`, at);
+    Object.freeze(word.comdat);
   }
 
   finish(): void {
-    for (const [name, at] of this.awaitedComdats) this.p.fail(`the comdat $${nameText(name)} is never defined`, at);
+    for (const [word, at] of this.awaitedComdats) this.p.fail(`the comdat $${keyText(word)} is never defined`, at);
     for (const [node, key] of this.awaited) {
       if (!node.name.startsWith("llvm.")) this.p.fail(`@${keyText(key)} is never defined or declared`, node.pos);
     }

@@ -51,9 +51,9 @@ export function parseComdatUse(p: Parser, owner: Key | null): Comdat | null {
   if (!p.eatWord("comdat")) return null;
   if (!p.eat(T.LPAREN)) {
     const named = owner !== null && typeof owner !== "number" && owner.length > 0;
-    return named ? p.globals.useComdat(owner.text, at) : p.fail("a global without a name must name its comdat", at);
+    return named ? p.globals.useComdat(owner, at) : p.fail("a global without a name must name its comdat", at);
   }
-  const name = p.at(T.COMDAT) ? p.word.text : p.expected("a comdat, such as $f");
+  const name = p.at(T.COMDAT) ? p.word : p.expected("a comdat, such as $f");
   p.advance();
   p.expect(T.RPAREN);
   return p.globals.useComdat(name, at);
@@ -65,7 +65,7 @@ export function parseComdat(p: Parser): void {
   p.advance();
   p.expect(T.EQUAL);
   p.expectWord("comdat");
-  p.globals.defineComdat(word.text, p.oneOf(COMDAT_SELECTIONS, "a selection kind"), start);
+  p.globals.defineComdat(word, p.oneOf(COMDAT_SELECTIONS, "a selection kind"), start);
 }
 
 // '@' name '=' linkage thread-local? unnamed-addr? (variable | alias | ifunc)

@@ -39,7 +39,7 @@ export abstract class Lexer {
   protected readonly bytes: Uint8Array;
   /** A typed array's `length` is a call until the code is optimized. */
   private readonly length: number;
-  readonly words = new WordTable();
+  readonly words: WordTable;
   token: number = T.END;
   /** Where the current token starts and ends. */
   start = 0;
@@ -60,6 +60,7 @@ export abstract class Lexer {
   constructor(readonly source: SourceText) {
     this.bytes = source.bytes;
     this.length = source.bytes.length;
+    this.words = new WordTable(source.bytes);
     this.word = this.words.internRange(this.bytes, 0, 0);
   }
 

@@ -3,6 +3,7 @@
 
 import type { AttributeInfo } from "../../attributes/attribute.js";
 import type { Node } from "../../core/node.js";
+import type { Comdat, Draft } from "../../core/payloads.js";
 import type { OpcodeInfo } from "../../instructions/opcodes.js";
 import type { Type } from "../../types/type.js";
 import { decodeText } from "../bytes.js";
@@ -28,6 +29,7 @@ export class Word {
   /** What `%word` is in the function that is being parsed. */
   local: Node | null = null;
   global: Node | null = null;
+  comdat: Draft<Comdat> | null = null;
   /** What a parser made of these bytes before, such as an attribute set. */
   memo: unknown = null;
 
@@ -57,6 +59,12 @@ export class Word {
 export class WordTable {
   private slots: (Word | null)[] = new Array(1024).fill(null);
   private size = 0;
+  /** Compares four bytes of the source at a time. */
+  private readonly view: DataView;
+
+  constructor(private readonly source: Uint8Array) {
+    this.view = new DataView(source.buffer, source.byteOffset, source.length);
+  }
 
   internRange(bytes: Uint8Array, start: number, end: number): Word {
     let hash = 0;
@@ -72,18 +80,25 @@ export class WordTable {
     const length = end - start;
     let slot = hash & mask;
     for (let word = slots[slot]; word !== null; word = slots[slot]) {
-      if (word.hash === hash && word.length === length) {
-        const known = word.bytes;
-        const offset = word.start - start;
-        let i = start;
-        while (i < end && bytes[i] === known[i + offset]) i++;
-        if (i === end) return word;
-      }
+      if (word.hash === hash && word.length === length && this.holds(word, bytes, start)) return word;
       slot = (slot + 1) & mask;
     }
-    const word = new Word(bytes, start, length, hash);
-    slots[slot] = word;
-    if (++this.size * 2 > slots.length) this.grow();
+    return this.add(slot, new Word(bytes, start, length, hash));
+  }
+
+  private holds({ bytes: known, start: from, length }: Word, bytes: Uint8Array, start: number): boolean {
+    let i = 0;
+    if (known === bytes && bytes === this.source) {
+      const { view } = this;
+      while (i + 4 <= length && view.getInt32(from + i, true) === view.getInt32(start + i, true)) i += 4;
+    }
+    while (i < length && bytes[start + i] === known[from + i]) i++;
+    return i === length;
+  }
+
+  private add(slot: number, word: Word): Word {
+    this.slots[slot] = word;
+    if (++this.size * 2 > this.slots.length) this.grow();
     return word;
   }
 

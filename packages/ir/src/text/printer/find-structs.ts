@@ -7,7 +7,12 @@ import type { Type } from "../../types/type.js";
 import { type Globals, isNode, pushOperands } from "./numbering.js";
 
 /** The identified structs that a module uses, in the order in which LLVM finds and prints them. */
-export function findStructs(module: Node | null, globals: Globals, searchMetadata: boolean): StructType[] {
+export function findStructs(
+  module: Node | null,
+  globals: Globals,
+  searchMetadata: boolean,
+  afterBody?: (fn: Node) => void,
+): StructType[] {
   const finder = new StructFinder(searchMetadata);
   for (const global of [...globals.variable, ...globals.alias, ...globals.ifunc]) {
     finder.type(globalData(global).valueType);
@@ -17,19 +22,12 @@ export function findStructs(module: Node | null, globals: Globals, searchMetadat
     finder.type(globalData(fn).valueType);
     finder.attributes(globalData(fn).attributes);
     for (const { value } of fn.operands) finder.value(value);
-    for (let block = fn.first; block !== null; block = block.next) {
-      let records = block.first;
-      for (let node = block.first; node !== null; node = node.next) {
-        if (node.kind === "record" && node.next !== null) continue;
-        finder.instruction(node);
-        for (; records !== node; records = (records as Node).next) finder.instruction(records as Node);
-        records = node.next;
-      }
-    }
+    finder.body(fn);
+    afterBody?.(fn);
   }
   if (module !== null)
     for (const nodes of moduleData(module).namedMetadata.values()) for (const node of nodes) finder.metadata(node);
-  for (const global of Object.values(globals).flat())
+  for (const global of searchMetadata ? Object.values(globals).flat() : [])
     for (const { node } of global.attachments ?? []) finder.metadata(node);
   return finder.found;
 }
@@ -40,10 +38,25 @@ class StructFinder {
 
   constructor(private readonly searchMetadata: boolean) {}
 
-  instruction(node: Node): void {
+  body(fn: Node): void {
+    for (let block = fn.first; block !== null; block = block.next) {
+      let records = block.first;
+      for (let node = block.first; node !== null; node = node.next) {
+        if (node.kind === "record" && node.next !== null) continue;
+        this.instruction(node);
+        for (; records !== node; records = (records as Node).next) this.instruction(records as Node);
+        records = node.next;
+      }
+    }
+  }
+
+  private instruction(node: Node): void {
     const { type, operands } = node;
     if (type.text === null) this.type(type);
-    for (let i = 0; i < operands.length; i++) this.value(operands[i].value);
+    for (let i = 0; i < operands.length; i++) {
+      const { value } = operands[i];
+      if (value.kind !== "instruction" && value.kind !== "int") this.value(value);
+    }
     if (node.op.format === "getelementptr") this.type(gepData(node).sourceType);
     else if (node.op.format === "alloca") this.type(node.data as Type);
     else if (isCall(node)) this.attributes(callData(node).attributes);
@@ -74,6 +87,7 @@ class StructFinder {
   }
 
   attributes(list: AttributeList): void {
+    if (!this.isNew(list)) return;
     // Only parameters take types, but for `preallocated` on a call.
     for (const set of list.fn.has("preallocated") ? [list.fn, ...list.params] : list.params) {
       if (set.size > 0 && this.isNew(set))

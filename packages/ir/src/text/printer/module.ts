@@ -21,11 +21,13 @@ export function moduleHeadText(module: Node): string {
   return [id + properties.join(""), assembly.join("")].filter(Boolean).join("\n");
 }
 
-/** Writes locals and metadata without making a string for each, as they are most of a module's references. */
+/** Writes names and numbers without making a string for each. */
 class ModuleWriter extends Writer {
   override putRef(node: Node): this {
     const { kind, name } = node;
-    if (kind !== "instruction" && kind !== "argument" && kind !== "block") return this.put(this.ref(node));
+    if (kind !== "instruction" && kind !== "argument" && kind !== "block") {
+      return name === "" ? this.put(this.ref(node)) : this.put("@").putName(name);
+    }
     if (name !== "") return this.put("%").putName(name);
     const slot = this.localSlot(node);
     return slot < 0 ? this.put("<badref>") : this.put("%").putCount(slot);

@@ -73,11 +73,13 @@ export class ModuleNumbering {
     for (const nodes of module === null ? [] : moduleData(module).namedMetadata.values())
       for (const node of nodes) this.add(node);
     for (const fn of globals.function) this.addAttributes(globalData(fn).attributes.fn);
-    for (const fn of globals.function) {
-      this.addAttachments(fn);
-      for (let block = fn.first; block !== null; block = block.next) {
-        for (let node = block.first; node !== null; node = node.next) this.addInstruction(node);
-      }
+  }
+
+  /** Call it with each function in turn. */
+  addFunction(fn: Node): void {
+    this.addAttachments(fn);
+    for (let block = fn.first; block !== null; block = block.next) {
+      for (let node = block.first; node !== null; node = node.next) this.addInstruction(node);
     }
   }
 
@@ -120,7 +122,7 @@ export class ModuleNumbering {
         if (operands[i].value.kind === "metadata") this.add(operands[i].value.data as Metadata);
       }
     }
-    this.addAttachments(node);
+    if (node.dbg !== null || node.attachments !== null) this.addAttachments(node);
   }
 
   private addAttachments({ dbg, attachments }: Node): void {

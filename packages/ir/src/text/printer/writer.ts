@@ -86,11 +86,21 @@ export class Writer extends Output {
   }
 
   get numbering(): ModuleNumbering {
-    this.cachedNumbering ??= new ModuleNumbering(this.module, this.globals);
+    if (this.cachedNumbering === null) {
+      this.cachedNumbering = new ModuleNumbering(this.module, this.globals);
+      for (const fn of this.globals.function) this.cachedNumbering.addFunction(fn);
+    }
     return this.cachedNumbering;
   }
 
   get structs(): readonly StructType[] {
+    if (this.cachedNumbering === null) {
+      // Numbering each function while it is in the processor's cache saves a walk, and metadata rarely holds structs.
+      const numbering = new ModuleNumbering(this.module, this.globals);
+      const structs = findStructs(this.module, this.globals, false, (fn) => numbering.addFunction(fn));
+      this.cachedNumbering = numbering;
+      if (!numbering.holdsStructs) this.cachedStructs = structs;
+    }
     this.cachedStructs ??= findStructs(this.module, this.globals, this.numbering.holdsStructs);
     return this.cachedStructs;
   }

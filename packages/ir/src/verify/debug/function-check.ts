@@ -109,8 +109,11 @@ export class FunctionDebugCheck {
   }
 
   private checkCall(call: Node): void {
-    if (isIntrinsic(calleeOf(call)))
-      for (const { value } of call.operands) this.walk.visit(metadataIn(value), false, call);
+    const { operands } = call;
+    for (let i = 0; i < operands.length; i++) {
+      const metadata = metadataIn(operands[i].value);
+      if (metadata !== undefined && isIntrinsic(calleeOf(call))) this.walk.visit(metadata, false, call);
+    }
     if (this.subprogram === null || call.dbg !== null) return;
     const callee = calledFunction(call);
     if (callee === null || isDeclaration(callee) || isInterposable(callee) || subprogramOfFunction(callee) === null)
