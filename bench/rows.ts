@@ -27,6 +27,7 @@ export interface Row {
 }
 
 const BIG_FILES = ["plain.ll", "debug.ll"];
+const LAUNCHES = 5;
 const PIPELINE = "mem2reg,early-cse,simplifycfg,dce";
 
 const ourOpt = (...args: string[]): CommandLine => [
@@ -35,7 +36,20 @@ const ourOpt = (...args: string[]): CommandLine => [
   ...["opt", "-S", "-o", devNull, ...args],
 ];
 const llvmOpt = (...args: string[]): CommandLine => [findTool("opt").path, "-S", "-o", devNull, ...args];
-const figuresOf = (command: CommandLine): Record<string, number> => JSON.parse(run(command).stdout);
+
+type Figures = Record<string, number>;
+
+/** Each program reports its best round. A busy host slows a whole launch, so they take turns and the best launch counts. */
+function bestFigures(...programs: CommandLine[]): Figures[] {
+  const best = programs.map((): Figures => ({}));
+  for (let launch = 0; launch < LAUNCHES; launch++) {
+    for (const [i, program] of programs.entries()) {
+      for (const [name, figure] of Object.entries<number>(JSON.parse(run(program).stdout)))
+        best[i][name] = Math.min(best[i][name] ?? figure, figure);
+    }
+  }
+  return best;
+}
 
 function compare(rounds: number, measure: (command: CommandLine) => number, ours: CommandLine, theirs: CommandLine) {
   return sideBySide(
@@ -46,18 +60,17 @@ function compare(rounds: number, measure: (command: CommandLine) => number, ours
 }
 
 function* edits(): Generator<Row> {
-  const theirs = figuresOf(peerWorkloads());
-  const ours = figuresOf(ourWorkloads("edits"));
+  const [ours, theirs] = bestFigures(ourWorkloads("edits"), peerWorkloads());
   const names = Object.keys(theirs);
   const common = { unit: "ns", beside: "SandboxIR" };
   for (const name of names)
     yield { ...common, work: `edit and revert: ${name}`, figures: [ours[name], theirs[name]], target: 1.1 };
-  const mean = (of: Record<string, number>): number => names.reduce((p, name) => p * of[name], 1) ** (1 / names.length);
+  const mean = (of: Figures): number => names.reduce((p, name) => p * of[name], 1) ** (1 / names.length);
   yield { ...common, work: "edit and revert: geometric mean", figures: [mean(ours), mean(theirs)], target: 0.75 };
 }
 
 function* scale(): Generator<Row> {
-  const { small, large } = figuresOf(ourWorkloads("scale"));
+  const { small, large } = bestFigures(ourWorkloads("scale"))[0];
   const work = "one speculation in 1,000,000 instructions";
   yield { work, unit: "ns", figures: [large, small], beside: "in 1,000", target: 2 };
 }
@@ -66,7 +79,7 @@ function* onBigFiles(work: string, unit: "ms" | "MiB", target: number, ...flags:
   for (const name of BIG_FILES) {
     const args = [...flags, bigFile(name)];
     const figures = compare(
-      unit === "ms" ? 5 : 3,
+      unit === "ms" ? 9 : 3,
       unit === "ms" ? timeOf : memoryOf,
       ourOpt(...args),
       llvmOpt(...args),

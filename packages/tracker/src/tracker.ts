@@ -95,6 +95,13 @@ export class Tracker {
     if (this.watched) this.report(kind, target, previous);
   }
 
+  /** @internal Like `record`, for a change that prepares another: an observer's error waits for that one. */
+  recordAhead<Target, State>(kind: ChangeKind<Target, State>, target: Target, previous: State): void {
+    this.holds++;
+    this.record(kind, target, previous);
+    this.holds--;
+  }
+
   /** Opens a checkpoint. Checkpoints nest. */
   save(): void {
     this.begin(false, false);
@@ -238,6 +245,11 @@ export class Tracker {
     }
   }
 
+  /** @internal A model may call its common kinds by name here, which V8 can inline. */
+  protected undo(kind: AnyChangeKind, target: unknown, state: unknown): unknown {
+    return kind.swap(target, state);
+  }
+
   /** A checkpoint that `depth` counts. After `tx.revert()` there may be only a quiet one. */
   private checkpoint(depth: number | undefined): Checkpoint {
     if (this.open === 0) throw new TrackerError("no checkpoint is open; call save() first");
@@ -339,7 +351,7 @@ export class Tracker {
       const { page } = log;
       const kind = page[at] as AnyChangeKind;
       const target = page[at + 1];
-      const undone = kind.swap(target, page[at + 2]);
+      const undone = this.undo(kind, target, page[at + 2]);
       if (redo !== null) redo[i + 2] = undone;
       if (this.watched) this.notifyChange(kind, target, undone);
     }
@@ -359,13 +371,6 @@ export class Tracker {
     this.notifyChange(kind, target, previous);
     this.watched = this.observers.length > 0 || this.failure !== null;
     this.settle();
-  }
-
-  /** @internal Like `perform`, for a change that prepares another: an observer's error waits for that one. */
-  performAhead<Target, State>(kind: ChangeKind<Target, State>, target: Target, state: State): void {
-    this.hold();
-    this.perform(kind, target, state);
-    this.holds--;
   }
 
   private notifyChange(kind: AnyChangeKind, target: unknown, previous: unknown): void {

@@ -13,7 +13,8 @@ export type UseAnchor = Edge | Node;
 export type Place = Node | null;
 
 function anchorOf(edge: Edge): UseAnchor {
-  return edge.prevUse ?? edge.value;
+  const { prevUse } = edge;
+  return prevUse === null ? edge.value : prevUse;
 }
 
 export function valueAt(anchor: UseAnchor): Node {
@@ -28,21 +29,27 @@ function linkAt(edge: Edge, anchor: UseAnchor): void {
 
 /** The parent that `node` has at `place`. */
 export function parentAt(node: Node, place: Node): Node {
+  return place.kind === "instruction" ? (place.parent as Node) : parentAtOther(node, place);
+}
+
+function parentAtOther(node: Node, place: Node): Node {
   const isParent =
     node.kind === "block" ? place.kind === "function" : place.kind === "block" || place.kind === "module";
   return isParent ? place : (place.parent as Node);
 }
 
-function move(node: Node, place: Place): Place {
-  const from = node.parent;
-  const previous = from === null ? null : (node.next ?? from);
-  if (from !== null) unlinkChild(node, from);
-  if (place !== null) {
-    const parent = parentAt(node, place);
-    linkChild(node, parent, parent === place ? null : place);
-    if (parent !== from && (node.name !== "" || node.kind === "block")) noteName(nameOwner(parent), node);
-  }
-  return previous;
+/** Takes a node out of its list, and returns the place that it had. */
+function leave(node: Node): Place {
+  const { parent, next } = node;
+  if (parent === null) return null;
+  unlinkChild(node, parent);
+  return next === null ? parent : next;
+}
+
+function enter(node: Node, place: Node, from: Node | null): void {
+  const parent = parentAt(node, place);
+  linkChild(node, parent, parent === place ? null : place);
+  if (parent !== from && (node.name !== "" || node.kind === "block")) noteName(nameOwner(parent), node);
 }
 
 export const SET_USE: ChangeKind<Edge, UseAnchor> = {
@@ -86,7 +93,14 @@ export const OPERAND: ChangeKind<Edge, UseAnchor | null> = {
   },
 };
 
-export const MOVE: ChangeKind<Node, Place> = { swap: move };
+export const MOVE: ChangeKind<Node, Place> = {
+  swap(node, place) {
+    const from = node.parent;
+    const previous = leave(node);
+    if (place !== null) enter(node, place, from);
+    return previous;
+  },
+};
 
 function toggleArguments(fn: Node): void {
   for (const arg of scopeOf(fn).args) arg.state ^= ERASED;
@@ -100,10 +114,10 @@ export const LIFE: ChangeKind<Node, Place | undefined> = {
     if (node.kind === "function") toggleArguments(node);
     if (place === undefined) {
       for (let i = operands.length - 1; i >= 0; i--) unlinkUse(operands[i]);
-      return move(node, null);
+      return leave(node);
     }
     for (let i = 0; i < operands.length; i++) linkUse(operands[i], operands[i].prevUse);
-    move(node, place);
+    if (place !== null) enter(node, place, null);
     return undefined;
   },
 };

@@ -43,9 +43,13 @@ function showsInText({ kind, firstUse, firstWeakUse }: Node): boolean {
   return (kind !== "instruction" && kind !== "record") || firstUse !== null || firstWeakUse !== null;
 }
 
-/** Whatever is last in a block decides its successors, terminator or not. */
+/** Whether a node before `next` may affect the control flow. Whatever is last in a block does, terminator or not. */
+function shapesFlow(node: Node, next: Node | null): boolean {
+  return next === null || next.kind !== "instruction" || node.op.terminator;
+}
+
 function touchPlace(node: Node, parent: Node, next: Node | null): void {
-  touch(node, parent, next === null || node.op.terminator || node.kind === "block" || next.kind === "record");
+  touch(node, parent, shapesFlow(node, next));
 }
 
 export function setField<State>(node: Node, kind: ChangeKind<Node, State>, state: State): void {
@@ -157,8 +161,15 @@ function dropWeakUses(value: Node): void {
 
 /** Inserts, moves or removes a node. Names that are taken at the new place get a suffix. */
 export function move(node: Node, place: Place): void {
+  const { parent, next } = node;
+  if (place === node || place === (parent === null ? null : next === null ? parent : next)) return;
+  const reorders = place !== null && place.parent === parent && place.kind === "instruction";
+  if (reorders && !shapesFlow(node, next)) touch(node, parent, false).record(MOVE, node, MOVE.swap(node, place));
+  else relocate(node, place);
+}
+
+function relocate(node: Node, place: Place): void {
   const from = node.parent;
-  if (place === node || place === (from === null ? null : (node.next ?? from))) return;
   const { tracker } = node.graph;
   tracker.hold();
   if (from !== null) touchPlace(node, from, node.next);

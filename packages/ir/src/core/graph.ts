@@ -2,15 +2,26 @@ import { type ChangeKind, Tracker } from "sandbox-ir/tracker";
 import type { Context } from "../context.js";
 import { MetadataStore } from "../metadata/store.js";
 import { TypeTable } from "../types/type-table.js";
-import { STAMP } from "./changes.js";
+import { FLAGS, LIFE, MOVE, type Place, SET_USE, STAMP, type UseAnchor } from "./changes.js";
 import { ConstantPool } from "./constant-pool.js";
-import { NO_USE_LIST, type Node, newNode } from "./node.js";
+import { type Edge, NO_USE_LIST, type Node, newNode } from "./node.js";
 import { Stamp } from "./scope.js";
+
+class GraphTracker extends Tracker {
+  protected override undo(kind: ChangeKind<unknown, unknown>, target: unknown, state: unknown): unknown {
+    if (kind === SET_USE) return SET_USE.swap(target as Edge, state as UseAnchor);
+    if (kind === FLAGS) return FLAGS.swap(target as Node, state as number);
+    if (kind === LIFE) return LIFE.swap(target as Node, state as Place);
+    if (kind === MOVE) return MOVE.swap(target as Node, state as Place);
+    if (kind === STAMP) return STAMP.swap(target as Stamp, state as number);
+    return kind.swap(target, state);
+  }
+}
 
 /** The state behind a `Context`. */
 export class Graph {
   nextId = 1;
-  readonly tracker = new Tracker();
+  readonly tracker: Tracker = new GraphTracker();
   readonly types: TypeTable;
   readonly constants: ConstantPool;
   readonly metadata: MetadataStore;
@@ -49,7 +60,7 @@ export class Graph {
 
   private logBump(stamp: Stamp): void {
     stamp.epoch = this.tracker.epoch;
-    this.tracker.performAhead(STAMP, stamp, ++this.clock);
+    this.tracker.recordAhead(STAMP, stamp, STAMP.swap(stamp, ++this.clock));
   }
 
   /** A listener may see the IR part-way through an operation, so what it reads must match nothing later. */

@@ -119,8 +119,13 @@ const isValue = ({ isFirstClass, kind }: Type): boolean => isFirstClass && kind 
 function arithmetic(node: Node, operands: readonly Edge[]): Problem {
   const { type } = operands[0].value;
   const ok = node.op.float ? type.scalarType.floatFormat !== null : type.scalarType.kind === "integer";
+  const other = operands[operands.length - 1].value.type;
+  return ok && type === other && type === node.type ? null : arithmeticProblem(node, type, other, ok);
+}
+
+function arithmeticProblem(node: Node, type: Type, other: Type, ok: boolean): Problem {
   return (
-    same(node, "operands", type, operands[operands.length - 1].value.type) ??
+    same(node, "operands", type, other) ??
     expect(ok, node, node.op.float ? "floating-point operands" : "integer operands", type) ??
     same(node, "a result and operands", node.type, type)
   );
