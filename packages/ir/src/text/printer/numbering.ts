@@ -53,13 +53,20 @@ export function pushOperands(node: MDNode, stack: Stored[]): void {
   }
 }
 
+export function numberModule(module: Node | null, globals: Globals): ModuleNumbering {
+  const numbering = new ModuleNumbering(module, globals);
+  for (const fn of globals.function) numbering.addFunction(fn);
+  return numbering;
+}
+
 /** The metadata nodes and attribute groups of a module. */
 export class ModuleNumbering {
   /** In the order of their numbers. */
   readonly nodes: MDNode[] = [];
   private readonly slots = new IdTable();
   /** The attribute sets of functions and calls, in order of first use. Some may be equal. */
-  readonly attributeSets = new Set<AttributeSet>();
+  readonly attributeSets: AttributeSet[] = [];
+  private readonly knownSets = new Set<AttributeSet>();
   /** Whether some node holds a constant in which a struct type could hide. */
   holdsStructs = false;
   private readonly stack: Stored[] = [];
@@ -131,6 +138,8 @@ export class ModuleNumbering {
   }
 
   private addAttributes(set: AttributeSet): void {
-    if (set.size > 0) this.attributeSets.add(set);
+    if (set.size === 0 || this.knownSets.has(set)) return;
+    this.knownSets.add(set);
+    this.attributeSets.push(set);
   }
 }

@@ -86,6 +86,12 @@ export class Output {
     return this;
   }
 
+  /** Moves what was written from `start` on to the front. */
+  moveToFront(start: number): void {
+    const moved = this.bytes.slice(start, this.length);
+    this.bytes.copyWithin(moved.length, 0, start).set(moved);
+  }
+
   /** What `write` would add, as a string. */
   textOf(write: () => unknown): string {
     const start = this.length;

@@ -10,7 +10,14 @@ import { spellType } from "../../types/type-text.js";
 import { nameText } from "../escape.js";
 import { constantText } from "./constants.js";
 import { findStructs } from "./find-structs.js";
-import { type Globals, globalsOf, ModuleNumbering, numberGlobals, numberLocals } from "./numbering.js";
+import {
+  type Globals,
+  globalsOf,
+  type ModuleNumbering,
+  numberGlobals,
+  numberLocals,
+  numberModule,
+} from "./numbering.js";
 import { Output } from "./output.js";
 
 export type Annotator = (node: Node) => string | null | undefined;
@@ -22,10 +29,11 @@ export type Annotator = (node: Node) => string | null | undefined;
 export class Writer extends Output {
   private cachedGlobals: Globals | null = null;
   private globalSlots: Map<Node, number> | null = null;
-  private cachedNumbering: ModuleNumbering | null = null;
-  private cachedStructs: StructType[] | null = null;
+  protected cachedNumbering: ModuleNumbering | null = null;
   private structSlots: Map<Type, number> | null = null;
-  private cachedGroups: Map<string, number> | null = null;
+  private readonly groupSlots = new Map<string, number>();
+  /** How many of the numbering's attribute sets have their slot. */
+  private grouped = 0;
   /** The number of each unnamed local, in the functions that are numbered. */
   private readonly locals = new IdTable();
   private readonly numbered = new Set<Node>();
@@ -86,32 +94,19 @@ export class Writer extends Output {
   }
 
   get numbering(): ModuleNumbering {
-    if (this.cachedNumbering === null) {
-      this.cachedNumbering = new ModuleNumbering(this.module, this.globals);
-      for (const fn of this.globals.function) this.cachedNumbering.addFunction(fn);
-    }
+    this.cachedNumbering ??= numberModule(this.module, this.globals);
     return this.cachedNumbering;
   }
 
-  get structs(): readonly StructType[] {
-    if (this.cachedNumbering === null) {
-      // Numbering each function while it is in the processor's cache saves a walk, and metadata rarely holds structs.
-      const numbering = new ModuleNumbering(this.module, this.globals);
-      const structs = findStructs(this.module, this.globals, false, (fn) => numbering.addFunction(fn));
-      this.cachedNumbering = numbering;
-      if (!numbering.holdsStructs) this.cachedStructs = structs;
-    }
-    this.cachedStructs ??= findStructs(this.module, this.globals, this.numbering.holdsStructs);
-    return this.cachedStructs;
-  }
-
   /** The number of each attribute group, by its text. */
-  get groups(): Map<string, number> {
-    if (this.cachedGroups === null) {
-      const texts = new Set(Array.from(this.numbering.attributeSets, (set) => this.groupText(set)));
-      this.cachedGroups = new Map([...texts].map((text, slot) => [text, slot]));
+  get groups(): ReadonlyMap<string, number> {
+    const { groupSlots } = this;
+    const { attributeSets } = this.numbering;
+    for (; this.grouped < attributeSets.length; this.grouped++) {
+      const text = this.groupText(attributeSets[this.grouped]);
+      if (!groupSlots.has(text)) groupSlots.set(text, groupSlots.size);
     }
-    return this.cachedGroups;
+    return groupSlots;
   }
 
   /** Functions and calls state their address space unless it and the default are both 0. */
@@ -201,9 +196,11 @@ export class Writer extends Output {
   private spell(type: Type): string {
     const struct = type as StructType;
     if (type.kind !== "struct" || struct.isLiteral || struct.name !== "") return spellType(type, this.type);
-    this.structSlots ??= new Map(
-      this.structs.filter(({ name }) => name === "").map((unnamed, slot) => [unnamed, slot]),
-    );
+    if (this.structSlots === null) {
+      const { module, globals } = this;
+      const structs = findStructs(module, globals, numberModule(module, globals).holdsStructs);
+      this.structSlots = new Map(structs.filter(({ name }) => name === "").map((unnamed, slot) => [unnamed, slot]));
+    }
     const slot = this.structSlots.get(type);
     return slot === undefined ? spellType(type, this.type) : `%${slot}`;
   }
