@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import * as ir from "sandbox-ir";
+import { UndoHistory } from "sandbox-ir/tracker";
 import { beforeEach, describe, expect, test } from "vitest";
 import { assertAsObserved, observe } from "./observe.js";
 
@@ -370,4 +371,27 @@ describe("faults of LLVM 22's SandboxIR", () => {
     );
     expect(weights()).toEqual(["i32 9", "i32 1"]);
   });
+});
+
+test("a stamp that was read is never given to other IR, however edits in one block and reads are mixed", () => {
+  const texts = new Map();
+  const read = () => {
+    const text = `${flow}`;
+    expect(texts.get(flow.bodyStamp) ?? text).toBe(text);
+    texts.set(flow.bodyStamp, text);
+  };
+  const sum = add("sum");
+  let count = 0;
+  const edit = () => sum.setOperand(1, int(++count));
+  const history = new UndoHistory(ctx.tracker);
+  const steps = [
+    read,
+    edit,
+    () => ctx.transaction(edit),
+    () => ctx.tracker.attempt(() => [edit(), read()]),
+    () => ctx.apply(ctx.tracker.attempt(() => [edit(), edit()])),
+    () => [history.step("edit", edit), history.undo(), read(), history.redo()],
+  ];
+  for (const a of steps) for (const b of steps) for (const c of steps) for (const step of [a, b, c, read]) step();
+  expect(texts.size).toBeGreaterThan(steps.length ** 3);
 });

@@ -223,3 +223,19 @@ test("20,000 nested loops overflow no stack", () => {
   expect(postDominatorTree(fn).level(fn.entryBlock)).toBe(2 * depth + 1);
   expect(blockFrequencies(fn).get(fn.getValue("end"))).toBe(1);
 });
+
+test.each([
+  ['!"branch_weights", i32 3, i32 1', 0.75],
+  ['!"branch_weights", !"expected", i32 1, i32 3', 0.25],
+  ['!"VP", i32 3, i32 1', 0.5],
+])("!prof !{%s} sends %d of the runs to the first successor", (profile, share) => {
+  const fn = parseModule(`
+    define void @f(i1 %c) {
+      br i1 %c, label %yes, label %no, !prof !{${profile}}
+    yes:
+      ret void
+    no:
+      ret void
+    }`).getFunction("f");
+  expect(blockFrequencies(fn).get(fn.getValue("yes"))).toBe(share);
+});

@@ -206,3 +206,26 @@ it("atomically undoes a failed operation without counting as a checkpoint", () =
   expect(() => tracker.atomically(body)).toThrow("depth 0");
   expect([cell.value, events]).toEqual([0, []]);
 });
+
+it.each([1, 127, 128, 129, 256, 1000])(
+  "a stash of %i changes returns whole, wherever in the log it starts",
+  (count) => {
+    for (const before of [0, 1, 127, 128, 300]) {
+      const { tracker, cell, set } = toy();
+      const seen = [];
+      tracker.save();
+      for (let i = 1; i <= before; i++) set(-i);
+      const start = cell.value;
+      const stash = tracker.attempt(() => {
+        for (let i = 1; i <= count; i++) set(i);
+      });
+      expect(cell.value).toBe(start);
+      const stop = tracker.observe({ changed: () => seen.push(cell.value) });
+      tracker.apply(stash);
+      stop();
+      expect(seen).toEqual(Array.from({ length: count }, (_, i) => i + 1));
+      tracker.revert();
+      expect(cell.value).toBe(0);
+    }
+  },
+);

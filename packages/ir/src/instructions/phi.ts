@@ -82,8 +82,18 @@ export class PHINode extends Instruction {
 
   /** The index of the first entry for a block, or -1. */
   getBasicBlockIndex(block: BasicBlock): number {
-    const { operands } = this.node;
-    for (let i = 1; i < operands.length; i += 2) if (operands[i].value === block?.node) return i >> 1;
+    const { node } = this;
+    const { operands } = node;
+    const target = block?.node;
+    // The block's uses lead to the same entries, so the shorter of the two walks decides. An erased phi is not among them.
+    let use = target?.kind === "block" && !this.isErased ? target.firstUse : undefined;
+    let first = Number.POSITIVE_INFINITY;
+    for (let i = 1; i < operands.length; i += 2) {
+      if (operands[i].value === target) return i >> 1;
+      if (use === null) return first < operands.length ? first >> 1 : -1;
+      if (use?.user === node && use.index % 2 === 1) first = Math.min(first, use.index);
+      use = use?.nextUse;
+    }
     return -1;
   }
 

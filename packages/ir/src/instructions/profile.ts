@@ -9,9 +9,11 @@ import { attach } from "../values/attachments.js";
 import { fail } from "../values/checks.js";
 
 export function branchWeights(node: Node): number[] | null {
-  const values = attachmentOf(node, "prof")?.values ?? [];
-  if (values[0] !== node.graph.metadata.string("branch_weights")) return null;
-  return values.flatMap((value) => (value instanceof ValueAsMetadata ? [Number(bitsOf(value.target))] : []));
+  const values = attachmentOf(node, "prof")?.values;
+  if (values === undefined || values[0] !== node.graph.metadata.string("branch_weights")) return null;
+  return values.flatMap((value) =>
+    value instanceof ValueAsMetadata && value.target.kind === "int" ? [Number(bitsOf(value.target))] : [],
+  );
 }
 
 export function setBranchWeights(node: Node, weights: readonly number[]): void {

@@ -21,6 +21,8 @@ function operandProblem(edge: Edge, value: Node): string | null {
   if ((user.state & GLOBAL) !== 0) return (value.state & CONSTANT) === 0 ? "it is not a constant" : mismatch;
   if (user.kind !== "instruction") return "constants are immutable; make a new one";
   if (user.op.format === "ret") return mismatch;
+  // Checking all of a switch for each of its cases would be quadratic.
+  if (user.op.format === "switch" && mismatch === null && value.kind === old.kind) return null;
   // The rules read operands, so the candidate stands in for a moment. No link changes.
   edge.value = value;
   const problem = typingProblem(user);

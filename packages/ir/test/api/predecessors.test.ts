@@ -25,3 +25,27 @@ test("singlePredecessor and hasPredecessors count edges, and not the phis that n
     ["dead", false, undefined],
   ]);
 });
+
+test("getBasicBlockIndex finds a block's first entry, whether it has fewer uses than the phi has entries or more", () => {
+  const cases = Array.from({ length: 12 }, (_, i) => i);
+  const fn = parseModule(`
+    define i32 @f(i32 %x) {
+    entry:
+      switch i32 %x, label %join [ ${cases.map((i) => `i32 ${i}, label %b${i}`).join(" ")} i32 99, label %join ]
+    ${cases.map((i) => `b${i}: br i1 true, label %join, label %join`).join("\n")}
+    join:
+      %r = phi i32 ${[...cases, ...cases].map((i) => `[ ${i}, %b${i} ]`).join(", ")}, [ 0, %entry ], [ 0, %entry ]
+      ret i32 0
+    }`).getFunction("f");
+  const phi = fn.getValue("r");
+  const agrees = () =>
+    expect(fn.blocks.map((block) => phi.getBasicBlockIndex(block))).toEqual(
+      fn.blocks.map((block) => phi.incomingBlocks.indexOf(block)),
+    );
+  agrees();
+  phi.setIncomingBlock(3, fn.getValue("b11"));
+  phi.removeIncomingValue(7);
+  agrees();
+  phi.eraseFromParent();
+  agrees();
+});

@@ -2,6 +2,8 @@
 
 import { ParseError, parseModule, printModule } from "sandbox-ir";
 import { expect, test } from "vitest";
+import { DI_SCHEMAS } from "../../src/metadata/di-schema.js";
+import { writtenSchema } from "../../src/text/parser/di-fields.js";
 
 const CLEAN = '; café\n@s = constant [2 x i8] c"é"\n\ndefine i32 @f(i32 %x) {\nentry:\n  ret i32 %x ; done\n}\n';
 
@@ -71,4 +73,16 @@ test("a cut between two lines shows in what is missing", () => {
   const warnings = [];
   parseModule(`${text}!1 = !{}`, { onWarning: ({ message }) => warnings.push(message) });
   expect(warnings).toEqual(["#0 is never defined, so it has no attributes"]);
+});
+
+test("a module's name and annotations may be any text", () => {
+  const module = parseModule("define void @f() {\n  ret void\n}", { fileName: "größe/日本.ll" });
+  const text = printModule(module, { annotate: (target) => (target.kind === "instruction" ? "→ 😀" : null) });
+  expect(text).toContain("; ModuleID = 'größe/日本.ll'\n");
+  expect(text).toContain("  ret void ; → 😀\n");
+  expect(printModule(parseModule(""))).toBe("");
+});
+
+test("no debug-info node has more fields than the parser has bits to note them in", () => {
+  for (const schema of DI_SCHEMAS.values()) expect(writtenSchema(schema).fields.length).toBeLessThanOrEqual(31);
 });

@@ -70,7 +70,7 @@ function outermostLeft(loops: LoopInfo, from: BasicBlock, to: BasicBlock): Loop 
 }
 
 function branchWeights(block: BasicBlock, count: number): number[] {
-  const stated = block.terminator?.getMetadata("prof")?.operands.flatMap((operand) => metadataInteger(operand) ?? []);
+  const stated = block.terminator?.branchWeights;
   // A weight of 0 would make the code behind it free.
-  return stated?.length === count ? stated.map((weight) => Number(weight) || 1) : new Array(count).fill(1);
+  return stated?.length === count ? stated.map((weight) => weight || 1) : new Array(count).fill(1);
 }

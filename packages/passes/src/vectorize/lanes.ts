@@ -28,9 +28,10 @@ export class Refusal extends Error {
   }
 }
 
+const LANE_KINDS = new Set(["integer", "pointer", "half", "bfloat", "float", "double"]);
+
 export function isLaneType(type: Type): boolean {
-  const { isInteger, isPointer, kind } = type.scalarType;
-  return !type.isScalable && (isInteger || isPointer || ["half", "bfloat", "float", "double"].includes(kind));
+  return LANE_KINDS.has(type.scalarType.kind) && !type.isScalable;
 }
 
 /** How many elements of a vector one lane of this type takes. */
@@ -44,7 +45,9 @@ export function widen(type: Type, count: number): FixedVectorType {
 }
 
 export function range(count: number, first = 0): number[] {
-  return Array.from({ length: count }, (_, i) => first + i);
+  const numbers: number[] = [];
+  for (let i = 0; i < count; i++) numbers.push(first + i);
+  return numbers;
 }
 
 export function allSame<Item>(items: readonly Item[], key: (item: Item) => unknown = (item) => item): boolean {

@@ -53,10 +53,9 @@ export type Seed = StoreSeed | ReductionSeed | InsertSeed | PhiSeed;
 const MAX_LANES = 64;
 
 function pieces<Item>(items: readonly Item[]): Item[][] {
-  const all = Array.from({ length: Math.ceil(items.length / MAX_LANES) }, (_, i) =>
-    items.slice(i * MAX_LANES, (i + 1) * MAX_LANES),
-  );
-  return all.filter(({ length }) => length > 1);
+  const all: Item[][] = [];
+  for (let i = 0; i + 1 < items.length; i += MAX_LANES) all.push(items.slice(i, i + MAX_LANES));
+  return all;
 }
 
 export function storeSeed(stores: readonly StoreInst[]): StoreSeed {

@@ -28,9 +28,15 @@ function bypass(from: BasicBlock, block: BasicBlock, to: BasicBlock): boolean {
     return value instanceof PHINode && value.parent === block ? (value.getIncomingValueForBlock(from) as Value) : value;
   });
   if (phis.some((phi, i) => (phi.getIncomingValueForBlock(from) ?? values[i]) !== values[i])) return false;
+  // A block that is about to be erased gives up its entries, as removing them would move all that follow.
+  const isDoomed =
+    block.singlePredecessor !== null && block.front === block.terminator && block.successors.length === 1;
   for (const edge of edges.filter(({ user, value }) => user === terminator && value === block)) {
     edge.set(to);
-    for (const [i, phi] of phis.entries()) phi.addIncoming(values[i], from);
+    for (const [i, phi] of phis.entries()) {
+      if (isDoomed) phi.setIncomingBlock(phi.getBasicBlockIndex(block), from);
+      else phi.addIncoming(values[i], from);
+    }
     for (const phi of block.phis) phi.removeIncomingValue(from);
   }
   return true;
@@ -39,6 +45,7 @@ function bypass(from: BasicBlock, block: BasicBlock, to: BasicBlock): boolean {
 /**
  * Lets each predecessor of an empty block go straight to where the block would send it: its only
  * successor, or the one that a constant in its phi picks. Loops keep their one way in and one way round.
+ * The caller must erase the block if it is left without predecessors.
  */
 export function forwardEdges(block: BasicBlock, isLoopHeader: (block: BasicBlock) => boolean): boolean {
   if (!isEmptyButForPhis(block) || block.hasAddressTaken || isLoopHeader(block)) return false;
