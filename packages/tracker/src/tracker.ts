@@ -245,7 +245,7 @@ export class Tracker {
     }
   }
 
-  /** @internal A model may call its common kinds by name here, which V8 can inline. */
+  /** @internal A model may override it, to call its common kinds by name. */
   protected undo(kind: AnyChangeKind, target: unknown, state: unknown): unknown {
     return kind.swap(target, state);
   }

@@ -7,6 +7,7 @@ import { ConstantPool } from "./constant-pool.js";
 import { type Edge, NO_USE_LIST, type Node, newNode } from "./node.js";
 import { Stamp } from "./scope.js";
 
+/** Undoes the common changes by name, since a call whose target varies is slower and cannot be inlined. */
 class GraphTracker extends Tracker {
   protected override undo(kind: ChangeKind<unknown, unknown>, target: unknown, state: unknown): unknown {
     if (kind === SET_USE) return SET_USE.swap(target as Edge, state as UseAnchor);
