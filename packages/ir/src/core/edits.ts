@@ -1,5 +1,6 @@
 // Tracked edits on nodes: the primitive changes plus the stamps, names and dependent constants that
-// go with them. They check nothing and cannot throw; the public classes check first.
+// go with them. The public classes check the arguments first. Here only a listener's edit is refused,
+// by `hold` or `touch`, before anything has changed.
 
 import type { ChangeKind, Tracker } from "sandbox-ir/tracker";
 import { FLAGS, LAST_UNIQUE, LIFE, MOVE, NAME, OPERAND, type Place, parentAt, SET_USE } from "./changes.js";
@@ -9,7 +10,8 @@ import { lookupName, nameOwner, scopeOf } from "./scope.js";
 
 /**
  * Comes before a change, and bumps the stamps that cover `node` as a child of `parent`. A stamp that no one has read
- * since its last bump is as good as a new one, so a run of edits in one block bumps it once.
+ * since its last bump is as good as a new one, so a run of edits in one block bumps it once. The swap in
+ * `touch(…).record(kind, target, kind.swap(…))` runs after it.
  */
 function touch(node: Node, parent: Node | null, cfg: boolean): Tracker {
   const { tracker } = node.graph;

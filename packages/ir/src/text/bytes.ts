@@ -34,6 +34,13 @@ export function decodeText(bytes: Uint8Array): string {
   if (!whole.includes("\ufffd")) return whole;
   let text = "";
   for (let i = 0; i < bytes.length; ) {
+    let end = i;
+    while (end < bytes.length && bytes[end] < 0x80) end++;
+    if (end > i) {
+      text += decoder.decode(bytes.subarray(i, end));
+      i = end;
+      continue;
+    }
     const lead = bytes[i];
     const sequence = bytes.subarray(i, i + (lead < 0xc0 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4));
     const character = decoder.decode(sequence);

@@ -5,10 +5,12 @@ export const RETURN = 0x0d;
 export const ESCAPE = 0x1b;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
+export const PERCENT = 0x25;
 export const PLUS = 0x2b;
 export const MINUS = 0x2d;
 export const DOT = 0x2e;
 export const ZERO = 0x30;
+export const AT = 0x40;
 export const BACKSLASH = 0x5c;
 
 // The bits of `CLASSES`: what a byte may be part of.

@@ -57,7 +57,7 @@ export class StructType extends Type {
   }
 
   get elements(): readonly Type[] {
-    return this.body?.elements ?? this.subtypes;
+    return this.subtypes;
   }
 
   get numElements(): number {

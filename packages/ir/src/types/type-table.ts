@@ -34,6 +34,7 @@ export const STRUCT_BODY: ChangeKind<StructType, StructBody | null> = {
     const previous = struct.body;
     struct.body = body;
     struct.parts = [...(body?.elements ?? [])];
+    struct.frozenParts = null;
     struct.context.graph.types.bodyVersion++;
     return previous;
   },
@@ -148,7 +149,7 @@ export class TypeTable {
   structBody(elements: readonly Type[], packed: boolean): StructBody {
     this.key(elements);
     checkParts(elements, StructType.isValidElementType, "a struct's element type");
-    return { elements: Object.freeze([...elements]), packed };
+    return { elements: [...elements], packed };
   }
 
   renameStruct(struct: StructType, name: string): void {

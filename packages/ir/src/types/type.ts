@@ -21,6 +21,8 @@ export class Type {
   text: string | null;
   /** @internal It is never handed out, since V8 reads a frozen array slowly. */
   parts: readonly Type[];
+  /** @internal */
+  frozenParts: readonly Type[] | null;
 
   /** @internal */
   constructor(context: Context, id: number, kind: TypeKind, parts: readonly Type[] = []) {
@@ -32,11 +34,13 @@ export class Type {
     this.depth = parts.reduce((depth, part) => Math.max(depth, part.depth + 1), 0);
     this.text = null;
     this.parts = [...parts];
+    this.frozenParts = null;
   }
 
   /** The types that this one is made of. */
   get subtypes(): readonly Type[] {
-    return Object.freeze([...this.parts]);
+    this.frozenParts ??= Object.freeze([...this.parts]);
+    return this.frozenParts;
   }
 
   get isVoid(): boolean {

@@ -86,3 +86,26 @@ test("a module's name and annotations may be any text", () => {
 test("no debug-info node has more fields than the parser has bits to note them in", () => {
   for (const schema of DI_SCHEMAS.values()) expect(writtenSchema(schema).fields.length).toBeLessThanOrEqual(31);
 });
+
+test("an integer type of an impossible width is reported where it stands, and only as a type", () => {
+  expect(() => parseModule("@g = global i0 0")).toThrow(/:1:13: .*width must be from 1 to \d+, but is 0/);
+  expect(() => parseModule("@g i0 = global i8 0")).toThrow(/:1:4: .*expected '='/);
+  expect(parseModule("^0 = gv: (name: i0)").functions).toEqual([]);
+});
+
+test("a name with a stray byte or a replacement character comes back as it was", () => {
+  for (const fileName of ["caf\udce9.ll", "caf\ufffd é.ll"])
+    expect(printModule(parseModule("@g = global i8 0", { fileName }))).toContain(`; ModuleID = '${fileName}'\n`);
+});
+
+test("a type's list of parts is one frozen array, until a struct gets its body", () => {
+  const { context } = parseModule("%s = type opaque");
+  const struct = context.getStructByName("s");
+  expect(struct.subtypes).toEqual([]);
+  context.save();
+  struct.setBody([context.i8]);
+  expect(struct.subtypes).toBe(struct.elements);
+  expect([struct.subtypes.join(), Object.isFrozen(struct.subtypes)]).toEqual(["i8", true]);
+  context.revert();
+  expect(struct.subtypes).toEqual([]);
+});

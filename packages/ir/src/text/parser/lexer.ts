@@ -1,6 +1,7 @@
 import { MAX_INT_BITS } from "../../limits.js";
 import { toBinary } from "../bytes.js";
 import {
+  AT,
   BACKSLASH,
   CLASSES,
   DIGIT,
@@ -13,6 +14,7 @@ import {
   isDigit,
   MINUS,
   NEWLINE,
+  PERCENT,
   PLUS,
   PUNCTUATION,
   QUOTE,
@@ -95,12 +97,12 @@ export abstract class Lexer {
     for (let at = start, depth = 0; at < limit; at++) {
       const byte = bytes[at];
       hash = (hash * 33 + byte) & HASH_MASK;
-      if (byte > 0x40) continue;
+      if (byte > AT) continue;
       if (byte === T.LPAREN) depth++;
       else if (byte === T.RPAREN && depth > 0) depth--;
       else if (
-        byte === 0x25 ||
-        byte === 0x40 ||
+        byte === PERCENT ||
+        byte === AT ||
         byte === NEWLINE ||
         byte === T.RPAREN ||
         (byte === T.COMMA && depth === 0)
@@ -150,9 +152,9 @@ export abstract class Lexer {
   private scan(byte: number, at: number): number {
     if (isDigit(byte)) return this.scanNumber(at);
     switch (byte) {
-      case 0x25:
+      case PERCENT:
         return this.scanName(at + 1, T.LOCAL);
-      case 0x40:
+      case AT:
         return this.scanName(at + 1, T.GLOBAL);
       case T.BANG:
         return this.scanMetadata(at + 1);

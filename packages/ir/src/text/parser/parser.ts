@@ -5,7 +5,7 @@ import type { Graph } from "../../core/graph.js";
 import type { Node } from "../../core/node.js";
 import { FAST, FLAG_BITS, INBOUNDS, type IRFlag, NUSW } from "../../instructions/flags.js";
 import { OPCODES, type Opcode } from "../../instructions/opcodes.js";
-import { MAX_ALIGNMENT, MAX_NESTING } from "../../limits.js";
+import { MAX_ALIGNMENT, MAX_INT_BITS, MAX_NESTING } from "../../limits.js";
 import { DataLayout } from "../../types/data-layout.js";
 import { FLOAT_FORMATS } from "../../types/float-format.js";
 import type { PrimitiveKind, Type } from "../../types/type.js";
@@ -179,7 +179,8 @@ export class Parser extends Lexer {
     const { types } = this.graph;
     const flag = Object.hasOwn(FLAG_BITS, text) ? FLAG_BITS[text as IRFlag] : text === "fast" ? FAST : 0;
     let type: Type | null = null;
-    if (/^i\d+$/.test(text)) type = types.int(Number(text.slice(1)));
+    const width = /^i\d+$/.test(text) ? Number(text.slice(1)) : 0;
+    if (width >= 1 && width <= MAX_INT_BITS) type = types.int(width);
     else if (PRIMITIVES.includes(text)) type = types.primitive(text as PrimitiveKind);
     else if (text === "ptr") type = this.context.ptr;
     return {

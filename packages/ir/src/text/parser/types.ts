@@ -1,4 +1,4 @@
-import { MAX_ADDRESS_SPACE } from "../../limits.js";
+import { MAX_ADDRESS_SPACE, MAX_INT_BITS } from "../../limits.js";
 import type { Type } from "../../types/type.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
@@ -96,6 +96,8 @@ function parseNestedType(p: Parser): Type {
   if (p.eatWord("target")) return parseTargetType(p);
   // LLVM 20 replaced this type, and reads it so from bitcode.
   if (p.eatWord("x86_mmx")) return types.vector(p.context.i64, 1, false);
+  const { text } = p.keyword;
+  if (/^i\d+$/.test(text)) p.fail(`an integer type's width must be from 1 to ${MAX_INT_BITS}, but is ${text.slice(1)}`);
   return p.expected("a type");
 }
 
