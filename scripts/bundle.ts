@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { bundleLauncher } from "./bundle-launcher.js";
+import { encloseChunks } from "./enclose-chunks.js";
 import { ENTRY_POINTS } from "./entry-points.js";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -54,6 +55,7 @@ export async function bundle(folder: string): Promise<Metafile> {
     plugins: [importBuiltins],
     metafile: true,
   });
+  encloseChunks(ROOT, metafile);
   await bundleLauncher(folder, COMMON);
   for (const name of BUNDLED)
     copyFileSync(join(ROOT, "node_modules", name, "LICENSE"), join(folder, `LICENSE.${name}`));

@@ -4,10 +4,12 @@
 /** The slots of one entry. */
 export const SLOTS = 3;
 const PAGE = 384;
+/** A copy has no holes to check for. */
+const BLANK: readonly unknown[] = Array.from({ length: PAGE }, () => undefined);
 
 export class Log {
   /** The top page, of which the first `used` slots are live. */
-  page: unknown[] = new Array(PAGE);
+  page: unknown[] = BLANK.slice();
   used = 0;
   private readonly full: unknown[][] = [];
   /** Saves an allocation each time that a small attempt crosses the end of a page. */
@@ -27,11 +29,15 @@ export class Log {
     this.used = used + SLOTS;
   }
 
-  /** Drops the last entry, and returns where in `page` it can still be read. */
-  pop(): number {
-    if (this.used === 0) this.dropPage();
-    this.used -= SLOTS;
-    return this.used;
+  /** Where in the top page the slots from a position on start. */
+  startOf(position: number): number {
+    return Math.max(0, position - this.full.length * PAGE);
+  }
+
+  /** Drops the slots of the top page from `start` on, and the page itself if `position` lies before it. */
+  cut(start: number, position: number): void {
+    this.used = start;
+    if (this.length > position) this.dropPage();
   }
 
   /** A flat copy of the slots from a position on. */
@@ -51,7 +57,7 @@ export class Log {
 
   private addPage(): void {
     this.full.push(this.page);
-    this.page = this.spare ?? new Array(PAGE);
+    this.page = this.spare ?? BLANK.slice();
     this.spare = null;
     this.used = 0;
   }

@@ -346,14 +346,17 @@ export class Tracker {
     const { top, version, quiet } = this.checkpoints[this.open - 1];
     if (!quiet) this.notify("before", event);
     const { log } = this;
-    for (let i = log.length - top - SLOTS; i >= 0; i -= SLOTS) {
-      const at = log.pop();
+    for (let i = log.length - top; i > 0; ) {
       const { page } = log;
-      const kind = page[at] as AnyChangeKind;
-      const target = page[at + 1];
-      const undone = this.undo(kind, target, page[at + 2]);
-      if (redo !== null) redo[i + 2] = undone;
-      if (this.watched) this.notifyChange(kind, target, undone);
+      const start = log.startOf(top);
+      for (let at = log.used - SLOTS; at >= start; at -= SLOTS, i -= SLOTS) {
+        const kind = page[at] as AnyChangeKind;
+        const target = page[at + 1];
+        const undone = this.undo(kind, target, page[at + 2]);
+        if (redo !== null) redo[i - 1] = undone;
+        if (this.watched) this.notifyChange(kind, target, undone);
+      }
+      log.cut(start, top);
     }
     this.current = version;
     this.open--;

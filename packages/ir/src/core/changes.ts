@@ -2,7 +2,7 @@
 // a place by its neighbour, which is exact because changes are undone last-in, first-out.
 
 import type { ChangeKind } from "sandbox-ir/tracker";
-import { linkChild, linkUse, unlinkChild, unlinkUse } from "./links.js";
+import { linkChild, linkUse, linkUseAfter, linkUseFirst, unlinkChild, unlinkUse } from "./links.js";
 import { ATTACHED, type Edge, ERASED, isEdge, NO_EDGES, type Node } from "./node.js";
 import { nameOwner, noteName, type Scope, type Stamp, scopeOf } from "./scope.js";
 
@@ -22,9 +22,8 @@ export function valueAt(anchor: UseAnchor): Node {
 }
 
 function linkAt(edge: Edge, anchor: UseAnchor): void {
-  const after = isEdge(anchor) ? anchor : null;
-  edge.value = after === null ? (anchor as Node) : after.value;
-  linkUse(edge, after);
+  edge.value = valueAt(anchor);
+  linkUse(edge, isEdge(anchor) ? anchor : null);
 }
 
 /** The parent that `node` has at `place`. */
@@ -52,13 +51,25 @@ function enter(node: Node, place: Node, from: Node | null): void {
   if (parent !== from && (node.name !== "" || node.kind === "block")) noteName(nameOwner(parent), node);
 }
 
+/** The swap of `SET_USE` for the head of a list, where every edit puts a use. */
+export function swapUseFirst(edge: Edge, value: Node): UseAnchor {
+  const previous = anchorOf(edge);
+  unlinkUse(edge);
+  edge.value = value;
+  linkUseFirst(edge, value);
+  return previous;
+}
+
+function swapUseAfter(edge: Edge, after: Edge): UseAnchor {
+  const previous = anchorOf(edge);
+  unlinkUse(edge);
+  edge.value = after.value;
+  linkUseAfter(edge, after);
+  return previous;
+}
+
 export const SET_USE: ChangeKind<Edge, UseAnchor> = {
-  swap(edge, anchor) {
-    const previous = anchorOf(edge);
-    unlinkUse(edge);
-    linkAt(edge, anchor);
-    return previous;
-  },
+  swap: (edge, anchor) => (isEdge(anchor) ? swapUseAfter(edge, anchor) : swapUseFirst(edge, anchor)),
 };
 
 /** Links an edge, or with null unlinks it. Returns the state that undoes this. */

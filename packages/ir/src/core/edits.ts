@@ -3,7 +3,18 @@
 // by `hold` or `touch`, before anything has changed.
 
 import type { ChangeKind, Tracker } from "sandbox-ir/tracker";
-import { FLAGS, LAST_UNIQUE, LIFE, MOVE, NAME, OPERAND, type Place, parentAt, SET_USE } from "./changes.js";
+import {
+  FLAGS,
+  LAST_UNIQUE,
+  LIFE,
+  MOVE,
+  NAME,
+  OPERAND,
+  type Place,
+  parentAt,
+  SET_USE,
+  swapUseFirst,
+} from "./changes.js";
 import { attach, detachIfUnused, prepareWeakUse, weakDependentsOf } from "./dependents.js";
 import { childrenOf, DEPENDENT, type Edge, GLOBAL, type Node, newEdge, WEAK } from "./node.js";
 import { lookupName, nameOwner, scopeOf } from "./scope.js";
@@ -82,7 +93,7 @@ export function setUse(edge: Edge, value: Node): void {
   const { user, value: old } = edge;
   if (old === value) return;
   if (((old.state | value.state) & DEPENDENT) !== 0 || user.op.terminator) setSpecialUse(edge, value);
-  else touch(user, user.parent, false).record(SET_USE, edge, SET_USE.swap(edge, value));
+  else touch(user, user.parent, false).record(SET_USE, edge, swapUseFirst(edge, value));
 }
 
 function setSpecialUse(edge: Edge, value: Node): void {

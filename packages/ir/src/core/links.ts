@@ -5,17 +5,19 @@ import { type Edge, NO_USE_LIST, type Node, WEAK } from "./node.js";
 
 /** Puts an edge on its value's use list, after another use or at the head. */
 export function linkUse(edge: Edge, after: Edge | null): void {
-  const { value } = edge;
-  edge.prevUse = after;
+  if (after === null) linkUseFirst(edge, edge.value);
+  else linkUseAfter(edge, after);
+}
+
+/** `value` is the edge's. */
+export function linkUseFirst(edge: Edge, value: Node): void {
+  edge.prevUse = null;
   if ((value.state & NO_USE_LIST) !== 0) {
     edge.nextUse = null;
     return;
   }
   let next: Edge | null;
-  if (after !== null) {
-    next = after.nextUse;
-    after.nextUse = edge;
-  } else if ((edge.user.state & WEAK) === 0) {
+  if ((edge.user.state & WEAK) === 0) {
     next = value.firstUse;
     value.firstUse = edge;
   } else {
@@ -23,6 +25,14 @@ export function linkUse(edge: Edge, after: Edge | null): void {
     value.firstWeakUse = edge;
   }
   edge.nextUse = next;
+  if (next !== null) next.prevUse = edge;
+}
+
+export function linkUseAfter(edge: Edge, after: Edge): void {
+  const next = after.nextUse;
+  edge.prevUse = after;
+  edge.nextUse = next;
+  after.nextUse = edge;
   if (next !== null) next.prevUse = edge;
 }
 
