@@ -36,7 +36,7 @@ function declarationOf(name: string, file: string): string {
   return statements
     .map(([text]) => text)
     .join("")
-    .replace(/^ +private .*\n/gm, "")
+    .replace(/^( +\/\*\*((?!\*\/)[\s\S])*\*\/\n)? +private .*\n/gm, "")
     .replace(/^export (declare )?/gm, "")
     .replace(/import\("[^"]*"\)\./g, "")
     .replace(/^( {4})+/gm, (indent) => indent.slice(indent.length / 2));
