@@ -30,7 +30,8 @@ export function addInputOptions(command: Command): Command {
     .option("--max-input-size <MB>", "refuse larger input", parseMegabytes, DEFAULT_MEGABYTES);
 }
 
-function readBytes(path: string | null, limit: number): Buffer | null {
+/** Reads a file, or standard input for null. Gives null if there are more than `limit` bytes. */
+export function readBytes(path: string | null, limit: number): Buffer | null {
   const descriptor = path === null ? STDIN : openSync(path, "r");
   try {
     const { size } = fstatSync(descriptor);

@@ -1,15 +1,15 @@
 import { once } from "node:events";
-import { fstatSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { printModule } from "sandbox-ir";
-import { isBitcode, parseViaLLVM } from "sandbox-ir/llvm";
+import { isBitcode, parseViaLLVM, printBytes } from "sandbox-ir/llvm";
 import { wholeNumber } from "../counts.js";
 import { Failure, onFile } from "../failure.js";
-import { readAll, writeErr, writeOut } from "../terminal.js";
+import { readBytes } from "../input.js";
+import { writeErr, writeOut } from "../terminal.js";
 
 const HOST = "127.0.0.1";
 /** The browser keeps work by address, so the port should be the same each time. */
@@ -33,18 +33,13 @@ function readSite(): Map<string, Uint8Array> {
 }
 
 function readNamed(file: string): { name: string; bytes: Uint8Array } {
-  const limit = MAX_MEGABYTES * 2 ** 20;
-  const bytes = onFile("read", file, () => {
-    const descriptor = file === "-" ? 0 : openSync(file, "r");
-    const { size } = fstatSync(descriptor);
-    return size > limit ? null : readAll(descriptor, size, limit);
-  });
+  const bytes = onFile("read", file, () => readBytes(file === "-" ? null : file, MAX_MEGABYTES * 2 ** 20));
   if (bytes === null) throw new Failure(`${file} is larger than the limit of ${MAX_MEGABYTES} MB`);
   const name = file === "-" ? "stdin.ll" : basename(file);
   if (!isBitcode(bytes)) return { name, bytes };
   return {
     name: `${basename(name, ".bc")}.ll`,
-    bytes: Buffer.from(printModule(parseViaLLVM(bytes, { fileName: name }))),
+    bytes: printBytes(parseViaLLVM(bytes, { fileName: name })),
   };
 }
 

@@ -201,12 +201,18 @@ export function successorsOf(block: Node): Node[] {
   return blocks;
 }
 
+/** The first use, from one on, that is an edge of the control-flow graph. */
+export function nextEdge(from: Edge | null): Edge | null {
+  let use = from;
+  while (use !== null && !(use.user.op.terminator && use.user.parent !== null)) use = use.nextUse;
+  return use;
+}
+
 /** One entry per edge, in use-list order. */
 export function predecessorsOf(block: Node): Node[] {
   const blocks: Node[] = [];
-  for (let use = block.firstUse; use !== null; use = use.nextUse) {
-    if (use.user.op.terminator && use.user.parent !== null) blocks.push(use.user.parent);
-  }
+  for (let use = nextEdge(block.firstUse); use !== null; use = nextEdge(use.nextUse))
+    blocks.push(use.user.parent as Node);
   return blocks;
 }
 

@@ -33,7 +33,7 @@ export const STRUCT_BODY: ChangeKind<StructType, StructBody | null> = {
   swap(struct, body) {
     const previous = struct.body;
     struct.body = body;
-    struct.parts = [...(body?.elements ?? [])];
+    struct.parts = body?.elements ?? [];
     struct.frozenParts = null;
     struct.context.graph.types.bodyVersion++;
     return previous;
@@ -98,15 +98,14 @@ export class TypeTable {
   }
 
   private newFunction(returnType: Type, params: readonly Type[], isVarArg: boolean): FunctionType {
-    return this.unique(`${isVarArg ? "F" : "f"}${returnType.id}${this.key(params)}`, (id) => {
-      checkParts([returnType], FunctionType.isValidReturnType, "a function's return type");
-      checkParts(
-        params,
-        (type) => type.kind === "struct" || FunctionType.isValidArgumentType(type),
-        "a parameter's type",
-      );
-      return new FunctionType(id, returnType, params, isVarArg);
-    });
+    for (const type of params) this.checkOwn(type);
+    checkParts([returnType], FunctionType.isValidReturnType, "a function's return type");
+    checkParts(
+      params,
+      (type) => type.kind === "struct" || FunctionType.isValidArgumentType(type),
+      "a parameter's type",
+    );
+    return this.finish(new FunctionType(this.count++, returnType, params, isVarArg));
   }
 
   array(element: Type, length: number | bigint): ArrayType {
@@ -147,7 +146,7 @@ export class TypeTable {
   }
 
   structBody(elements: readonly Type[], packed: boolean): StructBody {
-    this.key(elements);
+    for (const type of elements) this.checkOwn(type);
     checkParts(elements, StructType.isValidElementType, "a struct's element type");
     return { elements: [...elements], packed };
   }
@@ -177,10 +176,14 @@ export class TypeTable {
     this.context.graph.editOutside(STRUCT_BODY, struct, body);
   }
 
+  private checkOwn(type: Type): void {
+    if (type?.context !== this.context) throw new IRError(`expected a type of this context, but got ${type}`);
+  }
+
   private key(types: readonly Type[]): string {
     let key = "";
     for (const type of types) {
-      if (type?.context !== this.context) throw new IRError(`expected a type of this context, but got ${type}`);
+      this.checkOwn(type);
       key += `,${type.id}`;
     }
     return key;

@@ -1,11 +1,11 @@
 import { newBlock, newInstruction } from "../core/build.js";
 import { create, erase, move, setUse } from "../core/edits.js";
 import {
-  type Edge,
   firstNonPhi,
   handleOf,
   handleOrNull,
   type Node,
+  nextEdge,
   predecessorsOf,
   skipRecords,
   skipRecordsBack,
@@ -191,13 +191,6 @@ export class BasicBlock extends Value implements Iterable<Instruction> {
   [Symbol.iterator](): Iterator<Instruction> {
     return new InstructionIterator(this.node);
   }
-}
-
-/** The first use, from one on, that is an edge of the control-flow graph. */
-function nextEdge(from: Edge | null): Edge | null {
-  let use = from;
-  while (use !== null && !(use.user.op.terminator && use.user.parent !== null)) use = use.nextUse;
-  return use;
 }
 
 class InstructionIterator implements Iterator<Instruction> {

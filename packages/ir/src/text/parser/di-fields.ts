@@ -94,17 +94,8 @@ export function completeFields(
   if (missing !== 0) {
     p.fail(`a ${schema.kind} needs the field '${schema.fields[31 - Math.clz32(missing & -missing)].name}'`, at);
   }
-  return schema.kind === "DILocation" ? values : tieFields(p, schema, values, given, distinct, at);
-}
-
-function tieFields(
-  p: Parser,
-  schema: DISchema,
-  values: Stored[],
-  given: number,
-  distinct: boolean,
-  at: number,
-): Stored[] {
+  // Most nodes are locations, and none of their fields depends on another.
+  if (schema.kind === "DILocation") return values;
   const { indexOf, kind } = writtenSchema(schema);
   const has = (name: string): boolean => (given & (1 << (indexOf.get(name) as number))) !== 0;
   const get = (name: string): Stored => values[indexOf.get(name) as number];

@@ -4,6 +4,7 @@ import { initOperands, type Node, newNode } from "../../core/node.js";
 import { FUNCTION_SLOTS, slotIndex, UNNAMED_ADDRS } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
 import type { Type } from "../../types/type.js";
+import { WRITTEN_SLOTS } from "../global-syntax.js";
 import { parseCallingConv, parseFunctionAttributes, parseValueAttributes } from "./attributes.js";
 import { parseComdatUse, parseLinkage } from "./globals.js";
 import { parseInstruction } from "./instructions.js";
@@ -92,7 +93,7 @@ function parseHeader(p: Parser, defined: boolean, at: number): Node {
 // ('prefix' constant)? ('prologue' constant)? ('personality' constant)?
 function parseSlots(p: Parser, fn: Node): void {
   const operands: Node[] = [];
-  for (const slot of ["prefix", "prologue", "personality"] as const) {
+  for (const slot of WRITTEN_SLOTS) {
     if (!p.eatWord(slot)) continue;
     fn.flags |= FUNCTION_SLOTS[slot];
     operands.splice(slotIndex(fn, slot), 0, parseTypedConstant(p));

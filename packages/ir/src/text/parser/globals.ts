@@ -18,6 +18,7 @@ import {
   VISIBILITIES,
 } from "../../core/payloads.js";
 import { addressSpaceOf } from "../../types/elements.js";
+import { BARE_TARGETS } from "../global-syntax.js";
 import { parseFunctionAttributes } from "./attributes.js";
 import { parseExpression } from "./expressions.js";
 import { parseAttachment, sortAttachments } from "./metadata.js";
@@ -26,8 +27,6 @@ import * as T from "./tokens.js";
 import type { Key } from "./type-names.js";
 import { parseAddressSpace, parseKey, parseType } from "./types.js";
 import { parseConstant, parseTypedConstant, parseValue } from "./values.js";
-
-const BARE_ALIASEES = ["bitcast", "getelementptr", "addrspacecast", "inttoptr"];
 
 // linkage? ('dso_local' | 'dso_preemptable')? visibility? dll-storage?
 export function parseLinkage(p: Parser): Draft<GlobalData> {
@@ -127,7 +126,7 @@ function parseIndirectSymbol(p: Parser, kind: "alias" | "ifunc", key: Key, data:
   data.valueType = parseType(p);
   p.expect(T.COMMA);
   const targetAt = p.start;
-  const target = BARE_ALIASEES.includes(p.keyword.text) ? parseExpression(p, parseValue) : parseTypedConstant(p);
+  const target = BARE_TARGETS.includes(p.keyword.text) ? parseExpression(p, parseValue) : parseTypedConstant(p);
   if (!target.type.isPointer) p.fail(`an ${kind} needs a pointer, but has ${target.type}`, targetAt);
   const node = p.globals.define(key, kind, addressSpaceOf(target.type), data, at);
   initOperands(node, [target]);

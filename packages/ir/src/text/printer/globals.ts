@@ -4,16 +4,13 @@ import { scopeOf } from "../../core/scope.js";
 import { lookupIntrinsic } from "../../intrinsics/index.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
-import { quote } from "../escape.js";
+import { BARE_TARGETS, WRITTEN_SLOTS } from "../global-syntax.js";
 import { conventionText, putInstruction } from "./instructions.js";
 import { putAttachments, putRecord } from "./metadata.js";
 import type { Writer } from "./writer.js";
 
 const PREDS_COLUMN = 50;
 const PADDINGS = Array.from({ length: PREDS_COLUMN }, (_, used) => `${" ".repeat(PREDS_COLUMN - used)}; `);
-const SLOTS = ["prefix", "prologue", "personality"] as const;
-/** The parser expects a bare expression only where it can tell the type. */
-const BARE_TARGETS = ["bitcast", "getelementptr", "addrspacecast", "inttoptr"];
 
 function putLinkage(w: Writer, data: GlobalData): void {
   if (data.linkage !== "external") w.putWord(data.linkage);
@@ -23,7 +20,7 @@ function putLinkage(w: Writer, data: GlobalData): void {
 }
 
 function putString(w: Writer, lead: string, value: string | null): void {
-  if (value !== null && value !== "") w.put(lead).put(quote(value));
+  if (value !== null && value !== "") w.put(lead).putQuoted(value);
 }
 
 function putPlacement(w: Writer, node: Node, separator: string): void {
@@ -93,7 +90,7 @@ export function putFunctionHeader(w: Writer, fn: Node): void {
   putString(w, " section ", data.section);
   putString(w, " partition ", data.partition);
   putPlacement(w, fn, " ");
-  if (data.gc !== null) w.put(" gc ").put(quote(data.gc));
+  if (data.gc !== null) w.put(" gc ").putQuoted(data.gc);
   if (fn.operands.length > 0) putSlots(w, fn);
   if (fn.first === null) return;
   putAttachments(w, fn, " !");
@@ -101,7 +98,7 @@ export function putFunctionHeader(w: Writer, fn: Node): void {
 }
 
 function putSlots(w: Writer, fn: Node): void {
-  for (const slot of SLOTS) {
+  for (const slot of WRITTEN_SLOTS) {
     const value = slotValue(fn, slot);
     if (value !== null) w.putWord(slot).put(" ").putTyped(value);
   }
