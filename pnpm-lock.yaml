@@ -92,11 +92,15 @@ importers:
         specifier: ^5.2.0
         version: 5.2.0
 
+  packages/analysis: {}
+
   packages/check: {}
 
   packages/cli: {}
 
   packages/ir: {}
+
+  packages/llvm: {}
 
   packages/passes: {}
 

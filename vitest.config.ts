@@ -1,10 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
-import { ENTRY_POINTS } from "./scripts/entry-points.js";
+import { WORKSPACE_ENTRIES } from "./scripts/entry-points.js";
 
 export default defineConfig({
   resolve: {
-    alias: ENTRY_POINTS.map(({ specifier, source }) => ({
+    alias: WORKSPACE_ENTRIES.map(({ specifier, source }) => ({
       find: new RegExp(`^${specifier}$`),
       replacement: fileURLToPath(new URL(source, import.meta.url)),
     })),

@@ -4,7 +4,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "./bundle.js";
-import { ENTRY_POINTS } from "./entry-points.js";
+import { ENTRY_POINTS, WORKSPACE_ENTRIES } from "./entry-points.js";
 
 const FOLDER = join(ROOT, "docs/api");
 const LISTED = /^(?:export|import)(?: type)? \{([^}]*)\} from "([^"]+)";$/gm;
@@ -18,7 +18,7 @@ const declarationsOf = (source: string): string =>
 /** Each name that a file takes from another, with that file. */
 function listedIn(file: string): Map<string, string> {
   const entries = [...readFileSync(file, "utf8").matchAll(LISTED)].flatMap(([, names, from]) => {
-    const entry = ENTRY_POINTS.find(({ specifier }) => specifier === from);
+    const entry = WORKSPACE_ENTRIES.find(({ specifier }) => specifier === from);
     const path =
       entry === undefined ? join(dirname(file), from.replace(/\.js$/, ".d.ts")) : declarationsOf(entry.source);
     return Array.from(names.matchAll(/(\w+)\s*(?:,|$)/g), ([, name]) => [name, path] as const);

@@ -9,13 +9,22 @@ export interface EntryPoint {
   readonly bundle: string;
 }
 
+const sourceOf = (declarations: string): string =>
+  declarations.replace("./dist/types/", "packages/").replace(/\.d\.ts$/, ".ts");
+
 /** The library's entry points, read from `exports` in package.json. */
 export const ENTRY_POINTS: readonly EntryPoint[] = Object.entries(manifest.exports).flatMap(([path, target]) =>
   typeof target === "string"
     ? []
     : {
         specifier: manifest.name + path.slice(1),
-        source: target.types.replace("./dist/types/", "packages/").replace(/\.d\.ts$/, ".ts"),
+        source: sourceOf(target.types),
         bundle: target.default.slice("./dist/".length, -".js".length),
       },
 );
+
+/** Every name by which one package may import another: the entry points, and the private `imports`. */
+export const WORKSPACE_ENTRIES: readonly Pick<EntryPoint, "specifier" | "source">[] = [
+  ...ENTRY_POINTS,
+  ...Object.entries(manifest.imports).map(([specifier, { types }]) => ({ specifier, source: sourceOf(types) })),
+];

@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, type Plugin } from "vite";
 import { ROOT } from "./bundle.js";
-import { ENTRY_POINTS } from "./entry-points.js";
+import { WORKSPACE_ENTRIES } from "./entry-points.js";
 
 /** Builds the playground into `folder`. Its addresses are relative, so it can be hosted under any path. */
 export async function buildSite(folder: string): Promise<void> {
@@ -20,7 +20,7 @@ export async function buildSite(folder: string): Promise<void> {
     mode: "production",
     logLevel: "warn",
     resolve: {
-      alias: ENTRY_POINTS.map(({ specifier, source }) => ({
+      alias: WORKSPACE_ENTRIES.map(({ specifier, source }) => ({
         find: new RegExp(`^${specifier}$`),
         replacement: join(ROOT, source),
       })),

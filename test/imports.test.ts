@@ -4,15 +4,17 @@ import { isBuiltin } from "node:module";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { bundle, ROOT } from "../scripts/bundle.js";
-import { ENTRY_POINTS } from "../scripts/entry-points.js";
+import { ENTRY_POINTS, WORKSPACE_ENTRIES } from "../scripts/entry-points.js";
 import { scratchFolder } from "./support/command.js";
 
 const MAY_IMPORT = {
   tracker: [],
   ir: ["tracker"],
-  passes: ["tracker", "ir"],
-  check: ["tracker", "ir"],
-  cli: ["tracker", "ir", "passes", "check"],
+  analysis: ["tracker", "ir"],
+  passes: ["tracker", "ir", "analysis"],
+  check: ["tracker", "ir", "analysis"],
+  llvm: ["tracker", "ir", "analysis", "passes", "check"],
+  cli: ["tracker", "ir", "analysis", "passes", "check", "llvm"],
 };
 
 const scratch = scratchFolder();
@@ -22,7 +24,7 @@ const edges = Object.entries(inputs)
   .filter(([from]) => packageOf(from) !== undefined)
   .flatMap(([from, { imports }]) => imports.map(({ path, original }) => ({ from, to: path, original })));
 const crossings = edges.filter(({ from, to }) => packageOf(to) !== undefined && packageOf(to) !== packageOf(from));
-const mayUseNode = (file) => file.startsWith("packages/cli/") || file.startsWith("packages/ir/src/llvm/");
+const mayUseNode = (file) => file.startsWith("packages/cli/") || file.startsWith("packages/llvm/");
 
 /** The source files and outside packages that loading a source file loads at once. */
 function loadedBy(...sources) {
@@ -38,9 +40,9 @@ test("imports between packages run one way", () => {
   expect(crossings.filter(({ from, to }) => !MAY_IMPORT[packageOf(from)].includes(packageOf(to)))).toEqual([]);
 });
 
-test("packages reach each other only through published names", () => {
-  const published = ENTRY_POINTS.map(({ specifier }) => specifier);
-  expect(crossings.filter(({ original }) => !published.includes(original))).toEqual([]);
+test("packages reach each other only through their entries", () => {
+  const entries = WORKSPACE_ENTRIES.map(({ specifier }) => specifier);
+  expect(crossings.filter(({ original }) => !entries.includes(original))).toEqual([]);
 });
 
 test("only sandbox-ir/llvm and the command import Node's modules, or each other", () => {
@@ -74,7 +76,7 @@ test("sandbox-ir alone loads no zod, immer or tsx", () => {
 
 test("opt without passes loads neither them nor the checker", () => {
   const loaded = loadedBy("packages/cli/src/main.ts", "packages/cli/src/commands/opt.ts");
-  expect(loaded.filter((file) => /(^|node_modules\/)(packages\/(passes|check)|zod|immer|tsx)\b/.test(file))).toEqual(
-    [],
-  );
+  expect(
+    loaded.filter((file) => /(^|node_modules\/)(packages\/(analysis|passes|check)|zod|immer|tsx)\b/.test(file)),
+  ).toEqual([]);
 });

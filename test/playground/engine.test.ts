@@ -215,7 +215,7 @@ describe("doing a command again", () => {
 });
 
 test("a bundle's scalars have their vector's opcode", () => {
-  const folder = join(ROOT, "test/vectorize/traps");
+  const folder = join(ROOT, "packages/passes/test/vectorize/traps");
   let bundles = 0;
   for (const file of readdirSync(folder)) {
     const engine = opened(readFileSync(join(folder, file), "utf8"));

@@ -3,7 +3,7 @@
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "vitest";
-import { findTool } from "../../packages/ir/src/llvm/tools.js";
+import { findTool } from "../../packages/llvm/src/tools.js";
 
 /** The path of one of LLVM's programs, such as `llvm-as`, `opt`, `lli` or `FileCheck`. */
 export function llvmTool(name: string): string {

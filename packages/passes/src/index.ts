@@ -1,50 +1,64 @@
 // Every export is a lasting promise, so each is listed by name.
 
+export type { KnownBits } from "#analysis";
 export {
   type Address,
   type AddressTerm,
+  type AliasAnalysis,
+  type AliasOptions,
+  type AliasResult,
+  type AnalysisInput,
   addressOf,
-  type Extension,
-  pointerDifference,
-  underlyingObject,
-} from "./analysis/address.js";
-export { type AliasAnalysis, type AliasOptions, type AliasResult, aliasAnalysis } from "./analysis/alias.js";
-export type { KnownBits } from "./analysis/bits.js";
-export { type AnalysisInput, defineAnalysis } from "./analysis/cache.js";
-export { isReachable, postOrder, reversePostOrder } from "./analysis/cfg.js";
-export { type DominatorTree, dominates, dominatorTree, postDominatorTree } from "./analysis/dominators.js";
-export { blockFrequencies, estimatedTripCount } from "./analysis/frequency.js";
-export {
-  type ExitTest,
-  exitTest,
-  type InductionVariable,
-  inductionVariables,
-  maxTripCount,
-  tripCount,
-} from "./analysis/induction.js";
-export { isKnownNonNegative, isKnownNonZero, knownBits, numSignBits } from "./analysis/known-bits.js";
-export { type Loop, type LoopInfo, loopInfo } from "./analysis/loops.js";
-export {
+  aliasAnalysis,
   atLowerAddress,
+  blockFrequencies,
+  COST_MODEL_NAMES,
+  CostModel,
+  type CostModelData,
+  CostModelError,
+  type CostTable,
+  costModelFor,
+  costModelNamed,
+  type DominatorTree,
+  defineAnalysis,
+  dominates,
+  dominatorTree,
+  dropUndefinedBehavior,
+  type ExitTest,
+  type Extension,
+  estimatedTripCount,
+  exitTest,
   expectedType,
   expectedValue,
+  type InductionVariable,
+  inductionVariables,
+  isDereferenceable,
+  isGuaranteedNotPoison,
+  isKnownNonNegative,
+  isKnownNonZero,
+  isReachable,
+  isSafeToSpeculate,
+  knownBits,
+  type Loop,
+  type LoopInfo,
+  loopInfo,
   type MemoryLocation,
+  maxTripCount,
+  mayEscape,
   memoryBase,
   memoryLocation,
+  nearestName,
   numBits,
+  numSignBits,
+  pointerDifference,
   pointerDiffInBytes,
-} from "./analysis/memory.js";
-export { mayEscape } from "./analysis/objects.js";
-export { isGuaranteedNotPoison } from "./analysis/poison.js";
-export {
-  dropUndefinedBehavior,
-  isDereferenceable,
-  isSafeToSpeculate,
+  postDominatorTree,
+  postOrder,
+  reversePostOrder,
   transfersExecution,
-} from "./analysis/speculation.js";
-export { type CostModelData, CostModelError, type CostTable } from "./cost/cost-data.js";
-export { CostModel } from "./cost/cost-model.js";
-export { COST_MODEL_NAMES, costModelFor, costModelNamed } from "./cost/targets.js";
+  tripCount,
+  underlyingObject,
+} from "#analysis";
 export { PassError, PipelineError } from "./manager/errors.js";
 export { cfgToDot, defUseToDot } from "./manager/graphviz.js";
 export {
@@ -55,7 +69,6 @@ export {
   type Proposal,
   type Remark,
 } from "./manager/instrumentation.js";
-export { nearestName } from "./manager/nearest-name.js";
 export {
   type AttemptOptions,
   definePass,
@@ -68,17 +81,17 @@ export {
 } from "./manager/pass.js";
 export { type Pipeline, parsePipeline, printPipeline } from "./manager/pipeline.js";
 export type { Statistic, Timing } from "./manager/recorder.js";
+export { Region } from "./manager/region.js";
 export { PassRegistry } from "./manager/registry.js";
 export { type RunOptions, type RunReport, runPipeline } from "./manager/runner.js";
-export { Region } from "./region/region.js";
-export { VectorContext } from "./vectorize/context.js";
-export type { Access, Extent, MemoryDependences } from "./vectorize/dependences.js";
-export { Emitter, type Tactic } from "./vectorize/emitter.js";
-export type { SeedGroup } from "./vectorize/groups.js";
-export { Refusal, type RefusalReason } from "./vectorize/lanes.js";
-export { type BundleVerdict, judgeBundle } from "./vectorize/legality.js";
-export { type Plan, type Planner, type PlanRequest, standardPlans } from "./vectorize/plans.js";
-export { emitSeeds } from "./vectorize/roots.js";
-export type { Scheduler } from "./vectorize/scheduler.js";
-export { createVectorizer, type VectorizeOptions, type VectorizerParts } from "./vectorize/search.js";
-export { SEED_COLLECTORS, type Seed, type SeedCollector } from "./vectorize/seeds.js";
+export { Refusal, type RefusalReason } from "./vectorize/shared/lanes.js";
+export { VectorContext } from "./vectorize/slp/context.js";
+export type { Access, Extent, MemoryDependences } from "./vectorize/slp/dependences.js";
+export { Emitter, type Tactic } from "./vectorize/slp/emitter.js";
+export type { SeedGroup } from "./vectorize/slp/groups.js";
+export { type BundleVerdict, judgeBundle } from "./vectorize/slp/legality.js";
+export { type Plan, type Planner, type PlanRequest, standardPlans } from "./vectorize/slp/plans.js";
+export { emitSeeds } from "./vectorize/slp/roots.js";
+export type { Scheduler } from "./vectorize/slp/scheduler.js";
+export { createVectorizer, type VectorizeOptions, type VectorizerParts } from "./vectorize/slp/search.js";
+export { SEED_COLLECTORS, type Seed, type SeedCollector } from "./vectorize/slp/seeds.js";

@@ -1,9 +1,8 @@
 // From the options in a pipeline's text to the values that a pass gets.
 
 import { $ZodObject, type $ZodType } from "zod/v4/core";
-import { suggestion } from "./nearest-name.js";
+import { suggestion, validate } from "#analysis";
 import type { OptionSyntax } from "./pipeline-syntax.js";
-import { validate } from "./validate.js";
 
 type Schema = $ZodType;
 type Fail = (problem: string, offset?: number) => never;

@@ -3,8 +3,8 @@
 
 import type { Instruction, IRFunction, Module } from "sandbox-ir";
 import type { core } from "zod/mini";
-import type { CostModel } from "../cost/cost-model.js";
-import type { Region } from "../region/region.js";
+import type { CostModel } from "#analysis";
+import type { Region } from "./region.js";
 
 /** What a pass runs on. */
 export type Unit = Module | IRFunction | Region;

@@ -1,8 +1,8 @@
 // Resolves a pipeline's names and checks it whole, so that a mistake is reported before any pass runs.
 
+import { nearestName } from "#analysis";
 import { TRANSACTION_STEPS } from "./control-passes.js";
 import { PipelineError } from "./errors.js";
-import { nearestName } from "./nearest-name.js";
 import { parseOptions } from "./options.js";
 import { kindOfPass, type Pass, type UnitKind } from "./pass.js";
 import { type ElementSyntax, parseSyntax } from "./pipeline-syntax.js";

@@ -1,4 +1,3 @@
-import { REGION_PASSES } from "../region/passes.js";
 import { DEFAULT_PIPELINE, SCALAR_PASSES } from "../scalar/index.js";
 import { VECTORIZE_PASSES } from "../vectorize/index.js";
 import { CONTROL_PASSES, TRANSACTION_STEPS } from "./control-passes.js";
@@ -6,6 +5,7 @@ import { PassError } from "./errors.js";
 import { describeOptions, shapeOf } from "./options.js";
 import { kindOfPass, type Pass } from "./pass.js";
 import { PASS_NAME } from "./pipeline-syntax.js";
+import { REGION_PASSES } from "./region-passes.js";
 
 const ENTRY_POINTS = ["runOnModule", "runOnFunction", "runOnRegion"];
 

@@ -1,9 +1,8 @@
 // The one loop that runs passes. Guarding, timing, verifying and telling the hooks all happen here.
 
 import { IRFunction, Module, verifyFunction, verifyModule } from "sandbox-ir";
-import type { CostModel } from "../cost/cost-model.js";
-import { costModelFor } from "../cost/targets.js";
-import { Region } from "../region/region.js";
+import type { CostModel } from "#analysis";
+import { costModelFor } from "#analysis";
 import { PassError } from "./errors.js";
 import type { Instrumentation, PassRun } from "./instrumentation.js";
 import { parseOptions } from "./options.js";
@@ -19,6 +18,7 @@ import {
   textOf,
 } from "./pipeline.js";
 import { HookFailure, Recorder, type Statistic, type Timing } from "./recorder.js";
+import { Region } from "./region.js";
 import { PassRegistry, problemWith } from "./registry.js";
 import { checkEnding, locationOf, Transactions, type Trial } from "./transactions.js";
 

@@ -1,7 +1,7 @@
 import { eraseTogether, Instruction } from "sandbox-ir";
 import { definePass } from "../manager/pass.js";
-import { isRemovable } from "./support/dead-code.js";
-import { salvageDebugValues } from "./support/debug-info.js";
+import { isRemovable } from "../utils/dead-code.js";
+import { salvageDebugValues } from "../utils/debug-info.js";
 
 /** Marks from the instructions that have effects, so a cycle of phis that feeds only itself goes too. */
 export const dce = definePass({

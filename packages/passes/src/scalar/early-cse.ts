@@ -13,9 +13,7 @@ import {
   StoreInst,
   type Value,
 } from "sandbox-ir";
-import { type AliasAnalysis, aliasAnalysis } from "../analysis/alias.js";
-import { type DominatorTree, dominatorTree } from "../analysis/dominators.js";
-import { transfersExecution } from "../analysis/speculation.js";
+import { type AliasAnalysis, aliasAnalysis, type DominatorTree, dominatorTree, transfersExecution } from "#analysis";
 import { definePass } from "../manager/pass.js";
 import { computeSame, hashOf, isExpression, mergePromises } from "./early-cse/expressions.js";
 

@@ -1,10 +1,10 @@
 import type { BasicBlock, BranchInst } from "sandbox-ir";
 import * as z from "zod/mini";
-import { postOrder, reversePostOrder } from "../analysis/cfg.js";
+import { postOrder, reversePostOrder } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
+import { bodyOf, type Conditional, conditionalAt, flatten, obstacleIn } from "../utils/flatten.js";
 import { combine } from "./instcombine/combine.js";
 import { mergeSuccessor } from "./simplifycfg/merge.js";
-import { bodyOf, type Conditional, conditionalAt, flatten, obstacleIn } from "./support/flatten.js";
 
 const MAX_SPECULATED = 32;
 

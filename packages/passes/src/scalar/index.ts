@@ -1,15 +1,15 @@
+import { licm } from "../loop/licm.js";
+import { loopUnroll } from "../loop/loop-unroll.js";
 import type { Pass } from "../manager/pass.js";
 import { dce } from "./dce.js";
 import { earlyCSE } from "./early-cse.js";
 import { ifConvert } from "./if-convert.js";
 import { inline } from "./inline.js";
 import { instcombine } from "./instcombine.js";
-import { licm } from "./licm.js";
-import { loopUnroll } from "./loop-unroll.js";
 import { mem2reg } from "./mem2reg.js";
 import { simplifyCFG } from "./simplifycfg.js";
 import { sroa } from "./sroa.js";
-import { CLEAN_UP } from "./support/tidy.js";
+import { CLEAN_UP } from "./tidy.js";
 
 export const SCALAR_PASSES: readonly Pass[] = [
   dce,

@@ -1,11 +1,11 @@
 import { CallBase, type CallInst, type IRFunction } from "sandbox-ir";
 import * as z from "zod/mini";
-import { reversePostOrder } from "../analysis/cfg.js";
+import { reversePostOrder } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
 import { bottomUp } from "./inline/call-graph.js";
 import { calleeObstacle, siteObstacle } from "./inline/legality.js";
 import { inlineCall } from "./inline/splice.js";
-import { CLEAN_UP, costOf, sizeOf, tidy } from "./support/tidy.js";
+import { CLEAN_UP, costOf, sizeOf, tidy } from "./tidy.js";
 
 const count = (fallback: number) => z._default(z.int().check(z.gte(0)), fallback);
 const options = z.object({

@@ -1,4 +1,4 @@
-import { reversePostOrder } from "../analysis/cfg.js";
+import { reversePostOrder } from "#analysis";
 import { definePass } from "../manager/pass.js";
 import { combine } from "./instcombine/combine.js";
 

@@ -1,7 +1,7 @@
 import { AllocaInst, type BasicBlock, type IRFunction, StoreInst } from "sandbox-ir";
-import { dominatorTree } from "../analysis/dominators.js";
+import { dominatorTree } from "#analysis";
 import { definePass } from "../manager/pass.js";
-import { isPromotable, promote } from "./support/promote.js";
+import { isPromotable, promote } from "../utils/promote.js";
 
 export function slotsOf(fn: IRFunction): AllocaInst[] {
   return (fn.entryBlock as BasicBlock).instructions.filter((inst) => inst instanceof AllocaInst);

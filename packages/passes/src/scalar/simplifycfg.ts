@@ -1,12 +1,12 @@
 import type { BasicBlock, IRFunction } from "sandbox-ir";
-import { reversePostOrder } from "../analysis/cfg.js";
+import { reversePostOrder } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
+import { bodyOf, conditionalAt, flatten, obstacleIn } from "../utils/flatten.js";
+import { removeTrivialPhis } from "../utils/phis.js";
+import { eraseUnreachable, pruneFunction } from "../utils/unreachable.js";
 import { forwardEdges } from "./simplifycfg/forward.js";
 import { mergeSuccessor } from "./simplifycfg/merge.js";
 import { foldTerminator } from "./simplifycfg/terminators.js";
-import { eraseUnreachable, pruneFunction } from "./simplifycfg/unreachable.js";
-import { bodyOf, conditionalAt, flatten, obstacleIn } from "./support/flatten.js";
-import { removeTrivialPhis } from "./support/phis.js";
 
 /** An `if` this small is flattened without measuring. Larger ones are for `if-convert`. */
 const MAX_SPECULATED = 2;

@@ -7,15 +7,14 @@ import {
   StoreInst,
   type Value,
 } from "sandbox-ir";
-import { underlyingObject } from "../analysis/address.js";
-import { dominatorTree } from "../analysis/dominators.js";
+import { dominatorTree, underlyingObject } from "#analysis";
 import { definePass } from "../manager/pass.js";
+import { isLifetimeMarker } from "../utils/intrinsics.js";
+import { isPromotable, promote } from "../utils/promote.js";
 import { slotsOf } from "./mem2reg.js";
 import { cut } from "./sroa/pieces.js";
 import { split } from "./sroa/split.js";
 import { type SlotUses, usesOf } from "./sroa/uses.js";
-import { isLifetimeMarker } from "./support/intrinsics.js";
-import { isPromotable, promote } from "./support/promote.js";
 
 const ESCAPES = "its address escapes, or an access is volatile or atomic";
 

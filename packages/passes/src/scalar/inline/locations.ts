@@ -1,5 +1,5 @@
 import { CallBase, type Instruction, MDNode, type Metadata } from "sandbox-ir";
-import { makeLoopId, propertiesOf } from "../support/loop-metadata.js";
+import { makeLoopId, propertiesOf } from "../../utils/loop-metadata.js";
 
 const isLocation = (node: unknown): node is MDNode => node instanceof MDNode && node.kind === "DILocation";
 

@@ -12,8 +12,8 @@ import {
   ReturnInst,
   type Value,
 } from "sandbox-ir";
-import { builderBefore } from "../support/builder.js";
-import { calleeName } from "../support/intrinsics.js";
+import { builderBefore } from "../../utils/builder.js";
+import { calleeName } from "../../utils/intrinsics.js";
 import { relocate } from "./locations.js";
 
 /** These hold within one call of the callee, or name its call stack. */

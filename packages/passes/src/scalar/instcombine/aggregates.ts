@@ -5,7 +5,7 @@ import {
   InsertValueInst,
   type ShuffleVectorInst,
 } from "sandbox-ir";
-import { integerOf } from "../support/integers.js";
+import { integerOf } from "../../utils/integers.js";
 import { type Rule, rule } from "./rule.js";
 
 export const AGGREGATE_RULES: readonly Rule[] = [

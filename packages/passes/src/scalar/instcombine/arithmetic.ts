@@ -1,6 +1,6 @@
 import { BinaryOperator, CastInst, Constant, Fold, type IRFlag, m, PoisonValue } from "sandbox-ir";
-import { isKnownNonNegative, knownBits } from "../../analysis/known-bits.js";
-import { integerOf, log2, lowBits, widthOf, wrapped } from "../support/integers.js";
+import { isKnownNonNegative, knownBits } from "#analysis";
+import { integerOf, log2, lowBits, widthOf, wrapped } from "../../utils/integers.js";
 import { DIVISIONS, FLOAT_BINARY, INTEGER_BINARY, LOGIC, matching, type Rule, rule, SHIFTS } from "./rule.js";
 
 /** The right operand that leaves the left one as it is. */

@@ -1,6 +1,6 @@
 import { BinaryOperator, CastInst, Fold, ICmpInst, m, PoisonValue } from "sandbox-ir";
-import { isKnownNonNegative, knownBits, numSignBits } from "../../analysis/known-bits.js";
-import { integerOf, lowBits, widthOf, wrapped } from "../support/integers.js";
+import { isKnownNonNegative, knownBits, numSignBits } from "#analysis";
+import { integerOf, lowBits, widthOf, wrapped } from "../../utils/integers.js";
 import { LOGIC, matching, type Rule, rule, SHIFTS } from "./rule.js";
 
 export const BIT_RULES: readonly Rule[] = [

@@ -10,8 +10,8 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
-import { fitsSigned, fitsUnsigned, isKnownNonNegative, numSignBits } from "../../analysis/known-bits.js";
-import { integerOf, lowBits, widthOf, wrapped } from "../support/integers.js";
+import { fitsSigned, fitsUnsigned, isKnownNonNegative, numSignBits } from "#analysis";
+import { integerOf, lowBits, widthOf, wrapped } from "../../utils/integers.js";
 import { INTEGER_CASTS, matching, type Rule, rule } from "./rule.js";
 
 const MAX_DEPTH = 8;

@@ -11,9 +11,8 @@ import {
   UndefValue,
   type Value,
 } from "sandbox-ir";
-import { dominates } from "../../analysis/dominators.js";
-import { isGuaranteedNotPoison } from "../../analysis/poison.js";
-import { integerOf, widthOf } from "../support/integers.js";
+import { dominates, isGuaranteedNotPoison } from "#analysis";
+import { integerOf, widthOf } from "../../utils/integers.js";
 import { INTEGER_BINARY, INTEGER_CASTS, matching, type Rule, rule } from "./rule.js";
 
 /** What an instruction gives when one of its operands is each of several constants, if all of them fold. */

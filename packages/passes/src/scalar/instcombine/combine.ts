@@ -1,9 +1,9 @@
 // The worklist that applies the rules until none matches.
 
 import { type BasicBlock, Fold, Instruction, type Opcode, type Value } from "sandbox-ir";
-import { builderBefore } from "../support/builder.js";
-import { isDead } from "../support/dead-code.js";
-import { salvageDebugValues } from "../support/debug-info.js";
+import { builderBefore } from "../../utils/builder.js";
+import { isDead } from "../../utils/dead-code.js";
+import { salvageDebugValues } from "../../utils/debug-info.js";
 import type { Rule } from "./rule.js";
 import { RULES } from "./rules.js";
 

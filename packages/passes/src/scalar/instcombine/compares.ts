@@ -10,8 +10,8 @@ import {
   m,
   type Value,
 } from "sandbox-ir";
-import { knownBits, numSignBits } from "../../analysis/known-bits.js";
-import { integerOf, lowBits, widthOf, wrapped } from "../support/integers.js";
+import { knownBits, numSignBits } from "#analysis";
+import { integerOf, lowBits, widthOf, wrapped } from "../../utils/integers.js";
 import { matching, type Rule, rule } from "./rule.js";
 
 const isEquality = (predicate: IntPredicate): boolean => predicate === "eq" || predicate === "ne";

@@ -1,7 +1,7 @@
 import { ConstantInt, GetElementPtrInst, type IRFlag, LoadInst, type StoreInst } from "sandbox-ir";
-import { loadFromConstant } from "../support/constant-memory.js";
-import { integerOf, wrapped } from "../support/integers.js";
-import { isPlainMemoryCall } from "../support/intrinsics.js";
+import { loadFromConstant } from "../../utils/constant-memory.js";
+import { integerOf, wrapped } from "../../utils/integers.js";
+import { isPlainMemoryCall } from "../../utils/intrinsics.js";
 import { type Rule, rule } from "./rule.js";
 
 export const MEMORY_RULES: readonly Rule[] = [

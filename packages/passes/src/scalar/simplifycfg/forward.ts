@@ -1,7 +1,7 @@
 // Sends edges past a block that does nothing but pass control on.
 
 import { type BasicBlock, BranchInst, ConstantInt, type Instruction, PHINode, type Value } from "sandbox-ir";
-import { removeTrivialPhis } from "../support/phis.js";
+import { removeTrivialPhis } from "../../utils/phis.js";
 
 /** Whether a block has only phis and a branch, and the phis serve nothing but the branch and its edges. */
 function isEmptyButForPhis(block: BasicBlock): boolean {

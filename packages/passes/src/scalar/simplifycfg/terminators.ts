@@ -13,8 +13,8 @@ import {
   SwitchInst,
   UndefValue,
 } from "sandbox-ir";
-import { builderBefore } from "../support/builder.js";
-import { eraseWithOperands, isDead } from "../support/dead-code.js";
+import { builderBefore } from "../../utils/builder.js";
+import { eraseWithOperands, isDead } from "../../utils/dead-code.js";
 
 function jumpTo(terminator: Instruction, target: BasicBlock): true {
   const condition = terminator.getOperand(0) as Instruction;

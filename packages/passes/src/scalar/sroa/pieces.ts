@@ -2,8 +2,8 @@
 // piece. Merging a narrow write into a wide value instead would let its poison spread to the rest.
 
 import { type AllocaInst, ArrayType, CallInst, type DataLayout, IntegerType, StructType, type Type } from "sandbox-ir";
-import { fromBytes } from "../support/constant-memory.js";
-import { integerOf } from "../support/integers.js";
+import { fromBytes } from "../../utils/constant-memory.js";
+import { integerOf } from "../../utils/integers.js";
 import type { Access } from "./uses.js";
 
 const MAX_FIELDS = 32;

@@ -16,10 +16,10 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
-import { builderBefore } from "../support/builder.js";
-import { fromBytes, loadFromConstant } from "../support/constant-memory.js";
-import { declarePiece, takeDeclarations } from "../support/debug-info.js";
-import { integerOf } from "../support/integers.js";
+import { builderBefore } from "../../utils/builder.js";
+import { fromBytes, loadFromConstant } from "../../utils/constant-memory.js";
+import { declarePiece, takeDeclarations } from "../../utils/debug-info.js";
+import { integerOf } from "../../utils/integers.js";
 import { membersOf, type Piece } from "./pieces.js";
 import type { Access, SlotUses } from "./uses.js";
 

@@ -7,8 +7,8 @@ import {
   StoreInst,
   type Value,
 } from "sandbox-ir";
-import { integerOf } from "../support/integers.js";
-import { isLifetimeMarker, isPlainMemoryCall } from "../support/intrinsics.js";
+import { integerOf } from "../../utils/integers.js";
+import { isLifetimeMarker, isPlainMemoryCall } from "../../utils/intrinsics.js";
 
 /** A load, a store, or one side of a `memcpy`, `memmove` or `memset`. */
 export interface Access {

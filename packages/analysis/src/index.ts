@@ -1,0 +1,57 @@
+// `#analysis`: private to the workspace. Users reach the analyses through `sandbox-ir/passes`.
+
+export { type AnalysisInput, defineAnalysis } from "./cache.js";
+export { type DominatorTree, dominates, dominatorTree, postDominatorTree } from "./cfg/dominators.js";
+export { isReachable, postOrder, reversePostOrder } from "./cfg/order.js";
+export { type CostModelData, CostModelError, type CostTable } from "./cost/cost-data.js";
+export { CostModel } from "./cost/cost-model.js";
+export { COST_MODEL_NAMES, costModelFor, costModelNamed } from "./cost/targets.js";
+export { blockFrequencies, estimatedTripCount } from "./loops/frequency.js";
+export {
+  type ExitTest,
+  exitTest,
+  type InductionVariable,
+  inductionVariables,
+  maxTripCount,
+  tripCount,
+} from "./loops/induction.js";
+export { type Loop, type LoopInfo, loopInfo } from "./loops/loops.js";
+export {
+  type Address,
+  type AddressTerm,
+  addressOf,
+  type Extension,
+  pointerDifference,
+  underlyingObject,
+} from "./memory/address.js";
+export { type AliasAnalysis, type AliasOptions, type AliasResult, aliasAnalysis } from "./memory/alias.js";
+export {
+  atLowerAddress,
+  expectedType,
+  expectedValue,
+  type MemoryLocation,
+  memoryBase,
+  memoryLocation,
+  numBits,
+  pointerDiffInBytes,
+} from "./memory/memory.js";
+export { mayEscape } from "./memory/objects.js";
+export { nearestName, suggestion } from "./settings/nearest-name.js";
+export { validate } from "./settings/validate.js";
+export type { KnownBits } from "./values/bits.js";
+export { intrinsicOf, metadataInteger } from "./values/inspect.js";
+export {
+  fitsSigned,
+  fitsUnsigned,
+  isKnownNonNegative,
+  isKnownNonZero,
+  knownBits,
+  numSignBits,
+} from "./values/known-bits.js";
+export { isGuaranteedNotPoison } from "./values/poison.js";
+export {
+  dropUndefinedBehavior,
+  isDereferenceable,
+  isSafeToSpeculate,
+  transfersExecution,
+} from "./values/speculation.js";

@@ -1,0 +1,310 @@
+// Builds vectors bottom-up: a bundle asks for the bundles of its operands, down to loads, constants
+// and packs. It only adds code. `finish` then hands the scalars' users over and erases what is dead.
+
+import {
+  type BasicBlock,
+  CastInst,
+  Constant,
+  Fold,
+  Instruction,
+  IntegerType,
+  LoadInst,
+  PHINode,
+  type Type,
+  type Value,
+} from "sandbox-ir";
+import {
+  allSame,
+  earliest,
+  floorPowerOfTwo,
+  keyOf,
+  latest,
+  Refusal,
+  type RefusalReason,
+  widen,
+} from "../shared/lanes.js";
+import { canNarrow } from "../shared/narrowing.js";
+import { mayTrap, type Operation } from "../shared/operations.js";
+import { Cleanup, type Home } from "./cleanup.js";
+import type { VectorContext } from "./context.js";
+import { type BundleVerdict, judgeBundle } from "./legality.js";
+import type { LoadRuns } from "./load-runs.js";
+import { MemoryOrder } from "./memory-order.js";
+import { operandBundles } from "./operand-order.js";
+import { firstPlaceIn } from "./scheduler.js";
+import { type Element, elementsAt, Shuffler } from "./shuffles.js";
+import { commonFlags, widenOperation } from "./widen.js";
+
+/** The ways in which plans of one width can differ. All are off in the first plan. */
+export const TACTICS = [
+  "memory-order",
+  "keep-repeats",
+  "gather-loads",
+  "keep-wide",
+  "half-narrow",
+  "no-rewrite",
+  "whole-tail",
+  "no-extracts",
+] as const;
+export type Tactic = (typeof TACTICS)[number];
+
+const MAX_DEPTH = 160;
+
+export class Emitter {
+  /** The tactics that would have made a difference, so that the search need not try the others. */
+  readonly consulted = new Set<Tactic>();
+  /** Why bundles had to be packed. */
+  readonly refusals = new Set<RefusalReason>();
+  private readonly shuffler: Shuffler;
+  private readonly cleanup: Cleanup;
+  /** Where each value lies, by the type of the elements that hold it. A narrower one holds its low bits. */
+  private readonly homes = new Map<Type, Map<Value, Home>>();
+  private readonly built = new Map<string, Value>();
+  private readonly loads: LoadRuns;
+  private readonly orders = new Map<number, MemoryOrder>();
+  private depth = 0;
+  private fuel: number;
+
+  /** `scope` is the scalar code that the plan is about. */
+  constructor(
+    readonly context: VectorContext,
+    scope: ReadonlySet<Instruction>,
+    private readonly tactics: readonly Tactic[] = [],
+  ) {
+    this.shuffler = new Shuffler(context.scheduler);
+    this.cleanup = new Cleanup(context.scheduler);
+    this.loads = context.loadsIn(scope);
+    this.fuel = 2 * scope.size + 16;
+  }
+
+  uses(tactic: Tactic): boolean {
+    this.consulted.add(tactic);
+    return this.tactics.includes(tactic);
+  }
+
+  judge(lanes: readonly Value[]): BundleVerdict {
+    const verdict = judgeBundle(lanes, this.context.dependences);
+    const rewritten = verdict.kind === "widen" && verdict.operation.form === "partial";
+    return rewritten && this.uses("no-rewrite") ? judgeBundle(lanes, this.context.dependences, false) : verdict;
+  }
+
+  /** Whether a seed's lanes can come from anything better than a pack. */
+  isWorthwhile(lanes: readonly Value[]): boolean {
+    const verdict = this.holds(lanes, lanes[0].type.scalarType) ? null : this.judge(lanes);
+    if (verdict?.kind === "pack") this.refusals.add(verdict.reason);
+    return verdict?.kind !== "pack" || this.context.force;
+  }
+
+  /** Whether every lane is in some vector already. */
+  private holds(lanes: readonly Value[], element: Type): boolean {
+    return lanes.every(
+      (lane) => this.homesOf(element).has(lane) || (element === lane.type && elementsAt(lane)[0].index !== null),
+    );
+  }
+
+  /**
+   * A vector of `lanes`, for a user at or after `anchor`. With a narrower integer as `element`, it
+   * holds their low bits.
+   */
+  vectorize(given: readonly Value[], anchor: Instruction, element = given[0].type.scalarType): Value {
+    const lanes = given.every((lane) => lane instanceof LoadInst)
+      ? given.map((load) => this.loads.originalOf(load))
+      : given;
+    const key = `${element} ${keyOf(lanes)}`;
+    const known = this.built.get(key);
+    if (known !== undefined && this.context.scheduler.reaches(known, anchor.parent as BasicBlock)) return known;
+    this.depth++;
+    const vector = this.build(lanes, anchor, element);
+    this.cleanup.suspect(vector);
+    this.depth--;
+    this.built.set(key, vector);
+    return vector;
+  }
+
+  /** Erases an instruction without users whose work the new code does. What fed it stays until `finish`. */
+  retire(inst: Instruction): void {
+    this.cleanup.retire(inst);
+  }
+
+  /** Gives the users of the scalars their lanes, and erases all that is dead. */
+  finish(): void {
+    this.cleanup.run(() => !this.uses("no-extracts"));
+  }
+
+  private homesOf(element: Type): Map<Value, Home> {
+    const homes = this.homes.get(element) ?? new Map<Value, Home>();
+    this.homes.set(element, homes);
+    return homes;
+  }
+
+  private settle(lanes: readonly (Value | null)[], vector: Value): void {
+    const homes = this.homesOf(vector.type.scalarType);
+    for (const [position, lane] of lanes.entries()) {
+      if (lane === null || homes.has(lane)) continue;
+      homes.set(lane, { vector, position });
+      this.cleanup.note(lane as Instruction, { vector, position });
+    }
+    this.cleanup.suspect(vector);
+  }
+
+  private build(lanes: readonly Value[], anchor: Instruction, element: Type): Value {
+    if (this.holds(lanes, element)) return this.assemble(lanes, anchor, element);
+    const verdict: BundleVerdict =
+      this.depth > MAX_DEPTH || this.fuel-- < 0 ? { kind: "pack", reason: "too-large" } : this.judge(lanes);
+    const narrow = element !== lanes[0].type.scalarType;
+    if (verdict.kind === "pack") this.refusals.add(verdict.reason);
+    if (verdict.kind === "widen" || verdict.kind === "pack") {
+      if (this.buildElsewhere(lanes, anchor, element)) return this.assemble(lanes, anchor, element);
+    }
+    if (verdict.kind === "widen") {
+      const vector = this.buildOperation(lanes, verdict.operation, element);
+      if (vector !== null) return vector;
+    }
+    if (narrow) return this.truncate(lanes, anchor, element);
+    if (verdict.kind === "load") this.buildLoads(verdict.loads);
+    if (verdict.kind === "phi") this.buildPhi([...new Set(verdict.phis)]);
+    return this.assemble(lanes, anchor, element);
+  }
+
+  /** Takes each lane from its vector, or inserts it if it is in none. */
+  private assemble(lanes: readonly Value[], anchor: Instruction, element: Type): Value {
+    const homes = this.homesOf(element);
+    const elements = lanes.flatMap((lane): Element[] =>
+      elementsAt(lane, homes.get(lane)?.vector, homes.get(lane)?.position),
+    );
+    return this.shuffler.assemble(elements, anchor);
+  }
+
+  /** Computes the lanes in other bundles, from which a shuffle can take them. Returns whether it did. */
+  private buildElsewhere(lanes: readonly Value[], anchor: Instruction, element: Type): boolean {
+    const distinct = [...new Set(lanes)];
+    const order = this.orders.get(lanes.length) ?? new MemoryOrder(this.loads, lanes.length);
+    this.orders.set(lanes.length, order);
+    const natural = lanes.length > 2 ? [...new Set(distinct.map((lane) => order.bundleOf(lane)))] : [null];
+    const differs = natural.length <= 4 && natural.every((bundle) => bundle !== null && keyOf(bundle) !== keyOf(lanes));
+    if (differs && this.uses("memory-order")) {
+      for (const bundle of natural as Value[][]) this.vectorize(bundle, anchor, element);
+    } else if (distinct.length < lanes.length && distinct.length > 1 && this.judge(distinct).kind === "widen") {
+      if (distinct.length === floorPowerOfTwo(distinct.length) && !this.uses("keep-repeats"))
+        this.vectorize(distinct, anchor, element);
+    }
+    return this.holds(lanes, element);
+  }
+
+  /** Null if the operation cannot be done in the narrower type. */
+  private buildOperation(lanes: readonly Value[], operation: Operation, element: Type): Value | null {
+    const sources = operation.steps.map(({ source }) => source);
+    const members = sources.filter((source) => source !== null);
+    const { opcode } = operation.steps[0];
+    // A division may trap, so it waits until every lane would have been computed.
+    const anchor = mayTrap(opcode) ? latest(members) : earliest(members);
+    const homes = this.homesOf(element);
+    const bundles = operandBundles(operation.steps, this.context.dependences, (value) => homes.get(value)?.vector);
+    const narrow = element !== lanes[0].type.scalarType;
+    let vector = /^(trunc|[sz]ext)$/.test(opcode)
+      ? this.buildNarrowCast(opcode, bundles[0], anchor, element, narrow)
+      : null;
+    if (vector === null) {
+      if (narrow && !canNarrow(operation, element.scalarSizeInBits)) return null;
+      // The right side goes first: in a butterfly it has the lanes in their own order.
+      const inOrder = bundles.map((bundle, index) => ({ bundle, index }));
+      const operands: Value[] = [];
+      for (const { bundle, index } of operation.form === "alternate" ? inOrder.reverse() : inOrder) {
+        operands[index] = this.vectorize(
+          bundle,
+          anchor,
+          narrow && !(opcode === "select" && index === 0) ? element : undefined,
+        );
+      }
+      const type = widen(lanes[0].type, lanes.length).withScalarType(element);
+      vector = widenOperation(operation, operands, type, this.context.scheduler.place(operands, anchor), this.shuffler);
+    }
+    this.settle(sources, vector);
+    return vector;
+  }
+
+  /** Does the work above a `trunc` in a narrower type, and skips the part of an extension that no one reads. */
+  private buildNarrowCast(
+    opcode: string,
+    inputs: readonly Value[],
+    anchor: Instruction,
+    element: Type,
+    narrow: boolean,
+  ): Value | null {
+    const [from, to] = [inputs[0].type.scalarSizeInBits, element.scalarSizeInBits];
+    if (!narrow && (opcode !== "trunc" || to < 8 || this.judge(inputs).kind !== "widen" || this.uses("keep-wide")))
+      return null;
+    const working = from <= to ? from : 2 * to < from && this.uses("half-narrow") ? 2 * to : to;
+    const vector = this.vectorize(inputs, anchor, IntegerType.get(element.context, working));
+    return this.cast(working > to ? "trunc" : (opcode as "sext" | "zext"), vector, element, anchor);
+  }
+
+  private truncate(lanes: readonly Value[], anchor: Instruction, element: Type): Value {
+    const [first] = lanes;
+    if (allSame(lanes) && !(first instanceof Constant)) {
+      const scalar = this.cast("trunc", first, element, anchor);
+      return this.assemble(
+        lanes.map(() => scalar),
+        anchor,
+        element,
+      );
+    }
+    const vector = this.cast("trunc", this.vectorize(lanes, anchor), element, anchor);
+    if (
+      lanes.every((lane) => this.homesOf(lane.type.scalarType).has(lane)) &&
+      vector instanceof Instruction &&
+      vector.parent === (first as Instruction).parent
+    ) {
+      this.settle(lanes, vector);
+    }
+    return vector;
+  }
+
+  private cast(opcode: "trunc" | "sext" | "zext", value: Value, element: Type, anchor: Instruction): Value {
+    if (value.type.scalarType === element) return value;
+    const type = value.type.withScalarType(element);
+    const folded = value instanceof Constant ? Fold.cast(opcode, value, type) : null;
+    return folded ?? CastInst.create(opcode, value, type, this.context.scheduler.placeHoisted([value], anchor));
+  }
+
+  /** Finds vectors for as many of the loads as it can. The others stay scalar. */
+  private buildLoads(lanes: readonly LoadInst[]): void {
+    const { dependences } = this.context;
+    const homes = this.homesOf(lanes[0].type.scalarType);
+    const sorted = [...new Set(lanes)].sort((a, b) => dependences.extentOf(a).offset - dependences.extentOf(b).offset);
+    const dense = sorted.every((load, i) => dependences.distance(sorted[0], load) === i);
+    if (dense && this.mergeLoads(sorted)) return;
+    const windows = sorted.map((load) => (homes.has(load) ? [] : this.loads.windowOf(load, lanes.length)));
+    if (!dense) this.refusals.add("not-consecutive");
+    if (windows.every(({ length }) => length < 2) || this.uses("gather-loads")) return;
+    for (const [i, window] of windows.entries())
+      if (window.length > 1 && !homes.has(sorted[i])) this.mergeLoads(window);
+  }
+
+  private mergeLoads(loads: readonly LoadInst[]): boolean {
+    const vector = this.context.merger.load(loads);
+    if (vector === null) this.refusals.add("memory-dependence");
+    else this.settle(loads, vector);
+    return vector !== null;
+  }
+
+  /** The vector is settled before its inputs are built, since a loop leads back to it. */
+  private buildPhi(phis: readonly PHINode[]): void {
+    const homes = this.homesOf(phis[0].type.scalarType);
+    const [first] = phis;
+    if (phis.some((phi) => homes.has(phi)) || firstPlaceIn(first.parent as BasicBlock) === null) return;
+    const vector = PHINode.create(widen(first.type, phis.length), [], { before: first });
+    vector.setFlags(commonFlags(phis.map(({ flags }) => flags)));
+    this.settle(phis, vector);
+    const incoming = phis.map((phi) => new Map(phi.incomingBlocks.map((block, i) => [block, phi.getIncomingValue(i)])));
+    // A predecessor that is listed twice must bring the very same value.
+    const inputs = new Map<BasicBlock, Value>();
+    for (const block of new Set(first.incomingBlocks)) {
+      const end = block.terminator as Instruction;
+      if (!this.context.scheduler.isReachable(block)) throw new Refusal("no-place");
+      const lanes = incoming.map((values) => values.get(block) as Value);
+      inputs.set(block, this.vectorize(lanes, end));
+    }
+    for (const block of first.incomingBlocks) vector.addIncoming(inputs.get(block) as Value, block);
+  }
+}

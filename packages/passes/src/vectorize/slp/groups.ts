@@ -1,0 +1,53 @@
+// Seeds that share scalar code must be planned together: vectorizing one alone would leave all of
+// that code alive for the others, and look like a loss.
+
+import { Instruction, LoadInst, PHINode, type Value } from "sandbox-ir";
+import { laneOperands, shapeOf } from "../shared/operations.js";
+import type { Seed } from "./seeds.js";
+
+const MAX_GROUP_LANES = 256;
+const SCOPE_PER_LANE = 96;
+
+export interface SeedGroup {
+  readonly seeds: readonly Seed[];
+  /** The seeds' instructions, and those that compute their lanes and could become vector code. */
+  readonly scope: ReadonlySet<Instruction>;
+}
+
+function inputsOf(inst: Instruction): Value[] {
+  if (inst instanceof PHINode) return inst.numIncoming > SCOPE_PER_LANE ? [] : inst.incomingValues;
+  return inst instanceof LoadInst || shapeOf(inst) === null ? [] : laneOperands(inst);
+}
+
+export function groupOf(seeds: readonly Seed[]): SeedGroup {
+  const lanes = seeds.flatMap((seed) => seed.lanes);
+  const scope = new Set(lanes.filter((lane) => lane instanceof Instruction));
+  for (const inst of scope) {
+    if (scope.size > SCOPE_PER_LANE * lanes.length) break;
+    for (const input of inputsOf(inst)) if (input instanceof Instruction) scope.add(input);
+  }
+  for (const { nodes } of seeds) for (const node of nodes) scope.add(node);
+  return { seeds, scope };
+}
+
+/** Joins each seed to an earlier one with which it shares at least two instructions. One alone is a broadcast. */
+export function relatedSeeds(seeds: readonly Seed[]): Seed[][] {
+  if (seeds.length < 2) return seeds.map((seed) => [seed]);
+  const groups: { seeds: Seed[]; lanes: number }[] = [];
+  const owners = new Map<Instruction, (typeof groups)[number]>();
+  for (const seed of seeds) {
+    const { scope } = groupOf([seed]);
+    const shared = new Map<(typeof groups)[number] | undefined, number>();
+    for (const inst of scope) shared.set(owners.get(inst), (shared.get(owners.get(inst)) ?? 0) + 1);
+    const [found] =
+      [...shared].find(
+        ([group, count]) => group !== undefined && count > 1 && group.lanes + seed.lanes.length <= MAX_GROUP_LANES,
+      ) ?? [];
+    const group = found ?? { seeds: [], lanes: 0 };
+    if (found === undefined) groups.push(group);
+    group.seeds.push(seed);
+    group.lanes += seed.lanes.length;
+    for (const inst of scope) owners.set(inst, group);
+  }
+  return groups.map((group) => group.seeds);
+}

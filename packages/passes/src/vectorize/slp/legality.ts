@@ -1,0 +1,83 @@
+import { Constant, Instruction, type IRFunction, LoadInst, PHINode, type Value } from "sandbox-ir";
+import { allSame, type RefusalReason } from "../shared/lanes.js";
+import { matchOperation, type Operation, shapeOf } from "../shared/operations.js";
+import type { MemoryDependences } from "./dependences.js";
+
+/** How a bundle can become a vector. Packing its scalars one by one always works, and says why nothing better does. */
+export type BundleVerdict =
+  | { readonly kind: "constant" | "splat" }
+  | { readonly kind: "load"; readonly loads: readonly LoadInst[] }
+  | { readonly kind: "phi"; readonly phis: readonly PHINode[] }
+  | { readonly kind: "widen"; readonly operation: Operation }
+  | { readonly kind: "pack"; readonly reason: RefusalReason };
+
+const MAX_INCOMING = 16;
+
+const pack = (reason: RefusalReason): BundleVerdict => ({ kind: "pack", reason });
+
+/** Why a whole function must stay scalar, or null. */
+export function objectionTo(fn: IRFunction): string | null {
+  const attribute = (["noimplicitfloat", "strictfp"] as const).find((name) => fn.hasFnAttr(name));
+  return attribute === undefined ? null : `not vectorized: the function is ${attribute}`;
+}
+
+/** Judges a bundle by its lanes alone. Whether loads can move together is for the scheduler to say. */
+export function judgeBundle(
+  lanes: readonly Value[],
+  dependences: MemoryDependences,
+  rewrite = true,
+  lookahead = 2,
+): BundleVerdict {
+  if (!allSame(lanes, ({ type }) => type)) return pack("different-types");
+  if (lanes.every((lane) => lane instanceof Constant)) return { kind: "constant" };
+  if (allSame(lanes)) return { kind: "splat" };
+  const instructions = lanes.filter((lane) => lane instanceof Instruction);
+  if (instructions.length === 0) return pack("not-instructions");
+  if (!allSame(instructions, ({ parent }) => parent)) return pack("different-blocks");
+  if (lanes.every((lane) => lane instanceof PHINode)) return judgePhis(lanes, dependences, rewrite, lookahead);
+  if (lanes.every((lane) => lane instanceof LoadInst)) {
+    if (!lanes.every(({ isSimple }) => isSimple)) return pack("not-simple");
+    return lanes.every((load): boolean => dependences.isMergeable(load))
+      ? { kind: "load", loads: lanes }
+      : pack("padded-type");
+  }
+
+  const operation = matchOperation(lanes, rewrite);
+  if (operation === null) {
+    if (instructions.length < lanes.length) return pack("not-instructions");
+    return pack(
+      allSame(instructions, ({ opcode }) => opcode) && shapeOf(lanes[0]) === null
+        ? "unsupported-opcode"
+        : "different-opcodes",
+    );
+  }
+  // The vector would need a lane before it has computed it, so the whole chain would be done twice.
+  const computed = new Set<Value | null>(operation.steps.map(({ source }) => source));
+  const chained = operation.steps.some(
+    ({ source, operands }) => source !== null && operands.some((operand) => computed.has(operand)),
+  );
+  return chained ? pack("lane-depends-on-lane") : { kind: "widen", operation };
+}
+
+/** A vector phi pays only if some of what comes in is vector work. */
+function judgePhis(
+  phis: readonly PHINode[],
+  dependences: MemoryDependences,
+  rewrite: boolean,
+  lookahead: number,
+): BundleVerdict {
+  if (lookahead === 0 || phis[0].numIncoming > MAX_INCOMING) return pack("too-large");
+  const verdicts = phis[0].incomingBlocks.map((block) =>
+    judgeBundle(
+      phis.map((phi) => phi.getIncomingValueForBlock(block) as Value),
+      dependences,
+      rewrite,
+      lookahead - 1,
+    ),
+  );
+  const isWork = (verdict: BundleVerdict): boolean =>
+    verdict.kind === "load" ||
+    verdict.kind === "phi" ||
+    (verdict.kind === "widen" && verdict.operation.form !== "partial");
+  return verdicts.some(isWork) ? { kind: "phi", phis } : pack("nothing-to-gain");
+}
