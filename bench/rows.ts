@@ -32,7 +32,7 @@ const PIPELINE = "mem2reg,early-cse,simplifycfg,dce";
 
 const ourOpt = (...args: string[]): CommandLine => [
   process.execPath,
-  join(ROOT, "dist/cli.cjs"),
+  join(ROOT, "dist/main.js"),
   ...["opt", "-S", "-o", devNull, ...args],
 ];
 const llvmOpt = (...args: string[]): CommandLine => [findTool("opt").path, "-S", "-o", devNull, ...args];
@@ -101,7 +101,7 @@ function* growth(): Generator<Row> {
 /** The time that vectorized kernels take, as a share of the scalar code's. compare.mjs fails on a wrong result. */
 function* kernels(): Generator<Row> {
   const folder = join(ROOT, "bench/kernels");
-  const ours = [process.execPath, join(ROOT, "dist/cli.cjs"), "opt", "-passes=vectorize"];
+  const ours = [process.execPath, join(ROOT, "dist/main.js"), "opt", "-passes=vectorize"];
   for (const name of ["kernels.c", "more-kernels.c"]) {
     const compared = run([
       process.execPath,

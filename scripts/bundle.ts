@@ -1,10 +1,8 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+import { build, type Metafile, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
-import { bundleLauncher } from "./bundle-launcher.js";
-import { encloseChunks } from "./enclose-chunks.js";
 import { ENTRY_POINTS } from "./entry-points.js";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -25,25 +23,21 @@ const importBuiltins: Plugin = {
   },
 };
 
-const COMMON = {
-  absWorkingDir: ROOT,
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
-    (name) => !BUNDLED.includes(name),
-  ),
-  // Less to scan at each start. Names stay, for stack traces and the debugger.
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 120,
-  logLevel: "warning",
-} satisfies BuildOptions;
-
 /** Bundles the library and the command into `folder`. Splitting gives all entry points one set of classes. */
 export async function bundle(folder: string): Promise<Metafile> {
   const { metafile } = await build({
-    ...COMMON,
+    absWorkingDir: ROOT,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
+      (name) => !BUNDLED.includes(name),
+    ),
+    // Less to scan at each start. Names stay, for stack traces and the debugger.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 120,
+    logLevel: "warning",
     entryPoints: [
       ...ENTRY_POINTS.map(({ source, bundle }) => ({ in: source, out: bundle })),
       { in: "packages/cli/src/main.ts", out: "main" },
@@ -55,8 +49,6 @@ export async function bundle(folder: string): Promise<Metafile> {
     plugins: [importBuiltins],
     metafile: true,
   });
-  encloseChunks(ROOT, metafile);
-  await bundleLauncher(folder, COMMON);
   for (const name of BUNDLED)
     copyFileSync(join(ROOT, "node_modules", name, "LICENSE"), join(folder, `LICENSE.${name}`));
   return metafile;

@@ -37,7 +37,7 @@ function isProgram(path: string): boolean {
 }
 
 function opt(input: Buffer, ...flags: string[]): Buffer {
-  const args = [join(BUILD, "cli.cjs"), "opt", ...flags];
+  const args = [join(BUILD, "main.js"), "opt", ...flags];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { input, maxBuffer: 2 ** 30 });
   if (status !== 0) throw new Error(`opt ${flags.join(" ")} failed: ${stderr.subarray(0, 1000)}`);
   return stdout;

@@ -14,7 +14,7 @@ import { parseModule } from "sandbox-ir";
 import { ROOT } from "../bundle.js";
 
 const [file] = process.argv.slice(2);
-const command = join(ROOT, "dist/cli.cjs");
+const command = join(ROOT, "dist/main.js");
 if (file === undefined || !existsSync(file) || !existsSync(command)) {
   console.error("usage: playground-speed.ts FILE.ll, after pnpm build");
   process.exit(2);

@@ -4,7 +4,6 @@ import { closeSync, fstatSync, openSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { type Context, type Diagnostic, formatDiagnostic, type Module, parseModule, verifyModule } from "sandbox-ir";
 import { isBitcode, parseViaLLVM } from "sandbox-ir/llvm";
-import { tuneEngine } from "./engine.js";
 import { Failure, onFile } from "./failure.js";
 import { readAll, writeErr } from "./terminal.js";
 
@@ -54,7 +53,6 @@ export function readInput(file: string | undefined, options: InputOptions & { re
   const bytes = onFile("read", fileName, () => readBytes(path, maxBytes));
   if (bytes === null)
     throw new Failure(`${fileName} is larger than the limit of ${maxInputSize} MB, which -max-input-size=MB raises`);
-  tuneEngine(bytes.length);
   const parse = viaLlvm || isBitcode(bytes) ? parseViaLLVM : parseModule;
   return parse(bytes, { context, fileName, maxBytes, onWarning: report });
 }

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { BAD_INPUT, errorText, Failure, WRONG_CALL } from "./failure.js";
