@@ -6,8 +6,9 @@ import { elementCount } from "../types/elements.js";
 import type { Type } from "../types/type.js";
 import { BasicBlock } from "../values/basic-block.js";
 import { fail, nodeOf } from "../values/checks.js";
-import { ConstantDataArray, ConstantInt, PoisonValue } from "../values/constants.js";
+import { type Constant, ConstantDataArray, ConstantInt, PoisonValue } from "../values/constants.js";
 import { GlobalVariable } from "../values/global-variable.js";
+import { ConstantExpr } from "../values/symbolic-constants.js";
 import { Value } from "../values/value.js";
 import { alike, type BuildOperand, typed } from "./arithmetic.js";
 import type { BuildOptions } from "./cursor.js";
@@ -79,18 +80,24 @@ export class IRBuilder extends InstructionBuilder {
     if (!nodeOf(lhs).type.isPointer || lhs.type !== nodeOf(rhs).type)
       fail(`cannot subtract ${rhs.ref} from ${lhs.ref}: they must be pointers of one type`);
     const type = this.module.dataLayout.getIndexType(lhs.type);
-    const size = this.sizeOf(elementType) || fail(`cannot count elements of ${elementType}, which is empty`);
+    const size = this.sizeOf(elementType, type);
+    if (elementType.isEmpty) fail(`cannot count elements of ${elementType}, which is empty`);
     return this.atomically(() => {
       const bytes = this.sub(this.ptrtoint(lhs, type), this.ptrtoint(rhs, type));
       return this.sdiv(bytes, size, { name, flags: ["exact"] });
     });
   }
 
-  /** Calls C's `malloc` for `count` values of a type. The count is unsigned. */
+  /**
+   * Calls C's `malloc` for `count` values of a type. The count is unsigned. In a module with no data layout,
+   * `size_t` is what its declaration of `malloc` says, or else i64.
+   */
   malloc(type: Type, count: BuildOperand = 1, name = ""): CallInst {
     const { ptr } = this.context;
-    const sizeType = this.module.dataLayout.getIntPtrType(ptr);
-    const size = ConstantInt.get(sizeType, this.sizeOf(type));
+    const layout = this.module.dataLayout;
+    const declared = this.module.getFunction("malloc")?.functionType.params[0];
+    const sizeType = !layout.isStated && declared?.isInteger ? declared : layout.getIntPtrType(ptr);
+    const size = this.sizeOf(type, sizeType);
     return this.atomically(() => {
       const bytes = count === 1 ? size : this.mul(this.intCast(typed(count, sizeType), sizeType, false), size);
       return this.call(this.module.getOrInsertFunction("malloc", FunctionType.get(ptr, [sizeType])), [bytes], name);
@@ -194,8 +201,13 @@ export class IRBuilder extends InstructionBuilder {
     return results as unknown as Carried<Initial>;
   }
 
-  private sizeOf(type: Type): number {
-    return type.isScalable ? fail(`${type} has no fixed size`) : this.module.dataLayout.getTypeAllocSize(type);
+  /** A number if the size is known, and otherwise an expression that the target works out. */
+  private sizeOf(type: Type, sizeType: Type): Constant {
+    if (type.isScalable) fail(`${type} has no fixed size`);
+    const size = this.module.dataLayout.knownAllocSize(type);
+    if (size !== null) return ConstantInt.get(sizeType, size);
+    const symbolic = ConstantExpr.getSizeOf(type);
+    return symbolic.type === sizeType ? symbolic : ConstantExpr.getCast("trunc", symbolic, sizeType);
   }
 
   /** Makes the block in which building goes on afterwards, and leaves the builder at the open end of this one. */

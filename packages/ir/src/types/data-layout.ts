@@ -15,7 +15,12 @@ export interface StructLayout {
 
 const alignTo = (size: number, alignment: number): number => Math.ceil(size / alignment) * alignment;
 
-/** A target's sizes and alignments. They are in bytes unless named otherwise, and per `vscale` for scalable types. */
+/**
+ * A target's sizes and alignments. They are in bytes unless named otherwise, and per `vscale` for scalable types.
+ *
+ * A module that states no layout gets that of whichever target compiles it, so LLVM's defaults are only a guess.
+ * A number that goes into the IR, or that makes an edit legal, must come from the `known…` members.
+ */
 export class DataLayout {
   private readonly spec: LayoutSpec;
   private readonly structs = new WeakMap<Type, { version: number; layout: StructLayout }>();
@@ -23,6 +28,17 @@ export class DataLayout {
   /** Reads a `target datalayout` string. The empty one gives LLVM's defaults. */
   constructor(readonly text = "") {
     this.spec = parseLayout(text);
+  }
+
+  /** False for the empty layout, where the width of a pointer and the byte order are unknown. */
+  get isStated(): boolean {
+    return this.text !== "";
+  }
+
+  /** The byte order, or null if the layout is not stated. */
+  get knownByteOrder(): "little" | "big" | null {
+    if (!this.isStated) return null;
+    return this.isBigEndian ? "big" : "little";
   }
 
   get isBigEndian(): boolean {
@@ -127,8 +143,30 @@ export class DataLayout {
     return layout;
   }
 
+  /** `getTypeStoreSize`, or null if the layout is not stated and targets differ on it. */
+  knownStoreSize(type: Type): number | null {
+    return this.known((layout) => layout.getTypeStoreSize(type));
+  }
+
+  /** `getTypeAllocSize`, or null if the layout is not stated and targets differ on it. */
+  knownAllocSize(type: Type): number | null {
+    return this.known((layout) => layout.getTypeAllocSize(type));
+  }
+
+  /** The offset of a struct's field, or null if the layout is not stated and targets differ on it. */
+  knownFieldOffset(struct: StructType, field: number): number | null {
+    return this.known((layout) => layout.getStructLayout(struct).offsets[field]);
+  }
+
   toString(): string {
     return this.text;
+  }
+
+  // Sizes and offsets only grow with alignments and pointer widths, so where the extremes agree, all targets do.
+  private known(measure: (layout: DataLayout) => number): number | null {
+    if (this.isStated) return measure(this);
+    const least = measure(TIGHTEST);
+    return least === measure(LOOSEST) ? least : null;
   }
 
   private pointer(addressSpace: number): PointerSpec {
@@ -166,6 +204,17 @@ export class DataLayout {
     return rules.get(widths.find((width) => width > bits) ?? widths[widths.length - 1]) as AlignSpec;
   }
 }
+
+class UnpaddedLayout extends DataLayout {
+  override getABITypeAlign(): number {
+    return 1;
+  }
+}
+
+/** No target of LLVM has narrower pointers or less padding. */
+const TIGHTEST = new UnpaddedLayout("p:16:8");
+/** No target of LLVM aligns a number or a vector more strictly. */
+const LOOSEST = new DataLayout("i1:32-i64:64-i128:128-i256:256");
 
 function unsized(type: Type): never {
   throw new IRError(`${type} has no size`);

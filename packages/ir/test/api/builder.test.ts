@@ -182,4 +182,20 @@ describeWithLLVM("lli", () => {
       status: 0,
     });
   });
+
+  test("leaves a size to the target if the module states no layout", () => {
+    const { ctx, module, b } = start();
+    const printf = module.getOrInsertFunction("printf", ir.FunctionType.get(ctx.i32, [ctx.ptr], true));
+    const pair = ir.StructType.get(ctx, [ctx.i32, ctx.i64]);
+    const block = b.malloc(pair, 1000);
+    const end = b.gep(pair, block, [1000]);
+    b.call(printf, [
+      b.globalString("%ld %ld %ld"),
+      block.args[0],
+      b.ptrDiff(ctx.i8, end, block),
+      b.ptrDiff(pair, end, block),
+    ]);
+    b.ret(0);
+    expect(spawnSync(llvmTool("lli"), { input: `${module}`, encoding: "utf8" }).stdout).toBe("16000 16000 1000");
+  });
 }, ["lli"]);

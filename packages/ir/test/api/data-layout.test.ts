@@ -90,3 +90,52 @@ describeWithLLVM("sizes, alignments and offsets agree with LLVM", () => {
     expect(offsets(parseModule(source), (gep) => gep.constantOffset)).toEqual(theirs);
   });
 }, ["opt"]);
+
+describeWithLLVM("a module that states no layout", () => {
+  const ARCHITECTURES = `aarch64 aarch64_be amdgcn arm64_32 arm avr bpf hexagon i386 lanai loongarch32 m68k mips mips64
+    msp430 nvptx64 powerpc powerpc64le r600 riscv32 riscv64 sparc sparcv9 spirv64 s390x ve wasm32 x86_64 xcore xtensa`;
+  const ctx = new Context();
+  const unstated = new DataLayout();
+  const fields = (type) => (type instanceof StructType ? [...type.elements.keys()] : []);
+  const answers = (layout, type) => [
+    layout.knownStoreSize(type),
+    layout.knownAllocSize(type),
+    ...fields(type).map((i) => layout.knownFieldOffset(type, i)),
+  ];
+  const EXPECTED = {
+    i1: [1, null],
+    i24: [3, null],
+    i64: [8, 8],
+    x86_fp80: [10, null],
+    ptr: [null, null],
+    "<4 x float>": [16, 16],
+    "<3 x float>": [12, null],
+    "[3 x i16]": [6, 6],
+    "{ i32, float }": [8, 8, 0, 4],
+    "{ i32, i64 }": [null, null, 0, null],
+    "{ i64, i32 }": [null, null, 0, 8],
+    "<{ i8, i64 }>": [9, 9, 0, 1],
+    "{ ptr, i8 }": [null, null, 0, null],
+  };
+
+  test.each(Object.entries(EXPECTED))("knows what it can of %s", (name, expected) => {
+    expect(answers(unstated, parseType(name, ctx))).toEqual(expected);
+  });
+
+  test("knows no byte order", () => {
+    expect(["", "e", "E"].map((text) => new DataLayout(text).knownByteOrder)).toEqual([null, "little", "big"]);
+  });
+
+  test("knows only what holds on each of LLVM's targets", () => {
+    const types = [...TYPES, ...Object.keys(EXPECTED)].map((name) => parseType(name, ctx));
+    for (const architecture of ARCHITECTURES.split(/\s+/)) {
+      const { dataLayout } = parseModule(opt(`target triple = "${architecture}"`));
+      expect(dataLayout.isStated, architecture).toBe(true);
+      for (const type of types) {
+        const actual = answers(dataLayout, type);
+        const claimed = answers(unstated, type).map((answer, i) => answer ?? actual[i]);
+        expect(claimed, `${type} on ${architecture}`).toEqual(actual);
+      }
+    }
+  }, 30_000);
+}, ["opt"]);
