@@ -1,6 +1,6 @@
 // Every export is a lasting promise, so each is listed by name.
 
-export { checkedTransaction, type FunctionVerdict, type GuardOptions, RefinementGuard } from "./guard.js";
+export { checkedTransaction, type FunctionVerdict, type GuardOptions, RefinementGuard } from "./guards/guard.js";
 export {
   type ArgumentValue,
   Interpreter,

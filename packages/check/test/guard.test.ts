@@ -1,4 +1,4 @@
-import { BinaryOperator, ConstantInt, printModule } from "sandbox-ir";
+import { BinaryOperator, ConstantInt, parseConstant, printModule } from "sandbox-ir";
 import { checkedTransaction, RefinementGuard } from "sandbox-ir/check";
 import { expect, test } from "vitest";
 import { define, valid } from "./support.js";
@@ -68,12 +68,85 @@ test("the state before outlives a callee that the edits erase", () => {
   expect([5, 4].map((value) => checkedTransaction(module, fold(value)).vetoed)).toEqual([true, false]);
 });
 
-test("allowUnknown decides about edits that cannot be judged", () => {
-  const [f] = valid(define("f", "i32 ()", "%r = or i32 undef, 1 | ret i32 %r")).functions;
-  const edit = () => f.getValue("r").setOperand(0, ConstantInt.get(f.returnType, 2));
-  expect(checkedTransaction(f, edit, { allowUnknown: false })).toMatchObject({
+test("an edit that cannot be checked is reverted, unless allowUnknown is set", () => {
+  const [f] = valid(
+    define("f", "x86_fp80 (x86_fp80 %x, x86_fp80 %y)", "%r = fadd x86_fp80 %x, %y | ret x86_fp80 %r"),
+  ).functions;
+  const before = `${f}`;
+  const edit = () => f.getValue("r").setOperand(1, f.args[0]);
+  expect(checkedTransaction(f, edit)).toMatchObject({ vetoed: true, verdicts: [{ verdict: "unknown" }] });
+  expect(`${f}`).toBe(before);
+  expect(checkedTransaction(f, edit, { allowUnknown: true }).vetoed).toBe(false);
+  expect(`${f}`).toContain("fadd x86_fp80 %x, %x");
+});
+
+const SURROUNDED = `@k = constant i8 1
+@other = constant i8 2
+@v = internal global i8 1, align 4
+@table = internal constant [2 x i8] [i8 1, i8 2]
+@pointer = internal constant ptr @k
+@alias = internal alias i8, ptr @k
+@unread = global i8 0
+declare void @outside()
+${define("constant", "i8 ()", "%v = load i8, ptr @k | ret i8 %v")}
+${define("variable", "i8 ()", "%v = load i8, ptr @v | ret i8 %v")}
+${define("first", "i8 ()", "%v = load i8, ptr @table | ret i8 %v")}
+${define("indirect", "i8 ()", "%p = load ptr, ptr @pointer | %v = load i8, ptr %p | ret i8 %v")}
+${define("aliased", "i8 ()", "%v = load i8, ptr @alias | ret i8 %v")}
+${define("callee", "internal i8 ()", "ret i8 1")}
+${define("caller", "i8 ()", "call void @outside() | %v = call i8 @callee() | ret i8 %v")}`;
+
+const initialize = (text) => (global) => global.setInitializer(parseConstant(text, global.parent));
+
+test.each([
+  ["a constant's initializer", "constant", "k", initialize("i8 2"), "wrong"],
+  ["a variable's initializer", "variable", "v", initialize("i8 2"), "wrong"],
+  ["an element that no test reads", "first", "table", initialize("[2 x i8] [i8 1, i8 3]"), "unknown"],
+  ["an initializer behind a pointer", "indirect", "k", initialize("i8 2"), "wrong"],
+  ["an aliasee", "aliased", "alias", (alias) => alias.setAliasee(alias.parent.getNamedValue("other")), "wrong"],
+  ["a lowered alignment", "variable", "v", (v) => v.setAlignment(1), "unknown"],
+  ["a variable made thread-local", "variable", "v", (v) => v.setThreadLocalMode("localexec"), "unknown"],
+  ["a declaration's name", "caller", "outside", (fn) => fn.setName("elsewhere"), "unknown"],
+  ["a declaration's attributes", "caller", "outside", (fn) => fn.addFnAttr("nounwind"), "unknown"],
+  ["a callee's attributes", "caller", "callee", (fn) => fn.addFnAttr("noreturn"), "wrong"],
+  ["a callee's convention", "caller", "callee", (fn) => fn.setCallingConv("fastcc"), "wrong"],
+  [
+    "a callee's body",
+    "caller",
+    "callee",
+    (fn) => fn.entryBlock.terminator.setOperand(0, ConstantInt.get(fn.returnType, 2)),
+    "wrong",
+  ],
+  ["the data layout", "constant", "k", (k) => k.parent.setDataLayout("E"), "unknown"],
+])("a change to %s is reverted", (_, watched, edited, edit, verdict) => {
+  const module = valid(SURROUNDED);
+  const before = printModule(module);
+  const change = () => edit(module.getNamedValue(edited));
+  const fn = module.getFunction(watched);
+  expect(checkedTransaction(fn, change)).toMatchObject({ vetoed: true, verdicts: [{ verdict }] });
+  expect(checkedTransaction(module, change).vetoed).toBe(true);
+  expect(printModule(module)).toBe(before);
+});
+
+test("a module's guard sees changes to exports that no function reaches", () => {
+  const module = valid(SURROUNDED);
+  const unchecked = (edit) => checkedTransaction(module, edit);
+  expect(unchecked(() => initialize("i8 1")(module.getNamedValue("unread")))).toMatchObject({
     vetoed: true,
-    verdicts: [{ verdict: "unknown" }],
+    unchecked: ["the initializer of @unread changed"],
   });
-  expect(checkedTransaction(f, edit).vetoed).toBe(false);
+  expect(unchecked(() => module.getFunction("first").eraseFromParent())).toMatchObject({
+    vetoed: true,
+    unchecked: ["@first was exported, and is gone"],
+  });
+});
+
+test("changes outside bodies that no function can notice are kept", () => {
+  const module = valid(SURROUNDED);
+  const variable = module.getNamedValue("v");
+  const result = checkedTransaction(module, () => {
+    variable.setName("renamed");
+    variable.setAlignment(16);
+  });
+  expect(result).toMatchObject({ vetoed: false, verdicts: [], unchecked: [] });
 });

@@ -11,7 +11,7 @@ import { subjectsOf, type TestOptions, testSubjects } from "../testing/tester.js
 import type { Verdict } from "../verdict.js";
 import { inputFromModel, realLayout } from "./model.js";
 import { buildQuery, type Pair, type Query } from "./query.js";
-import { type Solver, withSolver } from "./solver.js";
+import { NoSolver, type Solver, withSolver } from "./solver.js";
 
 export interface ProofOptions {
   /** The solver's time for one pair of functions, in milliseconds. The default is 10,000. */
@@ -24,7 +24,6 @@ type Attempt = Verdict | string;
 const DEFAULT_TIMEOUT = 10_000;
 const MAX_TIMEOUT = 2 ** 31 - 1;
 const REPLAY_STEPS = 1_000_000;
-const NO_SOLVER = "the solver cannot be loaded; install it with `npm install z3-solver`";
 const NOT_REPLAYED = "the solver found a possible difference, which the interpreter does not show";
 
 async function replay(
@@ -66,12 +65,12 @@ function tryQuery(pair: Pair, quantified: boolean): Query | string {
   }
 }
 
-async function prove(pair: Pair, timeout: number): Promise<Attempt> {
+async function prove(pair: Pair, timeout: number): Promise<Attempt | NoSolver> {
   // Both queries are built before anything is awaited, so the caller may go on editing.
   const first = mismatch(...pair.subjects) ?? tryQuery(pair, false);
   if (typeof first === "string") return first;
   const queries = first.sourceHasChoices ? [first, tryQuery(pair, true)] : [first];
-  const attempt = await withSolver(async (solver) => {
+  const solving = withSolver(async (solver): Promise<Attempt> => {
     const deadline = performance.now() + timeout;
     const timeLeft = (): number => deadline - performance.now();
     let failure: Attempt = "";
@@ -79,7 +78,7 @@ async function prove(pair: Pair, timeout: number): Promise<Attempt> {
       if (typeof query === "string") break;
       const isLast = i === queries.length - 1;
       const answer = await solver.check(query.script, timeLeft() / (isLast ? 1 : 2));
-      if (answer === "unsat") return { verdict: "proved" } as const;
+      if (answer === "unsat") return { verdict: "proved" };
       failure =
         answer === "sat"
           ? await replay(solver, query, pair, isLast, timeLeft)
@@ -88,7 +87,7 @@ async function prove(pair: Pair, timeout: number): Promise<Attempt> {
     }
     return failure;
   });
-  return attempt ?? NO_SOLVER;
+  return solving.catch((error) => (error instanceof NoSolver ? error : Promise.reject(error)));
 }
 
 const timeoutOf = ({ timeout = DEFAULT_TIMEOUT }: ProofOptions): number =>
@@ -104,6 +103,7 @@ export async function proveRefinement(
     { functions: [source, target], subjects: subjectsOf(source, target) },
     timeoutOf(options),
   );
+  if (attempt instanceof NoSolver) return { verdict: "unknown", reason: attempt.message };
   return typeof attempt === "string" ? { verdict: "unknown", reason: attempt } : attempt;
 }
 
@@ -116,11 +116,13 @@ export async function checkRefinement(
   const timeout = timeoutOf(options);
   const subjects = subjectsOf(source, target);
   const tested = testSubjects(...subjects, options);
-  if (tested.verdict === "wrong") return tested;
+  if (tested.verdict !== "tested" && tested.verdict !== "unknown") return tested;
   const attempt = await prove({ functions: [source, target], subjects }, timeout);
+  if (attempt instanceof NoSolver)
+    return {
+      ...tested,
+      reason: tested.verdict === "unknown" ? `${tested.reason}; ${attempt.message}` : attempt.message,
+    };
   if (typeof attempt !== "string") return attempt;
-  if (tested.verdict === "tested") return { ...tested, reason: attempt };
-  return tested.verdict === "unknown" && attempt === NO_SOLVER
-    ? { ...tested, reason: `${tested.reason}; ${attempt}` }
-    : tested;
+  return tested.verdict === "tested" ? { ...tested, reason: attempt } : tested;
 }

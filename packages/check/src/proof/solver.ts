@@ -52,15 +52,41 @@ async function evaluate(runtime: Runtime, context: unknown, commands: string): P
   }
 }
 
-let loading: Promise<Awaited<ReturnType<typeof import("z3-solver").init>> | null> | undefined;
+type Z3Package = typeof import("z3-solver");
+
+async function importZ3(): Promise<Z3Package> {
+  // On Node the package finds its WebAssembly beside its own file, so a bundler must leave it there, and none
+  // follows a computed name. In a browser only a bundler can resolve the name.
+  if (Reflect.get(globalThis, "process")?.versions?.node !== undefined) return import(["z3", "solver"].join("-"));
+  // The `catch` tells a bundler that the package may be missing.
+  return import("z3-solver").catch((error) => Promise.reject(error));
+}
+
+/** The solver could not be started. The message says why. */
+export class NoSolver extends Error {}
+
+async function startZ3(): ReturnType<Z3Package["init"]> {
+  try {
+    return await (await importZ3()).init();
+  } catch (error) {
+    const { code, message } = error as Error & { code?: string };
+    const isMissing = code?.endsWith("MODULE_NOT_FOUND");
+    throw new NoSolver(
+      isMissing
+        ? "the solver is not installed; install it with `npm install z3-solver`"
+        : `the solver cannot be loaded: ${message.split("\n")[0]}`,
+    );
+  }
+}
+
+let starting: ReturnType<typeof startZ3> | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
-/** Runs `task` alone, since Z3 takes one call at a time. Gives null if the package cannot be loaded. */
-export function withSolver<Result>(task: (solver: Solver) => Promise<Result>): Promise<Result | null> {
-  loading ??= import("z3-solver").then(({ init }) => init()).catch(() => null);
+/** Runs `task` alone, since Z3 takes one call at a time. Throws `NoSolver` if the package cannot be loaded. */
+export function withSolver<Result>(task: (solver: Solver) => Promise<Result>): Promise<Result> {
   const result = queue.then(async () => {
-    const { Z3, em } = (await loading) ?? {};
-    if (Z3 === undefined) return null;
+    starting ??= startZ3();
+    const { Z3, em } = await starting;
     const config = Z3.mk_config();
     const context = Z3.mk_context(config);
     Z3.del_config(config);
