@@ -29,6 +29,7 @@ export interface Choice<Result> {
 /**
  * Runs each candidate once from the present state, and redoes the changes of the cheapest, if it is
  * cheaper than the present state. The earliest wins a tie. If anything throws, nothing has changed.
+ * A candidate is asked for only after the one before it has been priced and taken back.
  */
 export function bestOf<Result>(
   tracker: Tracker,
@@ -60,7 +61,8 @@ export function bestOf<Result>(
   const baseline = measure();
   const attempts: Attempt<Result>[] = [];
   let leader: { index: number; cost: number; stash: Stash } | undefined;
-  for (const [index, candidate] of [...candidates].entries()) {
+  for (const candidate of candidates) {
+    const index = attempts.length;
     const stash = tracker.attempt(() => attempts.push(run(candidate, index)));
     const { cost } = attempts[index];
     if (cost !== null && cost < (leader?.cost ?? baseline)) leader = { index, cost, stash };

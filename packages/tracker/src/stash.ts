@@ -12,6 +12,6 @@ export class Stash {
   ) {}
 
   get isEmpty(): boolean {
-    return this.entries.length === 0;
+    return this.from === this.to;
   }
 }

@@ -31,11 +31,6 @@ export interface ReplayVisitor {
 
 /** Performs changes to a model and records them, so that they can be taken back exactly. */
 export class Tracker {
-  /**
-   * @internal Where the model may note what it has prepared for a change, to skip that for the next one. It is cleared
-   * by a new epoch and before any observer runs, so while it holds, the model is writable.
-   */
-  prepared: unknown = null;
   private readonly log = new Log();
   /** Reused; the first `open` are live. */
   private readonly checkpoints: Checkpoint[] = [];
@@ -64,7 +59,7 @@ export class Tracker {
 
   /** Whether anything has changed since the innermost checkpoint. */
   get hasChanges(): boolean {
-    return this.open > 0 && this.log.length > this.checkpoint(undefined).top;
+    return this.open > 0 && this.current !== this.checkpoint(undefined).version;
   }
 
   /** Names the model's state. Every change makes a new version; revert and redo restore old ones. */
@@ -85,21 +80,20 @@ export class Tracker {
   /** Makes a change, records it if a checkpoint is open, and tells the observers. */
   perform<Target, State>(kind: ChangeKind<Target, State>, target: Target, state: State): void {
     this.assertWritable();
-    this.record(kind, target, kind.swap(target, state));
-  }
-
-  /** @internal The rest of `perform`, for a caller that has done the check and the swap, where V8 can inline them. */
-  record<Target, State>(kind: ChangeKind<Target, State>, target: Target, previous: State): void {
+    const previous = kind.swap(target, state);
     this.current = ++this.clock;
     if (this.open > 0) this.log.push(kind, target, previous);
     if (this.watched) this.report(kind, target, previous);
   }
 
-  /** @internal Like `record`, for a change that prepares another: an observer's error waits for that one. */
-  recordAhead<Target, State>(kind: ChangeKind<Target, State>, target: Target, previous: State): void {
-    this.holds++;
-    this.record(kind, target, previous);
-    this.holds--;
+  /**
+   * Like `perform`, for bookkeeping such as a counter. Revert and redo restore it, but it is no change to the model:
+   * it makes no new version, and observers hear of it only when it is undone or redone.
+   */
+  performAside<Target, State>(kind: ChangeKind<Target, State>, target: Target, state: State): void {
+    this.assertWritable();
+    const previous = kind.swap(target, state);
+    if (this.open > 0) this.log.push(kind, target, previous);
   }
 
   /** Opens a checkpoint. Checkpoints nest. */
@@ -142,7 +136,6 @@ export class Tracker {
       throw new TrackerError("cannot apply the stash: the state is not the one in which its checkpoint was saved");
     }
     this.hold();
-    this.prepared = null;
     this.notify("before", "apply");
     const { entries } = stash;
     for (let i = 0; i < entries.length; i += SLOTS) {
@@ -228,7 +221,6 @@ export class Tracker {
     };
     let i = end;
     for (; i > 0; i -= SLOTS) swap(i - SLOTS);
-    this.prepared = null;
     this.notifying = true;
     try {
       visitor.start?.();
@@ -243,11 +235,6 @@ export class Tracker {
       for (; i < end; i += SLOTS) swap(i);
       this.notifying = false;
     }
-  }
-
-  /** @internal A model may override it, to call its common kinds by name. */
-  protected undo(kind: AnyChangeKind, target: unknown, state: unknown): unknown {
-    return kind.swap(target, state);
   }
 
   /** A checkpoint that `depth` counts. After `tx.revert()` there may be only a quiet one. */
@@ -323,7 +310,6 @@ export class Tracker {
     checkpoint.scoped = scoped;
     checkpoint.quiet = quiet;
     this.period++;
-    this.prepared = null;
     if (!quiet) this.notify("after", "save");
   }
 
@@ -352,7 +338,7 @@ export class Tracker {
       for (let at = log.used - SLOTS; at >= start; at -= SLOTS, i -= SLOTS) {
         const kind = page[at] as AnyChangeKind;
         const target = page[at + 1];
-        const undone = this.undo(kind, target, page[at + 2]);
+        const undone = kind.swap(target, page[at + 2]);
         if (redo !== null) redo[i - 1] = undone;
         if (this.watched) this.notifyChange(kind, target, undone);
       }
@@ -361,7 +347,6 @@ export class Tracker {
     this.current = version;
     this.open--;
     this.period++;
-    this.prepared = null;
     if (!quiet) this.notify("after", event);
   }
 
@@ -390,7 +375,6 @@ export class Tracker {
   }
 
   private broadcast(call: (observer: Observer) => void): void {
-    this.prepared = null;
     this.notifying = true;
     for (const observer of this.observers) {
       try {

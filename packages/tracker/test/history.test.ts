@@ -17,6 +17,23 @@ function model(value = 10) {
 }
 
 describe("bestOf", () => {
+  it("asks for a candidate only after the one before it was taken back", () => {
+    const { tracker, cell, set } = toy();
+    const order = [];
+    function* candidates() {
+      for (const value of [-1, -2]) {
+        order.push(`ask at ${cell.value}`);
+        yield () => set(value);
+      }
+    }
+    const start = cell.value;
+    bestOf(tracker, candidates(), () => {
+      order.push(`price ${cell.value}`);
+      return cell.value;
+    });
+    expect(order).toEqual([`price ${start}`, `ask at ${start}`, "price -1", `ask at ${start}`, "price -2"]);
+  });
+
   test("runs each candidate once from the same state, and keeps the earliest of the cheapest", () => {
     const { tracker, cell, set, cost } = model();
     const found = [];

@@ -16,6 +16,18 @@ function toy() {
 }
 
 describe("checkpoints", () => {
+  it("take back and redo bookkeeping, which is no change", () => {
+    const { tracker, cell } = toy();
+    const { version } = tracker;
+    tracker.save();
+    tracker.performAside(SET, cell, 1);
+    expect([cell.value, tracker.hasChanges, tracker.version]).toEqual([1, false, version]);
+    const stash = tracker.stash();
+    expect([cell.value, stash.isEmpty]).toEqual([0, true]);
+    tracker.apply(stash);
+    expect([cell.value, tracker.version]).toEqual([1, version]);
+  });
+
   it("revert only the innermost level", () => {
     const { tracker, cell, set } = toy();
     tracker.save();

@@ -22,27 +22,31 @@ export function valueAt(anchor: UseAnchor): Node {
 }
 
 function linkAt(edge: Edge, anchor: UseAnchor): void {
-  edge.value = valueAt(anchor);
-  linkUse(edge, isEdge(anchor) ? anchor : null);
+  if (isEdge(anchor)) {
+    edge.value = anchor.value;
+    linkUseAfter(edge, anchor);
+  } else {
+    edge.value = anchor;
+    linkUseFirst(edge, anchor);
+  }
 }
 
 /** The parent that `node` has at `place`. */
 export function parentAt(node: Node, place: Node): Node {
-  return place.kind === "instruction" ? (place.parent as Node) : parentAtOther(node, place);
-}
-
-function parentAtOther(node: Node, place: Node): Node {
   const isParent =
     node.kind === "block" ? place.kind === "function" : place.kind === "block" || place.kind === "module";
   return isParent ? place : (place.parent as Node);
 }
 
+export function placeOf({ parent, next }: Node): Place {
+  return parent === null ? null : (next ?? parent);
+}
+
 /** Takes a node out of its list, and returns the place that it had. */
 function leave(node: Node): Place {
-  const { parent, next } = node;
-  if (parent === null) return null;
-  unlinkChild(node, parent);
-  return next === null ? parent : next;
+  const place = placeOf(node);
+  if (node.parent !== null) unlinkChild(node, node.parent);
+  return place;
 }
 
 function enter(node: Node, place: Node, from: Node | null): void {
@@ -51,25 +55,13 @@ function enter(node: Node, place: Node, from: Node | null): void {
   if (parent !== from && (node.name !== "" || node.kind === "block")) noteName(nameOwner(parent), node);
 }
 
-/** The swap of `SET_USE` for the head of a list, where every edit puts a use. */
-export function swapUseFirst(edge: Edge, value: Node): UseAnchor {
-  const previous = anchorOf(edge);
-  unlinkUse(edge);
-  edge.value = value;
-  linkUseFirst(edge, value);
-  return previous;
-}
-
-function swapUseAfter(edge: Edge, after: Edge): UseAnchor {
-  const previous = anchorOf(edge);
-  unlinkUse(edge);
-  edge.value = after.value;
-  linkUseAfter(edge, after);
-  return previous;
-}
-
 export const SET_USE: ChangeKind<Edge, UseAnchor> = {
-  swap: (edge, anchor) => (isEdge(anchor) ? swapUseAfter(edge, anchor) : swapUseFirst(edge, anchor)),
+  swap(edge, anchor) {
+    const previous = anchorOf(edge);
+    unlinkUse(edge);
+    linkAt(edge, anchor);
+    return previous;
+  },
 };
 
 /** Links an edge, or with null unlinks it. Returns the state that undoes this. */

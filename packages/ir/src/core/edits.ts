@@ -2,38 +2,16 @@
 // go with them. The public classes check the arguments first. Here only a listener's edit is refused,
 // by `hold` or `touch`, before anything has changed.
 
-import type { ChangeKind, Tracker } from "sandbox-ir/tracker";
-import {
-  FLAGS,
-  LAST_UNIQUE,
-  LIFE,
-  MOVE,
-  NAME,
-  OPERAND,
-  type Place,
-  parentAt,
-  SET_USE,
-  swapUseFirst,
-} from "./changes.js";
+import type { ChangeKind } from "sandbox-ir/tracker";
+import { FLAGS, LAST_UNIQUE, LIFE, MOVE, NAME, OPERAND, type Place, parentAt, placeOf, SET_USE } from "./changes.js";
 import { attach, detachIfUnused, prepareWeakUse, weakDependentsOf } from "./dependents.js";
 import { childrenOf, DEPENDENT, type Edge, GLOBAL, type Node, newEdge, WEAK } from "./node.js";
 import { lookupName, nameOwner, scopeOf } from "./scope.js";
 
-/**
- * Comes before a change, and bumps the stamps that cover `node` as a child of `parent`. A stamp that no one has read
- * since its last bump is as good as a new one, so a run of edits in one block bumps it once. The swap in
- * `touch(…).record(kind, target, kind.swap(…))` runs after it.
- */
-function touch(node: Node, parent: Node | null, cfg: boolean): Tracker {
-  const { tracker } = node.graph;
-  if (cfg || parent === null || parent !== tracker.prepared) bumpStamps(node, parent, cfg);
-  return tracker;
-}
-
-function bumpStamps(node: Node, parent: Node | null, cfg: boolean): void {
+/** Comes before a change, and bumps the stamps that cover `node` as a child of `parent`. */
+function touch(node: Node, parent: Node | null, cfg: boolean): void {
   const { graph } = node;
   graph.tracker.assertWritable();
-  graph.tracker.prepared = null;
   if (parent === null || parent.kind === "module") {
     if (node.scope !== null) graph.bump(node.scope.body);
     if (parent !== null || showsInText(node)) graph.bump(graph.outside);
@@ -48,7 +26,6 @@ function bumpStamps(node: Node, parent: Node | null, cfg: boolean): void {
   const scope = scopeOf(fn);
   graph.bump(scope.body);
   if (cfg) graph.bump(scope.cfg);
-  else graph.tracker.prepared = parent;
 }
 
 /** Whether a node without a parent can affect a module's text. */
@@ -66,13 +43,14 @@ function touchPlace(node: Node, parent: Node, next: Node | null): void {
 }
 
 export function setField<State>(node: Node, kind: ChangeKind<Node, State>, state: State): void {
-  touch(node, node.parent, false).perform(kind, node, state);
+  touch(node, node.parent, false);
+  node.graph.tracker.perform(kind, node, state);
 }
 
 /** Sets the bits under `mask` to those of `bits`. */
 export function setFlags(node: Node, mask: number, bits: number): void {
   const flags = (node.flags & ~mask) | (bits & mask);
-  if (flags !== node.flags) touch(node, node.parent, false).record(FLAGS, node, FLAGS.swap(node, flags));
+  if (flags !== node.flags) setField(node, FLAGS, flags);
 }
 
 export function setFlag(node: Node, bit: number, on: boolean): void {
@@ -92,12 +70,6 @@ function afterUse(user: Node, value: Node): void {
 export function setUse(edge: Edge, value: Node): void {
   const { user, value: old } = edge;
   if (old === value) return;
-  if (((old.state | value.state) & DEPENDENT) !== 0 || user.op.terminator) setSpecialUse(edge, value);
-  else touch(user, user.parent, false).record(SET_USE, edge, swapUseFirst(edge, value));
-}
-
-function setSpecialUse(edge: Edge, value: Node): void {
-  const { user, value: old } = edge;
   const { tracker } = user.graph;
   tracker.hold();
   touch(user, user.parent, user.op.terminator && value.kind === "block");
@@ -137,7 +109,7 @@ export function create(node: Node, place: Place): void {
     if (node.name.length > 0) node.name = freeName(nameOwner(parent), node, node.name);
   }
   for (let i = 0; i < operands.length; i++) beforeUse(node, operands[i].value);
-  tracker.record(LIFE, node, LIFE.swap(node, place));
+  tracker.perform(LIFE, node, place);
   tracker.release();
 }
 
@@ -148,7 +120,7 @@ export function erase(node: Node): void {
   tracker.hold();
   if (node.kind !== "instruction" || node.firstWeakUse !== null) prepareErasure(node);
   if (parent !== null) touchPlace(node, parent, node.next);
-  tracker.record(LIFE, node, LIFE.swap(node, undefined));
+  tracker.perform(LIFE, node, undefined);
   for (let i = 0; i < operands.length; i++) afterUse(node, operands[i].value);
   tracker.release();
 }
@@ -174,15 +146,8 @@ function dropWeakUses(value: Node): void {
 
 /** Inserts, moves or removes a node. Names that are taken at the new place get a suffix. */
 export function move(node: Node, place: Place): void {
-  const { parent, next } = node;
-  if (place === node || place === (parent === null ? null : next === null ? parent : next)) return;
-  const reorders = place !== null && place.parent === parent && place.kind === "instruction";
-  if (reorders && !shapesFlow(node, next)) touch(node, parent, false).record(MOVE, node, MOVE.swap(node, place));
-  else relocate(node, place);
-}
-
-function relocate(node: Node, place: Place): void {
   const from = node.parent;
+  if (place === node || place === placeOf(node)) return;
   const { tracker } = node.graph;
   tracker.hold();
   if (from !== null) touchPlace(node, from, node.next);
@@ -191,7 +156,7 @@ function relocate(node: Node, place: Place): void {
     touchPlace(node, parent, parent === place ? null : place);
     if (parent !== from) makeNamesFit(node, nameOwner(from), nameOwner(parent));
   }
-  tracker.record(MOVE, node, MOVE.swap(node, place));
+  tracker.perform(MOVE, node, place);
   tracker.release();
 }
 

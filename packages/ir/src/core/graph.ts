@@ -2,27 +2,15 @@ import { type ChangeKind, Tracker } from "sandbox-ir/tracker";
 import type { Context } from "../context.js";
 import { MetadataStore } from "../metadata/store.js";
 import { TypeTable } from "../types/type-table.js";
-import { FLAGS, LIFE, MOVE, type Place, SET_USE, STAMP, type UseAnchor } from "./changes.js";
+import { STAMP } from "./changes.js";
 import { ConstantPool } from "./constant-pool.js";
-import { type Edge, NO_USE_LIST, type Node, newNode } from "./node.js";
+import { NO_USE_LIST, type Node, newNode } from "./node.js";
 import { Stamp } from "./scope.js";
-
-/** Undoes the common changes by name, since a call whose target varies is slower and cannot be inlined. */
-class GraphTracker extends Tracker {
-  protected override undo(kind: ChangeKind<unknown, unknown>, target: unknown, state: unknown): unknown {
-    if (kind === SET_USE) return SET_USE.swap(target as Edge, state as UseAnchor);
-    if (kind === FLAGS) return FLAGS.swap(target as Node, state as number);
-    if (kind === LIFE) return LIFE.swap(target as Node, state as Place);
-    if (kind === MOVE) return MOVE.swap(target as Node, state as Place);
-    if (kind === STAMP) return STAMP.swap(target as Stamp, state as number);
-    return kind.swap(target, state);
-  }
-}
 
 /** The state behind a `Context`. */
 export class Graph {
   nextId = 1;
-  readonly tracker: Tracker = new GraphTracker();
+  readonly tracker = new Tracker();
   readonly types: TypeTable;
   readonly constants: ConstantPool;
   readonly metadata: MetadataStore;
@@ -61,12 +49,11 @@ export class Graph {
 
   private logBump(stamp: Stamp): void {
     stamp.epoch = this.tracker.epoch;
-    this.tracker.recordAhead(STAMP, stamp, STAMP.swap(stamp, ++this.clock));
+    this.tracker.performAside(STAMP, stamp, ++this.clock);
   }
 
   /** A listener may see the IR part-way through an operation, so what it reads must match nothing later. */
   read(stamp: Stamp): number {
-    this.tracker.prepared = null;
     return this.tracker.isNotifying ? ++this.clock : stamp.value;
   }
 
