@@ -17,8 +17,8 @@ function model(value = 10) {
 }
 
 describe("bestOf", () => {
-  it("asks for a candidate only after the one before it was taken back", () => {
-    const { tracker, cell, set } = toy();
+  test("asks for a candidate only after the one before it was taken back", () => {
+    const { tracker, cell, set } = model();
     const order = [];
     function* candidates() {
       for (const value of [-1, -2]) {
