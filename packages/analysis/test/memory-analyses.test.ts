@@ -1,4 +1,4 @@
-import { parseModule } from "sandbox-ir";
+import { Fold, parseModule } from "sandbox-ir";
 import {
   addressOf,
   aliasAnalysis,
@@ -94,6 +94,11 @@ const PRELUDE = `
   declare noalias ptr @malloc(i64)
   declare i32 @pure(i32) speculatable memory(none) nounwind willreturn
   declare i32 @picky(i32 noundef) speculatable memory(none) nounwind willreturn
+  declare i32 @first(ptr byval([8 x i64])) speculatable memory(argmem: read) nounwind willreturn
+  declare i32 @peek(ptr readonly captures(none)) speculatable memory(argmem: read) nounwind willreturn
+  declare i32 @refers(ptr byref(i32)) speculatable memory(none) nounwind willreturn
+  declare i32 @consumes(ptr inalloca(i32)) speculatable memory(none) nounwind willreturn
+  declare extern_weak i32 @optional() speculatable memory(none) nounwind willreturn
   !0 = !{!"root"}
   !1 = !{!"char", !0, i64 0}
   !2 = !{!"int", !1, i64 0}
@@ -112,10 +117,10 @@ const PRELUDE = `
   !21 = distinct !{!21, !20}
   !22 = distinct !{!22, !20}`;
 
-function functionWith(body, attributes = "") {
+function functionWith(body, attributes = "", layout = "e") {
   const parameters = "ptr %p, ptr %q, ptr noalias %own, ptr align 4 dereferenceable(8) %ref, i1 %c, i32 %i";
   const text = `define void @f(${parameters}) ${attributes} {\nentry:\n%s = alloca [4 x i32]\n%t = alloca i32\n${body}\nret void\n}`;
-  return parseModule(text + PRELUDE).getFunction("f");
+  return parseModule(`target datalayout = "${layout}"\n${text}${PRELUDE}`).getFunction("f");
 }
 
 describe("alias", () => {
@@ -203,6 +208,7 @@ test.each([
   ["call void @looks(ptr %s)", "%s", "read"],
   ["call void @looks(ptr %p)", "%p", "readwrite"],
   ["call void @copies(ptr byval(i32) %s)", "%s", "read"],
+  ["call i32 @consumes(ptr inalloca(i32) %s)", "%s", "readwrite"],
   ["call void @fills(ptr %p)", "%q", "write"],
   ["call void @fills(ptr %s)", "%q", "none"],
   ["call void @reads()", "%q", "read"],
@@ -250,6 +256,19 @@ describe("speculation", () => {
     ["%x = load i32, ptr %t", false, "sanitize_address"],
     ["%x = call i32 @pure(i32 %i)", true],
     ["%x = call i32 @picky(i32 %i)", false],
+    ["%x = call noundef i32 @pure(i32 noundef range(i32 0, 9) %i) nounwind cold", true],
+    ["%x = call i32 @peek(ptr readonly nonnull %p)", true],
+    ["%x = call i32 @first(ptr byval([8 x i64]) %p)", false],
+    ["%x = call i32 @first(ptr %p)", false],
+    ["%x = call i32 @peek(ptr byval(i32) %p)", false],
+    ["%x = call i32 @peek(ptr sret(i32) %p)", false],
+    ["%x = call i32 @refers(ptr byref(i32) %p)", false],
+    ["%x = call i32 @consumes(ptr inalloca(i32) %p)", false],
+    ["%x = call i32 @peek(ptr readnone %p)", false],
+    ["%x = call i32 @peek(ptr %p) memory(none)", false],
+    ["%x = call i32 @pure(i32 returned %i)", false],
+    ["%x = call i32 @pure(i32 %i) noreturn", false],
+    ["%x = call i32 @optional()", false],
     ["%x = call ptr @malloc(i64 1)", false],
     ["%x = alloca i8", false],
   ])("%j: %s", (code, safe, attributes = "") => {
@@ -268,6 +287,38 @@ describe("speculation", () => {
   test("a call that may not return stops execution", () => {
     const fn = functionWith("call i32 @pure(i32 0)\ncall void @unknown()");
     expect(fn.instructions.slice(2).map(transfersExecution)).toEqual([true, false, false]);
+  });
+});
+
+describe("without a data layout, nothing rests on a size that targets differ on", () => {
+  const both = (code, ask) => ["e", ""].map((layout) => ask(functionWith(code, "", layout)));
+  const alias = (fn) => aliasAnalysis(fn).alias(fn.getValue("x"), fn.getValue("y"));
+  const loads = (step, type = "i32") => `%a = getelementptr ${step}\n%x = load ${type}, ptr %p\n%y = load i32, ptr %a`;
+
+  test.each([
+    ["an array of i32", loads("i32, ptr %p, i32 1"), "no"],
+    ["an array of pointers", loads("ptr, ptr %p, i32 1"), "may"],
+    ["a field after padding", loads("{ i8, i64 }, ptr %p, i32 0, i32 1"), "may"],
+    ["a loaded pointer", loads("i8, ptr %p, i32 8", "ptr"), "may"],
+    ["a distance that a narrow pointer wraps", loads("i8, ptr %p, i64 4294967296"), "may"],
+  ])("%s", (_, code, answer) => expect(both(code, alias)).toEqual(["no", answer]));
+
+  test.each([
+    ["an alloca of a pointer", "%a = alloca ptr, align 8\n%x = load i64, ptr %a, align 8"],
+    ["the alignment of a global", "%x = load i32, ptr @g, align 4"],
+  ])("%s", (_, code) => expect(both(code, (fn) => isSafeToSpeculate(fn.getValue("x")))).toEqual([true, false]));
+
+  test("offsets, sizes and byte order", () => {
+    const code = "%a = getelementptr ptr, ptr %p, i32 1\n%b = alloca ptr\n%x = bitcast <2 x i8> <i8 1, i8 0> to i16";
+    const ask = (fn) => [
+      fn.getValue("a").constantOffset,
+      fn.getValue("b").allocationSize,
+      Fold.instruction(fn.getValue("x"))?.zextValue ?? null,
+    ];
+    expect(both(code, ask)).toEqual([
+      [8n, 8, 1n],
+      [null, null, null],
+    ]);
   });
 });
 

@@ -85,6 +85,7 @@ export {
   ResumeInst,
 } from "./instructions/exceptions.js";
 export type { FastMathFlag, IRFlag } from "./instructions/flags.js";
+export { type GEPStep, gepSteps } from "./instructions/gep-offset.js";
 export { Instruction } from "./instructions/instruction.js";
 export {
   type AccessOptions,
@@ -96,6 +97,8 @@ export {
   StoreInst,
 } from "./instructions/memory.js";
 export type { BinaryOpcode, CastOpcode, Opcode } from "./instructions/opcodes.js";
+export { identityOf, operationFacts } from "./instructions/operation-queries.js";
+export type { OperationFacts } from "./instructions/operations.js";
 export { PHINode } from "./instructions/phi.js";
 export type { CreateOptions, InsertPosition } from "./instructions/position.js";
 export { FloatPredicate, IntPredicate, type Predicate } from "./instructions/predicates.js";

@@ -1,7 +1,7 @@
 import { type BasicBlock, Instruction, InvokeInst, type IRFunction, PHINode, type Use, type Value } from "sandbox-ir";
+import { dominatorsInPreorder } from "#ir";
 import { defineAnalysis } from "../cache.js";
 import { type Edges, type FlowGraph, flowGraph } from "./order.js";
-import { immediateDominators } from "./semi-nca.js";
 
 /**
  * Dominators or post-dominators of the reachable blocks, as they were when it was asked for.
@@ -43,7 +43,8 @@ export class DominatorTree {
     for (const pending = this.below[top].toReversed(); pending.length > 0; ) {
       const node = pending.pop() as number;
       this.levels[node] = this.levels[this.parents[node]] + 1;
-      this.first[node] = order.push(node);
+      order.push(node);
+      this.first[node] = order.length;
       for (let i = this.below[node].length - 1; i >= 0; i--) pending.push(this.below[node][i]);
     }
     for (let i = top - 1; i >= 0; i--) this.size[this.parents[order[i]]] += this.size[order[i]];
@@ -144,6 +145,25 @@ export class DominatorTree {
   private blocksAt(nodes: readonly number[]): BasicBlock[] {
     return nodes.map((node) => this.graph.blocks[node]);
   }
+}
+
+/** The immediate dominator of each vertex, all of which `root` must reach. The root's is itself. */
+function immediateDominators(root: number, successors: Edges, predecessors: Edges): Int32Array {
+  const numberOf = new Int32Array(successors.length).fill(-1);
+  const preorder: number[] = [];
+  const parents: number[] = [];
+  const pending = [{ vertex: root, parent: 0 }];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    if (numberOf[next.vertex] >= 0) continue;
+    const number = preorder.length;
+    numberOf[next.vertex] = number;
+    preorder.push(next.vertex);
+    parents.push(next.parent);
+    for (const vertex of successors[next.vertex]) pending.push({ vertex, parent: number });
+  }
+  const sources = preorder.map((vertex) => predecessors[vertex].map((source) => numberOf[source]));
+  const idom = dominatorsInPreorder(parents, sources);
+  return numberOf.map((number) => preorder[idom[number]]);
 }
 
 export const dominatorTree: (fn: IRFunction) => DominatorTree = defineAnalysis("cfg", (fn) => {

@@ -6,7 +6,7 @@ import {
   BranchInst,
   ConstantInt,
   ICmpInst,
-  type IntPredicate,
+  IntPredicate,
   type PHINode,
   type Value,
 } from "sandbox-ir";
@@ -54,11 +54,6 @@ function stepOf({ opcode, lhs, rhs }: BinaryOperator, phi: PHINode): bigint {
   return opcode === "sub" ? BigInt.asIntN(amount.bitWidth, -amount.sextValue) : 0n;
 }
 
-const INVERSE: Record<IntPredicate, IntPredicate> = {
-  ...{ eq: "ne", ult: "uge", ule: "ugt", slt: "sge", sle: "sgt" },
-  ...{ ne: "eq", uge: "ult", ugt: "ule", sge: "slt", sgt: "sle" },
-};
-
 /** How a block decides to leave the loop, if it compares an induction variable with an invariant in every iteration. */
 export function exitTest(loop: Loop, exiting: BasicBlock): ExitTest | null {
   const branch = exiting.terminator;
@@ -71,7 +66,7 @@ export function exitTest(loop: Loop, exiting: BasicBlock): ExitTest | null {
   const induction = inductionVariables(loop).find(({ phi, next }) => phi === tested || next === tested);
   if (induction === undefined || !loop.isInvariant(bound)) return null;
   const holds = swapped ? compare.swappedPredicate : compare.predicate;
-  const predicate = staysIfTrue ? holds : INVERSE[holds];
+  const predicate = staysIfTrue ? holds : IntPredicate.inverse(holds);
   return { induction, compare, testsNext: tested === induction.next, predicate, bound };
 }
 
@@ -107,10 +102,10 @@ function countUntilExit(loop: Loop, exiting: BasicBlock): bigint | null {
 /** The values, from `low` up to but not including `high`, for which the predicate holds. */
 function rangeWhere(predicate: IntPredicate, bound: ConstantInt): [low: bigint, high: bigint] {
   const modulus = 1n << BigInt(bound.bitWidth);
-  const [value, min] = predicate[0] === "s" ? [bound.sextValue, -modulus / 2n] : [bound.zextValue, 0n];
+  const [value, min] = IntPredicate.isSigned(predicate) ? [bound.sextValue, -modulus / 2n] : [bound.zextValue, 0n];
   if (predicate === "eq") return [value, value + 1n];
-  const orEqual = predicate[2] === "e" ? 1n : 0n;
-  return predicate[1] === "l" ? [min, value + orEqual] : [value + 1n - orEqual, min + modulus];
+  const orEqual = IntPredicate.isNonStrict(predicate) ? 1n : 0n;
+  return IntPredicate.isLess(predicate) ? [min, value + orEqual] : [value + 1n - orEqual, min + modulus];
 }
 
 /** Null if the first step out of the range wraps back into it. */

@@ -2,18 +2,15 @@
 // width is exact. An extension is looked through only where `nsw` or `nuw` rules out wrapping below it.
 
 import {
-  type ArrayType,
   BinaryOperator,
   CastInst,
   ConstantExpr,
   ConstantInt,
   type DataLayout,
   GetElementPtrInst,
+  gepSteps,
   Instruction,
   type PointerType,
-  StructType,
-  type Type,
-  type User,
   type Value,
 } from "sandbox-ir";
 import { intrinsicOf } from "../values/inspect.js";
@@ -103,51 +100,33 @@ function extensionThrough(cast: CastInst, outer: Extension): Extension | null {
   return cast.hasNonNeg && !onlyUnsigned ? "sext" : "zext";
 }
 
-function sourceTypeOf(value: Value): Type | null {
-  return value instanceof GetElementPtrInst || value instanceof ConstantExpr ? value.sourceElementType : null;
-}
-
-/** The stride of each index, or the offset of a struct's field. Null if one is not a fixed number of bytes. */
-function stepsOf(gep: User, source: Type, layout: DataLayout): { index: Value | null; bytes: number }[] | null {
-  if (!gep.type.isPointer || !source.isSized || source.isScalable) return null;
-  const steps: { index: Value | null; bytes: number }[] = [];
-  let type = source;
-  for (let i = 1; i < gep.numOperands; i++) {
-    const index = gep.getOperand(i);
-    if (i > 1 && type instanceof StructType) {
-      const field = Number((index as ConstantInt).zextValue);
-      steps.push({ index: null, bytes: layout.getStructLayout(type).offsets[field] });
-      type = type.elements[field];
-      continue;
-    }
-    const inVector = i > 1 && type.isVector;
-    if (i > 1) type = (type as ArrayType).elementType;
-    const bytes = layout.getTypeAllocSize(type);
-    // The lanes of a vector are packed, whatever their alignment.
-    if (inVector && layout.getTypeSizeInBits(type) !== bytes * 8) return null;
-    steps.push({ index, bytes });
-  }
-  return steps.every(({ bytes }) => Number.isSafeInteger(bytes)) ? steps : null;
+function isScalarGEP(value: Value): value is GetElementPtrInst | ConstantExpr {
+  const isGEP =
+    value instanceof GetElementPtrInst || (value instanceof ConstantExpr && value.opcode === "getelementptr");
+  return isGEP && value.type.isPointer;
 }
 
 /** Takes a pointer apart. What is not understood becomes the base or a term, so the result is always right. */
 export function addressOf(pointer: Value, layout: DataLayout): Address {
   const sum = new Sum(layout.getIndexSizeInBits((pointer.type.scalarType as PointerType).addressSpace));
   let base = pointer;
-  for (let length = 0; length < MAX_CHAIN; length++) {
-    const source = sourceTypeOf(base);
-    const steps = source === null ? null : stepsOf(base as User, source, layout);
+  for (let length = 0; length < MAX_CHAIN && isScalarGEP(base); length++) {
+    const steps = gepSteps(base, layout);
     if (steps === null) break;
-    for (const { index, bytes } of steps) {
-      if (index === null) sum.offset += BigInt(bytes);
-      else {
-        const excess = index.type.scalarSizeInBits - sum.width;
-        sum.addIndex(index, excess < 0 ? "sext" : excess > 0 ? "trunc" : "none", BigInt(bytes), INDEX_DEPTH);
-      }
+    for (const { kind, operandNo, bytes } of steps) {
+      const index = base.getOperand(operandNo);
+      if (kind === "field") sum.offset += bytes;
+      else sum.addIndex(index, extensionTo(sum.width, index), bytes, INDEX_DEPTH);
     }
-    base = (base as User).getOperand(0);
+    base = base.getOperand(0);
   }
   return sum.over(base);
+}
+
+function extensionTo(width: number, index: Value): Extension {
+  const bits = index.type.scalarSizeInBits;
+  if (bits === width) return "none";
+  return bits < width ? "sext" : "trunc";
 }
 
 /** `to - from`, for addresses with one base. A term cancels only if `isSame` says that both see one value of it. */

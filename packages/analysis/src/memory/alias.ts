@@ -36,6 +36,8 @@ type Located = MemoryLocation | MemoryAccessInst;
 const READ = 1;
 const WRITE = 2;
 const MOD_REFS: readonly ModRef[] = ["none", "read", "write", "readwrite"];
+/** The bits after which an address may wrap, on a target that the module does not state. */
+const NARROWEST_INDEX = 16;
 const SIZED_BY_THIRD_ARGUMENT = /^mem(cpy|move|set)(\.inline)?$/;
 
 const locate = (what: Located): MemoryLocation => (what instanceof MemoryAccessInst ? memoryLocation(what) : what);
@@ -54,7 +56,7 @@ export class AliasAnalysis {
     const [from, to] = [addressOf(a.pointer, layout), addressOf(b.pointer, layout)];
     if (from.base === to.base && isSame(from.base) && a.size !== null && b.size !== null) {
       // An overlap that can be seen counts for more than metadata that denies it.
-      const result = compareRanges(subtract(to, from, isSame), BigInt(a.size), BigInt(b.size));
+      const result = compareRanges(subtract(to, from, isSame), BigInt(a.size), BigInt(b.size), layout);
       if (result !== "may") return result;
     }
     const apart = inDistinctObjects(a, b, layout) || this.declaredApart(a.access, b.access, acrossIterations);
@@ -87,10 +89,8 @@ export class AliasAnalysis {
   }
 
   private callEffect(call: CallBase, atMost: number, location: MemoryLocation, options: AliasOptions): number {
-    // A `byval` argument is copied before the callee, of which the attributes speak, starts.
-    const args = call.args;
-    const copied = (index: number): boolean => call.paramHasAttr(index, "byval");
-    if (atMost === 0 && !args.some((_, index) => copied(index))) return 0;
+    if (atMost === 0) return 0;
+    const { args } = call;
     const name = intrinsicOf(call);
     if (name === "assume" || name === "experimental.noalias.scope.decl") return 0;
     if (call.bundles.length > 0 || call.hasFnAttr("returns_twice")) return atMost | READ;
@@ -110,7 +110,7 @@ export class AliasAnalysis {
     const throughArguments = declaredEffect(call, "argmem");
     args.forEach((pointer, index) => {
       if (!pointer.type.isPtrOrPtrVector) return;
-      const possible = copied(index) ? READ : throughArguments & parameterEffect(call, index);
+      const possible = effectOfPassing(call, index) ?? throughArguments & parameterEffect(call, index);
       if ((possible & ~effect) === 0) return;
       if (pointer.type.isVector || this.alias({ pointer, size }, location, options) !== "no") effect |= possible;
     });
@@ -133,14 +133,18 @@ export function aliasAnalysis(fn: IRFunction): AliasAnalysis {
 }
 
 /** Compares `sizeA` bytes at 0 with `sizeB` bytes at a distance. */
-function compareRanges({ offset, terms, width }: Address, sizeA: bigint, sizeB: bigint): AliasResult {
-  // Only a power of two survives wrapping, so the distance is known modulo the largest that divides all scales.
-  const multiples = terms.reduce((bits, { scale }) => bits | scale, 1n << BigInt(width));
-  const period = multiples & -multiples;
-  const distance = offset & (period - 1n);
-  if (distance >= sizeA && period - distance >= sizeB) return "no";
-  if (terms.length > 0) return "may";
-  return distance === 0n && sizeA === sizeB ? "must" : "partial";
+function compareRanges(distance: Address, sizeA: bigint, sizeB: bigint, layout: DataLayout): AliasResult {
+  const { offset, terms, width } = distance;
+  const areApart = (bits: number): boolean => {
+    // Only a power of two survives wrapping, so the distance is known modulo the largest that divides all scales.
+    const multiples = terms.reduce((all, { scale }) => all | scale, 1n << BigInt(bits));
+    const period = multiples & -multiples;
+    const gap = offset & (period - 1n);
+    return gap >= sizeA && period - gap >= sizeB;
+  };
+  if (areApart(layout.isStated ? width : NARROWEST_INDEX)) return "no";
+  if (terms.length > 0 || areApart(width)) return "may";
+  return offset === 0n && sizeA === sizeB ? "must" : "partial";
 }
 
 function inDistinctObjects(a: MemoryLocation, b: MemoryLocation, layout: DataLayout): boolean {
@@ -171,6 +175,12 @@ function declaredEffect(call: CallBase, where: MemoryLocationKind): number {
     effect &= MOD_REFS.indexOf(attributes?.fn.get("memory")?.effects[where] ?? "readwrite");
   }
   return effect;
+}
+
+/** What the call itself does to an argument that is passed in memory, whatever the callee promises. Null for any other. */
+function effectOfPassing(call: CallBase, index: number): number | null {
+  if (call.paramHasAttr(index, "byval")) return READ;
+  return call.paramHasAttr(index, "inalloca") || call.paramHasAttr(index, "preallocated") ? READ | WRITE : null;
 }
 
 function parameterEffect(call: CallBase, index: number): number {

@@ -17,7 +17,7 @@ export function memoryLocation(access: Instruction): MemoryLocation | null;
 export function memoryLocation(access: Instruction): MemoryLocation | null {
   if (!(access instanceof MemoryAccessInst)) return null;
   const type = access.accessType;
-  const size = type.isScalable ? null : access.dataLayout.getTypeStoreSize(type);
+  const size = type.isScalable ? null : access.dataLayout.knownStoreSize(type);
   return { pointer: access.pointerOperand, size, access };
 }
 

@@ -53,7 +53,7 @@ export function objectSize(object: Value, layout: DataLayout): number | null {
   if (object instanceof AllocaInst) return object.allocationSize;
   if (!(object instanceof GlobalVariable) || object.isDeclaration || object.isInterposable) return null;
   const { valueType, linkage } = object;
-  return valueType.isScalable || linkage === "appending" ? null : layout.getTypeAllocSize(valueType);
+  return valueType.isScalable || linkage === "appending" ? null : layout.knownAllocSize(valueType);
 }
 
 const knownEscapes = defineAnalysis("body and module", () => new Map<Value, boolean>());

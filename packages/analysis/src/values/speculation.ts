@@ -2,11 +2,10 @@ import {
   AllocaInst,
   Argument,
   type AttributeKind,
-  type AttributeSet,
+  AttributeSet,
   BinaryOperator,
   CallBase,
   CallInst,
-  CastInst,
   Constant,
   ConstantInt,
   ConstantVector,
@@ -22,54 +21,94 @@ import { addressOf } from "../memory/address.js";
 import { memoryLocation } from "../memory/memory.js";
 import { objectSize } from "../memory/objects.js";
 
-const HARMLESS: ReadonlySet<Opcode> = new Set<Opcode>([
-  ...(["fneg", "icmp", "fcmp", "select", "freeze", "getelementptr"] as const),
-  ...(["extractelement", "insertelement", "shufflevector", "extractvalue", "insertvalue"] as const),
-]);
+/** Beside the operations that work lane by lane, these only rearrange their operands. */
+const REARRANGING: readonly Opcode[] = [
+  "bitcast",
+  "extractelement",
+  "insertelement",
+  "shufflevector",
+  "extractvalue",
+  "insertvalue",
+];
 /** A sanitizer would report an access that the program never made. */
 const SANITIZERS: readonly AttributeKind[] = ["sanitize_address", "sanitize_hwaddress", "sanitize_thread"];
 /** Breaking these is undefined behaviour, where breaking `nonnull` or `range` only gives poison. */
 const BINDING_ATTRIBUTES: readonly AttributeKind[] = ["noundef", "dereferenceable", "dereferenceable_or_null"];
+/** A call does nothing and risks nothing for these: they say how a value is passed, or give poison when broken. */
+const HARMLESS_ATTRIBUTES: readonly AttributeKind[] = [
+  ...(["zeroext", "signext", "noext", "inreg", "immarg", "elementtype"] as const),
+  ...(["nonnull", "align", "range", "nofpclass"] as const),
+];
+/** Promises about the callee's own conduct. Those that it declares hold at every call. */
+const CONDUCT_ATTRIBUTES: readonly AttributeKind[] = ["captures", "nofree", "readnone", "readonly", "returned"];
+/** What a call may say of itself without promising anything that could hold on some paths only. */
+const CALL_HINTS: readonly AttributeKind[] = [
+  "alwaysinline",
+  "noinline",
+  "cold",
+  "hot",
+  "builtin",
+  "nobuiltin",
+  "nomerge",
+];
 const HARMLESS_METADATA = ["dbg", "annotation", "range", "nonnull", "align", "fpmath", "prof"];
 
 /**
- * Whether an instruction can run, with any values of its operands, where it would not have. Whoever
- * moves it must call `dropUndefinedBehavior`, and for a load, see that nothing on the way writes its memory.
+ * Whether an instruction can run, with any values of its operands, where it would not have. Whoever moves
+ * it must call `dropUndefinedBehavior`, and if it reads memory, see that nothing on the way writes that.
  */
 export function isSafeToSpeculate(inst: Instruction): boolean {
-  if (inst instanceof BinaryOperator) return !/^[su](div|rem)$/.test(inst.opcode) || cannotTrap(inst);
-  if (inst instanceof LoadInst) {
-    const fn = inst.function;
-    const { pointer, size } = memoryLocation(inst);
-    if (fn === null || size === null || !inst.isUnordered || SANITIZERS.some((kind) => fn.hasFnAttr(kind)))
-      return false;
-    return isDereferenceable(pointer, size, inst.alignment, fn);
-  }
-  if (inst instanceof CallInst) {
-    const callee = inst.calledFunction;
-    if (!callee?.hasFnAttr("speculatable") || inst.hasFnAttr("convergent") || inst.bundles.length > 0) return false;
-    const binds = (set: AttributeSet): boolean => BINDING_ATTRIBUTES.some((kind) => set.has(kind));
-    if (binds(callee.attributes.ret) || callee.args.some((arg) => binds(arg.attributes))) return false;
-    return !inst.mayHaveSideEffects && inst.tailKind !== "musttail" && inst.callingConv === callee.callingConv;
-  }
-  return inst instanceof CastInst || HARMLESS.has(inst.opcode);
+  if (inst instanceof LoadInst) return isSafeLoad(inst);
+  if (inst instanceof CallInst) return isSafeCall(inst);
+  if (inst instanceof BinaryOperator && inst.isIntDivRem) return cannotTrap(inst);
+  return inst.facts.laneWise || REARRANGING.includes(inst.opcode);
+}
+
+function isSafeLoad(load: LoadInst): boolean {
+  const fn = load.function;
+  const { pointer, size } = memoryLocation(load);
+  if (fn === null || size === null || !load.isUnordered) return false;
+  return !SANITIZERS.some((kind) => fn.hasFnAttr(kind)) && isDereferenceable(pointer, size, load.alignment, fn);
+}
+
+/** `speculatable` speaks of the callee's body. It does not cover getting there, as by copying a `byval` argument. */
+function isSafeCall(call: CallInst): boolean {
+  const callee = call.calledFunction;
+  if (!callee?.hasFnAttr("speculatable") || callee.linkage === "extern_weak") return false;
+  if (call.callingConv !== callee.callingConv || call.tailKind === "musttail" || call.bundles.length > 0) return false;
+  if (call.mayHaveSideEffects || call.hasFnAttr("convergent") || call.hasFnAttr("returns_twice")) return false;
+  const [own, declared] = [call.attributes, callee.attributes];
+  const ownAreSafe = (set: AttributeSet, ofCallee: AttributeSet): boolean =>
+    addsOnly(set.without(...BINDING_ATTRIBUTES), ofCallee, HARMLESS_ATTRIBUTES);
+  const declaredAreSafe = (set: AttributeSet): boolean =>
+    addsOnly(set.without(...CONDUCT_ATTRIBUTES), AttributeSet.EMPTY, HARMLESS_ATTRIBUTES);
+  return (
+    [declared.ret, ...declared.params].every(declaredAreSafe) &&
+    addsOnly(own.fn, declared.fn, CALL_HINTS) &&
+    ownAreSafe(own.ret, declared.ret) &&
+    own.params.every((set, index) => ownAreSafe(set, declared.param(index)))
+  );
+}
+
+/** Whether each attribute of `set` is also in `base`, is of one of these kinds, or is a target's string. */
+function addsOnly(set: AttributeSet, base: AttributeSet, kinds: readonly AttributeKind[]): boolean {
+  return [...set].every((each) => each.kind === "string" || kinds.includes(each.kind) || base.with(each).equals(base));
 }
 
 /** Only a constant divisor will do: known bits say nothing about poison, and dividing by it is undefined. */
 function cannotTrap({ opcode, rhs }: BinaryOperator): boolean {
   const splat = rhs instanceof Constant && rhs.type.isVector ? rhs.splatValue : rhs;
   const lanes = splat === null && rhs instanceof ConstantVector ? rhs.elements : [splat];
-  return lanes.every((lane) => lane instanceof ConstantInt && !lane.isZero && !(opcode[0] === "s" && lane.isMinusOne));
+  const isSigned = opcode === "sdiv" || opcode === "srem";
+  return lanes.every((lane) => lane instanceof ConstantInt && !lane.isZero && !(isSigned && lane.isMinusOne));
 }
 
 /** Drops the metadata and call attributes that may hold only on the paths where the instruction used to run. */
 export function dropUndefinedBehavior(inst: Instruction): void {
   for (const { kind } of inst.metadata) if (!HARMLESS_METADATA.includes(kind)) inst.setMetadata(kind, null);
   if (!(inst instanceof CallBase)) return;
-  let attributes = inst.attributes.withRet(inst.attributes.ret.without(...BINDING_ATTRIBUTES));
-  for (let i = 0; i < inst.numArgs; i++) {
-    attributes = attributes.withParam(i, attributes.param(i).without(...BINDING_ATTRIBUTES));
-  }
+  let attributes = inst.attributes.without("ret", ...BINDING_ATTRIBUTES);
+  for (let i = 0; i < inst.numArgs; i++) attributes = attributes.without(i, ...BINDING_ATTRIBUTES);
   if (!attributes.equals(inst.attributes)) inst.setAttributes(attributes);
 }
 
@@ -95,22 +134,27 @@ function staysInside(pointer: Value, base: Value, size: number, layout: DataLayo
   return true;
 }
 
-function extentOf(base: Value, layout: DataLayout): { size: number; alignment: number } | null {
+interface Extent {
+  readonly size: number;
+  readonly alignment: number;
+}
+
+function extentOf(base: Value, layout: DataLayout): Extent | null {
+  const extent = (size: number | null, alignment: number): Extent | null =>
+    size === null ? null : { size, alignment };
   if (base instanceof Argument) {
     const { attributes } = base;
     const copy = attributes.get("byval")?.type;
     const alignment = attributes.get("align")?.value ?? 1;
-    if (copy !== undefined) return copy.isScalable ? null : { size: layout.getTypeStoreSize(copy), alignment };
+    if (copy !== undefined) return extent(copy.isScalable ? null : layout.knownStoreSize(copy), alignment);
     const bytes = attributes.get("dereferenceable")?.bytes;
     return bytes === undefined || mayBeFreed(base) ? null : { size: Number(bytes), alignment };
   }
-  if (base instanceof AllocaInst) {
-    const size = base.isStaticAlloca && !base.isSwiftError ? base.allocationSize : null;
-    return size === null ? null : { size, alignment: base.alignment };
-  }
+  if (base instanceof AllocaInst)
+    return extent(base.isStaticAlloca && !base.isSwiftError ? base.allocationSize : null, base.alignment);
   if (!(base instanceof GlobalVariable) || base.linkage === "extern_weak" || !base.valueType.isSized) return null;
-  const size = objectSize(base, layout) ?? layout.getTypeStoreSize(base.valueType);
-  return { size, alignment: base.alignment ?? layout.getABITypeAlign(base.valueType) };
+  const alignment = base.alignment ?? (layout.isStated ? layout.getABITypeAlign(base.valueType) : 1);
+  return extent(objectSize(base, layout) ?? layout.knownStoreSize(base.valueType), alignment);
 }
 
 /** `dereferenceable` is taken to speak of the function's start only, which is the weaker of its two readings. */

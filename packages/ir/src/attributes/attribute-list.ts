@@ -1,3 +1,4 @@
+import type { AttributeKind, AttributeLike } from "./attribute.js";
 import { AttributeSet } from "./attribute-set.js";
 
 /** The attributes of a function or a call. Immutable. */
@@ -39,6 +40,20 @@ export class AttributeList {
       this.ret,
       Array.from({ length }, (_, i) => (i === index ? attributes : this.param(i))),
     );
+  }
+
+  /** Adds an attribute to the function, to the result, or to the parameter with that index. */
+  with(place: "fn" | "ret" | number, attribute: AttributeLike): AttributeList {
+    return this.edited(place, (set) => set.with(attribute));
+  }
+
+  without(place: "fn" | "ret" | number, ...kinds: AttributeKind[]): AttributeList {
+    return this.edited(place, (set) => set.without(...kinds));
+  }
+
+  private edited(place: "fn" | "ret" | number, edit: (set: AttributeSet) => AttributeSet): AttributeList {
+    if (place === "fn") return this.withFn(edit(this.fn));
+    return place === "ret" ? this.withRet(edit(this.ret)) : this.withParam(place, edit(this.param(place)));
   }
 
   equals(other: AttributeList): boolean {

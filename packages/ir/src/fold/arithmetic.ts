@@ -6,7 +6,8 @@ import { isNullValue, isNumber } from "../core/constant-pool.js";
 import type { Node } from "../core/node.js";
 import { bitsOf, globalData } from "../core/payloads.js";
 import { type BinaryOpcode, type CastOpcode, OPCODES } from "../instructions/opcodes.js";
-import { FLOAT_PREDICATES, type FloatPredicate, type Predicate } from "../instructions/predicates.js";
+import { factsNamed } from "../instructions/operations.js";
+import { FloatPredicate, IntPredicate, type Predicate } from "../instructions/predicates.js";
 import { comparisonType } from "../instructions/typing.js";
 import type { DataLayout } from "../types/data-layout.js";
 import type { FunctionType } from "../types/derived-types.js";
@@ -69,7 +70,7 @@ export function foldCast(opcode: CastOpcode, a: Node, to: Type, flags: Flags, la
   if (isPoison(a)) return constants.poison(to);
   if (isUndef(a)) return REACH_EVERY_RESULT.includes(opcode) ? constants.undef(to) : constants.nullValue(to);
   if (isNullValue(a) && opcode !== "addrspacecast") return constants.nullValue(to);
-  if (!sameShape(a.type, to)) return layout === undefined ? null : regroup(a, to, layout.isBigEndian);
+  if (!sameShape(a.type, to)) return layout?.isStated ? regroup(a, to, layout.isBigEndian) : null;
   if (to.isVector) return byLane(to, [a], (lane) => foldCast(opcode, lane, to.scalarType, flags));
   return operation !== null && isNumber(a) ? constantOf(to, operation(bitsOf(a))) : null;
 }
@@ -100,10 +101,10 @@ export function foldCompare(predicate: Predicate, a: Node, b: Node, flags: Flags
   const truth = (on: boolean): Node => constants.int(context.i1, bit(on));
   if (predicate === "true" || predicate === "false") return constants.splat(type, truth(predicate === "true"));
   const isEquality = predicate === "eq" || predicate === "ne";
-  const ifEqual = truth(predicate === "eq" || (!isEquality && predicate.endsWith("e")));
+  const ifEqual = truth(!a.type.isFPOrFPVector && IntPredicate.isTrueWhenEqual(predicate as IntPredicate));
   const ifUndef = (x: Node, y: Node): Node => {
     // Choose a NaN, or the other operand.
-    if (a.type.isFPOrFPVector) return truth(FLOAT_PREDICATES.indexOf(predicate as FloatPredicate) >= 8);
+    if (a.type.isFPOrFPVector) return truth(FloatPredicate.isUnordered(predicate as FloatPredicate));
     return isEquality || x === y ? constants.undef(context.i1) : ifEqual;
   };
   if (!a.type.isPtrOrPtrVector) return compute(type, [a, b], operation, ifUndef);
@@ -124,15 +125,16 @@ const unknown = (): null => null;
 
 export function foldIntrinsic(name: string, type: FunctionType, args: readonly Node[], flags: Flags): Node | null {
   const { returnType } = type;
-  if (args.length === 0) return null;
-  const reduced = /^llvm\.vector\.reduce\.(add|mul|and|or|xor|[su]m(?:ax|in))(?:\.|$)/.exec(name)?.[1];
-  if (reduced !== undefined) return foldReduction(reduced, args[0]);
+  const facts = name.startsWith("llvm.") ? factsNamed(name) : null;
+  if (args.length === 0 || facts === null) return null;
+  if (facts.reducesWith !== null) return foldReduction(facts.reducesWith, args[0]);
   const overflow = Scalar.withOverflow(name, args[0].type);
   if (overflow !== null) {
     return assemble(returnType, (i) => compute(returnType.parts[i], args, (a, b) => overflow(a, b)[i], unknown));
   }
   // Targets disagree about what these two do with a signalling NaN.
-  if (/^llvm\.m(?:in|ax)num(?:\.|$)/.test(name) && args.some((arg) => hasClass(arg, FP_CLASSES.snan))) return null;
+  const isMinOrMaxNum = facts.name === "llvm.minnum" || facts.name === "llvm.maxnum";
+  if (isMinOrMaxNum && args.some((arg) => hasClass(arg, FP_CLASSES.snan))) return null;
   const operation = Scalar.intrinsic(name, type, flags);
   return operation && compute(returnType, args, operation, unknown);
 }
@@ -143,7 +145,7 @@ function foldReduction(name: string, vector: Node): Node | null {
   if (lanes === null || !type.isInteger) return null;
   const operation = Object.hasOwn(OPCODES, name)
     ? Scalar.binary(name as BinaryOpcode, type)
-    : Scalar.intrinsic(`llvm.${name}`, vector.graph.types.function(type, [type, type], false));
+    : Scalar.intrinsic(name, vector.graph.types.function(type, [type, type], false));
   return lanes.reduce<Node | null>(
     (sum, lane, i) => (i === 0 ? lane : sum && compute(type, [sum, lane], operation, unknown)),
     null,

@@ -133,7 +133,7 @@ export const Fold = Object.freeze({
     return isConstant(a) ? handleOrNull(foldFNeg(a, flags)) : null;
   },
 
-  /** A bitcast that changes the number of lanes needs `layout`, for the byte order. */
+  /** A bitcast that changes the number of lanes needs a stated `layout`, for the byte order. */
   cast(opcode: CastOpcode, value: Value, type: Type, flags: Flags = [], layout?: DataLayout): Constant | null {
     const a = nodeOf(value);
     return isConstant(a) ? handleOrNull(foldCast(opcode, a, ownType(a.graph, type), flags, layout)) : null;

@@ -2,7 +2,7 @@
 
 import { DISJOINT, EXACT, NNEG, NSW, NUW, SAMESIGN } from "../instructions/flags.js";
 import type { BinaryOpcode } from "../instructions/opcodes.js";
-import type { IntPredicate } from "../instructions/predicates.js";
+import { IntPredicate } from "../instructions/predicates.js";
 import { bitLength } from "../types/float-format.js";
 import { bit, type ScalarOperation, type ScalarResult, type TotalOperation } from "./outcome.js";
 
@@ -54,7 +54,7 @@ function wrapping(name: string, width: Width, flags: number): ScalarOperation {
 }
 
 function dividing(name: string, width: Width, flags: number): ScalarOperation {
-  const signed = name[0] === "s";
+  const signed = name === "sdiv" || name === "srem";
   const isRemainder = name.endsWith("rem");
   return (a, b) => {
     if (b === 0n || (signed && a === width.sign && b === width.ones)) return "ub";
@@ -95,20 +95,22 @@ export function integerCast(opcode: "trunc" | "zext" | "sext", from: Width, to: 
 
 export function integerCompare(predicate: IntPredicate, width: Width, flags: number): ScalarOperation {
   // Flipping the sign bit turns signed order into unsigned order.
-  const bias = predicate[0] === "s" ? width.sign : 0n;
-  const ifEqual = bit(predicate === "eq" || (predicate !== "ne" && predicate[2] === "e"));
-  const ifLess = bit(predicate === "ne" || predicate[1] === "l");
-  const ifGreater = bit(predicate === "ne" || predicate[1] === "g");
+  const bias = IntPredicate.isSigned(predicate) ? width.sign : 0n;
+  const ifEqual = bit(IntPredicate.isTrueWhenEqual(predicate));
+  const ifLess = bit(predicate === "ne" || IntPredicate.isLess(predicate));
+  const ifGreater = bit(predicate === "ne" || IntPredicate.isGreater(predicate));
   return (a, b) => {
     if ((flags & SAMESIGN) !== 0 && (a ^ b) >= width.sign) return "poison";
     return a === b ? ifEqual : (a ^ bias) < (b ^ bias) ? ifLess : ifGreater;
   };
 }
 
-/** `name` is one of sadd, uadd, ssub, usub, smul and umul. */
-export function withOverflow(name: string, width: Width): (a: bigint, b: bigint) => [bigint, bigint] {
-  const exact = UNBOUNDED[name.slice(1)];
-  const signed = name[0] === "s";
+export function withOverflow(
+  opcode: string,
+  signed: boolean,
+  width: Width,
+): (a: bigint, b: bigint) => [bigint, bigint] {
+  const exact = UNBOUNDED[opcode];
   return (a, b) => {
     const result = exact(width.read(a, signed), width.read(b, signed));
     return [result & width.ones, bit(!width.fits(result, signed))];

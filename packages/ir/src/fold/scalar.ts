@@ -9,6 +9,7 @@ import {
   type Predicate,
 } from "../instructions/predicates.js";
 import { flagBits } from "../instructions/typing.js";
+import { lookupIntrinsic } from "../intrinsics/lookup.js";
 import type { FunctionType } from "../types/derived-types.js";
 import { bitWidthOf } from "../types/elements.js";
 import type { Type } from "../types/type.js";
@@ -41,12 +42,8 @@ export function checkedFlags(op: OpcodeInfo, flags: Flags): number {
   return stray === undefined ? flagBits(flags) : fail(`${op.name} cannot have the flag ${stray}`);
 }
 
-/** The key of a table that an intrinsic's name starts with, after `llvm.` and before any type suffixes. */
-function keyIn(table: object, name: string): string | null {
-  const parts = name.split(".");
-  const keys = parts[0] === "llvm" ? [`${parts[1]}.${parts[2]}`, parts[1]] : [];
-  return keys.find((key) => Object.hasOwn(table, key)) ?? null;
-}
+/** An intrinsic's name without `llvm.` and its type suffixes. It is empty for any other name. */
+const shortName = (name: string): string => lookupIntrinsic(name)?.name.slice("llvm.".length) ?? "";
 
 /**
  * What instructions compute, on plain bits. Each function settles types and flags once and returns
@@ -120,22 +117,23 @@ export const Scalar = Object.freeze({
   /** An intrinsic that works lane by lane, such as `llvm.smax` or `llvm.fma.f32`. It takes all the call's arguments. */
   intrinsic(name: string, { returnType, params }: FunctionType, flags: Flags = []): ScalarOperation | null {
     if (params.length === 0) return null;
-    const integer = keyIn(INTEGER_INTRINSICS, name);
-    if (integer !== null) {
+    const key = shortName(name);
+    if (Object.hasOwn(INTEGER_INTRINSICS, key)) {
       const fits = [returnType, ...params].every((type) => type.isIntOrIntVector);
-      return fits ? INTEGER_INTRINSICS[integer](widthOf(params[0]), widthOf(returnType)) : null;
+      return fits ? INTEGER_INTRINSICS[key](widthOf(params[0]), widthOf(returnType)) : null;
     }
-    const float = keyIn(FLOAT_INTRINSICS, name);
     const floats = floatsOf(params[0]);
-    if (float === null || floats === null) return null;
+    if (!Object.hasOwn(FLOAT_INTRINSICS, key) || floats === null) return null;
     const width = widthOf([returnType, ...params].find((type) => type.isIntOrIntVector) ?? returnType.context.i1);
-    const operation = FLOAT_INTRINSICS[float](floats, width);
+    const operation = FLOAT_INTRINSICS[key](floats, width);
     return withFastMath(operation, flagBits(flags), params.map(floatsOf), floatsOf(returnType));
   },
 
   /** An intrinsic such as `llvm.sadd.with.overflow`, on operands of `type`. It gives the wrapped result, and 0n or 1n. */
   withOverflow(name: string, type: Type): ((a: bigint, b: bigint) => [bigint, bigint]) | null {
-    const found = /^llvm\.([su](?:add|sub|mul))\.with\.overflow(?:\.|$)/.exec(name);
-    return found === null || !type.isIntOrIntVector ? null : withOverflow(found[1], widthOf(type));
+    const found = /^([su])(add|sub|mul)\.with\.overflow$/.exec(shortName(name));
+    if (found === null || !type.isIntOrIntVector) return null;
+    const [, sign, opcode] = found;
+    return withOverflow(opcode, sign === "s", widthOf(type));
   },
 });

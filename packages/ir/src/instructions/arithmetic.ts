@@ -10,11 +10,9 @@ import { type BinaryOpcode, type CastOpcode, type Format, OPCODES, type Opcode, 
 import { type CreateOptions, createInstruction, creationProblem, NOWHERE } from "./position.js";
 import {
   FLOAT_PREDICATES,
-  type FloatPredicate,
+  FloatPredicate,
   INT_PREDICATES,
-  type IntPredicate,
-  inverseFloatPredicate,
-  inverseIntPredicate,
+  IntPredicate,
   type Predicate,
   swappedPredicate,
 } from "./predicates.js";
@@ -69,7 +67,7 @@ export class BinaryOperator extends Instruction {
   }
 
   get isIntDivRem(): boolean {
-    return ["udiv", "sdiv", "urem", "srem"].includes(this.opcode);
+    return this.node.op.mayTrap;
   }
 
   get isShift(): boolean {
@@ -183,7 +181,7 @@ export class ICmpInst extends CmpInst {
   }
 
   get inversePredicate(): IntPredicate {
-    return inverseIntPredicate(this.predicate);
+    return IntPredicate.inverse(this.predicate);
   }
 }
 
@@ -202,7 +200,7 @@ export class FCmpInst extends CmpInst {
   }
 
   get inversePredicate(): FloatPredicate {
-    return inverseFloatPredicate(this.predicate);
+    return FloatPredicate.inverse(this.predicate);
   }
 }
 

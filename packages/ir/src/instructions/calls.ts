@@ -3,14 +3,9 @@ import { AttributeList } from "../attributes/attribute-list.js";
 import { callingConvName, callingConvNumber } from "../attributes/calling-conventions.js";
 import { TYPE } from "../core/changes.js";
 import { setField, setUse } from "../core/edits.js";
-import { handleOf, handleOrNull, type Node } from "../core/node.js";
+import { handleOf, handleOrNull } from "../core/node.js";
 import { type CallData, callData, calleeOf, firstDestIndex, globalData, type TailKind } from "../core/payloads.js";
-import {
-  type Intrinsic,
-  isAssociativeIntrinsic,
-  isCommutativeIntrinsic,
-  lookupIntrinsic,
-} from "../intrinsics/index.js";
+import { lookupIntrinsic } from "../intrinsics/index.js";
 import { describe } from "../text/print.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
@@ -74,13 +69,9 @@ function createCall<Result>(
   return createInstruction(op, functionType.returnType, operands, data, options);
 }
 
-function intrinsicOf(call: Node): Intrinsic | null {
-  const callee = calledFunction(call);
-  return callee && lookupIntrinsic(callee.name);
-}
-
 const ASSUME_LIKE =
   /^llvm\.(assume|sideeffect|pseudoprobe|objectsize|(invariant|lifetime)\.(start|end)|(ptr|var)\.annotation|dbg\..*|experimental\.noalias\.scope\.decl)$/;
+const OBJC_RUNTIME_CALL = /^llvm\.objc\.(?!(clang\.)?arc\.)/;
 
 /** What `call`, `invoke` and `callbr` share. Operands are the arguments, bundle inputs, destinations and callee. */
 export abstract class CallBase extends Instruction {
@@ -108,7 +99,8 @@ export abstract class CallBase extends Instruction {
 
   /** The name of the intrinsic that it calls, without type suffixes, or null. */
   get intrinsicID(): string | null {
-    return intrinsicOf(this.node)?.name ?? null;
+    const callee = calledFunction(this.node);
+    return callee && (lookupIntrinsic(callee.name)?.name ?? null);
   }
 
   get numArgs(): number {
@@ -197,29 +189,29 @@ export abstract class CallBase extends Instruction {
   }
 
   addFnAttr(attribute: AttributeLike): void {
-    this.setAttributes(this.attributes.withFn(this.attributes.fn.with(attribute)));
+    this.setAttributes(this.attributes.with("fn", attribute));
   }
 
   removeFnAttr(kind: AttributeKind): void {
-    this.setAttributes(this.attributes.withFn(this.attributes.fn.without(kind)));
+    this.setAttributes(this.attributes.without("fn", kind));
   }
 
   addRetAttr(attribute: AttributeLike): void {
-    this.setAttributes(this.attributes.withRet(this.attributes.ret.with(attribute)));
+    this.setAttributes(this.attributes.with("ret", attribute));
   }
 
   removeRetAttr(kind: AttributeKind): void {
-    this.setAttributes(this.attributes.withRet(this.attributes.ret.without(kind)));
+    this.setAttributes(this.attributes.without("ret", kind));
   }
 
   addParamAttr(index: number, attribute: AttributeLike): void {
     checkIndex(index, this.numArgs, "argument", this.node);
-    this.setAttributes(this.attributes.withParam(index, this.attributes.param(index).with(attribute)));
+    this.setAttributes(this.attributes.with(index, attribute));
   }
 
   removeParamAttr(index: number, kind: AttributeKind): void {
     checkIndex(index, this.numArgs, "argument", this.node);
-    this.setAttributes(this.attributes.withParam(index, this.attributes.param(index).without(kind)));
+    this.setAttributes(this.attributes.without(index, kind));
   }
 }
 
@@ -233,13 +225,7 @@ export class CallInst extends CallBase {
   }
 
   override get isCommutative(): boolean {
-    const intrinsic = intrinsicOf(this.node);
-    return intrinsic !== null && isCommutativeIntrinsic(intrinsic);
-  }
-
-  override get isAssociative(): boolean {
-    const intrinsic = intrinsicOf(this.node);
-    return intrinsic !== null && isAssociativeIntrinsic(intrinsic);
+    return this.facts.commutative;
   }
 
   /** Whether it is a volatile `memcpy`, `memmove` or `memset`. */
@@ -256,7 +242,8 @@ export class CallInst extends CallBase {
 
   /** Whether it may become a real call. Of intrinsics, LLVM says so of Objective-C's. */
   get mayLowerToFunctionCall(): boolean {
-    return !this.isInlineAsm && /^(llvm\.objc\.(?!(clang\.)?arc\.)|$)/.test(this.intrinsicID ?? "");
+    const { intrinsicID } = this;
+    return intrinsicID === null ? !this.isInlineAsm : OBJC_RUNTIME_CALL.test(intrinsicID);
   }
 
   setTailKind(tailKind: TailKind | null): void {

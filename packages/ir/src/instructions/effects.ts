@@ -1,13 +1,21 @@
 // What an instruction may do besides giving a result, as far as it and its callee's attributes say.
 
-import type { AttributeKind, MemoryEffects, ModRef } from "../attributes/attribute.js";
+import {
+  type AttributeKind,
+  MEMORY_LOCATIONS,
+  type MemoryEffects,
+  type MemoryLocationKind,
+} from "../attributes/attribute.js";
 import { AttributeList } from "../attributes/attribute-list.js";
 import type { Node } from "../core/node.js";
 import { atomicData, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
 import { CLEANUP, HAS_UNWIND, VOLATILE } from "./flags.js";
 
-/** Bundles that say nothing about memory. Any other may read it, and all but `deopt` and `funclet` may write it. */
+type Access = "read" | "write";
+
+/** Operand bundles that touch no memory, and those that only read it. Any other may also write. */
 const INERT_BUNDLES = ["ptrauth", "kcfi", "convergencectrl", "deactivation-symbol"];
+const READING_BUNDLES = ["deopt", "funclet"];
 
 /** The function that a call names, provided that it has the call's type. */
 export function calledFunction(call: Node): Node | null {
@@ -24,30 +32,33 @@ export function callHasFnAttr(call: Node, kind: AttributeKind): boolean {
   return callData(call).attributes.fn.has(kind) || calleeAttributes(call).fn.has(kind);
 }
 
-const copies = ({ sets }: AttributeList): boolean => sets.some((set) => set.has("byval"));
+/** Passing an argument in memory is an access by the call itself, whatever `memory(…)` says of the callee. */
+function accessesArguments({ sets }: AttributeList, access: Access): boolean {
+  return sets.some((set) => set.has("inalloca") || set.has("preallocated") || (access === "read" && set.has("byval")));
+}
 
-function callMay(call: Node, access: "read" | "write"): boolean {
+function bundleMay(tag: string, access: Access): boolean {
+  return !INERT_BUNDLES.includes(tag) && (access === "read" || !READING_BUNDLES.includes(tag));
+}
+
+function callMay(call: Node, access: Access): boolean {
   const { attributes, bundles } = callData(call);
-  // The call itself copies a `byval` argument, whatever `memory(…)` says of the callee.
-  if (access === "read" && (copies(attributes) || copies(calleeAttributes(call)))) return true;
-  if (!attributes.fn.has("memory") && !calleeAttributes(call).fn.has("memory")) return true;
-  const allows = (effects: MemoryEffects | undefined, where: string): boolean =>
-    ((effects as Record<string, ModRef> | undefined)?.[where] ?? access).includes(access);
+  const ofCallee = calleeAttributes(call);
+  if (accessesArguments(attributes, access) || accessesArguments(ofCallee, access)) return true;
+  // A bundle overrides what the callee declares, but not what the call does. Those of `llvm.assume` only state facts.
+  const overridden = bundles.some(({ tag }) => bundleMay(tag, access)) && calleeOf(call).name !== "llvm.assume";
   const own = attributes.fn.get("memory")?.effects;
-  const bundled = bundles.some(
-    ({ tag }) => !INERT_BUNDLES.includes(tag) && (access === "read" || (tag !== "deopt" && tag !== "funclet")),
-  );
-  const declared =
-    bundled && calleeOf(call).name !== "llvm.assume" ? undefined : calleeAttributes(call).fn.get("memory")?.effects;
-  const known = own ?? declared;
-  return known === undefined || Object.keys(known).some((where) => allows(own, where) && allows(declared, where));
+  const declared = overridden ? undefined : ofCallee.fn.get("memory")?.effects;
+  const allows = (effects: MemoryEffects | undefined, where: MemoryLocationKind): boolean =>
+    effects === undefined || effects[where].includes(access);
+  return MEMORY_LOCATIONS.some((where) => allows(own, where) && allows(declared, where));
 }
 
 export function isUnordered(access: Node): boolean {
   return (access.flags & VOLATILE) === 0 && (atomicData(access)?.ordering ?? "unordered") === "unordered";
 }
 
-function mayAccess(node: Node, access: "read" | "write"): boolean {
+function mayAccess(node: Node, access: Access): boolean {
   switch (node.op.name) {
     case "load":
       return access === "read" || !isUnordered(node);

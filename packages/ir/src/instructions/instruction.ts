@@ -26,8 +26,9 @@ import type { IRFunction } from "../values/function.js";
 import type { Module } from "../values/module.js";
 import { replacementFor, type Value } from "../values/value.js";
 import { mayHaveSideEffects, mayReadFromMemory, mayThrow, mayWriteToMemory, willReturn } from "./effects.js";
-import { NSZ, REASSOC, VOLATILE } from "./flags.js";
+import { FLAG_BITS, VOLATILE } from "./flags.js";
 import type { Opcode } from "./opcodes.js";
+import { factsOf, type OperationFacts } from "./operations.js";
 import { Operator } from "./operator.js";
 import { type InsertPosition, layoutAround, placeBefore, placeOf } from "./position.js";
 import { branchWeights, setBranchWeights } from "./profile.js";
@@ -72,14 +73,18 @@ export abstract class Instruction extends Operator {
     return this.node.op.leading && this.node.op.format !== "phi";
   }
 
+  /** What its opcode is, or the intrinsic that it calls. */
+  get facts(): OperationFacts {
+    return factsOf(this.node);
+  }
+
   get isCommutative(): boolean {
     return this.node.op.commutative;
   }
 
-  /** Whether it may be regrouped. Floats need `reassoc` and `nsz`. */
+  /** Whether it may be regrouped. `fadd` and `fmul` need `reassoc` and `nsz`. */
   get isAssociative(): boolean {
-    const { op, flags } = this.node;
-    return op.commutative && (!op.float || (flags & (REASSOC | NSZ)) === (REASSOC | NSZ));
+    return this.facts.regroupsWith?.every((flag) => (this.node.flags & FLAG_BITS[flag]) !== 0) ?? false;
   }
 
   /** Whether it is a terminator that does more than branch: a call, or part of exception handling. */

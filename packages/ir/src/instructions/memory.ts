@@ -66,11 +66,12 @@ export class AllocaInst extends Instruction {
     return addressSpaceOf(this.type);
   }
 
-  /** Its size in bytes, or null if that is not a constant. */
+  /** Its size in bytes, or null if that is not a constant or depends on a data layout that is not stated. */
   get allocationSize(): number | null {
     const count = splatInt(this.node.operands[0].value);
     if (count === null || this.allocatedType.isScalable) return null;
-    return Number(count) * this.dataLayout.getTypeAllocSize(this.allocatedType);
+    const size = this.dataLayout.knownAllocSize(this.allocatedType);
+    return size === null ? null : Number(count) * size;
   }
 
   /** Whether it has a constant size and is in the entry block, so that it is part of the frame. */
@@ -251,7 +252,7 @@ export class GetElementPtrInst extends Instruction {
     return this.node.operands.every(({ index, value }) => index === 0 || value.kind === "int");
   }
 
-  /** The bytes that it adds to the pointer, signed, or null if that is not a constant. */
+  /** The bytes that it adds to the pointer, signed, or null if that is no known constant. */
   get constantOffset(): bigint | null {
     return constantOffsetOf(this.node, this.dataLayout);
   }

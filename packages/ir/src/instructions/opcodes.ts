@@ -43,6 +43,8 @@ interface Row {
   readonly flags?: number;
   readonly terminator?: boolean;
   readonly commutative?: boolean;
+  /** Some divisors make it undefined behaviour. */
+  readonly mayTrap?: boolean;
   /** It computes on floating-point operands. */
   readonly float?: boolean;
   /** It belongs at the top of a block: a phi or an exception pad. */
@@ -70,10 +72,10 @@ const ROWS = {
   add: { format: "binary", flags: WRAP, commutative: true },
   sub: { format: "binary", flags: WRAP },
   mul: { format: "binary", flags: WRAP, commutative: true },
-  udiv: { format: "binary", flags: EXACT },
-  sdiv: { format: "binary", flags: EXACT },
-  urem: { format: "binary" },
-  srem: { format: "binary" },
+  udiv: { format: "binary", flags: EXACT, mayTrap: true },
+  sdiv: { format: "binary", flags: EXACT, mayTrap: true },
+  urem: { format: "binary", mayTrap: true },
+  srem: { format: "binary", mayTrap: true },
   shl: { format: "binary", flags: WRAP },
   lshr: { format: "binary", flags: EXACT },
   ashr: { format: "binary", flags: EXACT },
@@ -141,8 +143,8 @@ export interface OpcodeInfo extends Required<Row> {
 // Every entry gets every key in one order, so reads of `node.op` see a single shape.
 function complete(name: string, row: Row, index: number): OpcodeInfo {
   const { format, flags = 0, terminator = false, commutative = false } = row;
-  const { float = false, leading = false, picky = false } = row;
-  return { name: name as Opcode, index, format, flags, terminator, commutative, float, leading, picky };
+  const { mayTrap = false, float = false, leading = false, picky = false } = row;
+  return { name: name as Opcode, index, format, flags, terminator, commutative, mayTrap, float, leading, picky };
 }
 
 export const OPCODES = Object.fromEntries(

@@ -1,5 +1,7 @@
+// A predicate is the set of outcomes in which it holds, so its algebra is that of sets, kept as bits.
+
 export const INT_PREDICATES = ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"] as const;
-/** Indexed by the outcomes that make it true: 1 for equal, 2 for greater, 4 for less and 8 for unordered. */
+/** Indexed by the outcomes in which each holds. */
 export const FLOAT_PREDICATES = [
   ...["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord"],
   ...["uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"],
@@ -9,92 +11,113 @@ export type IntPredicate = (typeof INT_PREDICATES)[number];
 export type FloatPredicate = (typeof FLOAT_PREDICATES)[number];
 export type Predicate = IntPredicate | FloatPredicate;
 
-/** The predicate that gives the same result once the operands are exchanged. */
-export function swappedPredicate<P extends Predicate>(predicate: P): P {
-  return predicate.replace(/^(.)([gl])/, (_, sign, side) => sign + (side === "g" ? "l" : "g")) as P;
+const EQUAL = 1;
+const GREATER = 2;
+const LESS = 4;
+const UNORDERED = 8;
+const ORDERED = EQUAL | GREATER | LESS;
+
+/** Indexed by the outcomes in which each holds. No integer predicate holds in none or in all. */
+const SIGNED = [null, "eq", "sgt", "sge", "slt", "sle", "ne"] as const;
+const UNSIGNED = [null, "eq", "ugt", "uge", "ult", "ule", "ne"] as const;
+
+/** How the predicates of `icmp`, or those of `fcmp`, map to sets of outcomes and back. */
+interface Family<P extends Predicate> {
+  /** Every outcome that a comparison can have. */
+  readonly all: number;
+  outcomes(predicate: P): number;
+  /** The predicate with these outcomes and the signedness of `like`. */
+  withOutcomes(outcomes: number, like: P): P;
 }
 
-export function inverseIntPredicate(predicate: IntPredicate): IntPredicate {
-  if (predicate === "eq" || predicate === "ne") return predicate === "eq" ? "ne" : "eq";
-  return (swappedPredicate(predicate).slice(0, 2) + (predicate[2] === "t" ? "e" : "t")) as IntPredicate;
-}
-
-export function inverseFloatPredicate(predicate: FloatPredicate): FloatPredicate {
-  return FLOAT_PREDICATES[15 - FLOAT_PREDICATES.indexOf(predicate)];
-}
-
-const isOrdering = (predicate: Predicate): boolean => /^.[gl][te]$/.test(predicate);
-const isStrict = (predicate: Predicate): boolean => isOrdering(predicate) && predicate[2] === "t";
-
-function withEnding<P extends Predicate>(predicate: P, ending: "t" | "e"): P {
-  return (isOrdering(predicate) ? predicate.slice(0, 2) + ending : predicate) as P;
-}
-
-/** `outcomes` has a bit for each way that two operands can relate in which the predicate holds. */
-function algebra<P extends Predicate>(
-  inverse: (predicate: P) => P,
-  outcomes: (predicate: P) => number,
-  ifSame: number,
-) {
+function algebra<P extends Predicate>({ all, outcomes, withOutcomes }: Family<P>) {
+  const isLess = (predicate: P): boolean => (outcomes(predicate) & (LESS | GREATER)) === LESS;
+  const isGreater = (predicate: P): boolean => (outcomes(predicate) & (LESS | GREATER)) === GREATER;
+  const isOrdering = (predicate: P): boolean => isLess(predicate) || isGreater(predicate);
+  const isStrict = (predicate: P): boolean => isOrdering(predicate) && (outcomes(predicate) & EQUAL) === 0;
+  const isNonStrict = (predicate: P): boolean => isOrdering(predicate) && !isStrict(predicate);
+  const flip = (predicate: P, bits: number): P => withOutcomes(outcomes(predicate) ^ bits, predicate);
+  const withItself = all & (EQUAL | UNORDERED);
   return {
     /** The predicate that gives the opposite result. */
-    inverse,
+    inverse: (predicate: P): P => flip(predicate, all),
     /** The predicate that gives the same result once the operands are exchanged. */
-    swapped: (predicate: P): P => swappedPredicate(predicate),
+    swapped: (predicate: P): P => (isOrdering(predicate) ? flip(predicate, LESS | GREATER) : predicate),
     /** Turns "or equal" into its strict form, and leaves any other alone. */
-    strict: (predicate: P): P => withEnding(predicate, "t"),
-    nonStrict: (predicate: P): P => withEnding(predicate, "e"),
-    flipStrictness: (predicate: P): P => withEnding(predicate, isStrict(predicate) ? "e" : "t"),
-    isStrict: (predicate: P): boolean => isStrict(predicate),
-    isNonStrict: (predicate: P): boolean => isOrdering(predicate) && !isStrict(predicate),
-    isEquality: (predicate: P): boolean => /(eq|ne)$/.test(predicate),
+    strict: (predicate: P): P => (isNonStrict(predicate) ? flip(predicate, EQUAL) : predicate),
+    nonStrict: (predicate: P): P => (isStrict(predicate) ? flip(predicate, EQUAL) : predicate),
+    flipStrictness: (predicate: P): P => (isOrdering(predicate) ? flip(predicate, EQUAL) : predicate),
+    isStrict,
+    isNonStrict,
+    /** Whether it is "less than" or "less than or equal". */
+    isLess,
+    /** Whether it is "greater than" or "greater than or equal". */
+    isGreater,
+    isEquality: (predicate: P): boolean => [EQUAL, LESS | GREATER].includes(outcomes(predicate) & ORDERED),
     /** Whether it holds between any value, even a NaN, and itself. */
-    isTrueWhenEqual: (predicate: P): boolean => (outcomes(predicate) & ifSame) === ifSame,
-    isFalseWhenEqual: (predicate: P): boolean => (outcomes(predicate) & ifSame) === 0,
-    /** What `other` gives for operands of which `known` holds, or null if that depends on them. */
-    implies(known: P, other: P): boolean | null {
-      const shared = outcomes(known) & outcomes(other);
-      return shared === outcomes(known) ? true : shared === 0 ? false : null;
-    },
+    isTrueWhenEqual: (predicate: P): boolean => (outcomes(predicate) & withItself) === withItself,
+    isFalseWhenEqual: (predicate: P): boolean => (outcomes(predicate) & withItself) === 0,
   };
 }
 
-// Bit 0 is equal. The others are, signed then unsigned: less and less, less and greater, greater and less, greater and greater.
-const INT_OUTCOMES: Readonly<Record<IntPredicate, number>> = {
-  eq: 0b00001,
-  ne: 0b11110,
-  slt: 0b00110,
-  sle: 0b00111,
-  sgt: 0b11000,
-  sge: 0b11001,
-  ult: 0b01010,
-  ule: 0b01011,
-  ugt: 0b10100,
-  uge: 0b10101,
-};
+/** What a predicate with the outcomes `other` gives where one of `known` occurs, or null if that depends on which. */
+function implied(known: number, other: number): boolean | null {
+  if ((known & other) === known) return true;
+  return (known & other) === 0 ? false : null;
+}
 
-const withSign = (predicate: IntPredicate, sign: "s" | "u"): IntPredicate =>
-  (isOrdering(predicate) ? sign + predicate.slice(1) : predicate) as IntPredicate;
+const isSigned = (predicate: IntPredicate): boolean => predicate.startsWith("s");
+const isUnsigned = (predicate: IntPredicate): boolean => predicate.startsWith("u");
+const namesFor = (predicate: IntPredicate): readonly (IntPredicate | null)[] =>
+  isSigned(predicate) ? SIGNED : UNSIGNED;
+const intOutcomes = (predicate: IntPredicate): number => namesFor(predicate).indexOf(predicate);
+const signed = (predicate: IntPredicate): IntPredicate => SIGNED[intOutcomes(predicate)] as IntPredicate;
+const unsigned = (predicate: IntPredicate): IntPredicate => UNSIGNED[intOutcomes(predicate)] as IntPredicate;
 
 /** The algebra of `icmp` predicates. `eq` and `ne` are neither signed nor unsigned, and changes of sign leave them alone. */
 export const IntPredicate = Object.freeze({
-  ...algebra<IntPredicate>(inverseIntPredicate, (predicate) => INT_OUTCOMES[predicate], 1),
-  signed: (predicate: IntPredicate): IntPredicate => withSign(predicate, "s"),
-  unsigned: (predicate: IntPredicate): IntPredicate => withSign(predicate, "u"),
-  flipSignedness: (predicate: IntPredicate): IntPredicate => withSign(predicate, predicate[0] === "s" ? "u" : "s"),
-  isSigned: (predicate: IntPredicate): boolean => predicate[0] === "s",
-  isUnsigned: (predicate: IntPredicate): boolean => predicate[0] === "u",
+  ...algebra<IntPredicate>({
+    all: ORDERED,
+    outcomes: intOutcomes,
+    withOutcomes: (outcomes, like) => namesFor(like)[outcomes] as IntPredicate,
+  }),
+  signed,
+  unsigned,
+  flipSignedness: (predicate: IntPredicate): IntPredicate => (isSigned(predicate) ? unsigned : signed)(predicate),
+  isSigned,
+  isUnsigned,
+  /** What `other` gives for operands of which `known` holds, or null if that depends on them. */
+  implies(known: IntPredicate, other: IntPredicate): boolean | null {
+    // The signed order says nothing of the unsigned one.
+    if ((isSigned(known) && isUnsigned(other)) || (isUnsigned(known) && isSigned(other))) return null;
+    return implied(intOutcomes(known), intOutcomes(other));
+  },
 });
 
 const floatOutcomes = (predicate: FloatPredicate): number => FLOAT_PREDICATES.indexOf(predicate);
 
 /** The algebra of `fcmp` predicates. `true` and `false` are neither ordered nor unordered. */
 export const FloatPredicate = Object.freeze({
-  ...algebra<FloatPredicate>(inverseFloatPredicate, floatOutcomes, 1 | 8),
+  ...algebra<FloatPredicate>({
+    all: ORDERED | UNORDERED,
+    outcomes: floatOutcomes,
+    withOutcomes: (outcomes) => FLOAT_PREDICATES[outcomes],
+  }),
   /** The same predicate, but false for a NaN. */
-  ordered: (predicate: FloatPredicate): FloatPredicate => FLOAT_PREDICATES[floatOutcomes(predicate) & 7],
+  ordered: (predicate: FloatPredicate): FloatPredicate => FLOAT_PREDICATES[floatOutcomes(predicate) & ORDERED],
   /** The same predicate, but true for a NaN. */
-  unordered: (predicate: FloatPredicate): FloatPredicate => FLOAT_PREDICATES[floatOutcomes(predicate) | 8],
-  isOrdered: (predicate: FloatPredicate): boolean => predicate[0] === "o",
-  isUnordered: (predicate: FloatPredicate): boolean => predicate[0] === "u",
+  unordered: (predicate: FloatPredicate): FloatPredicate => FLOAT_PREDICATES[floatOutcomes(predicate) | UNORDERED],
+  isOrdered: (predicate: FloatPredicate): boolean => predicate.startsWith("o"),
+  isUnordered: (predicate: FloatPredicate): boolean => predicate.startsWith("u"),
+  /** What `other` gives for operands of which `known` holds, or null if that depends on them. */
+  implies: (known: FloatPredicate, other: FloatPredicate): boolean | null =>
+    implied(floatOutcomes(known), floatOutcomes(other)),
 });
+
+/** The predicate, of either kind, that gives the same result once the operands are exchanged. */
+export function swappedPredicate(predicate: Predicate): Predicate {
+  const isFloat = FLOAT_PREDICATES.includes(predicate as FloatPredicate);
+  return isFloat
+    ? FloatPredicate.swapped(predicate as FloatPredicate)
+    : IntPredicate.swapped(predicate as IntPredicate);
+}

@@ -3,5 +3,4 @@
 export { intrinsicAttributes } from "./attributes.js";
 export { type Intrinsic, listIntrinsics, lookupIntrinsic, targetOf } from "./lookup.js";
 export { hasUnnamedStruct, mangleName } from "./mangle.js";
-export { isAssociativeIntrinsic, isCommutativeIntrinsic } from "./properties.js";
 export { inferOverloads, intrinsicType, matchSignature, overloadCount, type SignatureMatch } from "./signature.js";

@@ -16,6 +16,7 @@ import type { IRFlag } from "../instructions/flags.js";
 import type { Instruction } from "../instructions/instruction.js";
 import type { LoadInst, StoreInst } from "../instructions/memory.js";
 import { type BinaryOpcode, type CastOpcode, OPCODES, type Opcode } from "../instructions/opcodes.js";
+import { operationFacts } from "../instructions/operation-queries.js";
 import {
   FLOAT_PREDICATES,
   type FloatPredicate,
@@ -25,7 +26,7 @@ import {
   swappedPredicate,
 } from "../instructions/predicates.js";
 import { flagBits } from "../instructions/typing.js";
-import { isCommutativeIntrinsic, lookupIntrinsic } from "../intrinsics/index.js";
+import { lookupIntrinsic } from "../intrinsics/index.js";
 import { bitWidthOf } from "../types/elements.js";
 import { floatBits } from "../types/float-format.js";
 import { fail } from "../values/checks.js";
@@ -248,7 +249,7 @@ export const m = Object.freeze({
   intrinsic: <const Os extends readonly Operand[]>(name: string, ...args: Os) => {
     const intrinsic = lookupIntrinsic(name);
     if (intrinsic?.name !== name) fail(`there is no intrinsic named ${name}; give the name without type suffixes`);
-    const test = anyOrder(args, isCommutativeIntrinsic(intrinsic));
+    const test = anyOrder(args, operationFacts(name).commutative);
     return new Pattern<AllCaptures<Os>, CallInst>((node, rest) => {
       const callee = node.op === OPCODES.call ? calledFunction(node) : null;
       if (callee === null || !callee.name.startsWith(name) || lookupIntrinsic(callee.name) !== intrinsic) return false;

@@ -1,7 +1,8 @@
-// A function's reachable blocks and their dominator tree, by Lengauer and Tarjan's algorithm.
+// A function's reachable blocks and their dominator tree.
 // Blocks are numbered in depth-first order, and every walk uses a stack of its own.
 
 import { type Node, predecessorsOf, successorsOf, terminatorOf } from "../core/node.js";
+import { dominatorsInPreorder } from "./semi-nca.js";
 
 export class FlowGraph {
   private readonly numbers = new Map<Node, number>();
@@ -39,7 +40,7 @@ export class FlowGraph {
         pendingFrom.push(number);
       }
     }
-    const idom = immediateDominators(parents, sources);
+    const idom = dominatorsInPreorder(parents, sources);
     const count = parents.length;
     this.size = new Array<number>(count).fill(1);
     this.enter = new Array<number>(count).fill(0);
@@ -109,40 +110,4 @@ export class FlowGraph {
     for (let block: Node | null = goal; block !== null; block = cameFrom.get(block) ?? null) path.push(block);
     return path.reverse();
   }
-}
-
-function immediateDominators(parents: readonly number[], sources: readonly number[][]): number[] {
-  const count = parents.length;
-  const semi = parents.map((_, index) => index);
-  const best = semi.slice();
-  const ancestors = parents.slice();
-  const idom = new Array<number>(count).fill(0);
-  const bucketHeads = idom.slice();
-  const bucketLinks = idom.slice();
-  const trail: number[] = [];
-
-  /** The block of least semidominator on the tree path up from `start`, among those numbered past `linked`. */
-  const evaluate = (start: number, linked: number): number => {
-    if (start <= linked) return start;
-    for (let at = start; ancestors[at] > linked; at = ancestors[at]) trail.push(at);
-    while (trail.length > 0) {
-      const at = trail.pop() as number;
-      const above = ancestors[at];
-      if (semi[best[above]] < semi[best[at]]) best[at] = best[above];
-      ancestors[at] = ancestors[above];
-    }
-    return best[start];
-  };
-
-  for (let block = count - 1; block > 0; block--) {
-    for (let waiting = bucketHeads[block]; waiting !== 0; waiting = bucketLinks[waiting]) {
-      const least = evaluate(waiting, block);
-      idom[waiting] = semi[least] < block ? least : block;
-    }
-    for (const source of sources[block]) semi[block] = Math.min(semi[block], semi[evaluate(source, block)]);
-    bucketLinks[block] = bucketHeads[semi[block]];
-    bucketHeads[semi[block]] = block;
-  }
-  for (let block = 1; block < count; block++) if (idom[block] !== semi[block]) idom[block] = idom[idom[block]];
-  return idom;
 }

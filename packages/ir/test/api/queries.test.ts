@@ -48,6 +48,7 @@ test("instruction families", () => {
   const choice = v("left").terminator;
   expect([v("fadd").fpAccuracy, v("fneg").fpAccuracy]).toEqual([2.5, 0]);
   expect([v("sel").branchWeights, choice.branchWeights]).toEqual([[9, 1], null]);
+  v("gep").module.setDataLayout("e");
   expect([v("slot").allocationSize, v("slot").isStaticAlloca]).toEqual([4, true]);
   expect([v("gep").constantOffset, `${v("gep").resultElementType}`]).toEqual([16n, "i64"]);
   expect([v("xchg").mergedOrdering, `${v("xchg").accessType}`]).toEqual(["acq_rel", "i32"]);

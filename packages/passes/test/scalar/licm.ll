@@ -1,7 +1,7 @@
 ; RUN: sandbox-ir opt %s -passes=licm -S | FileCheck %s
 ; RUN: sandbox-ir opt %s -passes=licm -pass-remarks -disable-output 2>&1 | FileCheck %s --check-prefix=WHY
 
-@g = global i32 0
+@g = global i32 0, align 4
 
 declare i1 @more(...) nounwind willreturn memory(none)
 declare void @may_exit() memory(none)
