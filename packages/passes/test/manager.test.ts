@@ -136,6 +136,58 @@ describe("transactions", () => {
   });
 });
 
+describe("counts", () => {
+  const erase = (fn, pass, amount = 1) => {
+    pass.count("erased", amount);
+    fn.entryBlock.front.eraseFromParent();
+  };
+  const counted = (runOnFunction, hooks = {}) => {
+    const text = TWO.slice(0, TWO.indexOf("define i32 @g"));
+    const { report, error } = run("p", { text, passes: [{ name: "p", runOnFunction }], hooks });
+    expect(error).toBeNull();
+    return [report.statistics.map(({ value }) => value), report.changed];
+  };
+
+  test("only the winner of ctx.bestOf counts", () => {
+    const search = (fn, pass) =>
+      fn.context.bestOf(
+        [1, 10, 100].map((amount) => () => erase(fn, pass, amount)),
+        () => fn.instructions.length,
+      );
+    expect(counted(search)).toEqual([[1], true]);
+  });
+
+  test("a revert on the context takes them back", () => {
+    const undone = (fn, pass) => {
+      fn.context.save();
+      erase(fn, pass);
+      fn.context.revert();
+    };
+    expect(counted(undone)).toEqual([[], false]);
+  });
+
+  test("a stash brings its own back, and leaves later ones", () => {
+    const redone = (fn, pass) => {
+      fn.context.save();
+      erase(fn, pass);
+      const stash = fn.context.stash();
+      pass.count("erased", 10);
+      fn.context.apply(stash);
+    };
+    expect(counted(redone)).toEqual([[11], true]);
+  });
+
+  test("a reviewer's look back leaves them", () => {
+    expect(counted(erase, { review: ({ inspectBefore }) => inspectBefore(() => null) })).toEqual([[1], true]);
+  });
+
+  test("counting is no change", () => {
+    const review = vi.fn();
+    expect(counted((_, pass) => pass.count("seen"), { review })).toEqual([[1], false]);
+    expect(review).not.toHaveBeenCalled();
+  });
+});
+
 describe("the guard", () => {
   test.each([
     ["a throw", (fn) => fn.missing.call(), "Cannot read"],

@@ -20,6 +20,21 @@ export interface FinishedPassRun extends PassRun {
   readonly milliseconds: number;
 }
 
+/** What became of one of the candidates of a decision. */
+export interface CandidateReport {
+  readonly name: string;
+  /** From 0. Each of the `count` candidates is one save and stash, and they are reported after all have been tried. */
+  readonly index: number;
+  readonly count: number;
+  readonly cost?: number;
+  /** The named parts of the cost, if it has any. */
+  readonly parts?: Readonly<Record<string, number>>;
+  /** Why it gave up. It has no cost then. */
+  readonly refusal?: string;
+  /** It is the cheapest. The remark on the whole decision says whether it was kept. */
+  readonly best: boolean;
+}
+
 export interface Remark {
   readonly pass: string;
   readonly function: IRFunction | null;
@@ -33,6 +48,10 @@ export interface Remark {
   readonly transaction?: number;
   readonly costBefore?: number;
   readonly costAfter?: number;
+  /** The named parts of `costBefore`, if it has any. */
+  readonly partsBefore?: Readonly<Record<string, number>>;
+  /** Present on the note about a candidate. */
+  readonly candidate?: CandidateReport;
   /** `file:line:column` in the program's source, if debug info gives it. */
   readonly location?: string;
   /** It may have been erased by now. */

@@ -33,7 +33,7 @@ export interface PassContext<Options = Record<string, never>> {
   attempt(description: string, body: () => unknown, options?: AttemptOptions): boolean;
   /** Tells the user of `-pass-remarks` something, such as why code was left alone. */
   remark(message: string, at?: Instruction): void;
-  /** Adds to a statistic. What was counted in a reverted transaction is taken back. */
+  /** Adds to a statistic. Counts are reverted, stashed and applied with the edits around them. */
   count(statistic: string, amount?: number): void;
   /** Writes a line of a printing pass's output. */
   print(line: string): void;

@@ -1,5 +1,6 @@
 // Gathers the times and statistics of a run, and calls its hooks.
 
+import type { ChangeKind, Tracker } from "sandbox-ir/tracker";
 import type { Instrumentation } from "./instrumentation.js";
 
 export interface Statistic {
@@ -18,28 +19,43 @@ export interface Timing {
 /** What a hook throws is not the fault of the pass that is running, so it travels in this. */
 export class HookFailure extends Error {}
 
+type Counter = { -readonly [Key in keyof Statistic]: Statistic[Key] };
+
+/** Its state is an amount to add, so a stash can be applied whatever has been counted since it was made. */
+const ADD: ChangeKind<Counter, number> = {
+  swap(counter, amount) {
+    counter.value += amount;
+    return -amount;
+  },
+};
+
 export class Recorder {
-  /** A journal, so that a revert can take counts back by cutting it short. */
-  readonly counts: Statistic[] = [];
+  private readonly counters = new Map<string, Counter>();
   private readonly totals = new Map<string, Timing>();
   private running = { milliseconds: 0 };
   private since = performance.now();
 
-  constructor(readonly hooks: readonly Instrumentation[]) {}
+  constructor(
+    private readonly tracker: Tracker,
+    readonly hooks: readonly Instrumentation[],
+  ) {}
 
   get statistics(): Statistic[] {
-    const passes = new Map<string, Map<string, number>>();
-    for (const { pass, name, value } of this.counts) {
-      const sums = passes.get(pass) ?? new Map<string, number>();
-      passes.set(pass, sums.set(name, value + (sums.get(name) ?? 0)));
-    }
-    const all = [...passes].flatMap(([pass, sums]) => Array.from(sums, ([name, value]) => ({ pass, name, value })));
-    return all.sort((a, b) => (`${a.pass} ${a.name}` < `${b.pass} ${b.name}` ? -1 : 1));
+    const keys = [...this.counters.keys()].sort();
+    return keys.map((key) => ({ ...(this.counters.get(key) as Counter) })).filter(({ value }) => value !== 0);
   }
 
   /** The slowest first. */
   get timings(): Timing[] {
     return [...this.totals.values()].sort((a, b) => b.milliseconds - a.milliseconds);
+  }
+
+  /** The count goes into the change log, so it follows every revert, stash and apply. It is no change to the IR. */
+  count(pass: string, name: string, amount: number): void {
+    const key = `${pass} ${name}`;
+    const counter = this.counters.get(key) ?? { pass, name, value: 0 };
+    this.counters.set(key, counter);
+    this.tracker.performAside(ADD, counter, amount);
   }
 
   /** Runs one pass and returns its own time. */

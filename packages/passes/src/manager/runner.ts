@@ -76,7 +76,7 @@ class Runner {
     private readonly registry: PassRegistry,
     private readonly settings: RunOptions,
   ) {
-    this.recorder = new Recorder(settings.instrumentation ?? []);
+    this.recorder = new Recorder(module.context.tracker, settings.instrumentation ?? []);
     this.transactions = new Transactions(module, this.recorder, settings.bisectLimit ?? Number.POSITIVE_INFINITY);
   }
 
@@ -135,7 +135,6 @@ class Runner {
     const { recorder } = this;
     const { tracker } = this.module.context;
     const { version } = tracker;
-    const counted = recorder.counts.length;
     recorder.notify((hook) => hook.beforePass?.(run));
     let milliseconds: number;
     this.depth++;
@@ -144,7 +143,6 @@ class Runner {
         tracker.atomically(() => this.transactions.reviewPass(run, () => this.invoke(step, run))),
       );
     } catch (cause) {
-      recorder.counts.length = counted;
       if (cause instanceof PassError || cause instanceof HookFailure) throw cause;
       const problem = cause instanceof Error ? cause.message : String(cause);
       const where = run.function === null ? "" : ` on ${run.function.ref}`;
@@ -190,9 +188,7 @@ class Runner {
         const fn = run.function ?? at?.function ?? null;
         transactions.remark({ pass: pass.name, function: fn, kind: "note", message, at, location: locationOf(at) });
       },
-      count: (name, value = 1) => {
-        if (value !== 0) this.recorder.counts.push({ pass: pass.name, name, value });
-      },
+      count: (name, amount = 1) => this.recorder.count(pass.name, name, amount),
       print: (line) => (settings.print ? settings.print(`${line}\n`) : console.log(line)),
       run: (pipeline, unit) => this.runHelper(pipeline, unit),
       runNested: (unit) => {

@@ -94,9 +94,8 @@ export class Transactions {
   }
 
   private checkpoint(site: Site, description: string | null, body: () => Verdict): Verdict {
-    const { context, recorder } = this;
+    const { context } = this;
     const { depth, version } = context.tracker;
-    const counted = recorder.counts.length;
     const watched = this.hasReviewers && this.enclosed === 0 ? this.stampsAt(site) : null;
     let verdict: Verdict = { kind: "reverted" };
     context.save();
@@ -107,10 +106,7 @@ export class Transactions {
       verdict = veto === null ? proposed : { ...proposed, kind: "reverted", reason: veto };
     } finally {
       if (verdict.kind === "kept") context.accept();
-      else {
-        while (context.tracker.depth > depth) context.revert();
-        recorder.counts.length = counted;
-      }
+      else while (context.tracker.depth > depth) context.revert();
     }
     return verdict;
   }

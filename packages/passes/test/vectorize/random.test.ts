@@ -4,6 +4,7 @@ import { formatDiagnostic, parseModule, printModule, verifyModule } from "sandbo
 import { formatVerdict, testRefinement } from "sandbox-ir/check";
 import { runPipeline } from "sandbox-ir/passes";
 import { expect, test } from "vitest";
+import { extraCopies } from "./copies.js";
 import { randomBlock } from "./random-blocks.js";
 import { randomFlow } from "./random-flow.js";
 
@@ -30,6 +31,8 @@ function check(generate, count, inputs) {
       const { changed } = runPipeline(after, pipeline);
       const context = `seed ${seed}, ${pipeline}`;
       expect(verifyModule(after).map(formatDiagnostic), context).toEqual([]);
+      if (generate === randomBlock)
+        expect(extraCopies(before.getFunction("f"), after.getFunction("f")), context).toEqual([]);
       const result = changed ? testRefinement(before.getFunction("f"), after.getFunction("f"), { inputs, seed }) : null;
       if (result?.verdict === "wrong")
         expect.fail(`${context}: ${formatVerdict(result)}\n${text}\n${printModule(after)}`);

@@ -165,6 +165,16 @@ describe("what it leaves alone", () => {
     expect(result.remarks).toContain(reason);
   });
 
+  const structs = lanes(4, (i) => `%o${i} = getelementptr { i32, i64 }, ptr %out, i64 ${i >> 1}, i32 ${i & 1}`);
+  test.each([
+    ["pointers", `${lanes(4, (i) => load(`a${i}`, "ptr", "a", i))}\n${stored(4, "a", "ptr")}`],
+    ["fields after padding", `${inputs("i32", 2)}\n${structs}\n${lanes(2, (i) => `store i32 %a${i}, ptr %o${i}`)}`],
+  ])("%s, unless the module states its layout", (_, body) => {
+    const withHeader = (header) => vectorize(kernel(body).replace(/target triple.*/, header), "vectorize(force)").text;
+    expect(withHeader("")).not.toMatch(/<\d+ x/);
+    expect(withHeader('target datalayout = "e-i64:32"')).toMatch(/store <\d+ x/);
+  });
+
   test("a flag stays only if every lane has it", () => {
     const text = kernel(plainSums(4).replaceAll("add ", "add nuw nsw ").replace("%s2 = add nuw nsw", "%s2 = add nuw"));
     expect(vectorize(text).text).toContain("add nuw <4 x i32>");

@@ -16,6 +16,7 @@ export type RefusalReason =
   | "not-consecutive"
   | "memory-dependence"
   | "no-place"
+  | "computed-twice"
   | "too-large"
   | "nothing-to-gain";
 

@@ -61,10 +61,18 @@ const LANEWISE_INTRINSICS = new Set([
 
 export const mayTrap = (opcode: string): boolean => /^[us](div|rem)$/.test(opcode);
 
+/** These only copy bits, or convert an integer. Any other floating-point operation may choose the payload of a NaN. */
+const EXACT_ON_FLOATS = ["load", "phi", "select", "fneg", "bitcast", "sitofp", "uitofp", "fabs", "copysign"];
+
+/** Whether an instruction's operands fix its result. If they do not, two copies of it may give different values. */
+export function isDeterministic(inst: Instruction): boolean {
+  if (inst.opcode === "freeze" || inst.fastMathFlags.some((flag) => flag !== "nnan" && flag !== "ninf")) return false;
+  return !inst.type.isFPOrFPVector || EXACT_ON_FLOATS.includes(intrinsicOf(inst) ?? inst.opcode);
+}
+
 /** What an instruction does, such that equal answers can share a vector. Null if it has no vector form. */
 export function shapeOf(value: Value): string | null {
   if (!(value instanceof Instruction) || !isLaneType(value.type)) return null;
-  // `freeze` is missing on purpose. A lane may be computed twice, and two freezes may choose different values.
   if (value instanceof BinaryOperator || value.opcode === "fneg") return value.opcode;
   if (value instanceof CallInst) {
     const name = intrinsicOf(value) ?? "";

@@ -1,6 +1,7 @@
 import {
   ConstantInt,
   ExtractElementInst,
+  InsertElementInst,
   Instruction,
   LoadInst,
   PHINode,
@@ -10,7 +11,8 @@ import {
   type Value,
 } from "sandbox-ir";
 import { eraseWithOperands, isDead } from "../../utils/dead-code.js";
-import { elementsOf, range } from "../shared/lanes.js";
+import { elementsOf, Refusal, range } from "../shared/lanes.js";
+import { isDeterministic } from "../shared/operations.js";
 import { after, type Scheduler } from "./scheduler.js";
 
 /** The vector that holds a lane, and where. */
@@ -51,10 +53,23 @@ export class Cleanup {
     // Phis go first, which opens the cycles. Then users come before their operands, so few extracts are made in vain.
     const phis = this.lanes.filter(([lane]) => lane instanceof PHINode);
     for (const [lane, home] of [...phis, ...this.lanes.toReversed()]) {
-      if (!lane.isErased && !home.vector.isErased && (lane instanceof PHINode || (lane.hasUses && mayExtract())))
+      if (lane.isErased || home.vector.isErased) continue;
+      if (lane instanceof PHINode || (lane.hasUses && (!isDeterministic(lane) || mayExtract())))
         this.extract(lane, home);
     }
     eraseDead(this.suspects.toReversed());
+    for (const [lane, home] of this.lanes) {
+      if (!lane.isErased && lane.hasUses && !home.vector.isErased && !isDeterministic(lane)) this.overwrite(lane, home);
+    }
+  }
+
+  /** A nondeterministic scalar that has to stay replaces its copy in the vector, so that all users see one value. */
+  private overwrite(lane: Instruction, { vector, position }: Home): void {
+    if (!(vector instanceof Instruction) || lane.type.isVector || !this.scheduler.isAvailable(lane, vector))
+      throw new Refusal("computed-twice");
+    const mended = InsertElementInst.create(vector, lane, ConstantInt.get(lane.context.i32, position), after(vector));
+    mended.setDebugLoc(lane.debugLoc);
+    vector.replaceUsesWithIf(mended, ({ user }) => user !== mended);
   }
 
   /** Users that come before the vector keep the scalar. */

@@ -5,6 +5,7 @@ import {
   LoadInst,
   MemoryAccessInst,
   StoreInst,
+  type Type,
   type Value,
 } from "sandbox-ir";
 import { type AliasAnalysis, addressOf, aliasAnalysis, transfersExecution } from "#analysis";
@@ -39,12 +40,12 @@ export class MemoryDependences {
     this.layout = (fn.parent as NonNullable<IRFunction["parent"]>).dataLayout;
   }
 
-  /** Whether an access may become a lane: it is neither volatile nor atomic, and its type has no padding. */
+  /** Whether an access may become a lane: it is neither volatile nor atomic, and its type has a known size and no padding. */
   isMergeable(inst: Value): inst is Access {
     if (!(inst instanceof LoadInst || inst instanceof StoreInst) || !inst.isSimple) return false;
     const type = inst.accessType;
-    const isDense = (part: typeof type): boolean =>
-      this.layout.getTypeSizeInBits(part) === 8 * this.layout.getTypeAllocSize(part);
+    const isDense = (part: Type): boolean =>
+      this.layout.knownAllocSize(part) === this.layout.getTypeSizeInBits(part) / 8;
     return isLaneType(type) && isDense(type.scalarType) && isDense(type);
   }
 
@@ -52,7 +53,8 @@ export class MemoryDependences {
     let extent = this.extents.get(access);
     if (extent === undefined) {
       const { base, offset, terms, width } = addressOf(access.pointerOperand, this.layout);
-      const near = offset < offsetLimit(width) && -offset < offsetLimit(width);
+      const limit = offsetLimit(this.layout.isStated ? width : 32);
+      const near = -limit < offset && offset < limit;
       const parts = terms.map(({ value, extension, scale }) => `${value.id} ${extension} ${scale}`).sort();
       const key = `${base.id};${parts};${near ? "" : offset}`;
       const stream = this.streams.get(key) ?? this.streams.size;
@@ -76,12 +78,16 @@ export class MemoryDependences {
     if ((writes || direction === "up") && !transfersExecution(other)) return true;
     if (!other.mayWriteToMemory && !(writes && other.mayReadFromMemory)) return false;
     if (other instanceof MemoryAccessInst && !other.isSimple) return true;
-    if ((other instanceof LoadInst || other instanceof StoreInst) && !other.accessType.isScalable) {
+    if ((other instanceof LoadInst || other instanceof StoreInst) && this.hasKnownSize(other)) {
       const [a, b] = [this.extentOf(other), this.extentOf(access)];
       if (a.stream === b.stream) return a.offset < b.offset + b.size && b.offset < a.offset + a.size;
       if (this.inDifferentObjects(other, access)) return false;
     }
     return writes ? this.aliases.modRef(other, access) !== "none" : this.aliases.mayWrite(other, access);
+  }
+
+  private hasKnownSize({ accessType }: Access): boolean {
+    return !accessType.isScalable && this.layout.knownStoreSize(accessType) !== null;
   }
 
   /** One answer serves every pair of accesses from the two streams. */

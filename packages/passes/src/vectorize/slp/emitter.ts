@@ -24,7 +24,7 @@ import {
   widen,
 } from "../shared/lanes.js";
 import { canNarrow } from "../shared/narrowing.js";
-import { mayTrap, type Operation } from "../shared/operations.js";
+import { isDeterministic, mayTrap, type Operation } from "../shared/operations.js";
 import { Cleanup, type Home } from "./cleanup.js";
 import type { VectorContext } from "./context.js";
 import { type BundleVerdict, judgeBundle } from "./legality.js";
@@ -123,6 +123,7 @@ export class Emitter {
 
   /** Erases an instruction without users whose work the new code does. What fed it stays until `finish`. */
   retire(inst: Instruction): void {
+    if (this.homesOf(inst.type.scalarType).has(inst) && !isDeterministic(inst)) throw new Refusal("computed-twice");
     this.cleanup.retire(inst);
   }
 
@@ -220,7 +221,19 @@ export class Emitter {
       vector = widenOperation(operation, operands, type, this.context.scheduler.place(operands, anchor), this.shuffler);
     }
     this.settle(sources, vector);
-    return vector;
+    return this.withFirstCopies(sources, vector, anchor);
+  }
+
+  /** All users of a nondeterministic lane must see one value, so they take it from where it was first computed. */
+  private withFirstCopies(sources: readonly (Instruction | null)[], vector: Value, anchor: Instruction): Value {
+    if (sources.every((source) => source === null || isDeterministic(source))) return vector;
+    const homes = this.homesOf(vector.type.scalarType);
+    const shape = sources.find((source) => source !== null) as Instruction;
+    const elements = sources.flatMap((source, position) => {
+      const first = source === null || isDeterministic(source) ? undefined : homes.get(source);
+      return elementsAt(shape, first?.vector ?? vector, first?.position ?? position);
+    });
+    return this.shuffler.assemble(elements, anchor);
   }
 
   /** Does the work above a `trunc` in a narrower type, and skips the part of an extension that no one reads. */
