@@ -209,6 +209,18 @@ describe("the guard", () => {
     expect([error.message, unchanged]).toEqual([expect.stringContaining(message), true]);
   });
 
+  test("an async pass or attempt never starts, so it cannot edit after the rollback", async () => {
+    const late = async (fn) => {
+      await null;
+      fn.entryBlock.front.eraseFromParent();
+    };
+    for (const runOnFunction of [late, (fn, pass) => pass.attempt("late", late.bind(null, fn))]) {
+      const { module, error } = run("bad", { passes: [{ name: "bad", runOnFunction }] });
+      await new Promise((resolve) => setTimeout(resolve));
+      expect([error.message, module.functions[0].instructions.length]).toEqual([expect.stringContaining("async"), 2]);
+    }
+  });
+
   test("a hook's error is not blamed on a pass", () => {
     const failure = new Error("hook");
     const beforePass = ({ depth }) => {

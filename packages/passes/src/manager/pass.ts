@@ -87,3 +87,10 @@ export type UnitKind = "module" | "function" | "region";
 export function kindOfPass(pass: Pass): UnitKind {
   return "runOnModule" in pass ? "module" : "runOnFunction" in pass ? "function" : "region";
 }
+
+/** The one method that a pass has. It must be given a unit of the pass's kind. */
+export function entryPointOf(pass: Pass): (unit: Unit, context: PassContext<unknown>) => unknown {
+  const method =
+    "runOnModule" in pass ? pass.runOnModule : "runOnFunction" in pass ? pass.runOnFunction : pass.runOnRegion;
+  return method as (unit: Unit, context: PassContext<unknown>) => unknown;
+}

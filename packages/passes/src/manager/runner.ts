@@ -6,7 +6,7 @@ import { costModelFor } from "#analysis";
 import { PassError } from "./errors.js";
 import type { Instrumentation, PassRun } from "./instrumentation.js";
 import { parseOptions } from "./options.js";
-import { kindOfPass, type Pass, type PassContext, type Unit, type UnitKind } from "./pass.js";
+import { entryPointOf, kindOfPass, type Pass, type PassContext, type Unit, type UnitKind } from "./pass.js";
 import {
   type PassStep,
   type Pipeline,
@@ -20,7 +20,7 @@ import {
 import { HookFailure, Recorder, type Statistic, type Timing } from "./recorder.js";
 import { Region } from "./region.js";
 import { PassRegistry, problemWith } from "./registry.js";
-import { checkEnding, locationOf, Transactions, type Trial } from "./transactions.js";
+import { locationOf, runToEnd, Transactions, type Trial } from "./transactions.js";
 
 export interface RunOptions {
   /** Resolves the names in a pipeline that is given as text. By default, the built-in passes. */
@@ -156,13 +156,9 @@ class Runner {
   private invoke(step: PassStep, run: PassRun): void {
     const { pass } = step;
     const { context } = this.module;
-    const { depth, version } = context.tracker;
+    const { version } = context.tracker;
     const given = this.contextFor(step, run);
-    let result: unknown;
-    if ("runOnModule" in pass) result = pass.runOnModule(this.module, given);
-    else if ("runOnFunction" in pass) result = pass.runOnFunction(run.unit as IRFunction, given);
-    else result = pass.runOnRegion(run.unit as Region, given);
-    checkEnding(result, context, depth);
+    runToEnd(context, entryPointOf(pass).bind(pass, run.unit, given));
     if (!this.settings.verifyEach || this.helping > 0 || context.tracker.version === version) return;
     this.recorder.apart(() => {
       const problems = run.function?.parent ? verifyFunction(run.function) : verifyModule(this.module);

@@ -81,10 +81,9 @@ export class Transactions {
   }
 
   private judge({ body, meter, threshold }: Trial): Verdict {
-    const { version, depth } = this.context.tracker;
+    const { version } = this.context.tracker;
     const measure = meter?.();
-    const outcome = body();
-    checkEnding(outcome, this.context, depth);
+    const outcome = runToEnd(this.context, body);
     if (typeof outcome === "string") return { kind: "reverted", reason: outcome };
     if (measure === undefined) return { kind: "kept" };
     if (this.context.tracker.version === version) return { kind: "reverted", reason: "nothing changed" };
@@ -151,16 +150,23 @@ export class Transactions {
   }
 }
 
-/** Throws unless a pass, or the body of an attempt, has really finished and has left the checkpoints as they were. */
-export function checkEnding(result: unknown, context: Context, depth: number): void {
+const ASYNC = "it is async, and edits after an await could not be rolled back";
+
+/** Runs a pass or the body of an attempt. Throws unless it really finishes and leaves the checkpoints as they were. */
+export function runToEnd<Result>(context: Context, body: () => Result): Result {
+  // An async function must not even start, or it would go on editing after it has been rolled back.
+  if (Object.prototype.toString.call(body) === "[object AsyncFunction]") throw new Error(ASYNC);
+  const { depth } = context.tracker;
+  const result = body();
   if (result instanceof Promise) {
     // The error below is the one to report; the promise's own would end the process.
     result.catch(() => {});
-    throw new Error("it is async, and edits after an await could not be rolled back");
+    throw new Error(ASYNC);
   }
   const excess = context.tracker.depth - depth;
   if (excess > 0) throw new Error(`it left ${excess} checkpoint(s) open; each save() needs an accept() or a revert()`);
   if (excess < 0) throw new Error("it closed a checkpoint that it had not opened");
+  return result;
 }
 
 export function locationOf(inst: Instruction | undefined): string | undefined {

@@ -175,6 +175,17 @@ describe("what it leaves alone", () => {
     expect(withHeader('target datalayout = "e-i64:32"')).toMatch(/store <\d+ x/);
   });
 
+  test("float arithmetic on 32-bit ARM, unless it is fast", () => {
+    const on = (triple, flags) => {
+      const body = lanes(4, (i) => `%s${i} = ${i % 2 ? "fadd" : "fsub"} ${flags} float %a${i}, %b${i}`);
+      const text = kernel(`${inputs("float", 4)}\n${body}\n${stored(4, "s", "float")}`).replace("x86_64", triple);
+      const module = parseModule(text);
+      runPipeline(module, "vectorize(force)");
+      return /fadd [a-z ]*<\d x float>/.test(printModule(module));
+    };
+    expect([on("armv7", ""), on("armv7", "fast"), on("aarch64", "")]).toEqual([false, true, true]);
+  });
+
   test("a flag stays only if every lane has it", () => {
     const text = kernel(plainSums(4).replaceAll("add ", "add nuw nsw ").replace("%s2 = add nuw nsw", "%s2 = add nuw"));
     expect(vectorize(text).text).toContain("add nuw <4 x i32>");

@@ -70,9 +70,16 @@ export function isDeterministic(inst: Instruction): boolean {
   return !inst.type.isFPOrFPVector || EXACT_ON_FLOATS.includes(intrinsicOf(inst) ?? inst.opcode);
 }
 
+/** The vector unit of 32-bit ARM flushes denormal floats to zero, which its scalar unit does not do. */
+function losesDenormalsInVector(inst: Instruction): boolean {
+  const computes = inst instanceof BinaryOperator || inst instanceof CmpInst || inst instanceof CallInst;
+  if (!computes || inst.getOperand(0).type.kind !== "float" || inst.isFast) return false;
+  return /^(arm(?!64)|thumb|xscale)/.test(inst.module?.targetTriple ?? "");
+}
+
 /** What an instruction does, such that equal answers can share a vector. Null if it has no vector form. */
 export function shapeOf(value: Value): string | null {
-  if (!(value instanceof Instruction) || !isLaneType(value.type)) return null;
+  if (!(value instanceof Instruction) || !isLaneType(value.type) || losesDenormalsInVector(value)) return null;
   if (value instanceof BinaryOperator || value.opcode === "fneg") return value.opcode;
   if (value instanceof CallInst) {
     const name = intrinsicOf(value) ?? "";
@@ -112,7 +119,9 @@ export function matchOperation(lanes: readonly Value[], rewrite: boolean): Opera
   if (shapeOf(first) !== null && allSame(lanes, shapeOf)) {
     return { form: "same", steps: lanes.map((lane) => stepOf(lane as Instruction, first as Instruction)) };
   }
-  const binary = lanes.every((lane): lane is BinaryOperator => lane instanceof BinaryOperator && !mayTrap(lane.opcode));
+  const binary = lanes.every(
+    (lane): lane is BinaryOperator => lane instanceof BinaryOperator && shapeOf(lane) !== null && !mayTrap(lane.opcode),
+  );
   const opcodes = binary ? [...new Set(lanes.map(({ opcode }) => opcode))].sort().join() : "";
   const alternate: Operation | null =
     binary && opcodes.split(",").length === 2 ? { form: "alternate", steps: lanes.map((lane) => stepOf(lane)) } : null;
@@ -149,7 +158,7 @@ function identityOf(opcode: BinaryOpcode, { type }: Value): Constant | null {
 
 /** A lane written with another opcode, if it can be. Its flags do not carry over. */
 function expressAs(opcode: BinaryOpcode, lane: Value): Step | null {
-  if (!(lane instanceof BinaryOperator)) return null;
+  if (!(lane instanceof BinaryOperator) || shapeOf(lane) === null) return null;
   if (lane.opcode === opcode) return stepOf(lane);
   const { lhs, rhs, type } = lane;
   let right: Value | null = opcode === "add" && lane.isDisjoint ? rhs : null;
@@ -164,7 +173,7 @@ function expressAs(opcode: BinaryOpcode, lane: Value): Step | null {
 
 function rewriteLanes(lanes: readonly Value[]): Operation | null {
   const present = groupBy(
-    lanes.filter((lane) => lane instanceof BinaryOperator),
+    lanes.filter((lane): lane is BinaryOperator => lane instanceof BinaryOperator && shapeOf(lane) !== null),
     ({ opcode }) => opcode,
   );
   let best: { score: number; operation: Operation } | null = null;
