@@ -2,10 +2,14 @@ import { CallBase, type CallInst, type IRFunction } from "sandbox-ir";
 import * as z from "zod/mini";
 import { reversePostOrder } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
-import { bottomUp } from "./inline/call-graph.js";
-import { calleeObstacle, siteObstacle } from "./inline/legality.js";
+import { bottomUp, callsUnknownCode } from "./inline/call-graph.js";
+import { calleeObstacle, frameSizeOf, siteObstacle } from "./inline/legality.js";
 import { inlineCall } from "./inline/splice.js";
 import { CLEAN_UP, costOf, sizeOf, tidy } from "./tidy.js";
+
+/** By how many bytes a caller's frame may grow in all. A recursion pays for the growth at each level. */
+const MAX_FRAME_GROWTH = 16384;
+const MAX_RECURSIVE_FRAME_GROWTH = 256;
 
 const count = (fallback: number) => z._default(z.int().check(z.gte(0)), fallback);
 const options = z.object({
@@ -21,6 +25,7 @@ type Context = PassContext<z.infer<typeof options>>;
 interface Callee {
   readonly obstacle: string | null;
   readonly size: number;
+  readonly frameSize: number;
 }
 
 /** Returns by how many instructions the caller grew, or null if the call stays. */
@@ -39,17 +44,24 @@ function tryCall(call: CallInst, callee: IRFunction, pass: Context): number | nu
   return pass.attempt(`inline ${callee.ref}`, body, { at: call, cost: () => cost, threshold }) ? size : null;
 }
 
-function inlineInto(caller: IRFunction, finished: ReadonlyMap<IRFunction, Callee>, pass: Context): void {
+const IN_RECURSION: Callee = { obstacle: "it is part of a recursion", size: 0, frameSize: 0 };
+
+function inlineInto(caller: IRFunction, mayRecurse: boolean, finished: Map<IRFunction, Callee>, pass: Context): void {
   const instructions = reversePostOrder(caller).flatMap((block) => block.instructions);
   const { "max-callee": maxCallee, "max-caller": maxCaller } = pass.options;
   let callerSize = instructions.length;
+  let frameLeft = mayRecurse ? MAX_RECURSIVE_FRAME_GROWTH : MAX_FRAME_GROWTH;
   let changed = false;
   for (const call of instructions) {
     const callee = call instanceof CallBase && !call.isErased ? call.calledFunction : null;
     if (!(call instanceof CallBase) || callee === null || callee.isDeclaration) continue;
-    const { obstacle, size } = finished.get(callee) ?? { obstacle: "it is part of a recursion", size: 0 };
+    const { obstacle, size, frameSize } = finished.get(callee) ?? IN_RECURSION;
     let reason = obstacle ?? siteObstacle(call, caller, callee);
-    if (size > maxCallee && !call.hasFnAttr("alwaysinline")) reason ??= `it has more than ${maxCallee} instructions`;
+    if (!call.hasFnAttr("alwaysinline")) {
+      if (size > maxCallee) reason ??= `it has more than ${maxCallee} instructions`;
+      if (frameSize > Math.max(0, frameLeft))
+        reason ??= `its frame is too large for ${mayRecurse ? "a caller that may be recursive" : "the caller"}`;
+    }
     if (callerSize + size > maxCaller) reason ??= `the caller would have more than ${maxCaller} instructions`;
     if (reason !== null) {
       pass.remark(`${callee.ref} not inlined: ${reason}`, call);
@@ -58,6 +70,7 @@ function inlineInto(caller: IRFunction, finished: ReadonlyMap<IRFunction, Callee
     const growth = tryCall(call as CallInst, callee, pass);
     if (growth === null) continue;
     callerSize += growth;
+    frameLeft -= frameSize;
     changed = true;
     pass.count("calls inlined");
   }
@@ -71,13 +84,21 @@ export const inline = definePass({
   options,
   runOnModule(module, pass) {
     const finished = new Map<IRFunction, Callee>();
+    const reachUnknownCode = new Set<IRFunction>();
     for (const group of bottomUp(module)) {
-      for (const fn of group) if (pass.mayOptimize(fn)) inlineInto(fn, finished, pass);
+      const [first] = group;
+      const isRecursive =
+        group.length > 1 || first.users.some((user) => user instanceof CallBase && user.function === first);
+      // Code that we cannot see may call back.
+      const mayCallBack = group.some((fn) => callsUnknownCode(fn, reachUnknownCode));
       for (const fn of group) {
-        const isRecursive =
-          group.length > 1 || fn.users.some((user) => user instanceof CallBase && user.function === fn);
-        if (!isRecursive) finished.set(fn, { obstacle: calleeObstacle(fn), size: sizeOf(fn.blocks) });
+        if (mayCallBack) reachUnknownCode.add(fn);
+        const mayRecurse = isRecursive || (mayCallBack && !fn.hasFnAttr("norecurse"));
+        if (pass.mayOptimize(fn)) inlineInto(fn, mayRecurse, finished, pass);
       }
+      if (isRecursive) continue;
+      const obstacle = calleeObstacle(first);
+      finished.set(first, { obstacle, size: sizeOf(first.blocks), frameSize: obstacle ? 0 : frameSizeOf(first) });
     }
   },
 });

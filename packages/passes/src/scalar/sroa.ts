@@ -26,7 +26,8 @@ function originalOf(slot: AllocaInst, { accesses }: SlotUses): [GlobalVariable, 
   if (!(source instanceof GlobalVariable) || !source.isConstant || !source.hasDefinitiveInitializer) return null;
   if (source.type !== slot.type || source.threadLocalMode !== null || (source.alignment ?? 1) < slot.alignment)
     return null;
-  const size = slot.dataLayout.getTypeAllocSize(source.valueType);
+  const size = slot.dataLayout.knownAllocSize(source.valueType);
+  if (slot.dataLayout.knownAllocSize(slot.allocatedType) === null) return null;
   return copy.offset === 0 && copy.size === size && size === slot.allocationSize ? [source, copy.inst] : null;
 }
 

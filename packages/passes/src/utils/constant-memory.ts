@@ -55,17 +55,19 @@ function byteAt(whole: Constant, offset: number, layout: DataLayout): bigint | n
   const bits = part instanceof ConstantInt ? part.zextValue : part instanceof ConstantFP ? part.bits : null;
   const size = layout.getTypeStoreSize(part.type);
   if (bits === null || part.type.primitiveSizeInBits !== 8 * size || part.type.kind === "ppc_fp128") return null;
+  if (size > 1 && layout.knownByteOrder === null) return null;
   return (bits >> BigInt(8 * (layout.isBigEndian ? size - 1 - at : at))) & 0xffn;
 }
 
 /** The constant of a type whose bytes in memory are these. */
 export function fromBytes(type: Type, byte: (index: number) => bigint | null, layout: DataLayout): Constant | null {
-  const size = layout.getTypeStoreSize(type);
-  if (!type.isSingleValue || type.kind === "target" || type.kind === "x86_amx" || size > 64) return null;
+  const size = layout.knownStoreSize(type);
+  if (!type.isSingleValue || type.kind === "target" || type.kind === "x86_amx" || size === null || size > 64)
+    return null;
   let bits = 0n;
   for (let i = 0; i < size; i++) {
     const next = byte(layout.isBigEndian ? i : size - 1 - i);
-    if (next === null) return null;
+    if (next === null || (layout.knownByteOrder === null && next !== byte(0))) return null;
     bits = (bits << 8n) | next;
   }
   if (bits === 0n) return Constant.getNullValue(type);
@@ -82,6 +84,8 @@ export function loadFromConstant(pointer: Value, type: Type, layout: DataLayout,
     return null;
   const whole = base.initializer as Constant;
   const [start, size] = [Number(offset) + extra, layout.getTypeStoreSize(type)];
+  if (start === 0 && whole.type === type) return whole;
+  if (layout.knownStoreSize(whole.type) === null || layout.knownStoreSize(type) === null) return null;
   if (start < 0 || start + size > layout.getTypeStoreSize(whole.type)) return null;
   const [part, at] = partAt(whole, start, size, type, layout);
   return at === 0 && part.type === type ? part : fromBytes(type, (i) => byteAt(part, at + i, layout), layout);

@@ -1,7 +1,7 @@
 import { CallBase, InlineAsm, Instruction } from "sandbox-ir";
 import { salvageDebugValues } from "./debug-info.js";
 import { integerOf } from "./integers.js";
-import { calleeName, isLifetimeMarker } from "./intrinsics.js";
+import { calledIntrinsic, isLifetimeMarker } from "./intrinsics.js";
 
 /** Whether an instruction is there for its result alone. */
 export function isRemovable(inst: Instruction): boolean {
@@ -10,7 +10,7 @@ export function isRemovable(inst: Instruction): boolean {
   const callee = inst.calledOperand;
   if (callee instanceof InlineAsm && callee.hasSideEffects) return false;
   if (isLifetimeMarker(inst)) return inst.getOperand(0).kind === "poison";
-  if (calleeName(inst) === "llvm.assume") return integerOf(inst.getOperand(0)) === 1n && inst.bundles.length === 0;
+  if (calledIntrinsic(inst) === "llvm.assume") return integerOf(inst.getOperand(0)) === 1n && inst.bundles.length === 0;
   return !inst.mayHaveSideEffects;
 }
 

@@ -1,16 +1,21 @@
 import { CallInst, type Value } from "sandbox-ir";
 import { integerOf } from "./integers.js";
 
-/** The name of the function that a value calls with `call`. It is empty for anything else. */
-export function calleeName(value: Value): string {
-  return value instanceof CallInst ? (value.calledFunction?.name ?? "") : "";
+/** The intrinsic that a value calls with `call`, named without its types, or null. */
+export function calledIntrinsic(value: Value): string | null {
+  return value instanceof CallInst ? value.intrinsicID : null;
 }
 
-export const isLifetimeMarker = (value: Value): boolean => calleeName(value).startsWith("llvm.lifetime.");
+/** Whether a value is a call of `llvm.lifetime.start` or `llvm.lifetime.end`. */
+export function isLifetimeMarker(value: Value): boolean {
+  const id = calledIntrinsic(value);
+  return id === "llvm.lifetime.start" || id === "llvm.lifetime.end";
+}
 
 /** Whether a value is a plain `memcpy`, `memmove` or `memset` that is not volatile. */
 export function isPlainMemoryCall(value: Value): boolean {
-  if (!/^llvm\.mem(cpy|move|set)\.p\d/.test(calleeName(value))) return false;
+  const id = calledIntrinsic(value);
+  if (id !== "llvm.memcpy" && id !== "llvm.memmove" && id !== "llvm.memset") return false;
   const call = value as CallInst;
   return integerOf(call.getOperand(3)) === 0n && call.bundles.length === 0 && call.tailKind !== "musttail";
 }

@@ -1,4 +1,5 @@
 ; RUN: sandbox-ir opt %s -passes=sroa,inline,dce -S | FileCheck %s
+; RUN: sandbox-ir opt %s -passes=simplifycfg -S | FileCheck %s --check-prefix=CFG
 
 ; CHECK-LABEL: @leaf(
 ; CHECK-NOT: #dbg_declare
@@ -59,6 +60,23 @@ define i32 @pieces(i32 %x) !dbg !40 {
   ret i32 %r
 }
 
+; The variable must not go on showing 1 on the path that set it to 2.
+; CFG-LABEL: @bypassed(
+; CFG: join:
+; CFG-NEXT: #dbg_value(i32 poison,
+define void @bypassed(i1 %c, ptr %p) !dbg !50 {
+    #dbg_value(i32 1, !51, !DIExpression(), !52)
+  br i1 %c, label %sets, label %stores
+sets:
+    #dbg_value(i32 2, !51, !DIExpression(), !52)
+  br label %join
+stores:
+  store i32 0, ptr %p
+  br label %join
+join:
+  ret void
+}
+
 ; CHECK: [[IN_LEAF]] = !DILocation(line: 1, scope: {{.*}}, inlinedAt: [[IN_MIDDLE:![0-9]+]])
 ; CHECK: [[IN_MIDDLE]] = distinct !DILocation(line: 2, scope: {{.*}}, inlinedAt: [[IN_TOP:![0-9]+]])
 ; CHECK: [[IN_TOP]] = distinct !DILocation(line: 3, scope: {{![0-9]+}})
@@ -84,3 +102,6 @@ define i32 @pieces(i32 %x) !dbg !40 {
 !41 = !DILocalVariable(name: "pair", scope: !40, type: !6)
 !42 = !DILocalVariable(name: "unused", scope: !40, type: !4)
 !43 = !DILocation(line: 4, scope: !40)
+!50 = distinct !DISubprogram(name: "bypassed", file: !1, type: !3, spFlags: DISPFlagDefinition, unit: !0)
+!51 = !DILocalVariable(name: "v", scope: !50, type: !4)
+!52 = !DILocation(line: 5, scope: !50)

@@ -42,6 +42,7 @@ define internal void @writes_its_copy(ptr byval(i32) align 4 %p) {
 
 ; CHECK-LABEL: @by_value(
 ; CHECK-NEXT: [[COPY:%.*]] = alloca i32
+; CHECK-NEXT: @llvm.lifetime.start.p0(ptr [[COPY]])
 ; CHECK-NEXT: @llvm.memcpy.p0.p0.i64(ptr [[COPY]], ptr %q, i64 4, i1 false)
 ; CHECK-NEXT: store i32 1, ptr [[COPY]]
 ; CHECK-NEXT: {{^}}  call void (...) @use(i32 0)
@@ -123,7 +124,7 @@ define void @needs_avx() "target-features"="+avx" {
 ; WHY-NEXT: @single not inlined: it has a noduplicate call
 ; WHY-NEXT: @jumps not inlined: it has a returns_twice call
 ; WHY-NEXT: @grows not inlined: its frame has no fixed size
-; WHY-NEXT: @needs_avx not inlined: its target
+; WHY-NEXT: @needs_avx not inlined: its "target-features" attribute differs
 ; WHY-NEXT: @scoped not inlined: the call is noinline
 ; WHY-NEXT: @scoped not inlined: it is called by invoke
 define void @left_alone(ptr %p) personality ptr @personality {

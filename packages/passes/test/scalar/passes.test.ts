@@ -10,8 +10,8 @@ import { describeWithLLVM, llvmTool } from "../../../../test/support/llvm.js";
 
 const RUN =
   /^sandbox-ir opt %s -passes='?([^' ]+)'? (-S|-pass-remarks -disable-output 2>&1) \| FileCheck %s(?: (--check-prefix=\S+))?$/;
-const names = readdirSync(import.meta.dirname, { recursive: true, encoding: "utf8" }).filter((name) =>
-  name.endsWith(".ll"),
+const names = readdirSync(import.meta.dirname, { recursive: true, encoding: "utf8" }).filter(
+  (name) => name.endsWith(".ll") && !name.startsWith("traps"),
 );
 
 describeWithLLVM("pass tests", () => {

@@ -125,7 +125,8 @@ export function maze(pick: Pick): string {
     }
     return lines.join("\n");
   });
-  return `@g = global i8 5
+  return `target datalayout = "e"
+@g = global i8 5
 define i8 @helper(i8 %v, ptr %to) {
   %small = icmp ult i8 %v, 3
   br i1 %small, label %write, label %read

@@ -1,6 +1,8 @@
 ; RUN: sandbox-ir opt %s -passes=sroa -S | FileCheck %s
 ; RUN: sandbox-ir opt %s -passes=sroa -pass-remarks -disable-output 2>&1 | FileCheck %s --check-prefix=WHY
 
+target datalayout = "e"
+
 @table = private constant [4 x i32] [i32 10, i32 20, i32 30, i32 40], align 4
 
 declare void @use(ptr)

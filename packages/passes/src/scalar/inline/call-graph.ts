@@ -5,6 +5,15 @@ function calleesOf(fn: IRFunction): IRFunction[] {
   return [...new Set(callees)].filter((callee): callee is IRFunction => callee?.isDeclaration === false);
 }
 
+/** Whether a function calls code that may call into the module, directly or through one of `through`. */
+export function callsUnknownCode(fn: IRFunction, through: ReadonlySet<IRFunction>): boolean {
+  return fn.instructions.some((inst) => {
+    if (!(inst instanceof CallBase) || inst.hasFnAttr("nocallback")) return false;
+    const callee = inst.calledFunction;
+    return callee === null || callee.isDeclaration || callee.isInterposable || through.has(callee);
+  });
+}
+
 /** The defined functions in groups that call each other, every group after those that it calls (Tarjan's algorithm). */
 export function bottomUp(module: Module): IRFunction[][] {
   const groups: IRFunction[][] = [];

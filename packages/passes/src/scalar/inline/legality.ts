@@ -1,4 +1,4 @@
-// Each function here gives the reason why inlining would be wrong or is not understood, or null.
+// Each `…Obstacle` gives the reason why inlining would be wrong or is not understood, or null.
 
 import {
   AllocaInst,
@@ -8,61 +8,89 @@ import {
   FuncletPadInst,
   type Instruction,
   type IRFunction,
+  type Type,
 } from "sandbox-ir";
+import { attributeConflict, attributeThatNeedsACall } from "./attributes.js";
 
-/** A caller may be recursive, so its frame must not grow without bound. */
-const MAX_FRAME_BYTES = 4096;
-const BOUND_TO_FRAME =
-  /^llvm\.(va_start|localescape|icall\.branch\.funnel|(addressof)?returnaddress|frameaddress|sponentry|eh\.|gcroot|stackprotector|stack(save|restore)|swift\.|coro\.|call\.preallocated|experimental\.(deoptimize|guard|convergence))/;
-/** These change what a body means or how it is compiled, so caller and callee must agree on them. */
-const MODES =
-  /^(sanitize_|ssp|strictfp|safestack|shadowcallstack|null_pointer_is_valid|speculative_load_hardening|noimplicitfloat|noprofile|noredzone|vscale_range|disable_sanitizer_instrumentation|nosanitize_)/;
-const HARMLESS_KEYS = ["frame-pointer", "stack-protector-buffer-size", "tune-cpu", "probe-stack"];
+/** The starts of the names of intrinsics that speak of the frame in which they are called. */
+const BOUND_TO_FRAME = `va_start localescape icall.branch.funnel returnaddress addressofreturnaddress frameaddress
+  sponentry eh. gcroot stackprotector stacksave stackrestore swift. coro. call.preallocated
+  experimental.deoptimize experimental.guard experimental.convergence`.split(/\s+/);
 const SPECIAL_PARAMETERS: readonly AttributeKind[] = ["inalloca", "preallocated", "swifterror", "swiftasync"];
 
-function instructionObstacle(inst: Instruction): string | null {
+function instructionObstacle(inst: Instruction, callee: IRFunction): string | null {
   if (inst.opcode === "indirectbr" || inst.opcode === "callbr") return `it uses ${inst.opcode}`;
   if (inst instanceof FuncletPadInst) return "it has funclets";
   if (inst instanceof AllocaInst)
-    return inst.isStaticAlloca && inst.allocationSize !== null ? null : "its frame has no fixed size";
+    return inst.isStaticAlloca && !inst.allocatedType.isScalable ? null : "its frame has no fixed size";
   if (!(inst instanceof CallBase)) return null;
   if (inst instanceof CallInst && inst.tailKind === "musttail") return "it has a musttail call";
   const attribute = (["returns_twice", "noduplicate"] as const).find((kind) => inst.hasFnAttr(kind));
   if (attribute !== undefined) return `it has a ${attribute} call`;
-  const { name } = inst.calledOperand;
-  return BOUND_TO_FRAME.test(name) ? `it calls ${name}` : null;
+  // The caller may use convergence tokens, and then each of its convergent calls needs one.
+  if (inst.hasFnAttr("convergent") && !callee.hasFnAttr("convergent")) return "it hides a convergent call";
+  const id = inst.intrinsicID;
+  return BOUND_TO_FRAME.some((start) => id?.startsWith(`llvm.${start}`)) ? `it calls ${id}` : null;
 }
 
 /** What keeps a function from being inlined anywhere. */
 export function calleeObstacle(callee: IRFunction): string | null {
-  const attribute = (["noinline", "optnone", "naked", "presplitcoroutine", "returns_twice"] as const).find((kind) =>
-    callee.hasFnAttr(kind),
-  );
-  if (attribute !== undefined) return `it is ${attribute}`;
+  const attribute = attributeThatNeedsACall(callee);
+  if (attribute !== null) return `it is ${attribute}`;
   if (callee.isInterposable) return "the linker may replace it";
   if (callee.isVarArg) return "it is variadic";
   if (callee.prologueData !== null) return "it has prologue data";
   if (callee.blocks.some((block) => block.hasAddressTaken)) return "the address of one of its blocks is taken";
-  let frame = 0;
   for (const inst of callee.instructions) {
-    const reason = instructionObstacle(inst);
+    const reason = instructionObstacle(inst, callee);
     if (reason !== null) return reason;
-    if (inst instanceof AllocaInst) frame += inst.allocationSize ?? 0;
   }
-  return frame > MAX_FRAME_BYTES ? `its frame has more than ${MAX_FRAME_BYTES} bytes` : null;
+  return null;
 }
 
-function modesOf(fn: IRFunction): string {
-  const modes = fn.attributes.fn.filter((attribute) => {
-    if (attribute.kind !== "string") return MODES.test(attribute.kind);
-    return !HARMLESS_KEYS.includes(attribute.key) && attribute.key !== "min-legal-vector-width";
-  });
-  return String(modes);
+/** An estimate of the bytes that a copy of a function adds to its caller's frame. */
+export function frameSizeOf(callee: IRFunction): number {
+  let bytes = 0;
+  for (const inst of callee.entryBlock ?? []) {
+    if (inst instanceof AllocaInst) bytes += Math.max(inst.allocationSize ?? 0, inst.alignment);
+  }
+  for (const { attributes } of callee.args) {
+    const copied = attributes.get("byval")?.type;
+    if (copied !== undefined) bytes += callee.parent?.dataLayout.getTypeAllocSize(copied) ?? 0;
+  }
+  return bytes;
 }
 
-/** Without the attribute, a function may need vectors of any width. */
-const vectorWidthOf = (fn: IRFunction): number =>
-  Number(fn.attributes.fn.getString("min-legal-vector-width") ?? Number.POSITIVE_INFINITY);
+function argumentObstacle(call: CallInst, callee: IRFunction): string | null {
+  const { dataLayout } = call;
+  for (const [i, arg] of callee.args.entries()) {
+    const special = SPECIAL_PARAMETERS.find((kind) => call.paramHasAttr(i, kind));
+    if (special !== undefined) return `an argument is ${special}`;
+    if (!call.paramHasAttr(i, "byval")) continue;
+    const type = arg.attributes.get("byval")?.type;
+    if (type === undefined || type.isScalable || arg.type !== call.context.ptr || dataLayout.allocaAddressSpace !== 0)
+      return "a byval argument cannot be copied";
+    if (dataLayout.knownAllocSize(type) === null) return "the size of a byval argument needs a data layout";
+  }
+  return null;
+}
+
+/** The type of a function's `landingpad`s and `resume`s, which must all have the same. */
+function exceptionTypeOf(fn: IRFunction): Type | null {
+  for (const { firstNonPhi, terminator } of fn.blocks) {
+    if (firstNonPhi?.opcode === "landingpad") return firstNonPhi.type;
+    if (terminator?.opcode === "resume") return terminator.getOperand(0).type;
+  }
+  return null;
+}
+
+function exceptionObstacle(caller: IRFunction, callee: IRFunction): string | null {
+  if (callee.personality === null || caller.personality === null) return null;
+  if (callee.personality !== caller.personality) return "it has another personality";
+  const theirs = exceptionTypeOf(callee);
+  if (theirs === null) return null;
+  return (exceptionTypeOf(caller) ?? theirs) === theirs ? null : "its exceptions have another type";
+}
 
 /** What keeps a function from being inlined at one call. */
 export function siteObstacle(call: CallBase, caller: IRFunction, callee: IRFunction): string | null {
@@ -71,21 +99,6 @@ export function siteObstacle(call: CallBase, caller: IRFunction, callee: IRFunct
   if (call.tailKind === "musttail") return "the call is musttail";
   if (call.bundles.length > 0) return "the call has an operand bundle";
   if (call.callingConv !== callee.callingConv) return "the call has another calling convention";
-  for (const [i, arg] of callee.args.entries()) {
-    const special = SPECIAL_PARAMETERS.find((kind) => call.paramHasAttr(i, kind));
-    if (special !== undefined) return `an argument is ${special}`;
-    if (!call.paramHasAttr(i, "byval")) continue;
-    const { dataLayout } = call;
-    const type = arg.attributes.get("byval")?.type;
-    const isPlain = type !== undefined && !type.isScalable && dataLayout.getTypeAllocSize(type) <= MAX_FRAME_BYTES;
-    if (!isPlain || arg.type !== call.context.ptr || dataLayout.allocaAddressSpace !== 0)
-      return "a byval argument cannot be copied";
-  }
   if (callee.gc !== null && callee.gc !== caller.gc) return "it has another garbage collector";
-  if (callee.personality !== null && (caller.personality ?? callee.personality) !== callee.personality)
-    return "it has another personality";
-  if (vectorWidthOf(callee) > vectorWidthOf(caller)) return "it needs wider vectors than the caller";
-  return modesOf(caller) === modesOf(callee)
-    ? null
-    : "its target, sanitizer or floating-point attributes differ from the caller's";
+  return argumentObstacle(call, callee) ?? exceptionObstacle(caller, callee) ?? attributeConflict(caller, callee);
 }

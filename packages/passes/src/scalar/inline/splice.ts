@@ -13,14 +13,15 @@ import {
   type Value,
 } from "sandbox-ir";
 import { builderBefore } from "../../utils/builder.js";
-import { calleeName } from "../../utils/intrinsics.js";
+import { calledIntrinsic } from "../../utils/intrinsics.js";
+import { mergeAttributes } from "./attributes.js";
 import { relocate } from "./locations.js";
 
 /** These hold within one call of the callee, or name its call stack. */
 const PER_CALL_METADATA = ["alias.scope", "noalias", "callsite", "memprof"];
 
 /** What a parameter is in the copy. The callee may write to a `byval` one, which the caller must not see. */
-function argumentFor(parameter: Argument, call: CallInst, entry: BasicBlock): Value {
+function argumentFor(parameter: Argument, call: CallInst, entry: BasicBlock, slots: AllocaInst[]): Value {
   const value = call.getArgOperand(parameter.argNo);
   const type = parameter.attributes.get("byval")?.type;
   if (type === undefined) return value;
@@ -28,8 +29,24 @@ function argumentFor(parameter: Argument, call: CallInst, entry: BasicBlock): Va
   const align = Math.max(dataLayout.getPrefTypeAlign(type), parameter.attributes.get("align")?.value ?? 1);
   const copy = AllocaInst.create(type, { atStart: entry, align, name: parameter.name });
   const size = ConstantInt.get(context.i64, dataLayout.getTypeStoreSize(type));
-  builderBefore(call).intrinsic("llvm.memcpy", [copy, value, size, ConstantInt.getBool(context, false)]);
+  const b = builderBefore(call);
+  b.intrinsic("llvm.lifetime.start", [copy]);
+  b.intrinsic("llvm.memcpy", [copy, value, size, ConstantInt.getBool(context, false)]);
+  slots.push(copy);
   return copy;
+}
+
+/**
+ * Makes the callee's slots live only as long as they did. Otherwise a coroutine would keep them in its
+ * frame, which the callee may free, and no two copies could share stack space.
+ */
+function boundLifetimes(slots: readonly AllocaInst[], start: Instruction, end: Instruction): void {
+  for (const slot of slots) {
+    if (slot.isSwiftError) continue;
+    const markers = new Set(slot.users.map(calledIntrinsic));
+    if (!markers.has("llvm.lifetime.start")) builderBefore(start).intrinsic("llvm.lifetime.start", [slot]);
+    if (!markers.has("llvm.lifetime.end")) builderBefore(end).intrinsic("llvm.lifetime.end", [slot]);
+  }
 }
 
 /** Replaces a call by a copy of its callee, and returns the new blocks, the entry first. */
@@ -37,7 +54,8 @@ export function inlineCall(call: CallInst, callee: IRFunction): BasicBlock[] {
   const caller = call.function as IRFunction;
   const entry = caller.entryBlock as BasicBlock;
   const head = call.parent as BasicBlock;
-  const map = new Map<Value, Value>(callee.args.map((parameter) => [parameter, argumentFor(parameter, call, entry)]));
+  const slots: AllocaInst[] = [];
+  const map = new Map<Value, Value>(callee.args.map((arg) => [arg, argumentFor(arg, call, entry, slots)]));
   const tail = head.splitBefore(call, call.name && `${call.name}.exit`);
   const blocks = cloneBlocks(callee.blocks, { map, suffix: ".i", before: tail });
   (head.terminator as Instruction).setOperand(0, blocks[0]);
@@ -49,8 +67,10 @@ export function inlineCall(call: CallInst, callee: IRFunction): BasicBlock[] {
     for (const kind of PER_CALL_METADATA) if (inst.getMetadata(kind) !== null) inst.setMetadata(kind, null);
     // A `tail` call promises not to touch its function's allocas, and now there are more of those.
     if (inst instanceof CallInst && inst.tailKind === "tail") inst.setTailKind(null);
-    if (inst instanceof AllocaInst) inst.moveTo({ atStart: entry });
-    else if (calleeName(inst) === "llvm.experimental.noalias.scope.decl") inst.eraseFromParent();
+    if (inst instanceof AllocaInst) {
+      inst.moveTo({ atStart: entry });
+      slots.push(inst);
+    } else if (calledIntrinsic(inst) === "llvm.experimental.noalias.scope.decl") inst.eraseFromParent();
     else if (inst instanceof ReturnInst) {
       if (inst.returnValue !== null) results.push([inst.returnValue, inst.parent as BasicBlock]);
       builderBefore(inst).br(tail);
@@ -58,12 +78,13 @@ export function inlineCall(call: CallInst, callee: IRFunction): BasicBlock[] {
     }
   }
 
+  const afterCall = call.next as Instruction;
   if (call.type.isVoid) call.eraseFromParent();
   else if (results.length === 0) call.replaceWith(PoisonValue.get(call.type));
   else call.replaceWith(results.length === 1 ? results[0][0] : PHINode.create(call.type, results));
+  boundLifetimes(slots, head.terminator as Instruction, afterCall);
 
-  if (caller.personality === null && copies.some((inst) => inst.isEHPad)) caller.setPersonality(callee.personality);
-  // A loop that may spin for ever must not become undefined by moving.
-  if (caller.hasFnAttr("mustprogress") && !callee.hasFnAttr("mustprogress")) caller.removeFnAttr("mustprogress");
+  if (caller.personality === null && callee.personality !== null) caller.setPersonality(callee.personality);
+  mergeAttributes(caller, callee);
   return blocks;
 }

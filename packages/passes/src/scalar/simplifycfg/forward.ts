@@ -1,6 +1,7 @@
 // Sends edges past a block that does nothing but pass control on.
 
 import { type BasicBlock, BranchInst, ConstantInt, type Instruction, PHINode, type Value } from "sandbox-ir";
+import { carryRecords } from "../../utils/debug-info.js";
 import { removeTrivialPhis } from "../../utils/phis.js";
 
 /** Whether a block has only phis and a branch, and the phis serve nothing but the branch and its edges. */
@@ -54,15 +55,16 @@ export function forwardEdges(block: BasicBlock, isLoopHeader: (block: BasicBlock
   const choice = condition instanceof PHINode && condition.parent === block ? condition : null;
   if (condition !== choice || (predecessors.length > 1 && successors.some(isLoopHeader))) return false;
 
-  let changed = false;
+  const reached = new Set<BasicBlock>();
   for (const from of new Set(predecessors)) {
     const known = choice?.getIncomingValueForBlock(from);
     if (known !== undefined && !(known instanceof ConstantInt)) continue;
     const to = successors[known?.isZero ? 1 : 0];
     // The latch of an inner loop would become the outer one's too, and lend it its metadata.
     if (from.terminator?.getMetadata("llvm.loop") && isLoopHeader(to)) continue;
-    changed = bypass(from, block, to) || changed;
+    if (bypass(from, block, to)) reached.add(to);
   }
-  if (changed) removeTrivialPhis(block.phis);
-  return changed;
+  for (const to of reached) carryRecords(block, to);
+  if (reached.size > 0) removeTrivialPhis(block.phis);
+  return reached.size > 0;
 }

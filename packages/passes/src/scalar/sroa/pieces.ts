@@ -56,6 +56,7 @@ function commonType(types: ReadonlySet<Type>, layout: DataLayout): Type | null {
 /** The pieces in order, or the reason why the slot must stay whole. */
 export function cut(slot: AllocaInst, accesses: readonly Access[]): Piece[] | string {
   const { allocationSize: slotSize, dataLayout: layout } = slot;
+  if (layout.knownAllocSize(slot.allocatedType) === null) return "its size needs a data layout";
   if (slotSize === null || slotSize > 2 ** 31) return "it has no fixed size of at most 2 GiB";
   if (new Set(accesses.map(({ inst }) => inst)).size < accesses.length) return "it is copied onto itself";
   const spans: { start: number; end: number; type: Type | null; writes: boolean; isCopy?: boolean }[] = [];
@@ -91,6 +92,7 @@ export function cut(slot: AllocaInst, accesses: readonly Access[]): Piece[] | st
     if (growth > MAX_GROWTH) return `it would take more than ${MAX_GROWTH} new accesses`;
     const isCut = covered.length !== 1;
     if (type !== null && isCut && (type.isVector || !isBits(type, layout))) return `part of one ${type} is accessed`;
+    if (type !== null && isCut && layout.knownByteOrder === null) return `cutting one ${type} needs a data layout`;
     for (const draft of covered) {
       draft.isRead ||= !writes;
       if (isCopy) draft.copyDirections.add(writes);

@@ -20,6 +20,7 @@ import { builderBefore } from "../../utils/builder.js";
 import { fromBytes, loadFromConstant } from "../../utils/constant-memory.js";
 import { declarePiece, takeDeclarations } from "../../utils/debug-info.js";
 import { integerOf } from "../../utils/integers.js";
+import { isLifetimeMarker } from "../../utils/intrinsics.js";
 import { membersOf, type Piece } from "./pieces.js";
 import type { Access, SlotUses } from "./uses.js";
 
@@ -46,6 +47,9 @@ export function split(whole: AllocaInst, pieces: readonly Piece[], { accesses, h
       addressSpace: whole.addressSpace,
     });
     for (const declaration of declarations) declarePiece(slot, offset, size, declaration);
+    // A coroutine keeps a slot without markers in its frame, which may be freed before the slot's last use.
+    for (const marker of helpers.filter(isLifetimeMarker))
+      builderBefore(marker).insert(marker.clone()).setOperand(0, slot);
     return { ...piece, slot };
   });
 

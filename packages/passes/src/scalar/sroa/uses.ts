@@ -14,7 +14,7 @@ import { isLifetimeMarker, isPlainMemoryCall } from "../../utils/intrinsics.js";
 export interface Access {
   readonly inst: LoadInst | StoreInst | CallInst;
   readonly writes: boolean;
-  /** In bytes from the start of the slot. Each is NaN unless it is a constant. */
+  /** In bytes from the start of the slot. Each is NaN unless it is a known constant. */
   readonly offset: number;
   readonly size: number;
 }
@@ -36,7 +36,7 @@ export function usesOf(slot: AllocaInst): SlotUses | null {
       if (user instanceof LoadInst || user instanceof StoreInst) {
         const writes = user instanceof StoreInst;
         if (!user.isSimple || (writes && operandNo === 0) || user.accessType.isScalable) return null;
-        accesses.push({ inst: user, writes, offset, size: layout.getTypeStoreSize(user.accessType) });
+        accesses.push({ inst: user, writes, offset, size: layout.knownStoreSize(user.accessType) ?? Number.NaN });
       } else if (user instanceof GetElementPtrInst && user.type.isPointer) {
         helpers.push(user);
         pointers.push([user, offset + Number(user.constantOffset ?? Number.NaN)]);

@@ -2,6 +2,8 @@
 ;
 ; @RULE and @RULE.variant are examples of a rule. In @RULE.not…, it must not apply.
 
+target datalayout = "e"
+
 @table = constant [2 x i16] [i16 258, i16 772]
 @weak = weak constant i8 1
 
