@@ -62,6 +62,7 @@ export {
 export { PassError, PipelineError } from "./manager/errors.js";
 export { cfgToDot, defUseToDot } from "./manager/graphviz.js";
 export {
+  type CandidateReport,
   type FinishedPassRun,
   formatRemark,
   type Instrumentation,
@@ -79,11 +80,11 @@ export {
   type RegionPass,
   type Unit,
 } from "./manager/pass.js";
-export { type Pipeline, parsePipeline, printPipeline } from "./manager/pipeline.js";
+export { type Pipeline, printPipeline } from "./manager/pipeline.js";
 export type { Statistic, Timing } from "./manager/recorder.js";
 export { Region } from "./manager/region.js";
-export { PassRegistry } from "./manager/registry.js";
-export { type RunOptions, type RunReport, runPipeline } from "./manager/runner.js";
+export type { RunReport, RunSettings } from "./manager/runner.js";
+export { PassRegistry, parsePipeline, type RunOptions, runPipeline } from "./registry.js";
 export { Refusal, type RefusalReason } from "./vectorize/shared/lanes.js";
 export { VectorContext } from "./vectorize/slp/context.js";
 export type { Access, Extent, MemoryDependences } from "./vectorize/slp/dependences.js";

@@ -4,6 +4,7 @@
 import type { Instruction, IRFunction, Module } from "sandbox-ir";
 import type { core } from "zod/mini";
 import type { CostModel } from "#analysis";
+import type { CandidateReport } from "./instrumentation.js";
 import type { Region } from "./region.js";
 
 /** What a pass runs on. */
@@ -32,7 +33,7 @@ export interface PassContext<Options = Record<string, never>> {
    */
   attempt(description: string, body: () => unknown, options?: AttemptOptions): boolean;
   /** Tells the user of `-pass-remarks` something, such as why code was left alone. */
-  remark(message: string, at?: Instruction): void;
+  remark(message: string, at?: Instruction, candidate?: CandidateReport): void;
   /** Adds to a statistic. Counts are reverted, stashed and applied with the edits around them. */
   count(statistic: string, amount?: number): void;
   /** Writes a line of a printing pass's output. */

@@ -1,14 +1,21 @@
 // Resolves a pipeline's names and checks it whole, so that a mistake is reported before any pass runs.
 
 import { nearestName } from "#analysis";
+import { problemWith } from "./check-pass.js";
 import { TRANSACTION_STEPS } from "./control-passes.js";
-import { PipelineError } from "./errors.js";
+import { PassError, PipelineError } from "./errors.js";
 import { parseOptions } from "./options.js";
 import { kindOfPass, type Pass, type UnitKind } from "./pass.js";
 import { type ElementSyntax, parseSyntax } from "./pipeline-syntax.js";
-import { PassRegistry } from "./registry.js";
 
 const MAX_OPEN_TRANSACTIONS = 64;
+
+/** What the names in a pipeline stand for. A `PassRegistry` is one. */
+export interface PassNames {
+  readonly names: readonly string[];
+  get(name: string): Pass | null;
+  getPipeline(name: string): string | null;
+}
 
 export interface PassStep {
   readonly pass: Pass;
@@ -32,7 +39,7 @@ export class Pipeline {
   /** @internal */
   constructor(
     /** @internal */ readonly steps: readonly Step[],
-    /** @internal */ readonly registry: PassRegistry,
+    /** @internal */ readonly registry: PassNames,
   ) {}
 
   /** Its text, with named pipelines written out. */
@@ -41,25 +48,30 @@ export class Pipeline {
   }
 }
 
-/** Reads `a,b(option)<c,d>`. Throws a `PipelineError` that points at the mistake. */
-export function parsePipeline(text: string, registry: PassRegistry = new PassRegistry()): Pipeline {
-  return new Pipeline(parseSteps(text, registry, "module"), registry);
-}
-
 export function printPipeline(pipeline: Pipeline): string {
   return pipeline.toString();
 }
 
 export const textOf = (steps: readonly Step[]): string => steps.map((step) => step.text).join(",");
 
-export function parseSteps(text: string, registry: PassRegistry, level: UnitKind): Step[] {
+export function parseSteps(text: string, registry: PassNames, level: UnitKind): Step[] {
   return new Resolver(text, registry).steps(parseSyntax(text), level);
+}
+
+/** A pass that is given as an object runs with its default options. */
+export function stepOf(pass: Pass, level: UnitKind): PassStep {
+  const fail = (problem: string): never => {
+    throw new PassError(String(pass?.name), `cannot run the pass '${pass?.name}': ${problem}`);
+  };
+  const problem = problemWith(pass) ?? problemAtLevel(pass, level);
+  if (problem !== null) fail(problem);
+  return { pass, options: parseOptions(pass.name, pass.options, [], fail), nested: [], text: pass.name };
 }
 
 class Resolver {
   constructor(
     private readonly text: string,
-    private readonly registry: PassRegistry,
+    private readonly registry: PassNames,
   ) {}
 
   steps(elements: readonly ElementSyntax[], level: UnitKind): Step[] {
@@ -136,7 +148,7 @@ class Resolver {
 }
 
 /** A function pass fits anywhere: it runs on each function of a module, or on the one around a region. */
-export function problemAtLevel(pass: Pass, level: UnitKind): string | null {
+function problemAtLevel(pass: Pass, level: UnitKind): string | null {
   const kind = kindOfPass(pass);
   if (kind === level || kind === "function") return null;
   if (kind === "module") return `'${pass.name}' is a module pass, so it cannot run on a ${level}`;

@@ -5,26 +5,22 @@ import type { CostModel } from "#analysis";
 import { costModelFor } from "#analysis";
 import { PassError } from "./errors.js";
 import type { Instrumentation, PassRun } from "./instrumentation.js";
-import { parseOptions } from "./options.js";
 import { entryPointOf, kindOfPass, type Pass, type PassContext, type Unit, type UnitKind } from "./pass.js";
 import {
+  type PassNames,
   type PassStep,
   type Pipeline,
-  parsePipeline,
   parseSteps,
-  problemAtLevel,
   type Step,
+  stepOf,
   type TransactionStep,
   textOf,
 } from "./pipeline.js";
 import { HookFailure, Recorder, type Statistic, type Timing } from "./recorder.js";
 import { Region } from "./region.js";
-import { PassRegistry, problemWith } from "./registry.js";
 import { locationOf, runToEnd, Transactions, type Trial } from "./transactions.js";
 
-export interface RunOptions {
-  /** Resolves the names in a pipeline that is given as text. By default, the built-in passes. */
-  readonly registry?: PassRegistry;
+export interface RunSettings {
   /** By default, each function gets the model for its triple and attributes. */
   readonly costModel?: CostModel;
   readonly instrumentation?: readonly Instrumentation[];
@@ -46,15 +42,9 @@ export interface RunReport {
   readonly notes: readonly string[];
 }
 
-/** Runs a pipeline or one pass. A pass that fails is rolled back, with any open `tr-save`, and a `PassError` is thrown. */
-export function runPipeline(module: Module, pipeline: Pipeline | string | Pass, options: RunOptions = {}): RunReport {
-  const parsed = typeof pipeline === "string" ? parsePipeline(pipeline, options.registry) : pipeline;
-  const [steps, registry] =
-    "steps" in parsed
-      ? [parsed.steps, parsed.registry]
-      : [[stepOf(parsed, "module")], options.registry ?? new PassRegistry()];
+export function runOnModule(module: Module, { steps, registry }: Pipeline, settings: RunSettings): RunReport {
   try {
-    return new Runner(module, registry, options).runAll(steps);
+    return new Runner(module, registry, settings).runAll(steps);
   } catch (error) {
     throw error instanceof HookFailure ? error.cause : error;
   }
@@ -73,8 +63,8 @@ class Runner {
 
   constructor(
     private readonly module: Module,
-    private readonly registry: PassRegistry,
-    private readonly settings: RunOptions,
+    private readonly registry: PassNames,
+    private readonly settings: RunSettings,
   ) {
     this.recorder = new Recorder(module.context.tracker, settings.instrumentation ?? []);
     this.transactions = new Transactions(module, this.recorder, settings.bisectLimit ?? Number.POSITIVE_INFINITY);
@@ -179,10 +169,18 @@ class Runner {
         const meter = cost === undefined ? this.meterOf(run.unit) : meterFrom(cost);
         return transactions.attempt(run, { description, body, meter, threshold, at });
       },
-      remark: (message, at) => {
+      remark: (message, at, candidate) => {
         if (this.recorder.hooks.length === 0) return;
         const fn = run.function ?? at?.function ?? null;
-        transactions.remark({ pass: pass.name, function: fn, kind: "note", message, at, location: locationOf(at) });
+        transactions.remark({
+          pass: pass.name,
+          function: fn,
+          kind: "note",
+          message,
+          at,
+          location: locationOf(at),
+          candidate,
+        });
       },
       count: (name, amount = 1) => this.recorder.count(pass.name, name, amount),
       print: (line) => (settings.print ? settings.print(`${line}\n`) : console.log(line)),
@@ -238,16 +236,6 @@ function meterFrom(cost: () => number): Trial["meter"] {
     const before = cost();
     return () => [before, cost()];
   };
-}
-
-/** A pass that is given as an object runs with its default options. */
-function stepOf(pass: Pass, level: UnitKind): PassStep {
-  const fail = (problem: string): never => {
-    throw new PassError(String(pass?.name), `cannot run the pass '${pass?.name}': ${problem}`);
-  };
-  const problem = problemWith(pass) ?? problemAtLevel(pass, level);
-  if (problem !== null) fail(problem);
-  return { pass, options: parseOptions(pass.name, pass.options, [], fail), nested: [], text: pass.name };
 }
 
 const levelOf = (unit: Unit): UnitKind =>

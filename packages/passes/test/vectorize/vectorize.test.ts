@@ -216,6 +216,17 @@ describe("the search", () => {
     expect(remarks).toMatch(/plan '4 lanes' costs [\d.]+, and loses to '8 lanes'/);
   });
 
+  test("remarks give the same as data", () => {
+    const plans = [];
+    const remark = ({ candidate }) => candidate && plans.push(candidate);
+    runPipeline(parseModule(kernel(plainSums())), "vectorize", { instrumentation: [{ remark }] });
+    expect(plans).toMatchObject([
+      { name: "8 lanes", index: 0, count: 2, best: true },
+      { name: "4 lanes", index: 1, count: 2, best: false },
+    ]);
+    expect(plans[0].cost).toBeLessThan(plans[1].cost);
+  });
+
   test("width, threshold and budget are honoured", () => {
     const text = kernel(plainSums());
     expect(vectorize(text, "vectorize(width=128)").text).not.toContain("<8 x");

@@ -1,16 +1,17 @@
 // The search: each plan is emitted as real IR, cleaned up, priced and stashed. The cheapest is then
 // applied again, unless the scalar code is cheaper still.
 
-import type { BasicBlock, Instruction, IRFunction, Stash } from "sandbox-ir";
+import type { BasicBlock, Instruction, IRFunction } from "sandbox-ir";
 import * as z from "zod/mini";
 import { blockFrequencies } from "#analysis";
+import type { CandidateReport } from "../../manager/instrumentation.js";
 import type { FunctionPass, PassContext } from "../../manager/pass.js";
 import { floorPowerOfTwo, Refusal, range } from "../shared/lanes.js";
 import { VectorContext } from "./context.js";
 import { forecastSaving } from "./forecast.js";
 import { groupOf, relatedSeeds, type SeedGroup } from "./groups.js";
 import { objectionTo } from "./legality.js";
-import { type Plan, type Planner, standardPlans } from "./plans.js";
+import { type Plan, type Planner, type PlanRequest, standardPlans } from "./plans.js";
 import { Pricer } from "./price.js";
 import { obstacleTo } from "./roots.js";
 import { refreshSeed, SEED_COLLECTORS, type Seed, type SeedCollector, storeSeed } from "./seeds.js";
@@ -53,13 +54,6 @@ export function createVectorizer(parts: VectorizerParts = {}): FunctionPass<Vect
       }
     },
   };
-}
-
-interface Outcome {
-  readonly plan: Plan;
-  readonly cost: number;
-  readonly stash: Stash;
-  readonly refusal: string | null;
 }
 
 class Search {
@@ -124,20 +118,8 @@ class Search {
     const priceIn = (inst: Instruction, block: BasicBlock): number =>
       (pass.costModel.instructionCost(inst) * (this.frequencies.get(block) ?? 0)) / unit;
     const pricer = new Pricer(fn.context, group.scope, priceIn);
-    const body = (): string | undefined => {
-      const outcomes = this.tryPlans(group, pricer);
-      const best = outcomes.reduce<Outcome | null>(
-        (leader, next) => (next.cost < (leader?.cost ?? Number.POSITIVE_INFINITY) ? next : leader),
-        null,
-      );
-      for (const outcome of outcomes) pass.remark(`plan '${outcome.plan.name}' ${fate(outcome, best)}`, at);
-      if (best === null) return outcomes[0]?.refusal ?? "no plan";
-      fn.context.apply(best.stash);
-      pass.count("groups vectorized");
-      return undefined;
-    };
     try {
-      return pass.attempt(`vectorize ${summary(group.seeds)}`, body, {
+      return pass.attempt(`vectorize ${summary(group.seeds)}`, () => this.applyBestPlan(group, pricer), {
         cost: () => pricer.price(),
         threshold: force ? Number.NEGATIVE_INFINITY : threshold,
         at,
@@ -147,53 +129,67 @@ class Search {
     }
   }
 
-  private tryPlans(group: SeedGroup, pricer: Pricer): Outcome[] {
-    const { costModel, options } = this.pass;
-    const outcomes: Outcome[] = [];
-    const costOf = (plan: Plan): number =>
-      outcomes.find((outcome) => outcome.plan === plan)?.cost ?? Number.POSITIVE_INFINITY;
-    const request = {
+  /** Applies the cheapest plan, even if the scalar code is cheaper. If there is none, it returns the reason. */
+  private applyBestPlan(group: SeedGroup, pricer: Pricer): string | undefined {
+    const { fn, pass, planners, context } = this;
+    const { tracker } = fn.context;
+    const { version } = tracker;
+    const plans: Plan[] = [];
+    const costs = new Map<Plan, number>();
+    const request: PlanRequest = {
       group,
-      context: this.context,
-      costModel,
-      vectorBits: options.width ?? costModel.vectorBits,
+      context,
+      costModel: pass.costModel,
+      vectorBits: pass.options.width ?? pass.costModel.vectorBits,
       scalarCost: pricer.baseline,
-      costOf,
+      costOf: (plan) => costs.get(plan) ?? Number.POSITIVE_INFINITY,
     };
-    for (const planner of this.planners) {
-      let tried = 0;
-      for (const plan of planner(request)) {
-        outcomes.push(this.tryPlan(plan, pricer));
-        if (++tried === options.budget) break;
+    function* candidates(): Generator<() => string | null> {
+      for (const planner of planners) {
+        let tried = 0;
+        for (const plan of planner(request)) {
+          plans.push(plan);
+          yield () => refusalOf(plan);
+          if (++tried === pass.options.budget) break;
+        }
       }
     }
-    return outcomes;
-  }
-
-  private tryPlan(plan: Plan, pricer: Pricer): Outcome {
-    const { context } = this.fn;
-    let refusal: string | null = null;
-    context.save();
-    try {
-      plan.emit();
-    } catch (error) {
-      if (!(error instanceof Refusal)) {
-        context.revert();
-        throw error;
-      }
-      refusal = error.reason;
+    const price = (): number => {
+      if (tracker.version === version) return Number.POSITIVE_INFINITY;
+      const cost = pricer.price();
+      costs.set(plans[plans.length - 1], cost);
+      return cost;
+    };
+    const { best, attempts } = fn.context.bestOf(candidates(), price, { guard: (refusal) => refusal === null });
+    for (const { index, cost, result } of attempts) {
+      const { name } = plans[index];
+      const outcome = cost === null ? { refusal: result ?? "nothing-to-gain" } : { cost };
+      const candidate = { name, index, count: plans.length, best: index === best?.index, ...outcome };
+      pass.remark(
+        `plan '${name}' ${fate(candidate, best && plans[best.index].name)}`,
+        group.seeds[0].nodes[0],
+        candidate,
+      );
     }
-    const cost = refusal === null ? pricer.price() : Number.POSITIVE_INFINITY;
-    const stash = context.stash();
-    return stash.isEmpty
-      ? { plan, cost: Number.POSITIVE_INFINITY, stash, refusal: refusal ?? "nothing-to-gain" }
-      : { plan, cost, stash, refusal };
+    if (best === null) return attempts.length === 0 ? "no plan" : (attempts[0].result ?? "nothing-to-gain");
+    pass.count("groups vectorized");
+    return undefined;
   }
 }
 
-function fate(outcome: Outcome, best: Outcome | null): string {
-  if (outcome.refusal !== null) return `is refused: ${outcome.refusal}`;
-  return `costs ${outcome.cost}, ${outcome === best ? "the least" : `and loses to '${best?.plan.name}'`}`;
+function refusalOf(plan: Plan): string | null {
+  try {
+    plan.emit();
+    return null;
+  } catch (error) {
+    if (error instanceof Refusal) return error.reason;
+    throw error;
+  }
+}
+
+function fate({ refusal, cost, best }: CandidateReport, winner: string | null): string {
+  if (refusal !== undefined) return `is refused: ${refusal}`;
+  return `costs ${cost}, ${best ? "the least" : `and loses to '${winner}'`}`;
 }
 
 function summary(seeds: readonly Seed[]): string {

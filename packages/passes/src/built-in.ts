@@ -1,0 +1,40 @@
+// The passes that every registry starts with.
+
+import { licm } from "./loop/licm.js";
+import { loopUnroll } from "./loop/loop-unroll.js";
+import { CONTROL_PASSES } from "./manager/control-passes.js";
+import type { Pass } from "./manager/pass.js";
+import { REGION_PASSES } from "./manager/region-passes.js";
+import { dce } from "./scalar/dce.js";
+import { earlyCSE } from "./scalar/early-cse.js";
+import { ifConvert } from "./scalar/if-convert.js";
+import { inline } from "./scalar/inline.js";
+import { instcombine } from "./scalar/instcombine.js";
+import { mem2reg } from "./scalar/mem2reg.js";
+import { simplifyCFG } from "./scalar/simplifycfg.js";
+import { sroa } from "./scalar/sroa.js";
+import { CLEAN_UP } from "./scalar/tidy.js";
+import { bottomUpVec, packReuse, seedCollection } from "./vectorize/slp/region-passes.js";
+import { createVectorizer } from "./vectorize/slp/search.js";
+
+export const BUILT_IN_PASSES: readonly Pass[] = [
+  dce,
+  instcombine,
+  mem2reg,
+  sroa,
+  earlyCSE,
+  simplifyCFG,
+  licm,
+  inline,
+  loopUnroll,
+  ifConvert,
+  createVectorizer(),
+  seedCollection,
+  bottomUpVec,
+  packReuse,
+  ...CONTROL_PASSES,
+  ...REGION_PASSES,
+];
+
+/** Cleaning up comes first, so that the passes that measure see code as it will be. */
+export const DEFAULT_PIPELINE = `function<${CLEAN_UP}>,inline,function<licm,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,vectorize,dce>`;
