@@ -2,6 +2,9 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { WORKSPACE_ENTRIES } from "./scripts/entry-points.js";
 
+/** The tests that drive a browser or install the package. */
+const SLOW = ["test/playground/page*.test.ts", "test/install.test.ts"];
+
 export default defineConfig({
   resolve: {
     alias: WORKSPACE_ENTRIES.map(({ specifier, source }) => ({
@@ -10,7 +13,13 @@ export default defineConfig({
     })),
   },
   test: {
-    include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    projects: [
+      {
+        extends: true,
+        test: { name: "quick", include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"], exclude: SLOW },
+      },
+      { extends: true, test: { name: "slow", include: SLOW } },
+    ],
     // The default leaves a core free, which on two cores is half the machine.
     maxWorkers: "100%",
     testTimeout: 120_000,

@@ -16,7 +16,11 @@ export function toDoubleDash(args: readonly string[], command: Command): string[
     const option = command.options.find(({ short, long }) => flag === short || flag === long);
     // Without its value, an unknown flag gets a suggestion.
     if (option === undefined) result.push(flag);
-    else if (option.required) result.push(flag, ...(value === undefined ? args.slice(i + 1, ++i + 1) : [value]));
+    else if (option.required) {
+      result.push(flag);
+      if (value !== undefined) result.push(value);
+      else if (i + 1 < args.length) result.push(args[++i]);
+    }
     // The `=` keeps `-pass-remarks x.ll` from taking the file for its pattern.
     else result.push(option.optional || value !== undefined ? `${flag}=${value ?? ""}` : flag);
   }

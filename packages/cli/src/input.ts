@@ -5,9 +5,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import { type Context, type Diagnostic, formatDiagnostic, type Module, parseModule, verifyModule } from "sandbox-ir";
 import { isBitcode, parseViaLLVM } from "sandbox-ir/llvm";
 import { Failure, onFile } from "./failure.js";
-import { readAll, writeErr } from "./terminal.js";
+import { readAll, STDIN, writeErr } from "./terminal.js";
 
-const STDIN = 0;
 const MEGABYTE = 2 ** 20;
 const DEFAULT_MEGABYTES = 128;
 

@@ -1,14 +1,22 @@
 // Standard input and output, read and written synchronously. Passes never yield to the event loop, so
 // a stream would hold all their messages in memory until the end.
 
-import { fstatSync, readSync, writeSync } from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { onFile } from "./failure.js";
 
-const STDOUT = 1;
-const STDERR = 2;
+export const STDIN = 0;
+export const STDOUT = 1;
+export const STDERR = 2;
 const RETRY_MILLISECONDS = 2;
 const CLEAR_LINE = "\r\x1b[K";
+/** Red, green and cyan, by the first character of a line. */
+const DIFF_COLORS: Readonly<Record<string, number>> = { "-": 31, "+": 32, "@": 36 };
+
+/** Escapes the control characters that a terminal would obey. The spelling is JSON's, so JSON stays valid. */
+function printable(text: string): string {
+  return text.replace(/(?![\t\n])\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
 
 /** Another program may have left a shared descriptor non-blocking. */
 function whenReady(transfer: () => number): number {
@@ -34,7 +42,7 @@ export function readAll(descriptor: number, expected: number, limit: number): Bu
   return null;
 }
 
-function writeAll(descriptor: number, contents: string | Uint8Array): void {
+export function writeAll(descriptor: number, contents: string | Uint8Array): void {
   const bytes = typeof contents === "string" ? Buffer.from(contents) : contents;
   try {
     for (let at = 0; at < bytes.length; ) at += whenReady(() => writeSync(descriptor, bytes, at));
@@ -55,28 +63,39 @@ export function clearStatus(): void {
 /** Shows a line that the next output replaces. */
 export function showStatus(line: string): void {
   const width = process.stderr.columns || 80;
-  writeAll(STDERR, CLEAR_LINE + line.slice(0, width - 1));
+  writeAll(STDERR, CLEAR_LINE + printable(line).slice(0, width - 1));
   statusShown = true;
 }
 
+/** Writes to standard output. A string is a message, and bytes are data that must arrive unchanged. */
 export function writeOut(contents: string | Uint8Array): void {
   clearStatus();
-  onFile("write to", "standard output", () => writeAll(STDOUT, contents));
+  const safe = typeof contents === "string" ? printable(contents) : contents;
+  onFile("write to", "standard output", () => writeAll(STDOUT, safe));
 }
 
 /** Writes to standard error, and ends the line unless the text does. */
 export function writeErr(text: string): void {
   clearStatus();
-  if (text !== "") writeAll(STDERR, text.endsWith("\n") ? text : `${text}\n`);
+  if (text !== "") writeAll(STDERR, printable(text.endsWith("\n") ? text : `${text}\n`));
+}
+
+/** Like `writeErr`, for a message that holds a unified diff. */
+export function writeDiff(text: string): void {
+  const colors = hasColors() ? DIFF_COLORS : {};
+  const lines = printable(text).trimEnd().split("\n");
+  const colored = lines.map((line) => (line[0] in colors ? `\x1b[${colors[line[0]]}m${line}\x1b[0m` : line));
+  clearStatus();
+  writeAll(STDERR, `${colored.join("\n")}\n`);
 }
 
 export function isInteractive(): boolean {
-  // The first test spares most runs the loading of `node:tty`.
-  return fstatSync(STDERR).isCharacterDevice() && isatty(STDERR) && process.env.TERM !== "dumb";
+  return isatty(STDERR) && process.env.TERM !== "dumb";
 }
 
 /** Whether standard error takes colours. `NO_COLOR` and `FORCE_COLOR` decide first. */
-export function hasColors(): boolean {
+function hasColors(): boolean {
   const { NO_COLOR, FORCE_COLOR } = process.env;
-  return NO_COLOR ? false : FORCE_COLOR === undefined ? isInteractive() : FORCE_COLOR !== "0";
+  if (NO_COLOR) return false;
+  return FORCE_COLOR === undefined ? isInteractive() : FORCE_COLOR !== "0";
 }

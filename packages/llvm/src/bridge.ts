@@ -1,10 +1,17 @@
 // Modules go to LLVM's programs as text and come back as text, through pipes.
 
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { type Diagnostic, type Module, type ParseOptions, parseModule, printModule } from "sandbox-ir";
+import {
+  type Diagnostic,
+  formatDiagnostic,
+  type Module,
+  type ParseOptions,
+  parseModule,
+  printModule,
+} from "sandbox-ir";
 import { isBitcode } from "./bitcode.js";
+import { withTemporaryFile } from "./temporary.js";
 import { LLVMError, spawnTool, type ToolOptions } from "./tools.js";
 
 /** A module, `.ll` text as a string or bytes, or bitcode. */
@@ -13,37 +20,42 @@ export type IRSource = Module | string | Uint8Array;
 export interface BridgeOptions extends ToolOptions {
   /** The name of the input in LLVM's messages. */
   readonly fileName?: string;
-  /** Told what LLVM wrote to standard error although it succeeded. */
+  /** Told what LLVM wrote to standard error although it succeeded. By default that goes to `console.warn`. */
   readonly onWarning?: (warning: Diagnostic) => void;
 }
 
 const STDIN = "<stdin>";
+/** All but tabs and newlines. LLVM quotes its input raw. */
+const CONTROL_CHARACTERS = /(?![\t\n])\p{Cc}/gu;
 
 function contentsOf(source: IRSource): string | Uint8Array {
   return typeof source === "string" || source instanceof Uint8Array ? source : printModule(source);
 }
 
 /** Pipes `source` through a program and returns its output. */
-function filter(name: string, args: readonly string[], source: IRSource, options: BridgeOptions): Buffer {
+function pipeThrough(name: string, args: readonly string[], source: IRSource, options: BridgeOptions): Buffer {
   const { status, signal, stdout, stderr } = spawnTool(name, args, contentsOf(source), options);
   const said = stderr
     .toString()
     .replaceAll(STDIN, () => options.fileName ?? STDIN)
-    .replace(/[^\P{Cc}\t\n]/gu, " ")
+    .replace(CONTROL_CHARACTERS, " ")
     .trimEnd();
   if (signal !== null) throw new LLVMError("crashed", `${name} was ended by ${signal}:\n${said}`);
   if (status !== 0) throw new LLVMError("rejected", `${name} rejected ${options.fileName ?? "the module"}:\n${said}`);
-  if (said !== "") options.onWarning?.({ severity: "warning", message: `${name}: ${said}`, location: null });
+  const { onWarning = (warning) => console.warn(formatDiagnostic(warning)) } = options;
+  if (said !== "") onWarning({ severity: "warning", message: `${name}: ${said}`, location: null });
   return stdout;
 }
 
 /** Bitcode from `llvm-as`, which also verifies. Bitcode is returned as it is. */
 export function assemble(source: IRSource, options: BridgeOptions = {}): Uint8Array {
-  return source instanceof Uint8Array && isBitcode(source) ? source : filter("llvm-as", ["-o", "-"], source, options);
+  return source instanceof Uint8Array && isBitcode(source)
+    ? source
+    : pipeThrough("llvm-as", ["-o", "-"], source, options);
 }
 
 function disassembleToBytes(bitcode: Uint8Array, options: BridgeOptions): Buffer {
-  const text = filter("llvm-dis", ["-o", "-"], bitcode, options);
+  const text = pipeThrough("llvm-dis", ["-o", "-"], bitcode, options);
   // llvm-dis succeeds, silently, on a file that ends soon after the magic number.
   if (text.length === 0)
     throw new LLVMError("rejected", `${options.fileName ?? "the bitcode"} holds no module; it may have been cut short`);
@@ -76,7 +88,7 @@ export function parseViaLLVM(source: IRSource, options: BridgeOptions & ParseOpt
 
 /** Runs LLVM's `opt` with arguments such as `["-passes=instcombine"]`, and returns the result as a new module. */
 export function runOpt(source: IRSource, args: readonly string[], options: BridgeOptions & ParseOptions = {}): Module {
-  return parseOutput(filter("opt", [...args, "-S", "-o", "-"], source, options), "opt", options);
+  return parseOutput(pipeThrough("opt", [...args, "-S", "-o", "-"], source, options), "opt", options);
 }
 
 export interface LliOptions extends BridgeOptions {
@@ -98,18 +110,9 @@ export interface LliResult {
 export function runLli(source: IRSource, options: LliOptions = {}): LliResult {
   // Assembling first keeps LLVM's complaints apart from the program's own failure.
   const bitcode = assemble(source, options);
-  const folder = mkdtempSync(join(tmpdir(), "sandbox-ir-"));
-  try {
-    const file = join(folder, "module.bc");
-    writeFileSync(file, bitcode);
-    const result = spawnTool("lli", [file, ...(options.args ?? [])], options.input ?? "", options);
-    return {
-      status: result.status,
-      signal: result.signal,
-      stdout: result.stdout.toString(),
-      stderr: result.stderr.toString(),
-    };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  const { status, signal, stdout, stderr } = withTemporaryFile(tmpdir(), (file) => {
+    writeFileSync(file, bitcode, { flag: "wx", mode: 0o600 });
+    return spawnTool("lli", [file, ...(options.args ?? [])], options.input ?? "", options);
+  });
+  return { status, signal, stdout: stdout.toString(), stderr: stderr.toString() };
 }

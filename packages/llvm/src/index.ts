@@ -12,6 +12,5 @@ export {
   runLli,
   runOpt,
 } from "./bridge.js";
-/** @internal For the command's other files. */
-export { printBytes, type ReadOptions, readModule, replaceFile, writeModule } from "./files.js";
+export { type ReadOptions, readModule, writeModule } from "./files.js";
 export { findTool, LLVMError, type LLVMTool, type ToolOptions } from "./tools.js";

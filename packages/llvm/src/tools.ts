@@ -2,7 +2,7 @@
 
 import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, resolve } from "node:path";
 
 /** Older releases cannot read what we print. */
 const OLDEST_VERSION = 22;
@@ -37,12 +37,12 @@ function entriesOf(folder: string): string[] {
   }
 }
 
-/** The files called `name-N`, newest first, and then those called `name`. */
+/** The absolute paths of the files called `name-N`, newest first, and then of those called `name`. */
 function candidates(name: string, folders: readonly string[]): string[] {
   const found = folders.flatMap((folder) =>
     entriesOf(folder).flatMap((entry) => {
       const suffix = entry.startsWith(name) ? /^(?:-(\d+))?(?:\.exe)?$/.exec(entry.slice(name.length)) : null;
-      return suffix === null ? [] : { path: join(folder, entry), version: Number(suffix[1] ?? 0) };
+      return suffix === null ? [] : { path: resolve(folder, entry), version: Number(suffix[1] ?? 0) };
     }),
   );
   return found.sort((a, b) => b.version - a.version).map(({ path }) => path);
@@ -74,7 +74,7 @@ const known = new Map<string, LLVMTool>();
 /** Looks in `LLVM_BINDIR`, then for the newest `name-N` on the PATH, then for plain `name`. */
 export function findTool(name: string): LLVMTool {
   const { LLVM_BINDIR = "", PATH = "" } = process.env;
-  const key = [name, LLVM_BINDIR, PATH].join("\0");
+  const key = [name, LLVM_BINDIR && resolve(LLVM_BINDIR), PATH].join("\0");
   const tool = known.get(key) ?? search(name, LLVM_BINDIR, PATH);
   known.set(key, tool);
   return tool;

@@ -22,7 +22,7 @@ import {
   runOpt,
   writeModule,
 } from "sandbox-ir/llvm";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../../../test/support/command.js";
 import { describeWithLLVM } from "../../../test/support/llvm.js";
 
@@ -58,6 +58,15 @@ describe("finding LLVM", () => {
     expect(find([old, plain])).toEqual({ path: join(plain, "opt"), version: 24 });
   });
 
+  test("LLVM_BINDIR may be relative, even `.`", () => {
+    const home = process.cwd();
+    onTestFinished(() => process.chdir(home));
+    process.chdir(plain);
+    expect(find([versioned], ".")).toEqual({ path: join(plain, "opt"), version: 24 });
+    process.chdir(versioned);
+    expect(find([plain], ".")).toEqual({ path: join(versioned, "opt-23"), version: 23 });
+  });
+
   test("an old release is named, with what to install", () => {
     expect(() => find([old])).toThrow(/opt-14 is from LLVM 14, which is too old.*apt-get install llvm-22/);
     expect(() => find([versioned], old)).toThrow(/LLVM 14/);
@@ -79,6 +88,16 @@ describe("writing text", () => {
     expect(statSync(file).mode & 0o777).toBe(0o640);
     expect(String(readModule(file).getFunction("f"))).toBe(SUM);
   });
+
+  test("links that lead to no file yet stay, and the file is made", () => {
+    mkdirSync(join(scratch, "deep/inner"), { recursive: true });
+    symlinkSync("deep/inner", join(scratch, "shortcut"));
+    symlinkSync("shortcut/../second.ll", join(scratch, "first.ll"));
+    symlinkSync("made.ll", join(scratch, "deep/second.ll"));
+    writeModule(parseModule(SUM), join(scratch, "first.ll"));
+    expect(lstatSync(join(scratch, "first.ll")).isSymbolicLink()).toBe(true);
+    expect(readFileSync(join(scratch, "deep/made.ll"), "utf8")).toContain(SUM);
+  });
 });
 
 describeWithLLVM("the bridge", () => {
@@ -93,7 +112,7 @@ describeWithLLVM("the bridge", () => {
   });
 
   test("bitcode files are written and read", () => {
-    const path = join(scratch, "sum.bc");
+    const path = join(scratch, "SUM.BC");
     writeModule(parseModule(SUM), path);
     expect(isBitcode(readFileSync(path))).toBe(true);
     const module = readModule(path);
@@ -121,6 +140,13 @@ describeWithLLVM("the bridge", () => {
   test("LLVM's diagnostics name the user's file", () => {
     expect(() => assemble("define void @f() {\n  frob\n}", { fileName: "mine.ll" })).toThrow(/mine\.ll:2:3: error/);
     expect(() => disassemble(Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 1))).toThrow(/llvm-dis rejected/);
+  });
+
+  test("LLVM's warnings show by default", () => {
+    const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    assemble('!llvm.dbg.cu = !{}\n!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 1}');
+    expect(warn.mock.calls).toEqual([[expect.stringContaining("ignoring debug info")]]);
   });
 
   test("bitcode that is cut short is never an empty module", () => {

@@ -1,15 +1,21 @@
 import type { Command } from "commander";
 import type { Module } from "sandbox-ir";
-import { assemble, printBytes } from "sandbox-ir/llvm";
+import { assemble } from "sandbox-ir/llvm";
+import { moduleBytes } from "#ir";
+import { isBitcodePath } from "#llvm";
 import { BAD_INPUT, Failure } from "../failure.js";
 import { readInput, report, requireValid } from "../input.js";
 import { checkFilter } from "../opt/filter.js";
 import { addOptOptions, type OptOptions } from "../opt/options.js";
+import { refuseOverwrites } from "../opt/overwrites.js";
 import { writeOutput } from "../output.js";
 import { writeOut } from "../terminal.js";
 
-function writeResult(module: Module, { o: path = "-", S: asText }: OptOptions): void {
-  writeOutput(path, path.endsWith(".bc") && !asText ? assemble(module, { onWarning: report }) : printBytes(module));
+function writeResult(module: Module, { o: path = "-", S: asText }: OptOptions): Promise<void> {
+  return writeOutput(
+    path,
+    isBitcodePath(path) && !asText ? assemble(module, { onWarning: report }) : moduleBytes(module.node),
+  );
 }
 
 async function opt(file: string | undefined, options: OptOptions): Promise<void> {
@@ -19,11 +25,13 @@ async function opt(file: string | undefined, options: OptOptions): Promise<void>
   const plan = needsPasses ? await (await import("../opt/plan.js")).makePlan(options) : null;
   if (plan !== null && printPasses) return writeOut(`${plan.registry.describe().trimEnd()}\n`);
 
+  refuseOverwrites(file, options);
   const module = readInput(file, options);
   if (!options.disableVerify) requireValid(module);
   checkFilter(module, options);
   if (plan !== null) {
-    const { changed, foundWrong } = await (await import("../opt/run.js")).runPlan(module, plan, options);
+    const { runPlan } = await import("../opt/run.js");
+    const { changed, foundWrong } = await runPlan(module, plan, options);
     if (changed && !options.disableVerify)
       requireValid(module, "the passes left invalid IR; -verify-each names the pass");
     if (foundWrong) {
@@ -31,8 +39,11 @@ async function opt(file: string | undefined, options: OptOptions): Promise<void>
       if ((options.o ?? "-") !== "-") throw new Failure(`${options.o} was not written, since a change was wrong`);
     }
   }
-  if (dotCfg !== undefined || dotDefUse !== undefined) (await import("../opt/graphs.js")).writeGraphs(module, options);
-  if (!options.disableOutput) writeResult(module, options);
+  if (dotCfg !== undefined || dotDefUse !== undefined) {
+    const { writeGraphs } = await import("../opt/graphs.js");
+    await writeGraphs(module, options);
+  }
+  if (!options.disableOutput) await writeResult(module, options);
 }
 
 export function register(program: Command): void {

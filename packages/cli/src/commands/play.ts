@@ -5,10 +5,11 @@ import type { AddressInfo } from "node:net";
 import { basename, extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { isBitcode, parseViaLLVM, printBytes } from "sandbox-ir/llvm";
+import { isBitcode, parseViaLLVM } from "sandbox-ir/llvm";
+import { moduleBytes } from "#ir";
 import { wholeNumber } from "../counts.js";
 import { Failure, onFile } from "../failure.js";
-import { readBytes } from "../input.js";
+import { readBytes, report } from "../input.js";
 import { writeErr, writeOut } from "../terminal.js";
 
 const HOST = "127.0.0.1";
@@ -37,10 +38,8 @@ function readNamed(file: string): { name: string; bytes: Uint8Array } {
   if (bytes === null) throw new Failure(`${file} is larger than the limit of ${MAX_MEGABYTES} MB`);
   const name = file === "-" ? "stdin.ll" : basename(file);
   if (!isBitcode(bytes)) return { name, bytes };
-  return {
-    name: `${basename(name, ".bc")}.ll`,
-    bytes: printBytes(parseViaLLVM(bytes, { fileName: name })),
-  };
+  const module = parseViaLLVM(bytes, { fileName: name, onWarning: report });
+  return { name: `${name.replace(/\.bc$/i, "")}.ll`, bytes: moduleBytes(module.node) };
 }
 
 function respond(site: ReadonlyMap<string, Uint8Array>, request: IncomingMessage, response: ServerResponse): void {

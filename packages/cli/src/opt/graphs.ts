@@ -5,11 +5,10 @@ import { shownFunctions } from "./filter.js";
 import type { OptOptions } from "./options.js";
 
 /** One file holds a graph for each function. */
-export function writeGraphs(module: Module, options: OptOptions): void {
+export async function writeGraphs(module: Module, options: OptOptions): Promise<void> {
   const functions = shownFunctions(module, options);
-  const write = (path: string | undefined, toDot: (fn: IRFunction) => string): void => {
-    if (path !== undefined) writeOutput(path, functions.map((fn) => `${toDot(fn).trimEnd()}\n`).join(""));
-  };
-  write(options.dotCfg, cfgToDot);
-  write(options.dotDefUse, defUseToDot);
+  const graphs = (toDot: (fn: IRFunction) => string): string =>
+    functions.map((fn) => `${toDot(fn).trimEnd()}\n`).join("");
+  if (options.dotCfg !== undefined) await writeOutput(options.dotCfg, graphs(cfgToDot));
+  if (options.dotDefUse !== undefined) await writeOutput(options.dotDefUse, graphs(defUseToDot));
 }

@@ -26,6 +26,11 @@ export interface OptOptions extends InputOptions {
   readonly dotDefUse?: string;
 }
 
+/** Whether the value of `-cost-model` names a file, and not a built-in model. */
+export function isModelFile(model: string): boolean {
+  return model.toLowerCase().endsWith(".json");
+}
+
 function parsePattern(text: string): RegExp {
   try {
     return new RegExp(text);

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { CostModel, costModelNamed, PassRegistry, type Pipeline, parsePipeline } from "sandbox-ir/passes";
 import { BAD_INPUT, Failure, onFile, WRONG_CALL } from "../failure.js";
-import type { OptOptions } from "./options.js";
+import { isModelFile, type OptOptions } from "./options.js";
 
 export interface Plan {
   readonly registry: PassRegistry;
@@ -20,7 +20,7 @@ function orFail<Result>(what: string, status: number, make: () => Result): Resul
 }
 
 function readCostModel(model: string): CostModel {
-  if (!model.endsWith(".json")) return orFail("-cost-model", WRONG_CALL, () => costModelNamed(model));
+  if (!isModelFile(model)) return orFail("-cost-model", WRONG_CALL, () => costModelNamed(model));
   const text = new TextDecoder().decode(onFile("read", model, () => readFileSync(model)));
   return orFail(model, BAD_INPUT, () => CostModel.from(JSON.parse(text)));
 }

@@ -1,12 +1,18 @@
 // -load-pass-plugin
 
 import { realpathSync } from "node:fs";
-import { register } from "node:module";
+import nodeModule, { type ResolveHook } from "node:module";
 import { pathToFileURL } from "node:url";
 import type { Pass, PassRegistry } from "sandbox-ir/passes";
 import { register as registerTypeScript } from "tsx/esm/api";
 import { Failure, onFile } from "../failure.js";
 import { placeOf } from "./place.js";
+import { resolveSync } from "./plugin-hooks.js";
+
+/** What the types of Node 20 lack. */
+interface SynchronousHooks {
+  registerHooks(hooks: { resolve: ResolveHook }): void;
+}
 
 const RUN_METHODS = ["runOnModule", "runOnFunction", "runOnRegion"];
 
@@ -19,11 +25,8 @@ async function loadPlugin(path: string, registry: PassRegistry): Promise<void> {
   if (!/\.m?[tj]s$/.test(url))
     throw new Failure(`cannot load ${path}: a plug-in is an ES module in a .ts, .mts, .js or .mjs file`);
   try {
-    const passes = new Set(
-      Object.values(await import(url))
-        .flat()
-        .filter(isPass),
-    );
+    const exported = Object.values(await import(url));
+    const passes = new Set(exported.flat().filter(isPass));
     if (passes.size === 0)
       throw new Failure('it exports no pass. Write: export default definePass({ name: "…", runOnFunction(fn) { … } })');
     for (const pass of passes) registry.add(pass);
@@ -32,10 +35,16 @@ async function loadPlugin(path: string, registry: PassRegistry): Promise<void> {
   }
 }
 
+/** Node 26 deprecates `register`. Before it, tsx may use `register`, and hooks of the two kinds do not chain in order. */
+function registerHooks(): void {
+  if (Number.parseInt(process.versions.node, 10) < 26) nodeModule.register(new URL("plugin-hooks.js", import.meta.url));
+  else (nodeModule as unknown as SynchronousHooks).registerHooks({ resolve: resolveSync });
+}
+
 /** Adds every pass that the files export, alone or in an array. */
 export async function loadPlugins(paths: readonly string[], registry: PassRegistry): Promise<void> {
   // Ours come first, so that tsx builds on their answers.
-  register(new URL("plugin-hooks.js", import.meta.url));
+  registerHooks();
   registerTypeScript({ tsconfig: false });
   for (const path of paths) await loadPlugin(path, registry);
 }

@@ -4,14 +4,15 @@
 import { type Module, printModule } from "sandbox-ir";
 import type { Instrumentation, PassRegistry, PassRun } from "sandbox-ir/passes";
 import { unifiedDiff } from "../diff.js";
-import { writeErr } from "../terminal.js";
+import { writeDiff, writeErr } from "../terminal.js";
 import { isShown, shownFunctions } from "./filter.js";
 import type { OptOptions } from "./options.js";
 
 export function irPrinter(module: Module, registry: PassRegistry, options: OptOptions): Instrumentation {
   const { tracker } = module.context;
+  /** The running pass that will be shown, with the text before it. */
   let current: { depth: number; before: string } | null = null;
-  /** The state that the user saw last. */
+  /** The tracker's version after the last change that was shown. */
   let seen: number | null = null;
 
   function textOf({ function: fn }: PassRun): string {
@@ -31,7 +32,7 @@ export function irPrinter(module: Module, registry: PassRegistry, options: OptOp
       current = null;
       const place = `${run.pass} on ${run.function?.ref ?? "the module"}`;
       const diff = options.printChanged && run.changed ? unifiedDiff(before, textOf(run)) : "";
-      if (diff !== "") writeErr(`; *** IR Changed By ${place} ***\n${diff}`);
+      if (diff !== "") writeDiff(`; *** IR Changed By ${place} ***\n${diff}`);
       if (options.printAfterAll) writeErr(`; *** IR Dump After ${place} ***\n${textOf(run)}`);
       if (run.changed) seen = tracker.version;
     },

@@ -3,7 +3,7 @@
 import type { Module } from "sandbox-ir";
 import { formatRemark, type Instrumentation, PassError, type RunReport, runPipeline } from "sandbox-ir/passes";
 import { Failure } from "../failure.js";
-import { isInteractive, writeErr, writeOut } from "../terminal.js";
+import { isInteractive, writeDiff, writeErr, writeOut } from "../terminal.js";
 import type { OptOptions } from "./options.js";
 import { placeOf } from "./place.js";
 import type { Plan } from "./plan.js";
@@ -37,7 +37,7 @@ export interface Outcome {
 
 export async function runPlan(module: Module, plan: Plan, options: OptOptions): Promise<Outcome> {
   const instrumentation = await watchersFor(module, plan, options);
-  const checker = options.checkEach ? (await import("../check-each.js")).eachChecker(writeErr) : null;
+  const checker = options.checkEach ? (await import("../check-each.js")).eachChecker(writeDiff) : null;
   if (checker !== null) instrumentation.push(checker);
   const trace = options.trace === undefined ? null : (await import("./trace.js")).traceTo(options.trace, module);
   if (trace !== null) instrumentation.push(trace.recording);
@@ -55,7 +55,7 @@ export async function runPlan(module: Module, plan: Plan, options: OptOptions): 
     throw error instanceof PassError ? new Failure(error.message + placeOf(error.cause)) : error;
   } finally {
     // The trace of a failed run is the one most worth having.
-    trace?.finish();
+    await trace?.finish();
   }
   for (const note of report.notes) writeErr(`sandbox-ir: note: ${note}`);
   if (options.stats) writeErr(statisticsTable(report));
