@@ -34,7 +34,7 @@ const MODEL = {
   scalarBits: 32,
   vectorBits: 64,
   sizeWeight: 0,
-  scalar: { default: 1 },
+  scalar: { default: 1, call: 10 },
   vector: { extractelement: 1, insertelement: 1, shufflevector: 1 },
 };
 const FILES = {
