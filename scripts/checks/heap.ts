@@ -1,20 +1,17 @@
-// Usage: tsx scripts/checks/heap.ts [ROUNDS]
+// Usage: tsx --expose-gc scripts/checks/heap.ts [ROUNDS]
 //
 // Rewrites one instruction ROUNDS times (a million by default) for each way of closing a checkpoint,
 // and fails if the heap grows by more than a byte a round, or 256 KB if that is more.
 
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { BinaryOperator, ConstantInt, type Context, type Instruction, type IRFunction, parseModule } from "sandbox-ir";
 
 const rounds = Number(process.argv[2] ?? 1_000_000);
-if (!(rounds > 0)) {
-  console.error("usage: heap.ts [ROUNDS]");
+if (!(rounds > 0) || globalThis.gc === undefined) {
+  console.error("usage: tsx --expose-gc heap.ts [ROUNDS]");
   process.exit(2);
 }
 
-setFlagsFromString("--expose-gc");
-const collect = runInNewContext("gc") as () => void;
+const collect = globalThis.gc;
 
 function heapUsed(): number {
   collect();
