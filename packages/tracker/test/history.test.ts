@@ -114,7 +114,7 @@ describe("UndoHistory", () => {
     const { history, cell, set } = counted();
     history.jumpTo(1);
     expect(history.step("nothing", () => "result")).toBe("result");
-    expect(() => history.step("fails", () => set(8) ?? history.undo())).toThrow("while the step 'fails' is running");
+    expect(() => history.step("fails", () => set(8) ?? history.undo())).toThrow('while the step "fails" is running');
     expect([history.labels.length, cell.value]).toEqual([3, 1]);
     history.step("set 9", () => set(9));
     expect([history.labels, history.canRedo]).toEqual([["set 1", "set 9"], false]);

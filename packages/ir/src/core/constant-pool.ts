@@ -17,6 +17,7 @@ import {
   NO_USE_LIST,
   type Node,
   newNode,
+  OVER_STRUCT,
 } from "./node.js";
 import { bitsOf, type GepData, type InlineAsmData } from "./payloads.js";
 
@@ -103,6 +104,7 @@ export class ConstantPool {
     const node = this.intern("expr", type, `${op.name};${flags};${detail};${idsOf(operands)}`, operands, data);
     node.op = op;
     node.flags = flags;
+    if (op.format === "getelementptr" && gep.sourceType.text === null) node.state |= OVER_STRUCT;
     return node;
   }
 
@@ -140,7 +142,8 @@ export class ConstantPool {
     if (!(Number.isInteger(index) && index >= 0 && index < elementCount(type))) return null;
     switch (constant.kind) {
       case "aggregate":
-        return constant.operands[index].value;
+        // A struct may have got a longer body since the constant was made.
+        return constant.operands[index]?.value ?? null;
       case "splat":
         return constant.operands[0].value;
       case "string":
@@ -181,7 +184,9 @@ export class ConstantPool {
       const plain = operands.every((operand) => (operand.state & NO_USE_LIST) !== 0);
       node = newNode(this.graph, kind, type, CONSTANT | (plain ? NO_USE_LIST : DEPENDENT));
       node.data = data;
+      if (type.text === null) node.state |= OVER_STRUCT;
       for (const operand of operands) {
+        node.state |= operand.state & OVER_STRUCT;
         if ((operand.state & (DEPENDENT | NO_USE_LIST)) !== 0) node.order = Math.max(node.order, operand.order + 1);
       }
       if (node.order > MAX_NESTING) throw new IRError(`constants may nest at most ${MAX_NESTING} deep`);

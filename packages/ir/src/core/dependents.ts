@@ -24,17 +24,18 @@ export function detachIfUnused(constant: Node): void {
   }
 }
 
-/** The globals and blocks that a constant refers to. */
-export function rootsOf(constant: Node): Node[] {
+/** A constant, and its operands as far down as they are dependent constants. */
+export function partsOf(constant: Node): Node[] {
   const reached = new Set([constant]);
   for (const node of reached) if (isDependent(node)) for (const edge of node.operands) reached.add(edge.value);
-  return [...reached].filter((node) => (node.state & (DEPENDENT | NO_USE_LIST)) === 0);
+  return [...reached];
 }
 
 /** Call before a dependent constant gets a weak use, so that replacing its globals can find it. */
 export function prepareWeakUse(constant: Node): void {
   const { weakDependents } = constant.graph;
-  for (const root of rootsOf(constant)) weakDependents.set(root, (weakDependents.get(root) ?? new Set()).add(constant));
+  const roots = partsOf(constant).filter((node) => (node.state & (DEPENDENT | NO_USE_LIST)) === 0);
+  for (const root of roots) weakDependents.set(root, (weakDependents.get(root) ?? new Set()).add(constant));
 }
 
 /** The constants over a global or block that have weak uses. */

@@ -12,3 +12,5 @@ export const CONSTANT = 16;
 export const GLOBAL = 32;
 /** A dependent constant whose operands are on their use lists. */
 export const ATTACHED = 64;
+/** A constant whose type, operands or indexed type hold an identified struct, whose body a revert can take away. */
+export const OVER_STRUCT = 128;

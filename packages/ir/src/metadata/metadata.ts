@@ -3,6 +3,8 @@ import { fieldChange } from "../core/changes.js";
 import { CONSTANT, handleOf, type Node } from "../core/node.js";
 import { IRError } from "../errors.js";
 import { metadataText } from "../text/print.js";
+import { nodeOf } from "../values/checks.js";
+import { stalePart } from "../values/stale.js";
 import type { Value } from "../values/value.js";
 import { DI_SCHEMAS, type DIField, type DIKind, type DISchema } from "./di-schema.js";
 import { compactNumber, rangeProblem } from "./di-values.js";
@@ -48,20 +50,23 @@ export class ValueAsMetadata {
   readonly context: Context;
   /** @internal */
   readonly id: number;
+  /** @internal Whether it was made for an instruction, argument or block. */
+  readonly isLocal: boolean;
 
   /** @internal */
   constructor(/** @internal Its one operand is the value. */ readonly holder: Node) {
     this.context = holder.graph.context;
     this.id = holder.id;
+    this.isLocal = (this.held.state & CONSTANT) === 0;
   }
 
   static get(value: Value): ValueAsMetadata {
-    if (value?.node === undefined || value.kind === "metadata") throw new IRError(`expected a value, but got ${value}`);
-    if (value.isErased) throw new IRError(`cannot refer to ${value.ref}: it was erased`);
-    return value.node.graph.metadata.value(value.node);
+    const node = nodeOf(value);
+    if (node.kind === "metadata") throw new IRError(`expected a value, but got ${value}`);
+    return node.graph.metadata.value(node);
   }
 
-  /** Null once the global that it referred to has been erased. */
+  /** Null while what it referred to is erased, or counts as erased after a revert. */
   get value(): Value | null {
     return this.target.kind === "placeholder" ? null : handleOf<Value>(this.target);
   }
@@ -70,8 +75,14 @@ export class ValueAsMetadata {
     return metadataText(this);
   }
 
-  /** @internal */
+  /** @internal The value, or `graph.missing` while that is stale. */
   get target(): Node {
+    const { held } = this;
+    return stalePart(held) === null ? held : held.graph.missing;
+  }
+
+  /** @internal */
+  get held(): Node {
     return this.holder.operands[0].value;
   }
 }
@@ -266,10 +277,14 @@ function checked(context: Context, operand: unknown): Metadata | null {
   if (operand === null) return null;
   if (!isMetadata(operand)) throw new IRError(`expected metadata, but got ${operand}`);
   if (operand.context !== context) throw new IRError("the metadata belongs to another context");
-  if (operand instanceof ValueAsMetadata && (operand.target.state & CONSTANT) === 0) {
-    throw new IRError(`a metadata node can hold constants only, and ${operand.value?.ref} is not one`);
+  if (!(operand instanceof ValueAsMetadata)) return operand;
+  const { value } = operand;
+  if (value === null) throw new IRError("cannot use this metadata: its value was erased, or has been reverted");
+  if ((value.node.state & CONSTANT) === 0) {
+    throw new IRError(`a metadata node can hold constants only, and ${value.ref} is not one`);
   }
-  return operand;
+  // A local value that was replaced with a constant would come back on a revert, and the node may not hold it.
+  return operand.isLocal ? ValueAsMetadata.get(value) : operand;
 }
 
 /** Checks that an argument is a node of this context. */

@@ -40,6 +40,8 @@ export class MetadataStore {
   private size = 0;
   private readonly wrappers = new WeakMap<Metadata, Node>();
   private readonly kinds = new Map(FIXED_KINDS.split(/\s+/).map((kind, id) => [kind, id]));
+  /** Never goes back: the parser numbers kinds outside the log, and must not reuse a number that a stash holds. */
+  private nextKindId = this.kinds.size;
 
   constructor(private readonly graph: Graph) {}
 
@@ -54,7 +56,7 @@ export class MetadataStore {
 
   value(target: Node): ValueAsMetadata {
     const known = this.values.get(target);
-    if (known?.target === target) return known;
+    if (known?.held === target) return known;
     const holder = newNode(this.graph, "metadata", this.graph.context.metadata, NO_USE_LIST | WEAK);
     initOperands(holder, [target]);
     linkOperands(holder);
@@ -94,7 +96,7 @@ export class MetadataStore {
   kindId(kind: string): number {
     let id = this.kinds.get(kind);
     if (id === undefined) {
-      id = this.kinds.size;
+      id = this.nextKindId++;
       this.kinds.set(kind, id);
     }
     return id;
@@ -102,7 +104,7 @@ export class MetadataStore {
 
   /** Numbers a new kind through the log, so that a reverted attempt cannot affect the order of later attachments. */
   registerKind(kind: string): void {
-    if (!this.kinds.has(kind)) this.graph.tracker.perform(KIND, [this.kinds, kind], this.kinds.size);
+    if (!this.kinds.has(kind)) this.graph.tracker.perform(KIND, [this.kinds, kind], this.nextKindId++);
   }
 
   /** A list of attachments with one more, after any others of its kind. */

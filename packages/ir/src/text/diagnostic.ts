@@ -1,3 +1,4 @@
+import { printable } from "../errors.js";
 import type { SourceLocation } from "./source-text.js";
 
 /** Something to tell the user about a module. */
@@ -10,24 +11,33 @@ export interface Diagnostic {
 
 /** `file:line:col: error: message`, the source line and a caret. */
 export function formatDiagnostic({ severity, message, location }: Diagnostic): string {
-  if (location === null) return `${severity}: ${message}`;
+  // LLVM's programs write messages of several lines.
+  const heading = `${severity}: ${message.replace(/[^\n\t]+/g, printable)}`;
+  if (location === null) return heading;
   const { file, line, column, lineText, caret } = location;
   const indent = lineText.slice(0, caret).replace(/[^\t]/g, " ").padEnd(caret);
-  return `${file}:${line}:${column}: ${severity}: ${message}${lineText === "" ? "" : `\n${lineText}\n${indent}^`}`;
+  return `${printable(file)}:${line}:${column}: ${heading}${lineText === "" ? "" : `\n${lineText}\n${indent}^`}`;
+}
+
+/** What becomes of a warning that the caller has not asked for. */
+export function printWarning(warning: Diagnostic): void {
+  console.warn(formatDiagnostic(warning));
 }
 
 /** Thrown for text that is not LLVM IR. Its message has the place, the source line and a caret. */
 export class ParseError extends Error {
   override readonly name = "ParseError";
+  /** The cause alone. */
+  readonly reason: string;
   readonly line: number;
   readonly column: number;
 
   constructor(
-    /** The cause alone. */
-    readonly reason: string,
+    reason: string,
     readonly location: SourceLocation,
   ) {
-    super(formatDiagnostic({ severity: "error", message: reason, location }));
+    super(formatDiagnostic({ severity: "error", message: printable(reason), location }));
+    this.reason = printable(reason);
     this.line = location.line;
     this.column = location.column;
   }

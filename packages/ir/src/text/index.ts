@@ -9,7 +9,7 @@ import { fail } from "../values/checks.js";
 import type { Constant } from "../values/constants.js";
 import type { IRFunction } from "../values/function.js";
 import { Module } from "../values/module.js";
-import type { Diagnostic } from "./diagnostic.js";
+import { type Diagnostic, printWarning } from "./diagnostic.js";
 import { readInput } from "./parser/input.js";
 import { parseEntities, runParser } from "./parser/module.js";
 import { Parser } from "./parser/parser.js";
@@ -28,14 +28,14 @@ export interface ParseOptions {
   readonly fileName?: string;
   /** Raises the limit of 128 MB of text. */
   readonly maxBytes?: number;
-  /** Told about what was skipped or dropped, such as summary entries and outdated debug info. */
+  /** Told about what was skipped or dropped, such as summary entries and outdated debug info. The default is `console.warn`. */
   readonly onWarning?: (warning: Diagnostic) => void;
 }
 
 /** Reads `.ll` text. Throws a `ParseError` if it is not LLVM IR; whether it is valid is for `verifyModule` to say. */
 export function parseModule(text: string | Uint8Array, options: ParseOptions = {}): Module {
   if (typeof text !== "string" && !ArrayBuffer.isView(text)) fail(`expected IR as a string or bytes, but got ${text}`);
-  const { context = new Context(), fileName = "", maxBytes = MAX_TEXT_BYTES, onWarning } = options;
+  const { context = new Context(), fileName = "", maxBytes = MAX_TEXT_BYTES, onWarning = printWarning } = options;
   context.tracker.assertWritable();
   const source = readInput(text, fileName || UNNAMED, maxBytes);
   return handleOf(runParser(new Parser(source, newModule(context.graph, fileName), onWarning), parseEntities));
@@ -57,7 +57,7 @@ export function parseConstant(text: string, scope: Context | Module): Constant {
 
 function parseFragment<Result>(text: string, module: Node, rule: (p: Parser) => Result): Result {
   if (typeof text !== "string") fail(`expected a string, but got ${text}`);
-  const parser = new Parser(readInput(text, UNNAMED, MAX_TEXT_BYTES), module);
+  const parser = new Parser(readInput(text, UNNAMED, MAX_TEXT_BYTES), module, printWarning);
   parser.isFragment = true;
   return runParser(parser, (p) => {
     const result = rule(p);

@@ -21,8 +21,8 @@ import { spellType, typeText } from "./type-text.js";
 export const STRUCT_NAME: ChangeKind<StructType, string> = {
   swap(struct, name) {
     const previous = struct.label;
-    const { named } = struct.context.graph.types;
-    named.delete(previous);
+    const { named, released } = struct.context.graph.types;
+    if (named.delete(previous)) released.add(previous);
     if (name !== "") named.set(name, struct);
     struct.label = name;
     return previous;
@@ -55,6 +55,8 @@ const MAX_CACHED_TEXT = 4096;
 /** Makes, checks and uniques the types of one context. */
 export class TypeTable {
   readonly named = new Map<string, StructType>();
+  /** Names that were given up, and that a revert or a redo may give back. */
+  readonly released = new Set<string>();
   /** Grows whenever a struct's body changes, which outdates cached sizes. */
   bodyVersion = 0;
   nextSuffix = 0;
@@ -164,7 +166,16 @@ export class TypeTable {
       graph.tracker.perform(NEXT_SUFFIX, this, this.nextSuffix + 1);
     }
     graph.editOutside(STRUCT_NAME, struct, unique);
+    // Nothing leads back past an edit that was not recorded.
+    if (!graph.tracker.isTracking) this.released.clear();
     graph.tracker.release();
+  }
+
+  /** Names a new struct for good. Parsing is not logged, so it must avoid every name that the log can give back. */
+  nameParsedStruct(struct: StructType, name: string): void {
+    let unique = name;
+    while (this.named.has(unique) || this.released.has(unique)) unique = `${name}.${this.nextSuffix++}`;
+    STRUCT_NAME.swap(struct, unique);
   }
 
   defineStruct(struct: StructType, elements: readonly Type[], packed: boolean): void {

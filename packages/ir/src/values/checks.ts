@@ -1,12 +1,25 @@
 // The misuse checks that public calls run before they edit.
 
-import { rootsOf } from "../core/dependents.js";
 import type { Graph } from "../core/graph.js";
-import { ATTACHED, CONSTANT, childrenOf, DEPENDENT, ERASED, type Node, type NodeKind, usesOf } from "../core/node.js";
+import {
+  CONSTANT,
+  childrenOf,
+  DEPENDENT,
+  ERASED,
+  type Node,
+  type NodeKind,
+  OVER_STRUCT,
+  usesOf,
+  WEAK,
+} from "../core/node.js";
 import { IRError } from "../errors.js";
 import { MAX_ALIGNMENT } from "../limits.js";
 import { describe } from "../text/print.js";
 import type { Type } from "../types/type.js";
+import { stalePart } from "./stale.js";
+
+/** A value with none of these bits can be used without a closer look. */
+const MAY_BE_STALE = ERASED | DEPENDENT | OVER_STRUCT | WEAK;
 
 /** Any public object that stands for a node. */
 export interface Handle {
@@ -19,47 +32,37 @@ export function fail(message: string): never {
 }
 
 export function editable(node: Node): Node {
-  return (node.state & ERASED) === 0 ? node : refuseEdit(node);
-}
-
-// The common checks word their refusals elsewhere, so that they stay small enough for V8 to inline.
-function refuseEdit(node: Node): never {
-  fail(`cannot edit ${describe(node)}: it was erased`);
+  return (node.state & ERASED) === 0 ? node : fail(`cannot edit ${describe(node)}: it was erased`);
 }
 
 /** The node of an argument that must be a live value. */
 export function nodeOf(value: Handle): Node {
   const node = value?.node;
-  if (node === undefined || (node.state & (ERASED | DEPENDENT)) !== 0) return checkUnusual(value, node);
+  if (node?.state === undefined) fail(`expected a value, but got ${value}`);
+  if ((node.state & MAY_BE_STALE) !== 0) checkNotStale(node);
   return node;
 }
 
-function checkUnusual(value: unknown, node: Node | undefined): Node {
-  if (node?.state === undefined) fail(`expected a value, but got ${value}`);
-  const erased = (node.state & ATTACHED) === 0 ? rootsOf(node).find(({ state }) => (state & ERASED) !== 0) : undefined;
-  return erased === undefined ? node : fail(`cannot use ${describe(erased)}: it was erased`);
+function checkNotStale(node: Node): void {
+  // A value that is wrapped as metadata stands or falls with that value.
+  const part = stalePart(node.kind === "metadata" ? node.operands[0].value : node);
+  if (part === null) return;
+  let reason = "it was made for a struct body that has been reverted";
+  if ((part.state & ERASED) !== 0) reason = "it was erased";
+  else if (part.kind === "blockaddress") reason = "the block is no longer in that function";
+  fail(`cannot use ${describe(part)}: ${reason}`);
 }
 
 /** The node of an argument that must be a live value of this context. */
 export function usable(graph: Graph, value: Handle): Node {
-  const node = value?.node;
-  return node !== undefined && node.graph === graph && (node.state & (ERASED | DEPENDENT)) === 0
-    ? node
-    : checkForeign(graph, value);
-}
-
-function checkForeign(graph: Graph, value: Handle): Node {
   const node = nodeOf(value);
   return node.graph === graph ? node : fail(`cannot use ${describe(node)}: it belongs to another context`);
 }
 
 export function usableAs(graph: Graph, value: Handle, kind: NodeKind): Node {
   const node = usable(graph, value);
-  return node.kind === kind ? node : refuseKind(node, kind);
-}
-
-function refuseKind(node: Node, kind: NodeKind): never {
-  fail(`expected ${kind === "instruction" ? "an" : "a"} ${kind}, but got ${describe(node)}`);
+  if (node.kind !== kind) fail(`expected ${kind === "instruction" ? "an" : "a"} ${kind}, but got ${describe(node)}`);
+  return node;
 }
 
 export function usableConstant(graph: Graph, value: Handle, type?: Type): Node {

@@ -22,6 +22,8 @@ export class IRFunction extends GlobalObject implements Iterable<BasicBlock> {
   /** A declaration, which its first block turns into a definition. */
   static create(module: Module, name: string, type: FunctionType, options: GlobalOptions = {}): IRFunction {
     if (type?.kind !== "function") fail(`expected a function type, but got ${type}`);
+    const opaque = type.params.find((param) => !param.isFirstClass);
+    if (opaque !== undefined) fail(`a parameter cannot have type ${opaque}, which has no body`);
     return handleOf(createGlobal(module, "function", name, type, options, []));
   }
 

@@ -66,9 +66,9 @@ const QUERIES = {
   TargetExtType: "get",
   DataLayout: `isLegalInteger isNonIntegralAddressSpace getPointerSizeInBits getIndexSizeInBits getIntPtrType
     getIndexType getTypeSizeInBits getTypeStoreSize getTypeAllocSize getABITypeAlign getPrefTypeAlign getStructLayout
-    toString`,
+    knownStoreSize knownAllocSize knownFieldOffset toString`,
   AttributeSet: "of has get getString with without withoutString filter equals toString",
-  AttributeList: "param withFn withRet withParam equals",
+  AttributeList: "param with without withFn withRet withParam equals",
   Cursor: "setPosition setDebugLoc",
 };
 
@@ -83,7 +83,8 @@ const HIDDEN = {
   Module: "list find",
   MDNode: "raw replaceValues",
   StructType: "facts",
-  DataLayout: "pointer alignment integer",
+  AttributeList: "edited",
+  DataLayout: "pointer alignment integer known",
   Cursor: "place atomically",
   IRBuilder: "sizeOf continuation blockBefore arm",
 };

@@ -1,7 +1,8 @@
 // Files as people save them, and files that are something else.
 
-import { ParseError, parseModule, printModule } from "sandbox-ir";
-import { expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { DataLayout, formatDiagnostic, ParseError, parseModule, printModule } from "sandbox-ir";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { DI_SCHEMAS } from "../../src/metadata/di-schema.js";
 import { writtenSchema } from "../../src/text/parser/di-fields.js";
 
@@ -108,4 +109,28 @@ test("a type's list of parts is one frozen array, until a struct gets its body",
   expect([struct.subtypes.join(), Object.isFrozen(struct.subtypes)]).toEqual(["i8", true]);
   context.revert();
   expect(struct.subtypes).toEqual([]);
+});
+
+test("warnings go to the console unless the caller takes them", () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const text = readFileSync(new URL("fixtures/old/outdated-debug-info.ll", import.meta.url));
+  parseModule(text, { onWarning: () => {} });
+  expect(warn).not.toHaveBeenCalled();
+  parseModule(text);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("warning: debug info is dropped")]]);
+});
+
+test.each([
+  ["a data layout", () => parseModule('target datalayout = "e-\\1B[31m\\0A"'), "'\\1B[31m\\0A'"],
+  ["a data layout in a call", () => new DataLayout("\x1b[31m\x9b"), "'\\1B[31m\\9B'"],
+  ["a file name", () => parseModule("oops", { fileName: "\x1b[31m.ll" }), "\\1B[31m.ll:1:1"],
+  ["an intrinsic's name", () => parseModule("").getOrInsertIntrinsic("llvm.\x07"), "llvm.\\07"],
+])("control characters in %s are spelled out in the message", (_, call, spelled) => {
+  expect(call).toThrow(spelled);
+  expect(call).toThrow(/^[\P{Cc}\n]*$/u);
+});
+
+test("a diagnostic keeps its lines, but no other control character", () => {
+  expect(formatDiagnostic({ severity: "error", message: "a\x1b\nb\r", location: null })).toBe("error: a\\1B\nb\\0D");
 });

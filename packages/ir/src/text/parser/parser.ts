@@ -3,6 +3,7 @@ import { CALLING_CONVS } from "../../attributes/calling-conventions.js";
 import type { Context } from "../../context.js";
 import type { Graph } from "../../core/graph.js";
 import type { Node } from "../../core/node.js";
+import { printable } from "../../errors.js";
 import { FAST, FLAG_BITS, INBOUNDS, type IRFlag, NUSW } from "../../instructions/flags.js";
 import { OPCODES, type Opcode } from "../../instructions/opcodes.js";
 import { MAX_ALIGNMENT, MAX_INT_BITS, MAX_NESTING } from "../../limits.js";
@@ -50,7 +51,7 @@ export class Parser extends Lexer {
   constructor(
     source: SourceText,
     readonly module: Node,
-    private readonly onWarning?: (warning: Diagnostic) => void,
+    private readonly onWarning: (warning: Diagnostic) => void,
   ) {
     super(source);
     this.graph = module.graph;
@@ -58,7 +59,8 @@ export class Parser extends Lexer {
   }
 
   warn(message: string, at: number): void {
-    this.onWarning?.({ severity: "warning", message, location: at < 0 ? null : this.source.locate(at) });
+    const location = at < 0 ? null : this.source.locate(at);
+    this.onWarning({ severity: "warning", message: printable(message), location });
   }
 
   /** Fails at the current token, saying what should have been there. */

@@ -1,7 +1,7 @@
 import { MAX_NESTING } from "../../limits.js";
 import type { StructType } from "../../types/struct-type.js";
 import type { Type } from "../../types/type.js";
-import { STRUCT_BODY, STRUCT_NAME } from "../../types/type-table.js";
+import { STRUCT_BODY } from "../../types/type-table.js";
 import { nameText } from "../escape.js";
 import type { Parser } from "./parser.js";
 import type { Word } from "./words.js";
@@ -92,17 +92,13 @@ export class TypeNames {
 
   /** Gives the names back after a failed parse. */
   abandon(): void {
-    for (const struct of this.structs) STRUCT_NAME.swap(struct, "");
+    for (const struct of this.structs) this.p.graph.types.named.delete(struct.name);
   }
 
   private newStruct(key: Key): StructType {
     const { types } = this.p.graph;
     const struct = types.identifiedStruct();
-    if (typeof key !== "number") {
-      let name = key.text;
-      while (types.named.has(name)) name = `${key.text}.${types.nextSuffix++}`;
-      STRUCT_NAME.swap(struct, name);
-    }
+    if (typeof key !== "number") types.nameParsedStruct(struct, key.text);
     this.types.set(key, struct);
     this.structs.push(struct);
     return struct;

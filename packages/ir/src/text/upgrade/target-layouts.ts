@@ -32,7 +32,10 @@ export function layoutOfTriple(triple: string): string {
   if (/x32|ilp32/.test(environment) || /^(emscripten|elfiamcu|nacl|netbsd)/.test(system)) return "";
   let format = /^(darwin|macos|ios|tvos|watchos|xros|driverkit)/.test(system) ? "macho" : "elf";
   if (/^(windows|win32|uefi)/.test(system)) format = "coff";
-  format = /(elf|macho|coff)$/.exec(environment)?.[1] ?? format;
+  const stated = /(elf|macho|coff)$/.exec(environment)?.[1];
+  // On 32-bit x86, it is the system and not the format that aligns a long double.
+  if (/^i[3-6]86$/.test(architecture) && stated !== undefined && stated !== format) return "";
+  format = stated ?? format;
   const key = `${architecture} ${format}`;
   return LAYOUTS.find(([pattern]) => pattern.test(key))?.[1] ?? "";
 }
