@@ -1,11 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { WORKSPACE_ENTRIES } from "./scripts/entry-points.js";
+import { packIntrinsicsInVite } from "./scripts/pack-intrinsics.js";
 
 /** The tests that drive a browser or install the package. */
 const SLOW = ["test/playground/page*.test.ts", "test/install.test.ts"];
 
 export default defineConfig({
+  plugins: [packIntrinsicsInVite],
   resolve: {
     alias: WORKSPACE_ENTRIES.map(({ specifier, source }) => ({
       find: new RegExp(`^${specifier}$`),

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { build, type Metafile, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { ENTRY_POINTS } from "./entry-points.js";
+import { packIntrinsicsInEsbuild } from "./pack-intrinsics.js";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
@@ -46,7 +47,7 @@ export async function bundle(folder: string): Promise<Metafile> {
     outdir: folder,
     splitting: true,
     format: "esm",
-    plugins: [importBuiltins],
+    plugins: [packIntrinsicsInEsbuild, importBuiltins],
     metafile: true,
   });
   for (const name of BUNDLED)

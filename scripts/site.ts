@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { build, type Plugin } from "vite";
 import { ROOT } from "./bundle.js";
 import { WORKSPACE_ENTRIES } from "./entry-points.js";
+import { packIntrinsicsInVite } from "./pack-intrinsics.js";
 
 /** Builds the playground into `folder`. Its addresses are relative, so it can be hosted under any path. */
 export async function buildSite(folder: string): Promise<void> {
@@ -26,7 +27,7 @@ export async function buildSite(folder: string): Promise<void> {
       })),
     },
     worker: {
-      plugins: () => [noteModules],
+      plugins: () => [noteModules, packIntrinsicsInVite],
       rolldownOptions: {
         // Only a proof loads the solver, and the page makes none.
         external: ["z3-solver"],

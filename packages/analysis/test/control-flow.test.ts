@@ -38,6 +38,7 @@ const successors = (block) => block.successors;
 
 describe("against the definitions, on random graphs", () => {
   test.each(["dominators", "post-dominators"])("%s and their frontiers", (kind) => {
+    let compared = 0;
     for (let seed = 0; seed < 300; seed++) {
       const fn = randomFunction(seeded(seed));
       const blocks = [...reach([fn.entryBlock], successors)];
@@ -51,6 +52,7 @@ describe("against the definitions, on random graphs", () => {
         expect(names(tree.preorder)).toEqual(names(blocks));
         continue;
       }
+      compared++;
       const dom = (a, b) => !reach(post ? exits : [fn.entryBlock], forward, a).has(b);
       for (const a of blocks) {
         expect(names(blocks.filter((b) => tree.dominates(a, b))), `seed ${seed}`).toEqual(
@@ -66,6 +68,7 @@ describe("against the definitions, on random graphs", () => {
         );
       }
     }
+    expect(compared).toBeGreaterThan(100);
   });
 
   test("orders and loops", () => {
@@ -210,7 +213,7 @@ test("a value dominates its uses as in LLVM: phis at the edge, invokes along the
     dominates(r, q),
     dominates(q, p),
     dominates(q, q),
-  ]).not.toContain(true);
+  ]).toEqual([false, false, false, false, false]);
 });
 
 test("20,000 nested loops overflow no stack", () => {

@@ -98,8 +98,8 @@ describe("cost models", () => {
     expect(["x86-64-sse2", "x86-64-avx2"].map((name) => cost(costModelNamed(name), type, code))).toEqual(costs);
   });
 
-  test("the model in docs/analyses.md is valid, and unlisted vector operations go lane by lane", () => {
-    const page = readFileSync(new URL("../../../docs/analyses.md", import.meta.url), "utf8");
+  test("the model in docs/costs.md is valid, and unlisted vector operations go lane by lane", () => {
+    const page = readFileSync(new URL("../../../docs/costs.md", import.meta.url), "utf8");
     const model = CostModel.from(JSON.parse(page.match(/```json\n(.*?)```/s)[1]));
     expect(cost(model, "<8 x i16>", "mul <8 x i16> %a, %b")).toBe(4);
     expect(cost(model, "<2 x i32>", "udiv <2 x i32> %a, %b")).toBe(66);

@@ -1,4 +1,4 @@
-// The stored form of a cost model. docs/analyses.md describes it.
+// The stored form of a cost model. docs/costs.md describes it.
 
 import * as z from "zod/mini";
 import { validate } from "../settings/validate.js";

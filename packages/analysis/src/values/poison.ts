@@ -7,7 +7,6 @@ import {
   ConstantExpr,
   ConstantInt,
   Instruction,
-  type Opcode,
   UndefValue,
   type Value,
 } from "sandbox-ir";
@@ -15,22 +14,12 @@ import {
 const DEPTH = 5;
 
 /** Without flags, these give a defined result for all defined operands. */
-const TOTAL: ReadonlySet<Opcode> = new Set<Opcode>([
-  ...(["add", "sub", "mul", "and", "or", "xor", "udiv", "sdiv", "urem", "srem", "icmp", "select"] as const),
-  ...(["trunc", "zext", "sext", "ptrtoint", "inttoptr", "bitcast", "uitofp", "sitofp", "fpext", "fptrunc"] as const),
-  ...([
-    "fneg",
-    "fadd",
-    "fsub",
-    "fmul",
-    "fdiv",
-    "frem",
-    "fcmp",
-    "getelementptr",
-    "extractvalue",
-    "insertvalue",
-  ] as const),
-]);
+const TOTAL: ReadonlySet<string> = new Set(
+  `add sub mul and or xor udiv sdiv urem srem icmp select getelementptr extractvalue insertvalue
+  trunc zext sext ptrtoint inttoptr bitcast uitofp sitofp fpext fptrunc fneg fadd fsub fmul fdiv frem fcmp`.split(
+    /\s+/,
+  ),
+);
 
 /** Whether no part of a value can be `poison` or `undef`. */
 export function isGuaranteedNotPoison(value: Value): boolean {

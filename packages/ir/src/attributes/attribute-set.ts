@@ -9,6 +9,11 @@ import {
 } from "./attribute.js";
 import { attributeText } from "./attribute-text.js";
 
+function byCodeUnits(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}
+
 /** The attributes of one place: a function, a parameter or a return value. Immutable. */
 export class AttributeSet implements Iterable<Attribute> {
   static readonly EMPTY = new AttributeSet(new Map());
@@ -24,9 +29,7 @@ export class AttributeSet implements Iterable<Attribute> {
   static of(attributes: Iterable<AttributeLike>): AttributeSet {
     const entries = Array.from(attributes, toAttribute).map((attribute) => [keyOf(attribute), attribute] as const);
     if (entries.length === 0) return AttributeSet.EMPTY;
-    return new AttributeSet(
-      new Map(entries.sort(([a], [b]) => rankOf(a) - rankOf(b) || Number(a > b) - Number(a < b))),
-    );
+    return new AttributeSet(new Map(entries.sort(([a], [b]) => rankOf(a) - rankOf(b) || byCodeUnits(a, b))));
   }
 
   has(kind: AttributeKind): boolean {

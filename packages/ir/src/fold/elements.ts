@@ -35,7 +35,8 @@ function laneAt(vector: Type, index: Node): number | null {
   // A narrow undef index cannot leave a long vector.
   if (isUndef(index)) return !vector.isScalable && 2 ** index.type.primitiveSizeInBits > length ? -1 : 0;
   if (index.kind !== "int") return null;
-  return bitsOf(index) < length ? Number(bitsOf(index)) : vector.isScalable ? null : -1;
+  if (bitsOf(index) < length) return Number(bitsOf(index));
+  return vector.isScalable ? null : -1;
 }
 
 export function foldExtractElement(vector: Node, index: Node): Node | null {

@@ -7,7 +7,7 @@
 import { FP_CLASSES } from "../attributes/attribute.js";
 import { NINF, NNAN, NNEG } from "../instructions/flags.js";
 import type { BinaryOpcode } from "../instructions/opcodes.js";
-import { FLOAT_PREDICATES, type FloatPredicate } from "../instructions/predicates.js";
+import { FloatPredicate } from "../instructions/predicates.js";
 import {
   convertFloat,
   decodeFloat,
@@ -47,9 +47,12 @@ export class Floats {
     const size = this.magnitude(bits);
     const { qnan, snan, inf, zero, sub, norm, ninf, nnorm, nsub, nzero } = FP_CLASSES;
     if (size > this.infinity) return (bits & this.quiet) === 0n ? snan : qnan;
-    const pair = size === this.infinity ? inf : size === 0n ? zero : size < this.quiet << 1n ? sub : norm;
     const negative = ninf | nnorm | nsub | nzero;
-    return pair & (bits >= this.sign ? negative : ~negative);
+    const ofSign = bits >= this.sign ? negative : ~negative;
+    if (size === this.infinity) return inf & ofSign;
+    if (size === 0n) return zero & ofSign;
+    const leastNormal = this.quiet << 1n;
+    return (size < leastNormal ? sub : norm) & ofSign;
   }
 
   /** Whether `nnan` or `ninf` makes it poison. */
@@ -102,11 +105,14 @@ export function floatBinary(opcode: BinaryOpcode, floats: Floats): TotalOperatio
 }
 
 export function floatCompare(predicate: FloatPredicate, floats: Floats): TotalOperation {
-  const outcomes = FLOAT_PREDICATES.indexOf(predicate);
+  const holdsWith = (relation: FloatPredicate): bigint => bit(FloatPredicate.implies(relation, predicate) === true);
+  const [ifEqual, ifGreater, ifLess, ifUnordered] = (["oeq", "ogt", "olt", "uno"] as const).map(holdsWith);
   return (a, b) => {
     const x = floats.read(a);
     const y = floats.read(b);
-    return bit((outcomes & (x === y ? 1 : x > y ? 2 : x < y ? 4 : 8)) !== 0);
+    if (x === y) return ifEqual;
+    if (x > y) return ifGreater;
+    return x < y ? ifLess : ifUnordered;
   };
 }
 

@@ -49,7 +49,7 @@ interface Row {
   readonly float?: boolean;
   /** It belongs at the top of a block: a phi or an exception pad. */
   readonly leading?: boolean;
-  /** It asks more of some operands than a type, such as being a constant. */
+  /** Some operands must be more than well typed: a `switch` case, for one, must be a constant. */
   readonly picky?: boolean;
 }
 

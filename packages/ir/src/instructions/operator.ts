@@ -73,7 +73,8 @@ export abstract class Operator extends User {
   /** Sets or clears one optional flag. `inbounds` implies `nusw`. */
   setFlag(flag: IRFlag, on: boolean): void {
     const bits = flagBits([flag]);
-    setOptional(this.node, on ? bits : flag === "nusw" ? INBOUNDS | NUSW : FLAG_BITS[flag], on ? bits : 0);
+    if (on) setOptional(this.node, bits, bits);
+    else setOptional(this.node, flag === "nusw" ? INBOUNDS | NUSW : FLAG_BITS[flag], 0);
   }
 
   /** Sets exactly these optional flags. */

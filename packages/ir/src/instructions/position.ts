@@ -13,7 +13,7 @@ import { checkName, fail, type Handle, usable, usableAs } from "../values/checks
 import type { IRFlag } from "./flags.js";
 import type { Instruction } from "./instruction.js";
 import type { OpcodeInfo } from "./opcodes.js";
-import { flagBits, typingProblem } from "./typing.js";
+import { flagBits, opaqueProblem, typingProblem } from "./typing.js";
 
 /** A place in a block. Give one of the four. */
 export interface InsertPosition {
@@ -112,7 +112,10 @@ export function createInstruction<Result>(
   const node = newInstruction(type.context.graph, op, type, operands, data);
   node.flags = options.flags === undefined ? flags : flags | flagBits(options.flags);
   const place = placeOf(node, options);
-  const problem = typingProblem(node) ?? (op.format === "ret" && place !== null ? returnProblem(node, place) : null);
+  const problem =
+    typingProblem(node) ??
+    opaqueProblem(node.type, "the result") ??
+    (op.format === "ret" && place !== null ? returnProblem(node, place) : null);
   if (problem !== null) refuseCreation(node, problem);
   if (options.name !== undefined) node.name = checkName(node, options.name);
   if (options.debugLoc) node.dbg = checkedLocation(type.context, options.debugLoc);

@@ -19,7 +19,7 @@ export function branchWeights(node: Node): number[] | null {
 export function setBranchWeights(node: Node, weights: readonly number[]): void {
   const { metadata, constants, context } = node.graph;
   const successors = node.op.terminator ? node.operands.filter(({ value }) => value.kind === "block").length : 0;
-  const expected = node.op.format === "select" ? 2 : successors || Number(isCall(node));
+  const expected = node.op.format === "select" ? 2 : Math.max(successors, isCall(node) ? 1 : 0);
   if (expected === 0 || weights.length !== expected) {
     fail(`${describe(node)} takes ${expected} branch weights, but got ${weights.length}`);
   }

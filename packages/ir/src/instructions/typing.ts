@@ -6,6 +6,7 @@ import { CONSTANT, type Edge, type Node } from "../core/node.js";
 import { type AtomicData, atomicData, callData, firstDestIndex, gepData, indicesOf } from "../core/payloads.js";
 import { IRError } from "../errors.js";
 import { bitWidthOf, elementCount, elementType, sameShape } from "../types/elements.js";
+import type { StructType } from "../types/struct-type.js";
 import type { Type } from "../types/type.js";
 import { castProblem } from "./cast-rules.js";
 import { FAST, FLAG_BITS, flagNames, INBOUNDS, type IRFlag, NUSW, OPTIONAL_FLAGS } from "./flags.js";
@@ -20,7 +21,13 @@ export function typingProblem(node: Node): Problem {
   const stray = node.flags & OPTIONAL_FLAGS;
   if (stray !== 0 && (stray & ~allowedFlags(node)) !== 0) return flagProblem(node, stray);
   // Arithmetic is most of all IR, and a direct call can be inlined.
-  return node.op.format === "binary" ? arithmetic(node, node.operands) : RULES[node.op.index](node, node.operands);
+  if (node.op.format === "binary") return arithmetic(node, node.operands);
+  return RULES[node.op.index](node, node.operands);
+}
+
+/** An opaque struct has no values, so nothing may give or take one. */
+export function opaqueProblem(type: Type, what: string): Problem {
+  return type.kind === "struct" && (type as StructType).isOpaque ? `${what} cannot have the opaque type ${type}` : null;
 }
 
 /** The optional flags that an instruction may carry. A phi, select or call takes fast-math flags if it gives floats. */
@@ -38,19 +45,15 @@ export function flagBits(names: readonly (IRFlag | "fast")[]): number {
   let bits = 0;
   for (const name of names) {
     if (name !== "fast" && !Object.hasOwn(FLAG_BITS, name)) throw new IRError(`there is no flag named ${name}`);
-    bits |= name === "fast" ? FAST : name === "inbounds" ? INBOUNDS | NUSW : FLAG_BITS[name];
+    bits |= name === "fast" ? FAST : FLAG_BITS[name];
   }
-  return bits;
+  return (bits & INBOUNDS) === 0 ? bits : bits | NUSW;
 }
 
 function holdsFloats(type: Type): boolean {
   if (type.kind === "struct") {
     const [first] = type.parts;
-    return (
-      (type as Type & { isLiteral: boolean }).isLiteral &&
-      first?.isFPOrFPVector &&
-      type.parts.every((part) => part === first)
-    );
+    return (type as StructType).isLiteral && first?.isFPOrFPVector && type.parts.every((part) => part === first);
   }
   return type.kind === "array" ? holdsFloats(type.parts[0]) : type.isFPOrFPVector;
 }

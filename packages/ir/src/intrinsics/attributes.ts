@@ -1,4 +1,4 @@
-// An intrinsic's attributes are `set place=set…`: the index of the function's set, and then one for the
+// An intrinsic's attributes are `set place=set…`: the name of the function's set, and then one for the
 // return value (place 0) or a parameter (from 1). A set is a list of `kind` or `kind:argument…`.
 
 import {
@@ -17,9 +17,8 @@ import { ATTRIBUTE_SETS } from "./table.js";
 
 const NOTHING = Object.freeze({ address: "none", provenance: "none" } as const);
 
-let setTexts: string[] | undefined;
 /** Sets that do not depend on a type, so that declarations share them. */
-const sharedSets = new Map<number, AttributeSet>();
+const sharedSets = new Map<string, AttributeSet>();
 
 function decodeAttribute(text: string, type: Type): Attribute {
   const [kind, first, second] = text.split(":");
@@ -27,9 +26,9 @@ function decodeAttribute(text: string, type: Type): Attribute {
     case "captures":
       return { kind, other: NOTHING, ret: NOTHING };
     case "align":
-      return { kind, value: +first };
+      return { kind, value: Number(first) };
     case "memory": {
-      const effects = MEMORY_LOCATIONS.map((where, index) => [where, MOD_REFS[(+first >> (2 * index)) & 3]]);
+      const effects = MEMORY_LOCATIONS.map((where, index) => [where, MOD_REFS[(Number(first) >> (2 * index)) & 3]]);
       return { kind, effects: Object.freeze(Object.fromEntries(effects)) as MemoryEffects };
     }
     case "range": {
@@ -41,12 +40,13 @@ function decodeAttribute(text: string, type: Type): Attribute {
   }
 }
 
-function decodeSet(index: number, type: Type): AttributeSet {
-  const shared = sharedSets.get(index);
+function decodeSet(name: string, type: Type): AttributeSet {
+  const shared = sharedSets.get(name);
   if (shared !== undefined) return shared;
-  setTexts ??= ATTRIBUTE_SETS.split(";");
-  const set = AttributeSet.of((setTexts[index].match(/\S+/g) ?? []).map((text) => decodeAttribute(text, type)));
-  if (!set.has("range")) sharedSets.set(index, set);
+  const start = ATTRIBUTE_SETS.indexOf(";", ATTRIBUTE_SETS.indexOf(`\n${name};`)) + 1;
+  const words = ATTRIBUTE_SETS.slice(start, ATTRIBUTE_SETS.indexOf("\n", start)).match(/\S+/g) ?? [];
+  const set = AttributeSet.of(words.map((word) => decodeAttribute(word, type)));
+  if (!set.has("range")) sharedSets.set(name, set);
   return set;
 }
 
@@ -54,8 +54,9 @@ function decodeSet(index: number, type: Type): AttributeSet {
 export function intrinsicAttributes(intrinsic: Intrinsic, type: FunctionType): AttributeList {
   const [functionSet, ...places] = intrinsic.attributes.split(" ");
   const sets = type.parts.map(() => AttributeSet.EMPTY);
-  for (const [place, set] of places.map((text) => text.split("=").map(Number))) {
-    if (place < sets.length) sets[place] = decodeSet(set, type.parts[place]);
+  for (const [place, set] of places.map((text) => text.split("="))) {
+    const index = Number(place);
+    if (index < sets.length) sets[index] = decodeSet(set, type.parts[index]);
   }
-  return new AttributeList(decodeSet(+functionSet, type), sets[0], sets.slice(1));
+  return new AttributeList(decodeSet(functionSet, type), sets[0], sets.slice(1));
 }

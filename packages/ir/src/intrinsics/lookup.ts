@@ -1,7 +1,7 @@
-// A target's row in the table is `entries|shapes`, each a list with `;` between its items. An entry is
-// `shared,rest,shape`: the name, as the length that it shares with the one before and the rest, and an
-// index into the shapes. A shape is `signature/attributes`. A row is decoded when it is first needed,
-// and sits in a function so that V8 does not load it before then.
+// Each target has a file in rows/ with a line for each intrinsic: `name;signature/attributes`. The build shortens
+// the lines: a name `6,cos` starts with 6 characters of the name above, and a number after the `;` repeats the
+// signature and attributes that were spelled out in that place, counting from 0.
+// A target is decoded when it is first needed. Its text sits in a function, so that V8 does not load it before then.
 
 import { TARGETS } from "./table.js";
 
@@ -27,15 +27,16 @@ const indexes = new Map<string, Index>();
 function indexOf(target: string): Index {
   const cached = indexes.get(target);
   if (cached !== undefined) return cached;
-  const [entries, shapes] = TARGETS[target]()
-    .split("|")
-    .map((list) => list.split(";"));
   const index = new Map<string, Intrinsic | null>([["llvm", null]]);
+  const shapes: string[] = [];
   let name = "";
-  for (const entry of entries) {
-    const [shared, rest, shape] = entry.split(",");
-    const [signature, attributes] = shapes[+shape].split("/");
-    name = name.slice(0, +shared) + rest;
+  for (const row of TARGETS[target]().trim().split("\n")) {
+    const [spelling, shape] = row.split(";");
+    const [shared, rest] = spelling.split(",");
+    name = rest === undefined ? spelling : name.slice(0, Number(shared)) + rest;
+    const isSpelledOut = shape.includes("/");
+    if (isSpelledOut) shapes.push(shape);
+    const [signature, attributes] = (isSpelledOut ? shape : shapes[Number(shape)]).split("/");
     const isOverloaded = /\b(any|int|fp|vec|ptrs?)\d\b/.test(signature);
     index.set(name, { name, target: target === "generic" ? null : target, isOverloaded, signature, attributes });
     for (let prefix = parentOf(name); !index.has(prefix); prefix = parentOf(prefix)) index.set(prefix, null);

@@ -2,7 +2,7 @@
 
 import { CONSTANT, type Edge, GLOBAL, type Node } from "../core/node.js";
 import { callData, isCall, isCallee } from "../core/payloads.js";
-import { typingProblem } from "../instructions/typing.js";
+import { opaqueProblem, typingProblem } from "../instructions/typing.js";
 import { describe, refText } from "../text/print.js";
 import { attachmentProblem } from "./attachments.js";
 import { isConvergenceToken } from "./bundles.js";
@@ -60,7 +60,7 @@ export class BodyCheck {
       }
       ended ||= op.terminator;
       if (firstOther === null && op.format !== "phi") firstOther = node;
-      const mistyped = typingProblem(node);
+      const mistyped = typingProblem(node) ?? opaqueProblem(node.type, "the result");
       if (mistyped !== null) {
         run.add(node, mistyped);
         continue;

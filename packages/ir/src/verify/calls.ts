@@ -8,6 +8,7 @@ import { firstNonPhi } from "../core/node.js";
 import { type CallData, callData, calleeOf, firstDestIndex, globalData } from "../core/payloads.js";
 import { calledFunction } from "../instructions/effects.js";
 import { INALLOCA, SWIFTERROR } from "../instructions/flags.js";
+import { opaqueProblem } from "../instructions/typing.js";
 import { MAX_ALIGNMENT } from "../limits.js";
 import { describe, refText } from "../text/print.js";
 import type { FunctionType } from "../types/derived-types.js";
@@ -81,6 +82,7 @@ function signatureProblem(run: Run, call: Node, target: Target): Reason {
   const types = functionType.isVarArg ? argumentsOf(call).map(({ type }) => type) : functionType.params;
   return (
     (callingConv === 0 ? null : run.once(conventionProblem, callingConv)) ??
+    firstReason(functionType.params, (type) => opaqueProblem(type, "a parameter")) ??
     attributesProblem(run, attributes, functionType, types, target) ??
     (attributes.fn.size === 0 ? null : callSiteProblem(call)) ??
     (target === "intrinsic" ? null : run.once(ordinaryTypeProblem, functionType))

@@ -28,7 +28,8 @@ export class FlowGraph {
         sources[known].push(from);
         continue;
       }
-      const number = this.blocks.push(block) - 1;
+      const number = this.blocks.length;
+      this.blocks.push(block);
       this.numbers.set(block, number);
       parents.push(from);
       sources.push([from]);

@@ -5,6 +5,7 @@ import { callingConvName } from "../attributes/calling-conventions.js";
 import { type Node, usesOf } from "../core/node.js";
 import { globalData, slotValue } from "../core/payloads.js";
 import { scopeOf } from "../core/scope.js";
+import { opaqueProblem } from "../instructions/typing.js";
 import { refText } from "../text/print.js";
 import { attributesProblem } from "./attributes.js";
 import { reservedTypeProblem } from "./calls.js";
@@ -12,7 +13,7 @@ import { checkSwiftErrorUses } from "./memory.js";
 import { attachmentsNamed, intOf, itemsOf } from "./metadata-queries.js";
 import { entryCountProblem } from "./profiles.js";
 import { isDeclaration, isIntOfWidth, isIntrinsic, signatureOf } from "./queries.js";
-import { need, type Reason, type Run } from "./run.js";
+import { firstReason, need, type Reason, type Run } from "./run.js";
 
 const FIXED_ARGUMENTS = /^(fastcc|coldcc|intel_ocl_bicc|ptx_kernel|ptx_device|amdgpu_gfx_whole_wave)$/;
 const KERNELS = /^(amdgpu_kernel|spir_kernel|amdgpu_cs_chain(_preserve)?)$/;
@@ -23,6 +24,7 @@ export function checkFunctionHeader(run: Run, fn: Node): void {
   const signature = signatureOf(fn);
   const intrinsic = isIntrinsic(fn);
   const reasons = [
+    firstReason(signature.params, (type) => opaqueProblem(type, "a parameter")),
     intrinsic ? intrinsicProblem(fn) : ordinaryProblem(run, fn),
     attributesProblem(run, attributes, signature, signature.params, intrinsic ? "intrinsic" : "function") ??
       definitionAttributesProblem(fn),

@@ -3,12 +3,11 @@
 import { CONSTANT, type Node } from "../core/node.js";
 import { bitsOf, moduleData } from "../core/payloads.js";
 import { MDNode, MDString, type Stored, ValueAsMetadata } from "../metadata/metadata.js";
+import { isNode } from "../text/printer/numbering.js";
 
 export type Item = Stored | undefined;
 
-export function isNode(item: unknown): item is MDNode {
-  return item instanceof MDNode;
-}
+export { isNode };
 
 export function isTuple(item: unknown): item is MDNode {
   return item instanceof MDNode && item.form === "tuple";

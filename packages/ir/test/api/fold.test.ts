@@ -100,7 +100,7 @@ test("folds by opcode", () => {
 
 const fold = (text, attributes = "") => {
   const { v } = load(
-    `@g = global i8 0\n@w = extern_weak global i8\ndefine void @f(i8 %x) ${attributes} {\n%r = ${text}\nret void\n}`,
+    `target datalayout = "e"\n@g = global i8 0\n@w = extern_weak global i8\ndefine void @f(i8 %x) ${attributes} {\n%r = ${text}\nret void\n}`,
   );
   return Fold.instruction(v("r"))?.ref ?? null;
 };

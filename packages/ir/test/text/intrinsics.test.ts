@@ -5,7 +5,6 @@ import { describeWithLLVM, llvmTool } from "../../../../test/support/llvm.js";
 import {
   inferOverloads,
   intrinsicType,
-  isCommutativeIntrinsic,
   listIntrinsics,
   lookupIntrinsic,
   mangleName,
@@ -43,7 +42,6 @@ test("overloads follow from the arguments unless the result has its own", () => 
   const [smax, fptosi] = ["llvm.smax", "llvm.fptosi.sat"].map(lookupIntrinsic);
   expect(mangleName(smax, inferOverloads(smax, [type("<2 x i8>"), type("<2 x i8>")]))).toBe("llvm.smax.v2i8");
   expect(inferOverloads(fptosi, [type("float")])).toBeNull();
-  expect([smax, fptosi].map(isCommutativeIntrinsic)).toEqual([true, false]);
 });
 
 const SAMPLES = {

@@ -124,3 +124,12 @@ test("refuses what is not a module or a live function", () => {
   h.eraseFromParent();
   expect(() => verifyFunction(h)).toThrow("it was erased");
 });
+
+test("a struct that is opaque is no parameter and no result", () => {
+  const messages = (text) => verifyModule(parseModule(`%U = type opaque\n${text}`)).map(({ message }) => message);
+  const opaque = [expect.stringContaining("a parameter cannot have the opaque type %U")];
+  expect(messages("declare void @f(%U)")).toEqual(opaque);
+  const call = "define void @f() {\n%x = call %U @u()\nret void\n}\ndeclare %U @u()";
+  expect(messages(call)).toEqual([expect.stringContaining("the result cannot have the opaque type %U")]);
+  expect(verifyModule(parseModule(`${call}\n%U = type { i8 }`))).toEqual([]);
+});

@@ -188,7 +188,7 @@ const RULES = new Map<MDNodeKind, Rule>([
     "DISubrange",
     (node) =>
       oneLimit(node) ??
-      need(isNode(node.raw("count")) || !(Number(node.raw("count")) < -1), "needs a 'count' of -1 or more"),
+      need(isNode(node.raw("count")) || Number(node.raw("count") ?? 0) >= -1, "needs a 'count' of -1 or more"),
   ],
   [
     "DIGenericSubrange",

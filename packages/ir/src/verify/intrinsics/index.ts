@@ -2,8 +2,7 @@
 
 import type { Node } from "../../core/node.js";
 import { callData, calleeOf } from "../../core/payloads.js";
-import { hasUnnamedStruct, lookupIntrinsic, mangleName, matchSignature } from "../../intrinsics/index.js";
-import { TARGETS } from "../../intrinsics/table.js";
+import { hasUnnamedStruct, lookupIntrinsic, mangleName, matchSignature, targetOf } from "../../intrinsics/index.js";
 import { refText } from "../../text/print.js";
 import { argumentsOf, signatureOf } from "../queries.js";
 import type { Reason, Run } from "../run.js";
@@ -42,7 +41,7 @@ function examine(fn: Node): Callee {
 
 /** Whether it is named for a target that no longer has it. LLVM's reader rewrites such calls before any check. */
 export function isRetired({ name }: Node): boolean {
-  return lookupIntrinsic(name) === null && Object.hasOwn(TARGETS, name.split(".")[1]);
+  return lookupIntrinsic(name) === null && targetOf(name) !== null;
 }
 
 export function intrinsicCallProblem(run: Run, call: Node): Reason {
