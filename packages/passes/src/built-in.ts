@@ -13,7 +13,7 @@ import { instcombine } from "./scalar/instcombine.js";
 import { mem2reg } from "./scalar/mem2reg.js";
 import { simplifyCFG } from "./scalar/simplifycfg.js";
 import { sroa } from "./scalar/sroa.js";
-import { CLEAN_UP } from "./scalar/tidy.js";
+import { CLEAN_UP_PIPELINE } from "./utils/index.js";
 import { bottomUpVec, packReuse, seedCollection } from "./vectorize/slp/region-passes.js";
 import { createVectorizer } from "./vectorize/slp/search.js";
 
@@ -37,4 +37,4 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
 ];
 
 /** Cleaning up comes first, so that the passes that measure see code as it will be. */
-export const DEFAULT_PIPELINE = `function<${CLEAN_UP}>,inline,function<licm,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,vectorize,dce>`;
+export const DEFAULT_PIPELINE = `function<${CLEAN_UP_PIPELINE}>,inline,function<licm,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,vectorize,dce>`;

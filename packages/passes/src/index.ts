@@ -85,6 +85,7 @@ export type { Statistic, Timing } from "./manager/recorder.js";
 export { Region } from "./manager/region.js";
 export type { RunReport, RunSettings } from "./manager/runner.js";
 export { PassRegistry, parsePipeline, type RunOptions, runPipeline } from "./registry.js";
+export * from "./utils/index.js";
 export { Refusal, type RefusalReason } from "./vectorize/shared/lanes.js";
 export { VectorContext } from "./vectorize/slp/context.js";
 export type { Access, Extent, MemoryDependences } from "./vectorize/slp/dependences.js";

@@ -8,9 +8,7 @@ import {
   transfersExecution,
 } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
-import { isExpression } from "../scalar/early-cse/expressions.js";
-import { speculate } from "../utils/flatten.js";
-import { ensurePreheader } from "../utils/preheader.js";
+import { ensurePreheader, hoist, isExpression } from "../utils/index.js";
 
 // Each load is compared with each write, and each instruction is seen once for each loop around it.
 const MAX_WRITES = 64;
@@ -53,7 +51,7 @@ function hoistFrom(loop: Loop, fn: IRFunction, pass: PassContext): void {
           pass.remark("not hoisted: the loop cannot be given a preheader", inst);
           return;
         }
-        speculate(inst, destination);
+        hoist(inst, destination);
         pass.count("instructions hoisted");
         continue;
       }

@@ -2,11 +2,17 @@ import { type BasicBlock, CallBase, type Instruction, type IRFunction } from "sa
 import * as z from "zod/mini";
 import { estimatedTripCount, type Loop, loopInfo, maxTripCount } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
-import { CLEAN_UP, costOf, sizeOf, tidy } from "../scalar/tidy.js";
-import { closeLoop } from "../utils/loop-exits.js";
-import { nameOfProperty, propertiesOf } from "../utils/loop-metadata.js";
-import { ensurePreheader } from "../utils/preheader.js";
-import { pruneFunction } from "../utils/unreachable.js";
+import {
+  CLEAN_UP_PIPELINE,
+  closeLoop,
+  costOfBlocks,
+  ensurePreheader,
+  nameOfProperty,
+  propertiesOf,
+  removeUnreachableBlocks,
+  simplifyBlocks,
+  sizeOfBlocks,
+} from "../utils/index.js";
 import { countedExit, unrollByFactor } from "./loop-unroll/by-factor.js";
 import { unrollFully } from "./loop-unroll/full.js";
 
@@ -65,7 +71,7 @@ function planFull(loop: Loop, { costModel, options }: Context): Plan | string {
   return {
     description: `unroll ${count} times, in full`,
     copies: Number(count),
-    cost: costOf(loop.blocks, costModel),
+    cost: costOfBlocks(loop.blocks, costModel),
     growth: options.growth,
     unroll: (preheader) => unrollFully(loop, preheader, Number(count)),
   };
@@ -80,7 +86,7 @@ function planByFactor(loop: Loop, { costModel, options: { factor } }: Context): 
   return {
     description: `unroll by ${factor}`,
     copies: factor,
-    cost: factor * costOf(loop.blocks, costModel),
+    cost: factor * costOfBlocks(loop.blocks, costModel),
     growth: 0,
     unroll: (preheader) => unrollByFactor(loop, preheader, counted, factor, estimate),
   };
@@ -92,7 +98,7 @@ function attempt(loop: Loop, { description, cost: before, growth, unroll }: Plan
     const preheader = ensurePreheader(loop);
     if (preheader === null) return "the loop cannot be given a preheader";
     closeLoop(loop);
-    cost = costOf(tidy(unroll(preheader)), pass.costModel);
+    cost = costOfBlocks(simplifyBlocks(unroll(preheader)), pass.costModel);
     return undefined;
   };
   const threshold = pass.options.force ? Number.NEGATIVE_INFINITY : -growth;
@@ -108,7 +114,7 @@ function round(fn: IRFunction, plan: typeof planFull, tried: Set<BasicBlock>, pa
   for (const [i, loop] of loops.entries()) {
     tried.add(loop.header);
     const planned = plans[i];
-    if (typeof planned === "string" || planned.copies * sizeOf(loop.blocks) > limit) {
+    if (typeof planned === "string" || planned.copies * sizeOfBlocks(loop.blocks) > limit) {
       const reason = typeof planned === "string" ? planned : `that would copy more than ${limit} instructions`;
       pass.remark(
         `not unrolled ${plan === planFull ? "in full" : "by a factor"}: ${reason}`,
@@ -119,7 +125,7 @@ function round(fn: IRFunction, plan: typeof planFull, tried: Set<BasicBlock>, pa
       changed = true;
     }
   }
-  if (changed) pass.run(CLEAN_UP, fn);
+  if (changed) pass.run(CLEAN_UP_PIPELINE, fn);
   return changed;
 }
 
@@ -131,7 +137,7 @@ export const loopUnroll = definePass({
     const { full, factor } = pass.options;
     if (loopInfo(fn).loops.length === 0) return;
     // An unreachable block may branch into the middle of a loop.
-    pruneFunction(fn);
+    removeUnreachableBlocks(fn);
     const tried = new Set<BasicBlock>();
     for (let i = 0; full && i < MAX_ROUNDS; i++) if (!round(fn, planFull, tried, pass)) break;
     // A remainder may have a constant trip count of its own.

@@ -1,7 +1,6 @@
 import { eraseTogether, Instruction } from "sandbox-ir";
 import { definePass } from "../manager/pass.js";
-import { isRemovable } from "../utils/dead-code.js";
-import { salvageDebugValues } from "../utils/debug-info.js";
+import { salvageDebugValues, wouldBeTriviallyDead } from "../utils/index.js";
 
 /** Marks from the instructions that have effects, so a cycle of phis that feeds only itself goes too. */
 export const dce = definePass({
@@ -9,7 +8,7 @@ export const dce = definePass({
   description: "Erase instructions that have no effect and whose results nothing needs",
   runOnFunction(fn, pass) {
     const { instructions } = fn;
-    const live = new Set(instructions.filter((inst) => !isRemovable(inst)));
+    const live = new Set(instructions.filter((inst) => !wouldBeTriviallyDead(inst)));
     for (const inst of live) {
       for (let i = inst.numOperands - 1; i >= 0; i--) {
         const operand = inst.getOperand(i);

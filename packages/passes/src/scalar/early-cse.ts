@@ -1,5 +1,5 @@
-// One walk down the dominator tree. An entry of a table is good while its block dominates the current
-// one, and in this order one that has stopped doing so never does again.
+// One walk down the dominator tree. A table's entry holds while its block dominates the current block.
+// In this order, an entry that has stopped holding never holds again, so it can be dropped.
 
 import {
   type BasicBlock,
@@ -15,7 +15,7 @@ import {
 } from "sandbox-ir";
 import { type AliasAnalysis, aliasAnalysis, type DominatorTree, dominatorTree, transfersExecution } from "#analysis";
 import { definePass } from "../manager/pass.js";
-import { computeSame, hashOf, isExpression, mergePromises } from "./early-cse/expressions.js";
+import { areSameExpression, hashExpression, isExpression, mergePromises } from "../utils/index.js";
 
 /** How many writes a load looks past, which keeps the pass linear. */
 const MAX_WRITES = 8;
@@ -42,7 +42,7 @@ class Eliminator {
   private readonly aliases: AliasAnalysis;
   private block: BasicBlock;
   private memory: Memory = { write: null };
-  /** The last store of this block, while nothing can have seen it. */
+  /** The last store of this block, as long as nothing can have read it. */
   private unseen: StoreInst | null = null;
 
   constructor(
@@ -74,10 +74,7 @@ class Eliminator {
   }
 
   private visit(inst: Instruction): void {
-    for (let i = this.conditions.size > 0 ? inst.numOperands - 1 : -1; i >= 0; i--) {
-      const known = this.lookUp(this.conditions, inst.getOperand(i));
-      if (known !== undefined) inst.setOperand(i, known.fact);
-    }
+    if (this.conditions.size > 0) this.useKnownConditions(inst);
     if (inst instanceof LoadInst && inst.isSimple) this.visitLoad(inst);
     else if (inst instanceof StoreInst && inst.isSimple) this.visitStore(inst);
     else {
@@ -88,6 +85,13 @@ class Eliminator {
     }
   }
 
+  private useKnownConditions(inst: Instruction): void {
+    for (let i = inst.numOperands - 1; i >= 0; i--) {
+      const known = this.lookUp(this.conditions, inst.getOperand(i));
+      if (known !== undefined) inst.setOperand(i, known.fact);
+    }
+  }
+
   private visitExpression(inst: Instruction): void {
     const constant = Fold.instruction(inst);
     if (constant !== null) {
@@ -95,9 +99,9 @@ class Eliminator {
       this.count("constants folded");
       return;
     }
-    const hash = hashOf(inst);
+    const hash = hashExpression(inst);
     let twin = this.lookUp(this.expressions, hash);
-    while (twin !== undefined && !computeSame(twin.fact, inst)) twin = twin.older;
+    while (twin !== undefined && !areSameExpression(twin.fact, inst)) twin = twin.older;
     if (twin === undefined || (inst.mayReadFromMemory && twin.memory !== this.memory)) {
       this.record(this.expressions, hash, inst);
       return;

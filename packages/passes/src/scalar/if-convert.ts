@@ -1,10 +1,14 @@
 import type { BasicBlock, BranchInst } from "sandbox-ir";
 import * as z from "zod/mini";
-import { postOrder, reversePostOrder } from "#analysis";
+import { isSafeToSpeculate, postOrder, reversePostOrder } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
-import { bodyOf, type Conditional, conditionalAt, flatten, obstacleIn } from "../utils/flatten.js";
-import { combine } from "./instcombine/combine.js";
-import { mergeSuccessor } from "./simplifycfg/merge.js";
+import {
+  type Conditional,
+  conditionalAt,
+  flattenConditional,
+  mergeSuccessor,
+  simplifyInstructions,
+} from "../utils/index.js";
 
 const MAX_SPECULATED = 32;
 
@@ -14,10 +18,9 @@ const options = z.object({
 });
 
 function convert(conditional: Conditional, pass: PassContext<z.infer<typeof options>>): boolean {
-  const { head, arms } = conditional;
+  const { head, arms, body } = conditional;
   const branch = head.terminator as BranchInst;
-  const body = bodyOf(conditional);
-  const obstacle = obstacleIn(body);
+  const obstacle = body.find((inst) => !isSafeToSpeculate(inst));
   if (obstacle !== undefined || body.length > MAX_SPECULATED) {
     const reason = obstacle
       ? `this ${obstacle.opcode} must not run on the other path`
@@ -38,8 +41,8 @@ function convert(conditional: Conditional, pass: PassContext<z.infer<typeof opti
   return pass.attempt(
     "turn a branch into selects",
     () => {
-      flatten(conditional);
-      combine([head]);
+      flattenConditional(conditional);
+      simplifyInstructions([head]);
     },
     { at: branch, cost: () => costModel.blockCost(head) + (branch.isErased ? 0 : branching) },
   );

@@ -2,10 +2,10 @@ import { CallBase, type CallInst, type IRFunction } from "sandbox-ir";
 import * as z from "zod/mini";
 import { reversePostOrder } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
+import { CLEAN_UP_PIPELINE, costOfBlocks, simplifyBlocks, sizeOfBlocks } from "../utils/index.js";
 import { bottomUp, callsUnknownCode } from "./inline/call-graph.js";
 import { calleeObstacle, frameSizeOf, siteObstacle } from "./inline/legality.js";
 import { inlineCall } from "./inline/splice.js";
-import { CLEAN_UP, costOf, sizeOf, tidy } from "./tidy.js";
 
 /** By how many bytes a caller's frame may grow in all. A recursion pays for the growth at each level. */
 const MAX_FRAME_GROWTH = 16384;
@@ -33,12 +33,12 @@ function tryCall(call: CallInst, callee: IRFunction, pass: Context): number | nu
   const model = pass.costModelFor(call.function as IRFunction);
   // With its last call, a private function goes too, so the code only moves.
   const isLast = callee.hasLocalLinkage && callee.hasOneUse && callee.comdat === null;
-  let cost = model.instructionCost(call) + (isLast ? costOf(callee.blocks, model) : 0);
+  let cost = model.instructionCost(call) + (isLast ? costOfBlocks(callee.blocks, model) : 0);
   let size = 0;
   const threshold = call.hasFnAttr("alwaysinline") ? Number.NEGATIVE_INFINITY : -pass.options.growth;
   const body = (): void => {
-    const blocks = tidy(inlineCall(call, callee));
-    [cost, size] = [costOf(blocks, model), sizeOf(blocks)];
+    const blocks = simplifyBlocks(inlineCall(call, callee));
+    [cost, size] = [costOfBlocks(blocks, model), sizeOfBlocks(blocks)];
     if (isLast && !callee.hasUses) callee.eraseFromParent();
   };
   return pass.attempt(`inline ${callee.ref}`, body, { at: call, cost: () => cost, threshold }) ? size : null;
@@ -74,7 +74,7 @@ function inlineInto(caller: IRFunction, mayRecurse: boolean, finished: Map<IRFun
     changed = true;
     pass.count("calls inlined");
   }
-  if (changed) pass.run(CLEAN_UP, caller);
+  if (changed) pass.run(CLEAN_UP_PIPELINE, caller);
 }
 
 /** Callees go first, so that each is copied in its final form, and no copied call needs another look. */
@@ -98,7 +98,7 @@ export const inline = definePass({
       }
       if (isRecursive) continue;
       const obstacle = calleeObstacle(first);
-      finished.set(first, { obstacle, size: sizeOf(first.blocks), frameSize: obstacle ? 0 : frameSizeOf(first) });
+      finished.set(first, { obstacle, size: sizeOfBlocks(first.blocks), frameSize: obstacle ? 0 : frameSizeOf(first) });
     }
   },
 });

@@ -1,11 +1,11 @@
 import { reversePostOrder } from "#analysis";
 import { definePass } from "../manager/pass.js";
-import { combine } from "./instcombine/combine.js";
+import { simplifyInstructions } from "../utils/index.js";
 
 export const instcombine = definePass({
   name: "instcombine",
   description: "Fold constants and apply peephole rules",
   runOnFunction(fn, pass) {
-    combine(reversePostOrder(fn), { onRewrite: (rule) => pass.count(rule) });
+    simplifyInstructions(reversePostOrder(fn), { onRewrite: (rule) => pass.count(rule) });
   },
 });

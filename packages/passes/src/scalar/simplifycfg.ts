@@ -1,45 +1,48 @@
-import type { BasicBlock, IRFunction } from "sandbox-ir";
-import { reversePostOrder } from "#analysis";
+import type { BasicBlock, Instruction, IRFunction } from "sandbox-ir";
+import { isSafeToSpeculate, reversePostOrder } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
-import { bodyOf, conditionalAt, flatten, obstacleIn } from "../utils/flatten.js";
-import { removeTrivialPhis } from "../utils/phis.js";
-import { eraseUnreachable, pruneFunction } from "../utils/unreachable.js";
+import {
+  conditionalAt,
+  eraseUnreachableBlocks,
+  flattenConditional,
+  foldTerminator,
+  mergeSuccessor,
+  removeTrivialPhis,
+  removeUnreachableBlocks,
+} from "../utils/index.js";
 import { forwardEdges } from "./simplifycfg/forward.js";
-import { mergeSuccessor } from "./simplifycfg/merge.js";
-import { foldTerminator } from "./simplifycfg/terminators.js";
 
 /** An `if` this small is flattened without measuring. Larger ones are for `if-convert`. */
 const MAX_SPECULATED = 2;
 const MAX_SELECTS = 2;
-const COSTLY = /div|rem|call/;
+const COSTLY = ["fdiv", "frem", "call"];
 
 function flattenIfSmall(head: BasicBlock): boolean {
   const conditional = conditionalAt(head);
   if (conditional === null || conditional.join.phis.length > MAX_SELECTS) return false;
-  const body = bodyOf(conditional);
-  if (body.length > MAX_SPECULATED || body.some(({ opcode }) => COSTLY.test(opcode)) || obstacleIn(body)) return false;
-  flatten(conditional);
+  const { body } = conditional;
+  const isCheap = ({ opcode, facts }: Instruction): boolean => !facts.mayTrap && !COSTLY.includes(opcode);
+  if (body.length > MAX_SPECULATED || !body.every((inst) => isCheap(inst) && isSafeToSpeculate(inst))) return false;
+  flattenConditional(conditional);
   return true;
 }
 
-/** Whether an edge leads back to a block. Few blocks are ever asked about, so it is worked out on demand. */
-function loopHeadersIn(order: readonly BasicBlock[]): (block: BasicBlock) => boolean {
-  let position: Map<BasicBlock, number> | null = null;
-  const answers = new Map<BasicBlock, boolean>();
-  return (block) => {
-    position ??= new Map(order.map((each, i) => [each, i]));
-    const placeOf = (each: BasicBlock): number => position?.get(each) ?? -1;
-    const answer = answers.get(block) ?? block.predecessors.some((from) => placeOf(from) >= placeOf(block));
-    answers.set(block, answer);
-    return answer;
-  };
+/** The blocks that an edge leads back to, in a reverse post-order. */
+function loopHeadersIn(order: readonly BasicBlock[]): Set<BasicBlock> {
+  const seen = new Set<BasicBlock>();
+  const headers = new Set<BasicBlock>();
+  for (const block of order) {
+    if (block.isErased) continue;
+    seen.add(block);
+    for (const next of block.successors) if (seen.has(next)) headers.add(next);
+  }
+  return headers;
 }
 
 /** One pass over the blocks. Returns whether it changed anything. */
 function sweep(fn: IRFunction, pass: PassContext): boolean {
-  pass.count("unreachable blocks erased", pruneFunction(fn));
+  pass.count("unreachable blocks erased", removeUnreachableBlocks(fn));
   const order = reversePostOrder(fn);
-  const isLoopHeader = loopHeadersIn(order);
 
   let changed = false;
   const counted = (statistic: string, done: boolean): boolean => {
@@ -51,23 +54,32 @@ function sweep(fn: IRFunction, pass: PassContext): boolean {
     if (block.isErased) continue;
     // What has just lost its last edge is erased at once, so that one sweep follows a chain of constants.
     if (!block.isEntryBlock && !block.hasPredecessors) {
-      eraseUnreachable([block]);
+      eraseUnreachableBlocks([block]);
       counted("unreachable blocks erased", true);
       continue;
     }
     counted("phis removed", removeTrivialPhis(block.phis));
-    while (
-      counted("terminators folded", foldTerminator(block)) ||
-      counted("blocks merged", mergeSuccessor(block)) ||
-      counted("branches turned into selects", flattenIfSmall(block))
-    );
+    let progressed = true;
+    while (progressed) {
+      progressed =
+        counted("terminators folded", foldTerminator(block)) ||
+        counted("blocks merged", mergeSuccessor(block)) ||
+        counted("branches turned into selects", flattenIfSmall(block));
+    }
   }
+  const headers = loopHeadersIn(order);
   // Backwards, so that an edge moves once, to the end of a chain of empty blocks.
   for (const block of order.toReversed()) {
     if (block.isErased) continue;
     if (block.front?.isTerminator) counted("terminators folded", foldTerminator(block));
-    if (!counted("blocks bypassed", forwardEdges(block, isLoopHeader))) continue;
-    if (!block.hasPredecessors) eraseUnreachable([block]);
+    if (
+      !counted(
+        "blocks bypassed",
+        forwardEdges(block, (each) => headers.has(each)),
+      )
+    )
+      continue;
+    if (!block.hasPredecessors) eraseUnreachableBlocks([block]);
   }
   return changed;
 }
@@ -76,6 +88,7 @@ export const simplifyCFG = definePass({
   name: "simplifycfg",
   description: "Fold branches, and merge, bypass and erase blocks",
   runOnFunction(fn, pass) {
-    while (fn.blocks.length > 1 && sweep(fn, pass));
+    let changed = true;
+    while (changed && fn.blocks.length > 1) changed = sweep(fn, pass);
   },
 });

@@ -7,16 +7,12 @@ import {
   StoreInst,
   type Value,
 } from "sandbox-ir";
-import { dominatorTree, underlyingObject } from "#analysis";
+import { underlyingObject } from "#analysis";
 import { definePass } from "../manager/pass.js";
-import { isLifetimeMarker } from "../utils/intrinsics.js";
-import { isPromotable, promote } from "../utils/promote.js";
-import { slotsOf } from "./mem2reg.js";
+import { isLifetimeMarker, isPromotableSlot, promoteSlot, stackSlots } from "../utils/index.js";
 import { cut } from "./sroa/pieces.js";
 import { split } from "./sroa/split.js";
 import { type SlotUses, usesOf } from "./sroa/uses.js";
-
-const ESCAPES = "its address escapes, or an access is volatile or atomic";
 
 /** The constant global that a slot is a whole copy of, if nothing else writes the slot. */
 function originalOf(slot: AllocaInst, { accesses }: SlotUses): [GlobalVariable, Instruction] | null {
@@ -27,7 +23,6 @@ function originalOf(slot: AllocaInst, { accesses }: SlotUses): [GlobalVariable, 
   if (source.type !== slot.type || source.threadLocalMode !== null || (source.alignment ?? 1) < slot.alignment)
     return null;
   const size = slot.dataLayout.knownAllocSize(source.valueType);
-  if (slot.dataLayout.knownAllocSize(slot.allocatedType) === null) return null;
   return copy.offset === 0 && copy.size === size && size === slot.allocationSize ? [source, copy.inst] : null;
 }
 
@@ -62,20 +57,22 @@ export const sroa = definePass({
   name: "sroa",
   description: "Cut stack slots into scalars at constant offsets, and turn those into SSA values",
   runOnFunction(fn, pass) {
-    const pending = new Set(slotsOf(fn));
+    const pending = new Set(stackSlots(fn));
     const refusals = new Map<AllocaInst, string>();
     for (const slot of pending) {
       pending.delete(slot);
       if (slot.isErased || !slot.isStaticAlloca || slot.isSwiftError) continue;
       const uses = usesOf(slot);
       const neighbours = uses === null ? [] : neighboursOf(slot, uses);
-      const isScalar = !slot.allocatedType.isAggregate && isPromotable(slot);
-      const outcome = uses === null || isScalar ? ESCAPES : dissolve(slot, uses);
+      // A promotable scalar needs no cutting. A promotable aggregate is promoted whole only if it cannot be cut.
+      const isScalar = !slot.allocatedType.isAggregate && isPromotableSlot(slot);
+      let outcome: AllocaInst[] | string = "its address escapes, or an access is volatile or atomic";
+      if (uses !== null && !isScalar) outcome = dissolve(slot, uses);
       if (typeof outcome !== "string") {
         for (const piece of outcome) pending.add(piece);
         pass.count("slots cut or erased");
-      } else if (isScalar || isPromotable(slot)) {
-        promote(slot, dominatorTree(fn));
+      } else if (isScalar || isPromotableSlot(slot)) {
+        promoteSlot(slot);
         pass.count("slots promoted");
       } else refusals.set(slot, outcome);
       if (slot.isErased) for (const neighbour of neighbours) pending.add(neighbour);

@@ -17,7 +17,7 @@ import {
 import { addressOf } from "#analysis";
 
 /** The element of an array or a struct that holds a byte, and where it starts. Padding counts to the element before it. */
-export function elementAt(type: Type, offset: number, layout: DataLayout): { index: number; start: number } | null {
+function elementAt(type: Type, offset: number, layout: DataLayout): { index: number; start: number } | null {
   if (type instanceof StructType) {
     const { offsets } = layout.getStructLayout(type);
     const index = offsets.findLastIndex((start) => start <= offset);
@@ -60,7 +60,11 @@ function byteAt(whole: Constant, offset: number, layout: DataLayout): bigint | n
 }
 
 /** The constant of a type whose bytes in memory are these. */
-export function fromBytes(type: Type, byte: (index: number) => bigint | null, layout: DataLayout): Constant | null {
+export function constantFromBytes(
+  type: Type,
+  byte: (index: number) => bigint | null,
+  layout: DataLayout,
+): Constant | null {
   const size = layout.knownStoreSize(type);
   if (!type.isSingleValue || type.kind === "target" || type.kind === "x86_amx" || size === null || size > 64)
     return null;
@@ -88,5 +92,5 @@ export function loadFromConstant(pointer: Value, type: Type, layout: DataLayout,
   if (layout.knownStoreSize(whole.type) === null || layout.knownStoreSize(type) === null) return null;
   if (start < 0 || start + size > layout.getTypeStoreSize(whole.type)) return null;
   const [part, at] = partAt(whole, start, size, type, layout);
-  return at === 0 && part.type === type ? part : fromBytes(type, (i) => byteAt(part, at + i, layout), layout);
+  return at === 0 && part.type === type ? part : constantFromBytes(type, (i) => byteAt(part, at + i, layout), layout);
 }

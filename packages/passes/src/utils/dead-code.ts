@@ -4,7 +4,7 @@ import { integerOf } from "./integers.js";
 import { calledIntrinsic, isLifetimeMarker } from "./intrinsics.js";
 
 /** Whether an instruction is there for its result alone. */
-export function isRemovable(inst: Instruction): boolean {
+export function wouldBeTriviallyDead(inst: Instruction): boolean {
   if (inst.isTerminator || inst.isEHPad) return false;
   if (!(inst instanceof CallBase)) return !inst.mayHaveSideEffects;
   const callee = inst.calledOperand;
@@ -14,7 +14,8 @@ export function isRemovable(inst: Instruction): boolean {
   return !inst.mayHaveSideEffects;
 }
 
-export const isDead = (inst: Instruction): boolean => !inst.hasUses && isRemovable(inst);
+/** Whether an instruction has neither users nor an effect. */
+export const isTriviallyDead = (inst: Instruction): boolean => !inst.hasUses && wouldBeTriviallyDead(inst);
 
 /** Erases an instruction that has no users, and whatever was only there to feed it. */
 export function eraseWithOperands(root: Instruction): void {
@@ -24,6 +25,7 @@ export function eraseWithOperands(root: Instruction): void {
     const { operands } = inst;
     salvageDebugValues(inst);
     inst.eraseFromParent();
-    for (const operand of operands) if (operand instanceof Instruction && isDead(operand)) doomed.push(operand);
+    for (const operand of operands)
+      if (operand instanceof Instruction && isTriviallyDead(operand)) doomed.push(operand);
   }
 }

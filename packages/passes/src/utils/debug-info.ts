@@ -2,7 +2,6 @@
 
 import {
   type AllocaInst,
-  type BasicBlock,
   BinaryOperator,
   ConstantInt,
   DbgRecord,
@@ -93,27 +92,6 @@ export function declarePiece(slot: AllocaInst, offset: number, size: number, who
 }
 
 /** Makes a record say that its variable's value is unknown. */
-export function forgetValue(record: DbgRecord): void {
+export function killDebugValue(record: DbgRecord): void {
   for (const [i, { type }] of record.operands.entries()) record.setOperand(i, PoisonValue.get(type));
-}
-
-/** When some paths to `to` no longer pass through `skipped`, says that the variables that it set are unknown there. */
-export function carryRecords(skipped: BasicBlock, to: BasicBlock): void {
-  const before = to.firstInsertionPoint;
-  if (before === null) return;
-  const own = before.debugRecords;
-  let hasCarried = false;
-  for (const record of skipped.instructions.flatMap((inst) => inst.debugRecords)) {
-    const isSetAgain = own.some(
-      ({ variable, expression, debugLoc }) =>
-        variable === record.variable &&
-        expression === record.expression &&
-        debugLoc.getField("inlinedAt") === record.debugLoc.getField("inlinedAt"),
-    );
-    if (isSetAgain || (record.recordKind !== "value" && record.recordKind !== "assign")) continue;
-    forgetValue(record.clone({ before }));
-    hasCarried = true;
-  }
-  // The block's own records must stay the last.
-  if (hasCarried) for (const record of own) record.moveTo({ before });
 }

@@ -1,15 +1,18 @@
 // Turns an `if`, with or without an `else`, into selects.
 
 import { type BasicBlock, BranchInst, eraseTogether, type Instruction, SelectInst, type Value } from "sandbox-ir";
-import { dropUndefinedBehavior, isSafeToSpeculate } from "#analysis";
+import { dropUndefinedBehavior } from "#analysis";
 import { builderBefore } from "./builder.js";
-import { forgetValue } from "./debug-info.js";
+import { killDebugValue } from "./debug-info.js";
 
+/** A triangle or a diamond of blocks. */
 export interface Conditional {
   readonly head: BasicBlock;
   readonly join: BasicBlock;
   /** The one or two blocks between the head and the join. */
   readonly arms: readonly BasicBlock[];
+  /** The instructions of the arms, which would run on both paths. */
+  readonly body: readonly Instruction[];
 }
 
 /** Where a block goes on to, if it could be an arm. */
@@ -26,27 +29,24 @@ export function conditionalAt(head: BasicBlock): Conditional | null {
   if (!(branch instanceof BranchInst) || !branch.isConditional || branch.getMetadata("llvm.loop") !== null) return null;
   const [left, right] = branch.successors;
   const [afterLeft, afterRight] = [afterArm(left), afterArm(right)];
-  if (afterLeft === right) return { head, join: right, arms: [left] };
-  if (afterRight === left) return { head, join: left, arms: [right] };
-  return afterLeft !== null && afterLeft === afterRight ? { head, join: afterLeft, arms: [left, right] } : null;
+  const through = (arms: BasicBlock[], join: BasicBlock): Conditional => {
+    return { head, join, arms, body: arms.flatMap((arm) => arm.instructions.slice(0, -1)) };
+  };
+  if (afterLeft === right) return through([left], right);
+  if (afterRight === left) return through([right], left);
+  return afterLeft !== null && afterLeft === afterRight ? through([left, right], afterLeft) : null;
 }
 
-/** The instructions that would run whether or not their arm is taken. */
-export const bodyOf = ({ arms }: Conditional): Instruction[] => arms.flatMap((arm) => arm.instructions.slice(0, -1));
-
-/** The first instruction that must not run unless its arm is taken. */
-export const obstacleIn = (body: readonly Instruction[]): Instruction | undefined =>
-  body.find((inst) => !isSafeToSpeculate(inst));
-
 /** Moves an instruction to where it runs on more paths than it did. */
-export function speculate(inst: Instruction, before: Instruction): void {
+export function hoist(inst: Instruction, before: Instruction): void {
   inst.moveBefore(before);
   dropUndefinedBehavior(inst);
   // Its line would now seem to run on those paths too. A call needs a location, in case it is inlined.
   if (inst.opcode !== "call") inst.setDebugLoc(null);
 }
 
-export function flatten({ head, join, arms }: Conditional): void {
+/** Moves the arms into the head, and turns the phis of the join into selects. The body must be safe to speculate. */
+export function flattenConditional({ head, join, arms }: Conditional): void {
   const branch = head.terminator as BranchInst;
   const sources = branch.successors.map((block) => (block === join ? head : block));
   for (const inst of arms.flatMap((arm) => arm.instructions)) {
@@ -54,9 +54,9 @@ export function flatten({ head, join, arms }: Conditional): void {
       if (record.recordKind === "label") continue;
       record.moveTo({ before: branch });
       // Which value the variable has now depends on the condition.
-      if (record.recordKind !== "declare") forgetValue(record);
+      if (record.recordKind !== "declare") killDebugValue(record);
     }
-    if (!inst.isTerminator) speculate(inst, branch);
+    if (!inst.isTerminator) hoist(inst, branch);
   }
 
   const b = builderBefore(branch);

@@ -7,8 +7,10 @@ export function integerOf(value: Value): bigint | null {
   return lane instanceof ConstantInt ? lane.zextValue : null;
 }
 
+/** The bits of an integer, or of one lane. */
 export const widthOf = (value: Value): number => value.type.scalarSizeInBits;
 
+/** The number whose lowest `count` bits are set. */
 export const lowBits = (count: number): bigint => (1n << BigInt(count)) - 1n;
 
 /** A constant of an integer or vector type, from a number that wraps. */

@@ -3,7 +3,7 @@
 
 import { type BasicBlock, type Instruction, PHINode, type Use, type Value } from "sandbox-ir";
 import type { Loop } from "#analysis";
-import { forgetValue } from "./debug-info.js";
+import { killDebugValue } from "./debug-info.js";
 import { removeTrivialPhis } from "./phis.js";
 
 /** A phi reads its operand at the end of the block that it comes from. */
@@ -26,7 +26,7 @@ function close(value: Instruction, loop: Loop): void {
     if (loop.contains(block)) continue;
     const phi = phis.get(block);
     if (phi !== undefined && record.operands.length === 1) record.setOperand(0, phi);
-    else forgetValue(record);
+    else killDebugValue(record);
   }
   removeTrivialPhis([...phis.values()].filter((phi) => !phi.incomingValues.includes(value)));
 }

@@ -1,6 +1,6 @@
 import { PHINode, PoisonValue, type Value } from "sandbox-ir";
 
-/** The one value other than itself that a phi can be, or null. With no such value it is poison. */
+/** The one value other than itself that a phi can be, poison if there is none, or null if there are several. */
 function onlyValue(phi: PHINode): Value | null {
   let only: Value | null = null;
   for (let i = phi.numIncoming - 1; i >= 0; i--) {
@@ -12,7 +12,7 @@ function onlyValue(phi: PHINode): Value | null {
   return only ?? PoisonValue.get(phi.type);
 }
 
-/** Replaces those of the phis that choose nothing, and those that this leaves so. Returns whether there were any. */
+/** Replaces each of the phis that has only one value besides itself, until none is left. Returns whether there were any. */
 export function removeTrivialPhis(phis: readonly PHINode[]): boolean {
   if (phis.length === 0) return false;
   const allowed = new Set(phis);

@@ -2,16 +2,15 @@ import { type BasicBlock, eraseTogether, type IRFunction, PoisonValue, Unreachab
 import { reversePostOrder } from "#analysis";
 
 /** Erases blocks that cannot run. One whose address is taken stays, with nothing but `unreachable` in it. */
-export function eraseUnreachable(blocks: readonly BasicBlock[]): void {
+export function eraseUnreachableBlocks(blocks: readonly BasicBlock[]): void {
   if (blocks.length === 0) return;
   const doomed = new Set<BasicBlock | null>(blocks);
   const survivors = new Set(blocks.flatMap((block) => block.successors).filter((block) => !doomed.has(block)));
   for (const block of survivors) {
     for (const phi of block.phis) {
+      // Looking one block up is quicker than scanning a large phi.
       if (blocks.length > 1) phi.removeIncomingValueIf((_, from) => doomed.has(from));
-      else
-        for (let i = phi.getBasicBlockIndex(blocks[0]); i >= 0; i = phi.getBasicBlockIndex(blocks[0]))
-          phi.removeIncomingValue(i);
+      else while (phi.getBasicBlockIndex(blocks[0]) >= 0) phi.removeIncomingValue(blocks[0]);
       if (phi.numIncoming === 0) phi.replaceWith(PoisonValue.get(phi.type));
     }
   }
@@ -27,12 +26,12 @@ export function eraseUnreachable(blocks: readonly BasicBlock[]): void {
 }
 
 /** Erases every block that the entry does not lead to, and returns their number. */
-export function pruneFunction(fn: IRFunction): number {
+export function removeUnreachableBlocks(fn: IRFunction): number {
   const order = reversePostOrder(fn);
   if (order.length === fn.blocks.length) return 0;
   const reached = new Set(order);
   const isEmptied = (block: BasicBlock): boolean => block.front?.opcode === "unreachable" && block.hasAddressTaken;
   const dead = fn.blocks.filter((block) => !reached.has(block) && !isEmptied(block));
-  eraseUnreachable(dead);
+  eraseUnreachableBlocks(dead);
   return dead.length;
 }

@@ -40,8 +40,7 @@ describeWithLLVM("pass tests", () => {
         input,
         encoding: "utf8",
       });
-      expect(stderr).toBe("");
-      expect(status).toBe(0);
+      expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
       expect(printModule(module)).toBe(before);
       if (output !== "-S") continue;
       // Of broken debug info, llvm-as only warns.

@@ -19,16 +19,20 @@ test.each([
   ["sroa,if-convert(mispredict=100),loop-unroll(factor=2,force),inline", maze, 50],
   ["default", maze, 50],
 ])("%s refines random functions", (pipeline, generate, runs) => {
-  let compared = 0;
+  const verdicts = { unchanged: 0, tested: 0, unknown: 0 };
   const property = fc.property(fc.gen(), (gen) => {
     const text = generate((choices) => choices[gen(fc.nat, choices.length - 1)]);
     const [source, target] = [parseModule(text), parseModule(text)];
-    if (!runPipeline(target, pipeline, { verifyEach: true }).changed) return;
+    if (!runPipeline(target, pipeline, { verifyEach: true }).changed) {
+      verdicts.unchanged++;
+      return;
+    }
     const result = testRefinement(source.getFunction("f"), target.getFunction("f"), { inputs: 300, maxSteps: 400 });
     if (result.verdict === "wrong")
       throw new Error(`${formatVerdict(result)}\n${printModule(source)}\n${printModule(target)}`);
-    if (result.verdict === "tested") compared++;
+    verdicts[result.verdict]++;
   });
   fc.assert(property, { seed: 1, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  expect(compared).toBeGreaterThan(runs / 10);
+  // The rest are functions that no pass changes, or that are undefined or endless for every input.
+  expect(verdicts.tested, JSON.stringify(verdicts)).toBeGreaterThan((2 / 3) * runs);
 });

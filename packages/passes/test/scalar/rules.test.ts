@@ -1,22 +1,21 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseModule, verifyModule } from "sandbox-ir";
+import { reversePostOrder, simplifyInstructions } from "sandbox-ir/passes";
 import { expect, test } from "vitest";
-import { reversePostOrder } from "../../../analysis/src/cfg/order.js";
-import { combine } from "../../src/scalar/instcombine/combine.js";
-import { RULES } from "../../src/scalar/instcombine/rules.js";
+import { RULES } from "../../src/utils/peephole/rules.js";
 
 const folder = join(import.meta.dirname, "instcombine");
 const examples = readdirSync(folder).flatMap((name) => parseModule(readFileSync(join(folder, name))).functions);
 
-test.each(RULES.map((rule) => [rule.name, rule]))(
+test.each(RULES.map(({ name }) => name))(
   "%s applies, alone, to its examples and not to its counterexamples",
-  (name, rule) => {
+  (name) => {
     const own = examples.filter((fn) => fn.name.split(".")[0] === name);
     expect(own.map((fn) => fn.name)).toContain(name);
     for (const fn of own) {
       const applied = [];
-      combine(reversePostOrder(fn), { rules: [rule], onRewrite: (each) => applied.push(each) });
+      simplifyInstructions(reversePostOrder(fn), { rules: [name], onRewrite: (each) => applied.push(each) });
       expect(applied.includes(name), fn.name).toBe(!fn.name.includes(".not"));
       expect(verifyModule(fn.parent)).toEqual([]);
     }

@@ -12,6 +12,7 @@ import {
   BranchInst,
   ConstantInt,
   type Instruction,
+  IntPredicate,
   type IRBuilder,
   type IRFunction,
   MDNode,
@@ -20,12 +21,16 @@ import {
   type Value,
   ValueAsMetadata,
 } from "sandbox-ir";
-import type { Loop } from "#analysis";
-import { type ExitTest, exitTest, isGuaranteedNotPoison } from "#analysis";
-import { builderBefore } from "../../utils/builder.js";
-import { wrapped } from "../../utils/integers.js";
-import { copyIterations, leadTo } from "../../utils/loop-copies.js";
-import { makeLoopId, nameOfProperty, propertiesOf } from "../../utils/loop-metadata.js";
+import { type ExitTest, exitTest, isGuaranteedNotPoison, type Loop } from "#analysis";
+import {
+  builderBefore,
+  copyIterations,
+  leadTo,
+  makeLoopId,
+  nameOfProperty,
+  propertiesOf,
+  wrapped,
+} from "../../utils/index.js";
 
 export interface Counted {
   readonly exiting: BasicBlock;
@@ -38,7 +43,8 @@ export function countedExit(loop: Loop, factor: number): Counted | null {
     const test = exitTest(loop, exiting);
     if (test === null || factor >= 2 ** (test.bound.type.scalarSizeInBits - 1)) continue;
     const { predicate, induction } = test;
-    if (predicate === "ne" || predicate[1] === (induction.step > 0n ? "l" : "g")) return { exiting, test };
+    if (predicate === "ne" || (induction.step > 0n ? IntPredicate.isLess : IntPredicate.isGreater)(predicate))
+      return { exiting, test };
   }
   return null;
 }
@@ -54,7 +60,7 @@ function passesOf(b: IRBuilder, { predicate, induction, testsNext, compare }: Ex
   const distance = step > 0n ? b.sub(bound, first) : b.sub(first, bound);
   const stride = wrapped(type, step > 0n ? step : -step);
   if (predicate === "ne") return b.udiv(distance, stride);
-  const span = predicate[2] === "e" ? distance : b.sub(distance, 1);
+  const span = IntPredicate.isNonStrict(predicate) ? distance : b.sub(distance, 1);
   return b.select(b.icmp(predicate, first, bound), b.add(b.udiv(span, stride), 1), 0);
 }
 

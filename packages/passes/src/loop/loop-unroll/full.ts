@@ -1,7 +1,6 @@
 import { BasicBlock, type Instruction, type IRFunction, UnreachableInst, type Value } from "sandbox-ir";
 import type { Loop } from "#analysis";
-import { copyIterations, leadTo } from "../../utils/loop-copies.js";
-import { eraseUnreachable } from "../../utils/unreachable.js";
+import { copyIterations, eraseUnreachableBlocks, leadTo } from "../../utils/index.js";
 
 /** Replaces a closed loop whose header runs at most `count` times by as many copies. Returns their blocks. */
 export function unrollFully(loop: Loop, preheader: BasicBlock, count: number): BasicBlock[] {
@@ -12,6 +11,6 @@ export function unrollFully(loop: Loop, preheader: BasicBlock, count: number): B
   UnreachableInst.create(header.context, { atEnd: beyond });
   leadTo(iterations[count - 1], beyond);
   (preheader.terminator as Instruction).setOperand(0, iterations[0].header);
-  eraseUnreachable(loop.blocks);
+  eraseUnreachableBlocks(loop.blocks);
   return [...iterations.flatMap(({ blocks }) => blocks), beyond];
 }

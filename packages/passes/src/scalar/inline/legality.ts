@@ -8,8 +8,10 @@ import {
   FuncletPadInst,
   type Instruction,
   type IRFunction,
+  type Module,
   type Type,
 } from "sandbox-ir";
+import { integerOf, stackSlots } from "../../utils/index.js";
 import { attributeConflict, attributeThatNeedsACall } from "./attributes.js";
 
 /** The starts of the names of intrinsics that speak of the frame in which they are called. */
@@ -50,13 +52,15 @@ export function calleeObstacle(callee: IRFunction): string | null {
 
 /** An estimate of the bytes that a copy of a function adds to its caller's frame. */
 export function frameSizeOf(callee: IRFunction): number {
+  const { dataLayout } = callee.parent as Module;
   let bytes = 0;
-  for (const inst of callee.entryBlock ?? []) {
-    if (inst instanceof AllocaInst) bytes += Math.max(inst.allocationSize ?? 0, inst.alignment);
+  for (const slot of stackSlots(callee)) {
+    const size = dataLayout.getTypeAllocSize(slot.allocatedType) * Number(integerOf(slot.getOperand(0)));
+    bytes += Math.max(size, slot.alignment);
   }
   for (const { attributes } of callee.args) {
     const copied = attributes.get("byval")?.type;
-    if (copied !== undefined) bytes += callee.parent?.dataLayout.getTypeAllocSize(copied) ?? 0;
+    if (copied !== undefined) bytes += dataLayout.getTypeAllocSize(copied);
   }
   return bytes;
 }

@@ -1,5 +1,5 @@
 import { CallBase, type Instruction, MDNode, type Metadata } from "sandbox-ir";
-import { makeLoopId, propertiesOf } from "../../utils/loop-metadata.js";
+import { makeLoopId, propertiesOf } from "../../utils/index.js";
 
 const isLocation = (node: unknown): node is MDNode => node instanceof MDNode && node.kind === "DILocation";
 
@@ -41,7 +41,7 @@ export function relocate(copies: readonly Instruction[], call: CallBase): void {
     const properties = propertiesOf(id).flatMap((each): (Metadata | null)[] =>
       isLocation(each) ? (site ? [move(each, site)] : []) : [each],
     );
-    loops.set(id, loops.get(id) ?? makeLoopId(context, properties));
+    if (!loops.has(id)) loops.set(id, makeLoopId(context, properties));
     inst.setMetadata("llvm.loop", loops.get(id) as MDNode);
   }
 }

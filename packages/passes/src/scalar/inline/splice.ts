@@ -12,8 +12,7 @@ import {
   ReturnInst,
   type Value,
 } from "sandbox-ir";
-import { builderBefore } from "../../utils/builder.js";
-import { calledIntrinsic } from "../../utils/intrinsics.js";
+import { builderBefore, calledIntrinsic } from "../../utils/index.js";
 import { mergeAttributes } from "./attributes.js";
 import { relocate } from "./locations.js";
 

@@ -1,21 +1,15 @@
 // Sends edges past a block that does nothing but pass control on.
 
-import { type BasicBlock, BranchInst, ConstantInt, type Instruction, PHINode, type Value } from "sandbox-ir";
-import { carryRecords } from "../../utils/debug-info.js";
-import { removeTrivialPhis } from "../../utils/phis.js";
+import { type BasicBlock, BranchInst, ConstantInt, type Instruction, PHINode, type Use, type Value } from "sandbox-ir";
+import { killDebugValue, removeTrivialPhis } from "../../utils/index.js";
 
 /** Whether a block has only phis and a branch, and the phis serve nothing but the branch and its edges. */
 function isEmptyButForPhis(block: BasicBlock): boolean {
   const branch = block.firstNonPhi;
   if (!(branch instanceof BranchInst) || block.isEntryBlock || branch.getMetadata("llvm.loop") !== null) return false;
-  return block.phis.every((phi) =>
-    phi.uses.every(({ user, operandNo }) => {
-      return (
-        user === branch ||
-        (user instanceof PHINode && user.parent !== block && user.getOperand(operandNo + 1) === block)
-      );
-    }),
-  );
+  const isOnEdge = ({ user, operandNo }: Use): boolean =>
+    user instanceof PHINode && user.parent !== block && user.getOperand(operandNo + 1) === block;
+  return block.phis.every((phi) => phi.uses.every((use) => use.user === branch || isOnEdge(use)));
 }
 
 /** Makes the edges from `from` to `block` lead to its successor `to`, unless a phi there would need two values. */
@@ -23,6 +17,7 @@ function bypass(from: BasicBlock, block: BasicBlock, to: BasicBlock): boolean {
   const terminator = from.terminator as Instruction;
   if (to === block || (terminator.opcode !== "br" && terminator.opcode !== "switch")) return false;
   const { phis } = to;
+  // A large switch has many more operands than the block has uses.
   const edges = terminator.numOperands <= 3 ? terminator.operandUses : block.uses;
   const values = phis.map((phi) => {
     const value = phi.getIncomingValueForBlock(block) as Value;
@@ -43,6 +38,27 @@ function bypass(from: BasicBlock, block: BasicBlock, to: BasicBlock): boolean {
   return true;
 }
 
+/** When some paths to `to` no longer pass through `skipped`, says that the variables that it set are unknown there. */
+function carryRecords(skipped: BasicBlock, to: BasicBlock): void {
+  const before = to.firstInsertionPoint;
+  if (before === null) return;
+  const own = before.debugRecords;
+  let hasCarried = false;
+  for (const record of skipped.instructions.flatMap((inst) => inst.debugRecords)) {
+    const isSetAgain = own.some(
+      ({ variable, expression, debugLoc }) =>
+        variable === record.variable &&
+        expression === record.expression &&
+        debugLoc.getField("inlinedAt") === record.debugLoc.getField("inlinedAt"),
+    );
+    if (isSetAgain || (record.recordKind !== "value" && record.recordKind !== "assign")) continue;
+    killDebugValue(record.clone({ before }));
+    hasCarried = true;
+  }
+  // The block's own records must stay the last.
+  if (hasCarried) for (const record of own) record.moveTo({ before });
+}
+
 /**
  * Lets each predecessor of an empty block go straight to where the block would send it: its only
  * successor, or the one that a constant in its phi picks. Loops keep their one way in and one way round.
@@ -53,7 +69,8 @@ export function forwardEdges(block: BasicBlock, isLoopHeader: (block: BasicBlock
   const { condition, successors } = block.terminator as BranchInst;
   const { predecessors } = block;
   const choice = condition instanceof PHINode && condition.parent === block ? condition : null;
-  if (condition !== choice || (predecessors.length > 1 && successors.some(isLoopHeader))) return false;
+  if (condition !== null && choice === null) return false;
+  if (predecessors.length > 1 && successors.some(isLoopHeader)) return false;
 
   const reached = new Set<BasicBlock>();
   for (const from of new Set(predecessors)) {

@@ -2,8 +2,7 @@
 // piece. Merging a narrow write into a wide value instead would let its poison spread to the rest.
 
 import { type AllocaInst, ArrayType, CallInst, type DataLayout, IntegerType, StructType, type Type } from "sandbox-ir";
-import { fromBytes } from "../../utils/constant-memory.js";
-import { integerOf } from "../../utils/integers.js";
+import { constantFromBytes, integerOf } from "../../utils/index.js";
 import type { Access } from "./uses.js";
 
 const MAX_FIELDS = 32;
@@ -16,6 +15,15 @@ export interface Piece {
   /** Null for bytes that no load or store touches, which stay in memory. */
   readonly type: Type | null;
   readonly isRead: boolean;
+}
+
+/** The bytes that one scalar of a load or a store covers, or those of a memory intrinsic, which have no type. */
+interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly type: Type | null;
+  readonly writes: boolean;
+  readonly isCopy?: boolean;
 }
 
 /** The direct members of a struct or an array, with their offsets. */
@@ -56,10 +64,9 @@ function commonType(types: ReadonlySet<Type>, layout: DataLayout): Type | null {
 /** The pieces in order, or the reason why the slot must stay whole. */
 export function cut(slot: AllocaInst, accesses: readonly Access[]): Piece[] | string {
   const { allocationSize: slotSize, dataLayout: layout } = slot;
-  if (layout.knownAllocSize(slot.allocatedType) === null) return "its size needs a data layout";
-  if (slotSize === null || slotSize > 2 ** 31) return "it has no fixed size of at most 2 GiB";
+  if (slotSize === null || slotSize > 2 ** 31) return "it has no known size of at most 2 GiB";
   if (new Set(accesses.map(({ inst }) => inst)).size < accesses.length) return "it is copied onto itself";
-  const spans: { start: number; end: number; type: Type | null; writes: boolean; isCopy?: boolean }[] = [];
+  const spans: Span[] = [];
   for (const { inst, offset, size, writes } of accesses) {
     if (Number.isNaN(offset + size)) return "an access has no constant offset and size";
     if (offset < 0 || offset + size > slotSize) return "an access is out of bounds";
@@ -75,45 +82,38 @@ export function cut(slot: AllocaInst, accesses: readonly Access[]): Piece[] | st
 
   const cuts = [...new Set(spans.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
   const indexOf = new Map(cuts.map((offset, i) => [offset, i]));
-  const drafts = cuts.slice(1).map((end, i) => {
-    return {
-      offset: cuts[i],
-      size: end - cuts[i],
-      types: new Set<Type>(),
-      isRead: false,
-      isCopied: false,
-      copyDirections: new Set<boolean>(),
-    };
-  });
+  const drafts = cuts.slice(1).map((end, i) => ({ offset: cuts[i], size: end - cuts[i], users: [] as Span[] }));
   let growth = 0;
-  for (const { start, end, type, writes, isCopy } of spans) {
+  for (const span of spans) {
+    const { start, end, type } = span;
     const covered = drafts.slice(indexOf.get(start), indexOf.get(end));
     growth += covered.length - 1;
     if (growth > MAX_GROWTH) return `it would take more than ${MAX_GROWTH} new accesses`;
     const isCut = covered.length !== 1;
     if (type !== null && isCut && (type.isVector || !isBits(type, layout))) return `part of one ${type} is accessed`;
     if (type !== null && isCut && layout.knownByteOrder === null) return `cutting one ${type} needs a data layout`;
-    for (const draft of covered) {
-      draft.isRead ||= !writes;
-      if (isCopy) draft.copyDirections.add(writes);
-      if (type === null) draft.isCopied = true;
-      else draft.types.add(isCut ? IntegerType.get(type.context, 8 * draft.size) : type);
+    for (const { size, users } of covered) {
+      users.push(type !== null && isCut ? { ...span, type: IntegerType.get(type.context, 8 * size) } : span);
     }
   }
 
   const pieces: Piece[] = [];
-  for (const { offset, size, types, isRead, isCopied, copyDirections } of drafts) {
+  for (const { offset, size, users } of drafts) {
+    const types = new Set(users.flatMap((span) => span.type ?? []));
+    const copies = users.filter(({ isCopy }) => isCopy);
+    const isCopiedBothWays = copies.some(({ writes }) => writes) && copies.some(({ writes }) => !writes);
     const type = types.size === 0 ? null : commonType(types, layout);
     if (type === null && types.size > 0) return `the same bytes are accessed as ${[...types].join(" and ")}`;
-    if (type !== null && isCopied && !fillsItsBytes(type, layout)) return `the bytes of one ${type} are copied`;
+    if (type !== null && users.some((span) => span.type === null) && !fillsItsBytes(type, layout))
+      return `the bytes of one ${type} are copied`;
     // A copy keeps poison byte by byte, and keeps pointers whole, which a load and a store of a number do not.
-    if (type !== null && copyDirections.size === 2 && size > 1)
-      return `the bytes of one ${type} are copied both in and out`;
-    pieces.push({ offset, size, type, isRead });
+    if (type !== null && isCopiedBothWays && size > 1) return `the bytes of one ${type} are copied both in and out`;
+    pieces.push({ offset, size, type, isRead: users.some(({ writes }) => !writes) });
   }
-  // Cutting would give the same slot again, and never end.
-  const [{ size, type } = { size: 0, type: null }] = pieces;
-  if (pieces.length !== 1 || (size !== slotSize && type !== slot.allocatedType)) return pieces;
+  if (pieces.length !== 1) return pieces;
+  const [{ size, type }] = pieces;
+  if (size !== slotSize && type !== slot.allocatedType) return pieces;
+  // The piece is the whole slot. Unless it can then be promoted, cutting would give the same slot for ever.
   if (type === null) return "it is only copied as a whole";
   return accesses.some(({ inst }) => keepsFilling(inst, type, layout))
     ? "what it is filled with is no constant"
@@ -123,5 +123,5 @@ export function cut(slot: AllocaInst, accesses: readonly Access[]): Piece[] | st
 /** Whether an access is a `memset` that cannot become a store of a constant. */
 function keepsFilling(inst: Access["inst"], type: Type, layout: DataLayout): boolean {
   const byte = inst instanceof CallInst ? inst.getOperand(1) : null;
-  return byte?.type.isInteger === true && fromBytes(type, () => integerOf(byte), layout) === null;
+  return byte?.type.isInteger === true && constantFromBytes(type, () => integerOf(byte), layout) === null;
 }

@@ -16,11 +16,15 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
-import { builderBefore } from "../../utils/builder.js";
-import { fromBytes, loadFromConstant } from "../../utils/constant-memory.js";
-import { declarePiece, takeDeclarations } from "../../utils/debug-info.js";
-import { integerOf } from "../../utils/integers.js";
-import { isLifetimeMarker } from "../../utils/intrinsics.js";
+import {
+  builderBefore,
+  constantFromBytes,
+  declarePiece,
+  integerOf,
+  isLifetimeMarker,
+  loadFromConstant,
+  takeDeclarations,
+} from "../../utils/index.js";
 import { membersOf, type Piece } from "./pieces.js";
 import type { Access, SlotUses } from "./uses.js";
 
@@ -90,10 +94,8 @@ class Rewriter {
       const amount = this.shiftOf(part, offset, size);
       return amount === 0 ? bits : b.shl(bits, amount);
     });
-    return b.bitcast(
-      shifted.reduce((low, high) => b.or(low, high)),
-      type,
-    );
+    const joined = shifted.reduce((low, high) => b.or(low, high));
+    return b.bitcast(joined, type);
   }
 
   write(b: IRBuilder, value: Value, offset: number): void {
@@ -106,13 +108,12 @@ class Rewriter {
     const size = this.layout.getTypeStoreSize(type);
     for (const part of this.within(offset, size)) {
       if (part.slot === null) continue;
-      const amount = this.shiftOf(part, offset, size);
-      const bits = part.size === size ? value : b.bitcast(value, bytes(b, size));
-      store(
-        b,
-        part.size === size ? value : b.trunc(amount === 0 ? bits : b.lshr(bits, amount), bytes(b, part.size)),
-        part,
-      );
+      if (part.size === size) store(b, value, part);
+      else {
+        const amount = this.shiftOf(part, offset, size);
+        const bits = b.bitcast(value, bytes(b, size));
+        store(b, b.trunc(amount === 0 ? bits : b.lshr(bits, amount), bytes(b, part.size)), part);
+      }
     }
   }
 
@@ -128,7 +129,7 @@ class Rewriter {
       const align = alignmentAt(call.attributes.param(otherIndex).get("align")?.value ?? 1, distance);
       const address = (): Value =>
         distance === 0 ? other : b.gep(b.context.i8, other, [distance], { flags: ["inbounds"] });
-      const filled = isFill && type !== null ? fromBytes(type, () => integerOf(other), this.layout) : null;
+      const filled = isFill && type !== null ? constantFromBytes(type, () => integerOf(other), this.layout) : null;
 
       if (filled !== null) store(b, filled, part);
       else if (type === null || isFill) {

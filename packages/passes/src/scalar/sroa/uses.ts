@@ -7,8 +7,7 @@ import {
   StoreInst,
   type Value,
 } from "sandbox-ir";
-import { integerOf } from "../../utils/integers.js";
-import { isLifetimeMarker, isPlainMemoryCall } from "../../utils/intrinsics.js";
+import { integerOf, isLifetimeMarker, isPlainMemoryCall } from "../../utils/index.js";
 
 /** A load, a store, or one side of a `memcpy`, `memmove` or `memset`. */
 export interface Access {

@@ -10,7 +10,7 @@ import {
   type Use,
   type Value,
 } from "sandbox-ir";
-import { eraseWithOperands, isDead } from "../../utils/dead-code.js";
+import { eraseWithOperands, isTriviallyDead } from "../../utils/index.js";
 import { elementsOf, Refusal, range } from "../shared/lanes.js";
 import { isDeterministic } from "../shared/operations.js";
 import { after, type Scheduler } from "./scheduler.js";
@@ -87,11 +87,11 @@ export class Cleanup {
     };
     if (lane.uses.every(isReached)) lane.replaceAllUsesWith(value);
     else if (lane instanceof PHINode) lane.replaceUsesWithIf(value, isReached);
-    if (isDead(lane)) eraseWithOperands(lane);
+    if (isTriviallyDead(lane)) eraseWithOperands(lane);
   }
 }
 
 function eraseDead(values: readonly Value[]): void {
   for (const value of values)
-    if (value instanceof Instruction && !value.isErased && isDead(value)) eraseWithOperands(value);
+    if (value instanceof Instruction && !value.isErased && isTriviallyDead(value)) eraseWithOperands(value);
 }

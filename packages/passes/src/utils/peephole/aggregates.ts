@@ -5,7 +5,7 @@ import {
   InsertValueInst,
   type ShuffleVectorInst,
 } from "sandbox-ir";
-import { integerOf } from "../../utils/integers.js";
+import { integerOf } from "../integers.js";
 import { type Rule, rule } from "./rule.js";
 
 export const AGGREGATE_RULES: readonly Rule[] = [

@@ -12,8 +12,8 @@ import {
   type Value,
 } from "sandbox-ir";
 import { dominates, isGuaranteedNotPoison } from "#analysis";
-import { integerOf, widthOf } from "../../utils/integers.js";
-import { INTEGER_BINARY, INTEGER_CASTS, matching, type Rule, rule } from "./rule.js";
+import { integerOf, widthOf } from "../integers.js";
+import { INTEGER_BINARY, INTEGER_CASTS, type Rule, rewrite, rule } from "./rule.js";
 
 /** What an instruction gives when one of its operands is each of several constants, if all of them fold. */
 function foldForEach(inst: Instruction, choice: Value, values: readonly Value[]): Constant[] | null {
@@ -81,13 +81,11 @@ export const CHOICE_RULES: readonly Rule[] = [
   }),
 
   // Equal pointers may differ in what they may access, so this is for integers only.
-  rule(
+  rewrite(
     "select-of-equals",
     "select",
-    matching(
-      m.either(m.select(m.icmp("eq", "x", "y"), "x", "y"), m.select(m.icmp("ne", "x", "y"), "y", "x")),
-      ({ y }) => y.type.isIntOrIntVector && y,
-    ),
+    m.either(m.select(m.icmp("eq", "x", "y"), "x", "y"), m.select(m.icmp("ne", "x", "y"), "y", "x")),
+    ({ y }) => y.type.isIntOrIntVector && y,
   ),
 
   rule("fold-into-select", FOLDABLE, (inst, b) => {

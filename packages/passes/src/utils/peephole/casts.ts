@@ -11,8 +11,8 @@ import {
   type Value,
 } from "sandbox-ir";
 import { fitsSigned, fitsUnsigned, isKnownNonNegative, numSignBits } from "#analysis";
-import { integerOf, lowBits, widthOf, wrapped } from "../../utils/integers.js";
-import { INTEGER_CASTS, matching, type Rule, rule } from "./rule.js";
+import { integerOf, lowBits, widthOf, wrapped } from "../integers.js";
+import { INTEGER_CASTS, type Rule, rewrite, rule } from "./rule.js";
 
 const MAX_DEPTH = 8;
 
@@ -57,26 +57,18 @@ function narrow(b: IRBuilder, value: Value, type: Type): Value {
 export const CAST_RULES: readonly Rule[] = [
   rule("bitcast-to-same-type", "bitcast", (inst: CastInst) => inst.srcType === inst.type && inst.getOperand(0)),
 
-  rule(
-    "bitcast-and-back",
-    "bitcast",
-    matching(m.bitcast(m.bitcast("x")), ({ x }, _b, inst) => x.type === inst.type && x),
-  ),
+  rewrite("bitcast-and-back", "bitcast", m.bitcast(m.bitcast("x")), ({ x }, _b, inst) => x.type === inst.type && x),
 
-  rule(
+  rewrite(
     "extension-of-extension",
     ["zext", "sext"],
-    matching(
-      m.either(m.zext(m.zext("x").as("inner")), m.sext(m.either(m.zext("x"), m.sext("x")).as("inner"))),
-      ({ x, inner }, b, { type }) => b.cast((inner as CastInst).opcode, x, type, { flags: (inner as CastInst).flags }),
-    ),
+    m.either(m.zext(m.zext("x").as("inner")), m.sext(m.either(m.zext("x"), m.sext("x")).as("inner"))),
+    ({ x, inner }, b, { type }) => b.cast((inner as CastInst).opcode, x, type, { flags: (inner as CastInst).flags }),
   ),
 
   // `nneg` says that the sext copied zeros.
-  rule(
-    "non-negative-sext",
-    "zext",
-    matching(m.zext(m.sext("x"), ["nneg"]), ({ x }, b, { type }) => b.zext(x, type, { flags: ["nneg"] })),
+  rewrite("non-negative-sext", "zext", m.zext(m.sext("x"), ["nneg"]), ({ x }, b, { type }) =>
+    b.zext(x, type, { flags: ["nneg"] }),
   ),
 
   rule("trunc-of-cast", "trunc", (inst: CastInst, b) => {
@@ -85,25 +77,22 @@ export const CAST_RULES: readonly Rule[] = [
   }),
 
   // The trunc dropped only what the extension puts back.
-  rule(
+  rewrite(
     "lossless-trunc",
     ["zext", "sext"],
-    matching(m.either(m.zext(m.trunc("x").as("cut")), m.sext(m.trunc("x").as("cut"))), ({ x, cut }, b, inst) => {
+    m.either(m.zext(m.trunc("x").as("cut")), m.sext(m.trunc("x").as("cut"))),
+    ({ x, cut }, b, inst) => {
       const signed = inst.opcode === "sext";
       const lossless = signed
         ? cut.hasNoSignedWrap || numSignBits(x) > widthOf(x) - widthOf(cut)
         : cut.hasNoUnsignedWrap || fitsUnsigned(x, widthOf(cut));
       return lossless && b.intCast(x, inst.type, signed);
-    }),
+    },
   ),
 
-  rule(
-    "zext-of-trunc",
-    "zext",
-    matching(m.zext(m.trunc("x").as("cut")), ({ x, cut }, b, { type }) => {
-      return x.type === type && b.and(x, wrapped(type, lowBits(widthOf(cut))));
-    }),
-  ),
+  rewrite("zext-of-trunc", "zext", m.zext(m.trunc("x").as("cut")), ({ x, cut }, b, { type }) => {
+    return x.type === type && b.and(x, wrapped(type, lowBits(widthOf(cut))));
+  }),
 
   rule("sext-of-non-negative", "sext", (inst: CastInst, b) => {
     return isKnownNonNegative(inst.getOperand(0)) && b.zext(inst.getOperand(0), inst.type, { flags: ["nneg"] });

@@ -8,20 +8,21 @@ import {
   type Instruction,
   InvokeInst,
   LandingPadInst,
+  mergeBlockIntoPredecessor,
   removePredecessor,
   replaceTerminator,
   SwitchInst,
   UndefValue,
 } from "sandbox-ir";
-import { builderBefore } from "../../utils/builder.js";
-import { eraseWithOperands, isDead } from "../../utils/dead-code.js";
+import { builderBefore } from "./builder.js";
+import { eraseWithOperands, isTriviallyDead } from "./dead-code.js";
 
 function jumpTo(terminator: Instruction, target: BasicBlock): true {
   const condition = terminator.getOperand(0) as Instruction;
   const jump = BranchInst.create(target);
   jump.setMetadata("llvm.loop", terminator.getMetadata("llvm.loop"));
   replaceTerminator(terminator, jump);
-  if (condition.kind === "instruction" && isDead(condition)) eraseWithOperands(condition);
+  if (condition.kind === "instruction" && isTriviallyDead(condition)) eraseWithOperands(condition);
   return true;
 }
 
@@ -53,11 +54,8 @@ function foldSwitch(inst: SwitchInst): boolean {
 function foldInvoke(invoke: InvokeInst): boolean {
   const { calledOperand, args, functionType, bundles, normalDest, unwindDest, name } = invoke;
   if (!invoke.hasFnAttr("nounwind") || !(unwindDest.firstNonPhi instanceof LandingPadInst)) return false;
-  if (
-    invoke.calledFunction?.isIntrinsic ||
-    /_except_handler|__C_specific/.test(invoke.function?.personality?.name ?? "")
-  )
-    return false;
+  const catchesFaults = /_except_handler|__C_specific/.test(invoke.function?.personality?.name ?? "");
+  if (catchesFaults || invoke.calledFunction?.isIntrinsic) return false;
   const b = builderBefore(invoke);
   const call = b.insert(CallInst.create(calledOperand, args, { functionType, bundles, flags: invoke.flags }));
   call.setCallingConv(invoke.callingConv);
@@ -71,9 +69,16 @@ function foldInvoke(invoke: InvokeInst): boolean {
   return true;
 }
 
-/** Returns whether it changed the block's terminator. */
+/** Drops the edges that a block's terminator can never take. Returns whether it changed anything. */
 export function foldTerminator({ terminator }: BasicBlock): boolean {
   if (terminator instanceof BranchInst) return foldBranch(terminator);
   if (terminator instanceof SwitchInst) return foldSwitch(terminator);
   return terminator instanceof InvokeInst && foldInvoke(terminator);
+}
+
+/** Appends a block's only successor to it, if nothing else leads there and `allows` does not object. */
+export function mergeSuccessor({ terminator }: BasicBlock, allows?: (next: BasicBlock) => boolean): boolean {
+  if (terminator?.opcode !== "br" || terminator.numOperands !== 1) return false;
+  const next = terminator.getOperand(0) as BasicBlock;
+  return next.singlePredecessor !== null && (allows?.(next) ?? true) && mergeBlockIntoPredecessor(next);
 }

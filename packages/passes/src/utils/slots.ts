@@ -2,9 +2,10 @@
 // the slot is still read. The work follows the slot's live range, not the size of the function.
 
 import {
-  type AllocaInst,
+  AllocaInst,
   type BasicBlock,
   type Instruction,
+  type IRFunction,
   LoadInst,
   PHINode,
   PoisonValue,
@@ -12,32 +13,35 @@ import {
   UndefValue,
   type Value,
 } from "sandbox-ir";
-import type { DominatorTree } from "#analysis";
+import { type DominatorTree, dominatorTree } from "#analysis";
 import { describeAfter, takeDeclarations } from "./debug-info.js";
 import { isLifetimeMarker } from "./intrinsics.js";
 import { removeTrivialPhis } from "./phis.js";
 
+/** The allocas of a function's entry block. */
+export function stackSlots(fn: IRFunction): AllocaInst[] {
+  return (fn.entryBlock?.instructions ?? []).filter((inst) => inst instanceof AllocaInst);
+}
+
 /** Whether a slot is only ever read and written whole, as its own type. */
-export function isPromotable(slot: AllocaInst): boolean {
+export function isPromotableSlot(slot: AllocaInst): boolean {
   if (!slot.isStaticAlloca || slot.isArrayAllocation || slot.isSwiftError) return false;
   return slot.users.every((user) => {
     if (!(user instanceof LoadInst || user instanceof StoreInst)) return isLifetimeMarker(user);
-    return (
-      user.isUnordered &&
-      user.accessType === slot.allocatedType &&
-      (user instanceof LoadInst || user.valueOperand !== slot)
-    );
+    const escapes = user instanceof StoreInst && user.valueOperand === slot;
+    return user.isUnordered && user.accessType === slot.allocatedType && !escapes;
   });
 }
 
+/** Each block's loads and stores of a slot, in order. */
 function accessesByBlock(slot: AllocaInst): Map<BasicBlock, (LoadInst | StoreInst)[]> {
   const accesses = new Map<BasicBlock, (LoadInst | StoreInst)[]>();
-  for (const user of slot.users.reverse() as Instruction[]) {
+  for (const user of slot.users.reverse() as (LoadInst | StoreInst)[]) {
     const block = user.parent as BasicBlock;
-    if (!(user instanceof LoadInst || user instanceof StoreInst)) user.eraseFromParent();
-    else if (!accesses.get(block)?.push(user)) accesses.set(block, [user]);
+    if (!accesses.has(block)) accesses.set(block, []);
+    accesses.get(block)?.push(user);
   }
-  for (const list of accesses.values()) if (list.length > 1) list.sort((a, b) => (a.comesBefore(b) ? -1 : 1));
+  for (const list of accesses.values()) list.sort((a, b) => (a.comesBefore(b) ? -1 : 1));
   return accesses;
 }
 
@@ -52,10 +56,14 @@ function joinsOf(
   return tree.iteratedFrontier(writers.keys(), (block) => live.has(block));
 }
 
-export function promote(slot: AllocaInst, tree: DominatorTree): void {
+/** Replaces a promotable slot by SSA values, and its `#dbg_declare`s by `#dbg_value`s. */
+export function promoteSlot(slot: AllocaInst): void {
+  for (const marker of slot.users.filter(isLifetimeMarker)) (marker as Instruction).eraseFromParent();
+  const tree = dominatorTree(slot.function as IRFunction);
   const type = slot.allocatedType;
   const stores: StoreInst[] = [];
   const lastStores = new Map<BasicBlock, StoreInst>();
+  /** The loads that no store precedes in their block. */
   const exposed: LoadInst[] = [];
   // In unreachable code a load may feed the very store that it reads.
   const forward = (load: LoadInst, value: Value): void =>

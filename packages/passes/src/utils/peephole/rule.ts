@@ -22,15 +22,17 @@ export function rule<I extends Instruction>(
   return { name, opcodes: [opcodes].flat(), apply };
 }
 
-/** The body of a rule that starts with a pattern. */
-export function matching<Captures, I extends Value>(
+/** A rule that applies only where a pattern matches. */
+export function rewrite<Captures, I extends Value>(
+  name: string,
+  opcodes: Opcode | readonly Opcode[],
   pattern: Pattern<Captures, I>,
-  rewrite: (captures: Captures, builder: IRBuilder, inst: I & Instruction) => Outcome,
-): (inst: I & Instruction, builder: IRBuilder) => Outcome {
-  return (inst, builder) => {
+  apply: (captures: Captures, builder: IRBuilder, inst: I & Instruction) => Outcome,
+): Rule {
+  return rule(name, opcodes, (inst: I & Instruction, builder) => {
     const captures = pattern.match(inst);
-    return captures && rewrite(captures, builder, inst);
-  };
+    return captures && apply(captures, builder, inst);
+  });
 }
 
 export const SHIFTS = ["shl", "lshr", "ashr"] as const;

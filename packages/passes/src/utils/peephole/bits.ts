@@ -1,7 +1,7 @@
 import { BinaryOperator, CastInst, Fold, ICmpInst, m, PoisonValue } from "sandbox-ir";
 import { isKnownNonNegative, knownBits, numSignBits } from "#analysis";
-import { integerOf, lowBits, widthOf, wrapped } from "../../utils/integers.js";
-import { LOGIC, matching, type Rule, rule, SHIFTS } from "./rule.js";
+import { integerOf, lowBits, widthOf, wrapped } from "../integers.js";
+import { LOGIC, type Rule, rewrite, rule, SHIFTS } from "./rule.js";
 
 export const BIT_RULES: readonly Rule[] = [
   rule("oversized-shift", SHIFTS, (inst: BinaryOperator) => {
@@ -21,43 +21,32 @@ export const BIT_RULES: readonly Rule[] = [
     return (right.zero | left.one) === all && (opcode === "and" ? rhs : lhs);
   }),
 
-  rule(
+  rewrite(
     "with-complement",
     LOGIC,
-    matching(m.either(m.and("x", m.not("x")), m.or("x", m.not("x")), m.xor("x", m.not("x"))), (_, _b, inst) => {
+    m.either(m.and("x", m.not("x")), m.or("x", m.not("x")), m.xor("x", m.not("x"))),
+    (_, _b, inst) => {
       return wrapped(inst.type, inst.opcode === "and" ? 0n : -1n);
-    }),
+    },
   ),
-  rule(
-    "absorption",
-    ["and", "or"],
-    matching(m.either(m.and("x", m.or("x", "y")), m.or("x", m.and("x", "y"))), ({ x }) => x),
-  ),
-  rule(
+  rewrite("absorption", ["and", "or"], m.either(m.and("x", m.or("x", "y")), m.or("x", m.and("x", "y"))), ({ x }) => x),
+  rewrite(
     "repeated-operand",
     ["and", "or"],
-    matching(
-      m.either(m.and("x", m.and("x", "y").as("inner")), m.or("x", m.or("x", "y").as("inner"))),
-      ({ inner }) => inner,
-    ),
+    m.either(m.and("x", m.and("x", "y").as("inner")), m.or("x", m.or("x", "y").as("inner"))),
+    ({ inner }) => inner,
   ),
-  rule(
-    "xor-cancels",
-    "xor",
-    matching(m.xor(m.xor("x", "y"), "y"), ({ x }) => x),
-  ),
+  rewrite("xor-cancels", "xor", m.xor(m.xor("x", "y"), "y"), ({ x }) => x),
 
-  rule(
+  rewrite(
     "not-of-compare",
     "xor",
-    matching(
-      m.not(m.either(m.icmp("p", "x", "y").oneUse().as("compare"), m.fcmp("p", "x", "y").oneUse().as("compare"))),
-      ({ compare }, b) => {
-        const { lhs, rhs, flags } = compare;
-        if (compare instanceof ICmpInst) return b.icmp(compare.inversePredicate, lhs, rhs, { flags });
-        return b.fcmp(compare.inversePredicate, lhs, rhs, { flags });
-      },
-    ),
+    m.not(m.either(m.icmp("p", "x", "y").oneUse().as("compare"), m.fcmp("p", "x", "y").oneUse().as("compare"))),
+    ({ compare }, b) => {
+      const { lhs, rhs, flags } = compare;
+      if (compare instanceof ICmpInst) return b.icmp(compare.inversePredicate, lhs, rhs, { flags });
+      return b.fcmp(compare.inversePredicate, lhs, rhs, { flags });
+    },
   ),
 
   // ext(x) op ext(y) is ext(x op y), and a constant that survives the round trip counts as extended.
@@ -72,21 +61,18 @@ export const BIT_RULES: readonly Rule[] = [
   }),
 
   // A mask that clears the copied sign bits makes a sext as good as a zext.
-  rule(
-    "mask-of-sext",
-    "and",
-    matching(m.and(m.sext("x").oneUse(), m.int("c")), ({ x, c }, b, { type }) => {
-      return c.zextValue <= lowBits(widthOf(x)) && b.zext(b.and(x, wrapped(x.type, c.zextValue)), type);
-    }),
-  ),
+  rewrite("mask-of-sext", "and", m.and(m.sext("x").oneUse(), m.int("c")), ({ x, c }, b, { type }) => {
+    return c.zextValue <= lowBits(widthOf(x)) && b.zext(b.and(x, wrapped(x.type, c.zextValue)), type);
+  }),
 
   // (x | C) & M and (x ^ C) & M, where C touches no bit of M.
-  rule(
+  rewrite(
     "masked-away",
     "and",
-    matching(m.and(m.either(m.or("x", m.int("c")), m.xor("x", m.int("c"))), m.int("mask")), ({ x, c, mask }, b) => {
+    m.and(m.either(m.or("x", m.int("c")), m.xor("x", m.int("c"))), m.int("mask")),
+    ({ x, c, mask }, b) => {
       return (c.zextValue & mask.zextValue) === 0n && b.and(x, wrapped(x.type, mask.zextValue));
-    }),
+    },
   ),
 
   rule("shift-of-shift", SHIFTS, (inst: BinaryOperator, b) => {
@@ -99,33 +85,30 @@ export const BIT_RULES: readonly Rule[] = [
   }),
 
   // A shift that its flag says lost nothing is undone by the opposite shift.
-  rule(
+  rewrite(
     "lossless-shift-pair",
     SHIFTS,
-    matching(
-      m.either(
-        m.lshr(m.shl("x", "n", ["nuw"]), "n"),
-        m.ashr(m.shl("x", "n", ["nsw"]), "n"),
-        m.shl(m.either(m.lshr("x", "n", ["exact"]), m.ashr("x", "n", ["exact"])), "n"),
-      ),
-      ({ x }) => x,
+    m.either(
+      m.lshr(m.shl("x", "n", ["nuw"]), "n"),
+      m.ashr(m.shl("x", "n", ["nsw"]), "n"),
+      m.shl(m.either(m.lshr("x", "n", ["exact"]), m.ashr("x", "n", ["exact"])), "n"),
     ),
+    ({ x }) => x,
   ),
-  rule(
+  rewrite(
     "shift-pair-as-mask",
     ["shl", "lshr"],
-    matching(
-      m.either(
-        m.lshr(m.shl("x", m.int().as("n")), "n"),
-        m.shl(m.either(m.lshr("x", m.int().as("n")), m.ashr("x", m.int().as("n"))), "n"),
-      ),
-      ({ x, n }, b, inst) => b.and(x, b.binary(inst.opcode as "shl" | "lshr", wrapped(x.type, -1n), n)),
+    m.either(
+      m.lshr(m.shl("x", m.int().as("n")), "n"),
+      m.shl(m.either(m.lshr("x", m.int().as("n")), m.ashr("x", m.int().as("n"))), "n"),
     ),
+    ({ x, n }, b, inst) => b.and(x, b.binary(inst.opcode as "shl" | "lshr", wrapped(x.type, -1n), n)),
   ),
-  rule(
+  rewrite(
     "already-sign-extended",
     "ashr",
-    matching(m.ashr(m.shl("x", m.int("n")), m.int("n")), ({ x, n }) => numSignBits(x) > n.zextValue && x),
+    m.ashr(m.shl("x", m.int("n")), m.int("n")),
+    ({ x, n }) => numSignBits(x) > n.zextValue && x,
   ),
 
   rule("ashr-of-non-negative", "ashr", ({ lhs, rhs, flags }: BinaryOperator, b) => {

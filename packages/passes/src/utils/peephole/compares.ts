@@ -6,16 +6,15 @@ import {
   Fold,
   GlobalVariable,
   type ICmpInst,
-  type IntPredicate,
+  IntPredicate,
   m,
   type Value,
 } from "sandbox-ir";
 import { knownBits, numSignBits } from "#analysis";
-import { integerOf, lowBits, widthOf, wrapped } from "../../utils/integers.js";
-import { matching, type Rule, rule } from "./rule.js";
+import { integerOf, lowBits, widthOf, wrapped } from "../integers.js";
+import { type Rule, rewrite, rule } from "./rule.js";
 
-const isEquality = (predicate: IntPredicate): boolean => predicate === "eq" || predicate === "ne";
-const unsigned = (predicate: IntPredicate): IntPredicate => predicate.replace("s", "u") as IntPredicate;
+const { isEquality, isGreater, isNonStrict, isSigned, isTrueWhenEqual, isUnsigned, strict, unsigned } = IntPredicate;
 
 /** The least and the greatest number that a value can be. */
 function boundsOf(value: Value, signed: boolean): [bigint, bigint] {
@@ -30,15 +29,15 @@ function boundsOf(value: Value, signed: boolean): [bigint, bigint] {
 
 /** The result of a comparison, if the ranges of its operands settle it. */
 function decide(predicate: IntPredicate, lhs: Value, rhs: Value): boolean | null {
-  const signed = predicate[0] !== "u";
-  const [left, right] = predicate[1] === "g" ? [rhs, lhs] : [lhs, rhs];
+  const signed = !isUnsigned(predicate);
+  const [left, right] = isGreater(predicate) ? [rhs, lhs] : [lhs, rhs];
   const [[leftMin, leftMax], [rightMin, rightMax]] = [boundsOf(left, signed), boundsOf(right, signed)];
   if (isEquality(predicate)) {
     const [a, b] = [knownBits(lhs), knownBits(rhs)];
     const differ = leftMax < rightMin || rightMax < leftMin || ((a.zero & b.one) | (a.one & b.zero)) !== 0n;
     return differ ? predicate === "ne" : null;
   }
-  const slack = predicate[2] === "e" ? 1n : 0n;
+  const slack = isNonStrict(predicate) ? 1n : 0n;
   if (leftMax < rightMin + slack) return true;
   return leftMin >= rightMax + slack ? false : null;
 }
@@ -52,7 +51,7 @@ function hasOwnAddress(value: Value): boolean {
 
 export const COMPARE_RULES: readonly Rule[] = [
   rule("compare-with-itself", "icmp", ({ predicate, type, lhs, rhs }: ICmpInst) => {
-    return lhs === rhs && ConstantInt.get(type, predicate === "eq" || predicate[2] === "e");
+    return lhs === rhs && ConstantInt.get(type, isTrueWhenEqual(predicate));
   }),
 
   rule("compare-by-range", "icmp", ({ predicate, type, lhs, rhs }: ICmpInst) => {
@@ -60,16 +59,12 @@ export const COMPARE_RULES: readonly Rule[] = [
     return result !== null && ConstantInt.get(type, result);
   }),
 
-  rule(
-    "non-null-pointer",
-    "icmp",
-    matching(m.icmp("predicate", "p", m.zero()), ({ predicate, p }, _b, inst) => {
-      if (!isEquality(predicate) || p.type !== inst.context.ptr || inst.function?.hasFnAttr("null_pointer_is_valid"))
-        return null;
-      const isNonNull = hasOwnAddress(p) || (p instanceof Argument && p.hasAttr("nonnull"));
-      return isNonNull && ConstantInt.get(inst.type, predicate === "ne");
-    }),
-  ),
+  rewrite("non-null-pointer", "icmp", m.icmp("predicate", "p", m.zero()), ({ predicate, p }, _b, inst) => {
+    if (!isEquality(predicate) || p.type !== inst.context.ptr || inst.function?.hasFnAttr("null_pointer_is_valid"))
+      return null;
+    const isNonNull = hasOwnAddress(p) || (p instanceof Argument && p.hasAttr("nonnull"));
+    return isNonNull && ConstantInt.get(inst.type, predicate === "ne");
+  }),
 
   // Two allocas are left alone, because they share a slot if their lifetimes do not overlap.
   rule("distinct-variables", "icmp", ({ predicate, type, lhs, rhs }: ICmpInst) => {
@@ -79,11 +74,10 @@ export const COMPARE_RULES: readonly Rule[] = [
 
   // x <= C is x < C + 1, unless C is the last number.
   rule("strict-compare", "icmp", ({ predicate, lhs, rhs }: ICmpInst, b) => {
-    if (predicate[2] !== "e" || integerOf(rhs) === null) return null;
-    const flag = predicate[0] === "s" ? "nsw" : "nuw";
-    if (widthOf(rhs) === 1) return null;
-    const bound = Fold.binary(predicate[1] === "l" ? "add" : "sub", rhs, wrapped(rhs.type, 1n), [flag]);
-    return bound !== null && bound.kind !== "poison" && b.icmp(`${predicate.slice(0, 2)}t` as IntPredicate, lhs, bound);
+    if (!isNonStrict(predicate) || integerOf(rhs) === null || widthOf(rhs) === 1) return null;
+    const flag = isSigned(predicate) ? "nsw" : "nuw";
+    const bound = Fold.binary(isGreater(predicate) ? "sub" : "add", rhs, wrapped(rhs.type, 1n), [flag]);
+    return bound !== null && bound.kind !== "poison" && b.icmp(strict(predicate), lhs, bound);
   }),
 
   // A boolean, extended or not, has two values: compare each with the constant.
@@ -107,28 +101,27 @@ export const COMPARE_RULES: readonly Rule[] = [
   }),
 
   // x + C == D is x == D - C, and likewise for xor.
-  rule(
+  rewrite(
     "equality-through-constant",
     "icmp",
-    matching(
-      m.icmp(
-        "predicate",
-        m.either(m.add("x", m.int("c")).oneUse().as("op"), m.xor("x", m.int("c")).oneUse().as("op")),
-        m.int("d"),
-      ),
-      ({ predicate, op, x, c, d }, b) => {
-        const wanted = op.opcode === "add" ? d.zextValue - c.zextValue : d.zextValue ^ c.zextValue;
-        return isEquality(predicate) && b.icmp(predicate, x, wrapped(x.type, wanted));
-      },
+    m.icmp(
+      "predicate",
+      m.either(m.add("x", m.int("c")).oneUse().as("op"), m.xor("x", m.int("c")).oneUse().as("op")),
+      m.int("d"),
     ),
+    ({ predicate, op, x, c, d }, b) => {
+      const wanted = op.opcode === "add" ? d.zextValue - c.zextValue : d.zextValue ^ c.zextValue;
+      return isEquality(predicate) && b.icmp(predicate, x, wrapped(x.type, wanted));
+    },
   ),
 
-  rule(
+  rewrite(
     "difference-is-zero",
     "icmp",
-    matching(m.icmp("predicate", m.either(m.sub("x", "y"), m.xor("x", "y")).oneUse(), 0), ({ predicate, x, y }, b) => {
+    m.icmp("predicate", m.either(m.sub("x", "y"), m.xor("x", "y")).oneUse(), 0),
+    ({ predicate, x, y }, b) => {
       return isEquality(predicate) && b.icmp(predicate, x, y);
-    }),
+    },
   ),
 
   rule("unsigned-compare-with-zero", "icmp", ({ predicate, lhs, rhs }: ICmpInst, b) => {

@@ -1,9 +1,9 @@
 // The worklist that applies the rules until none matches.
 
 import { type BasicBlock, Fold, Instruction, type Opcode, type Value } from "sandbox-ir";
-import { builderBefore } from "../../utils/builder.js";
-import { isDead } from "../../utils/dead-code.js";
-import { salvageDebugValues } from "../../utils/debug-info.js";
+import { builderBefore } from "../builder.js";
+import { isTriviallyDead } from "../dead-code.js";
+import { salvageDebugValues } from "../debug-info.js";
 import type { Rule } from "./rule.js";
 import { RULES } from "./rules.js";
 
@@ -15,18 +15,22 @@ function byOpcode(rules: readonly Rule[]): Map<Opcode, Rule[]> {
 
 const ALL_RULES = byOpcode(RULES);
 
-export interface CombineOptions {
-  /** By default, all of them. */
-  readonly rules?: readonly Rule[];
+export interface SimplifyOptions {
+  /** The names of the rules to apply. By default, all of them. */
+  readonly rules?: readonly string[];
+  /** Called with the name of each rule that has applied. */
   readonly onRewrite?: (rule: string) => void;
 }
 
 /**
- * Simplifies the instructions of some blocks, and returns whether it changed any. The blocks must be
+ * Applies the rules of `instcombine` to some blocks, and returns whether it changed any. The blocks must be
  * reachable, since elsewhere an instruction may be its own operand, and are best in reverse post-order.
  */
-export function combine(blocks: readonly BasicBlock[], { rules, onRewrite }: CombineOptions = {}): boolean {
-  const table = rules === undefined ? ALL_RULES : byOpcode(rules);
+export function simplifyInstructions(
+  blocks: readonly BasicBlock[],
+  { rules, onRewrite }: SimplifyOptions = {},
+): boolean {
+  const table = rules === undefined ? ALL_RULES : byOpcode(RULES.filter(({ name }) => rules.includes(name)));
   const scope = new Set<BasicBlock | null>(blocks);
   const stack = blocks.flatMap((block) => block.instructions).reverse();
   const waiting = new Set(stack);
@@ -39,7 +43,7 @@ export function combine(blocks: readonly BasicBlock[], { rules, onRewrite }: Com
     stack.push(value);
   };
 
-  /** What a rule has built is what leads to its result and was not there before. */
+  /** Queues the instructions that a rule has built: those that feed its result and were not there before. */
   const adopt = (result: Value): void => {
     const built = [result];
     for (const value of built) {
@@ -100,7 +104,7 @@ export function combine(blocks: readonly BasicBlock[], { rules, onRewrite }: Com
   for (let inst = stack.pop(); inst !== undefined; inst = stack.pop()) {
     waiting.delete(inst);
     if (inst.isErased) continue;
-    if (isDead(inst)) erase(inst);
+    if (isTriviallyDead(inst)) erase(inst);
     else {
       const applied = rewrite(inst);
       if (applied !== null) onRewrite?.(applied);

@@ -2,28 +2,27 @@
 
 import type { BasicBlock } from "sandbox-ir";
 import type { CostModel } from "#analysis";
-import { eraseUnreachable } from "../utils/unreachable.js";
-import { combine } from "./instcombine/combine.js";
-import { mergeSuccessor } from "./simplifycfg/merge.js";
-import { foldTerminator } from "./simplifycfg/terminators.js";
+import { simplifyInstructions } from "./peephole/combine.js";
+import { foldTerminator, mergeSuccessor } from "./terminators.js";
+import { eraseUnreachableBlocks } from "./unreachable.js";
 
 const MAX_ROUNDS = 4;
 
-/** What `sroa` and the rest would make of a function, for passes to run once their attempts are over. */
-export const CLEAN_UP = "sroa,early-cse,instcombine,simplifycfg,dce";
+/** The pipeline for a pass to run on a whole function once its attempts are over. */
+export const CLEAN_UP_PIPELINE = "sroa,early-cse,instcombine,simplifycfg,dce";
 
 /** Simplifies blocks that are entered only through the first of them, and returns those that are left. */
-export function tidy(blocks: readonly BasicBlock[]): BasicBlock[] {
+export function simplifyBlocks(blocks: readonly BasicBlock[]): BasicBlock[] {
   const region = new Set(blocks);
   const prune = (): BasicBlock[] => {
     const reached = new Set([blocks[0]]);
     for (const block of reached) for (const next of block.successors) if (region.has(next)) reached.add(next);
-    eraseUnreachable(blocks.filter((block) => !reached.has(block) && !block.isErased));
+    eraseUnreachableBlocks(blocks.filter((block) => !reached.has(block) && !block.isErased));
     return [...reached];
   };
   let live = prune();
   for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
-    changed = combine(live);
+    changed = simplifyInstructions(live);
     for (const block of live) changed = foldTerminator(block) || changed;
     for (const block of prune()) {
       while (!block.isErased && mergeSuccessor(block, (next) => region.has(next) && next !== blocks[0])) changed = true;
@@ -34,9 +33,10 @@ export function tidy(blocks: readonly BasicBlock[]): BasicBlock[] {
 }
 
 /** The cost of running each block once, which also serves as the size of the code. */
-export function costOf(blocks: readonly BasicBlock[], model: CostModel): number {
+export function costOfBlocks(blocks: readonly BasicBlock[], model: CostModel): number {
   return blocks.reduce((sum, block) => (block.isErased ? sum : sum + model.blockCost(block)), 0);
 }
 
-export const sizeOf = (blocks: readonly BasicBlock[]): number =>
+/** The number of instructions in some blocks. */
+export const sizeOfBlocks = (blocks: readonly BasicBlock[]): number =>
   blocks.reduce((sum, block) => sum + block.instructions.length, 0);

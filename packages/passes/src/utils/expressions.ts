@@ -23,7 +23,7 @@ export function isExpression(inst: Instruction): boolean {
 }
 
 /** Equal expressions have equal hashes, in whichever order their operands are. */
-export function hashOf(inst: Instruction): number {
+export function hashExpression(inst: Instruction): number {
   let hash = inst.opcode.length;
   for (let i = inst.numOperands - 1; i >= 0; i--) {
     const mixed = Math.imul(inst.getOperand(i).id, 0x9e3779b1);
@@ -33,13 +33,14 @@ export function hashOf(inst: Instruction): number {
   return (hash + extra) >>> 2;
 }
 
+/** The mask or the indices, which are not operands. */
 function listOf(inst: Instruction): readonly number[] | null {
   if (inst instanceof ShuffleVectorInst) return inst.mask;
   return inst instanceof ExtractValueInst || inst instanceof InsertValueInst ? inst.indices : null;
 }
 
-/** Flags and metadata do not count. */
-export function computeSame(a: Instruction, b: Instruction): boolean {
+/** Whether two expressions give the same result, flags and metadata aside. */
+export function areSameExpression(a: Instruction, b: Instruction): boolean {
   if (a.opcode !== b.opcode || a.type !== b.type || a.numOperands !== b.numOperands) return false;
   const straight = a.operands.every((operand, i) => operand === b.getOperand(i));
   const crossed = a.numOperands === 2 && a.getOperand(0) === b.getOperand(1) && a.getOperand(1) === b.getOperand(0);

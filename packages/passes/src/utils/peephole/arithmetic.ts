@@ -1,13 +1,7 @@
-import { BinaryOperator, CastInst, Constant, Fold, type IRFlag, m, PoisonValue } from "sandbox-ir";
+import { BinaryOperator, CastInst, Constant, Fold, type IRFlag, identityOf, m, PoisonValue } from "sandbox-ir";
 import { isKnownNonNegative, knownBits } from "#analysis";
-import { integerOf, log2, lowBits, widthOf, wrapped } from "../../utils/integers.js";
-import { DIVISIONS, FLOAT_BINARY, INTEGER_BINARY, LOGIC, matching, type Rule, rule, SHIFTS } from "./rule.js";
-
-/** The right operand that leaves the left one as it is. */
-function identityOf(inst: BinaryOperator): bigint {
-  if (inst.opcode === "and") return lowBits(widthOf(inst));
-  return inst.opcode === "mul" || inst.opcode.endsWith("div") ? 1n : 0n;
-}
+import { integerOf, log2, lowBits, widthOf, wrapped } from "../integers.js";
+import { DIVISIONS, FLOAT_BINARY, INTEGER_BINARY, LOGIC, type Rule, rewrite, rule, SHIFTS } from "./rule.js";
 
 export const ARITHMETIC_RULES: readonly Rule[] = [
   rule("poison-operand", [...INTEGER_BINARY, ...FLOAT_BINARY, "icmp", "fcmp"], (inst) => {
@@ -22,7 +16,7 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
 
   // x + 0, x * 1, x & -1, x << 0, …
   rule("identity", ["add", "sub", "mul", "udiv", "sdiv", ...SHIFTS, ...LOGIC], (inst: BinaryOperator) => {
-    return integerOf(inst.rhs) === identityOf(inst) && inst.lhs;
+    return inst.rhs === identityOf(inst.opcode, inst.type) && inst.lhs;
   }),
 
   // x * 0, x & 0, x | -1
@@ -44,14 +38,10 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   }),
 
   // x - C is x + -C. The smallest number is its own negation, so `nsw` would mean something else.
-  rule(
-    "sub-constant",
-    "sub",
-    matching(m.sub("x", m.int("c")), ({ x, c }, b, inst) => {
-      const keeps = inst.hasNoSignedWrap && c.zextValue !== 1n << BigInt(c.bitWidth - 1);
-      return b.add(x, wrapped(x.type, -c.zextValue), { flags: keeps ? ["nsw"] : [] });
-    }),
-  ),
+  rewrite("sub-constant", "sub", m.sub("x", m.int("c")), ({ x, c }, b, inst) => {
+    const keeps = inst.hasNoSignedWrap && c.zextValue !== 1n << BigInt(c.bitWidth - 1);
+    return b.add(x, wrapped(x.type, -c.zextValue), { flags: keeps ? ["nsw"] : [] });
+  }),
 
   // (x op C1) op C2 is x op (C1 op C2). A wrap flag survives if both have it and the constants obey it.
   rule("combine-constants", ["add", "mul", ...LOGIC], ({ opcode, lhs, rhs, flags }: BinaryOperator, b) => {
@@ -62,82 +52,36 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
     return b.binary(opcode, lhs.lhs, b.binary(opcode, lhs.rhs, rhs), { flags: kept });
   }),
 
-  rule(
-    "sub-then-add-constant",
-    "add",
-    matching(m.add(m.sub(m.int().as("c"), "x"), m.int().as("d")), ({ x, c, d }, b) => b.sub(b.add(c, d), x)),
+  rewrite("sub-then-add-constant", "add", m.add(m.sub(m.int().as("c"), "x"), m.int().as("d")), ({ x, c, d }, b) =>
+    b.sub(b.add(c, d), x),
   ),
-  rule(
-    "add-cancels-sub",
-    "add",
-    matching(m.add(m.sub("x", "y"), "y"), ({ x }) => x),
-  ),
-  rule(
-    "sub-cancels-add",
-    "sub",
-    matching(m.sub(m.add("x", "y"), "y"), ({ x }) => x),
-  ),
-  rule(
-    "sub-cancels-sub",
-    "sub",
-    matching(m.sub("x", m.sub("x", "y")), ({ y }) => y),
-  ),
-  rule(
-    "add-negation",
-    "add",
-    matching(m.add("x", m.neg("y")), ({ x, y }, b) => b.sub(x, y)),
-  ),
-  rule(
-    "sub-negation",
-    "sub",
-    matching(m.sub("x", m.neg("y")), ({ x, y }, b) => b.add(x, y)),
-  ),
-  rule(
-    "mul-by-minus-one",
-    "mul",
-    matching(m.mul("x", -1), ({ x }, b) => b.sub(wrapped(x.type, 0n), x)),
-  ),
+  rewrite("add-cancels-sub", "add", m.add(m.sub("x", "y"), "y"), ({ x }) => x),
+  rewrite("sub-cancels-add", "sub", m.sub(m.add("x", "y"), "y"), ({ x }) => x),
+  rewrite("sub-cancels-sub", "sub", m.sub("x", m.sub("x", "y")), ({ y }) => y),
+  rewrite("add-negation", "add", m.add("x", m.neg("y")), ({ x, y }, b) => b.sub(x, y)),
+  rewrite("sub-negation", "sub", m.sub("x", m.neg("y")), ({ x, y }, b) => b.add(x, y)),
+  rewrite("mul-by-minus-one", "mul", m.mul("x", -1), ({ x }, b) => b.sub(wrapped(x.type, 0n), x)),
 
   // As a signed number the sign bit is negative, so a shift by that much overflows for other inputs.
-  rule(
-    "mul-by-power-of-two",
-    "mul",
-    matching(m.mul("x", m.powerOfTwo("c")), ({ x, c }, b, inst) => {
-      const flags = inst.flags.filter((flag) => flag === "nuw" || !c.isNegative);
-      return b.shl(x, wrapped(x.type, log2(c.zextValue)), { flags });
-    }),
-  ),
-  rule(
-    "udiv-by-power-of-two",
-    "udiv",
-    matching(m.udiv("x", m.powerOfTwo("c")), ({ x, c }, b, { flags }) => {
-      return b.lshr(x, wrapped(x.type, log2(c.zextValue)), { flags });
-    }),
-  ),
-  rule(
-    "urem-by-power-of-two",
-    "urem",
-    matching(m.urem("x", m.powerOfTwo("c")), ({ x, c }, b) => b.and(x, wrapped(x.type, c.zextValue - 1n))),
+  rewrite("mul-by-power-of-two", "mul", m.mul("x", m.powerOfTwo("c")), ({ x, c }, b, inst) => {
+    const flags = inst.flags.filter((flag) => flag === "nuw" || !c.isNegative);
+    return b.shl(x, wrapped(x.type, log2(c.zextValue)), { flags });
+  }),
+  rewrite("udiv-by-power-of-two", "udiv", m.udiv("x", m.powerOfTwo("c")), ({ x, c }, b, { flags }) => {
+    return b.lshr(x, wrapped(x.type, log2(c.zextValue)), { flags });
+  }),
+  rewrite("urem-by-power-of-two", "urem", m.urem("x", m.powerOfTwo("c")), ({ x, c }, b) =>
+    b.and(x, wrapped(x.type, c.zextValue - 1n)),
   ),
 
   // Only an exact division rounds as a shift does.
-  rule(
-    "exact-sdiv-by-power-of-two",
-    "sdiv",
-    matching(m.sdiv("x", m.powerOfTwo("c"), ["exact"]), ({ x, c }, b) => {
-      return !c.isNegative && b.ashr(x, wrapped(x.type, log2(c.zextValue)), { flags: ["exact"] });
-    }),
+  rewrite("exact-sdiv-by-power-of-two", "sdiv", m.sdiv("x", m.powerOfTwo("c"), ["exact"]), ({ x, c }, b) => {
+    return !c.isNegative && b.ashr(x, wrapped(x.type, log2(c.zextValue)), { flags: ["exact"] });
+  }),
+  rewrite("sdiv-by-minus-one", "sdiv", m.sdiv("x", -1), ({ x }, b) =>
+    b.sub(wrapped(x.type, 0n), x, { flags: ["nsw"] }),
   ),
-  rule(
-    "sdiv-by-minus-one",
-    "sdiv",
-    matching(m.sdiv("x", -1), ({ x }, b) => b.sub(wrapped(x.type, 0n), x, { flags: ["nsw"] })),
-  ),
-  rule(
-    "srem-by-one",
-    "srem",
-    matching(m.srem("x", m.either(1, -1)), ({ x }) => wrapped(x.type, 0n)),
-  ),
+  rewrite("srem-by-one", "srem", m.srem("x", m.either(1, -1)), ({ x }) => wrapped(x.type, 0n)),
 
   rule("unsigned-division", ["sdiv", "srem"], ({ opcode, lhs, rhs, flags }: BinaryOperator, b) => {
     if (!isKnownNonNegative(rhs) || !isKnownNonNegative(lhs)) return null;
@@ -158,23 +102,17 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   }),
 
   // Adding +0.0 is no identity, because -0.0 + 0.0 is +0.0.
-  rule(
+  rewrite(
     "float-identity",
     ["fadd", "fsub", "fmul", "fdiv"],
-    matching(
-      m.either(
-        m.fadd("x", m.float(-0)),
-        m.fadd("x", m.float(0), ["nsz"]),
-        m.fsub("x", m.float(0)),
-        m.fmul("x", m.float(1)),
-        m.fdiv("x", m.float(1)),
-      ),
-      ({ x }) => x,
+    m.either(
+      m.fadd("x", m.float(-0)),
+      m.fadd("x", m.float(0), ["nsz"]),
+      m.fsub("x", m.float(0)),
+      m.fmul("x", m.float(1)),
+      m.fdiv("x", m.float(1)),
     ),
+    ({ x }) => x,
   ),
-  rule(
-    "double-fneg",
-    "fneg",
-    matching(m.fneg(m.fneg("x")), ({ x }) => x),
-  ),
+  rewrite("double-fneg", "fneg", m.fneg(m.fneg("x")), ({ x }) => x),
 ];

@@ -1,7 +1,7 @@
-import { ConstantInt, GetElementPtrInst, type IRFlag, LoadInst, type StoreInst } from "sandbox-ir";
-import { loadFromConstant } from "../../utils/constant-memory.js";
-import { integerOf, wrapped } from "../../utils/integers.js";
-import { isPlainMemoryCall } from "../../utils/intrinsics.js";
+import { GetElementPtrInst, type IRFlag, LoadInst, type StoreInst } from "sandbox-ir";
+import { loadFromConstant } from "../constant-memory.js";
+import { integerOf, wrapped } from "../integers.js";
+import { isPlainMemoryCall } from "../intrinsics.js";
 import { type Rule, rule } from "./rule.js";
 
 export const MEMORY_RULES: readonly Rule[] = [
@@ -25,11 +25,9 @@ export const MEMORY_RULES: readonly Rule[] = [
   }),
 
   // What was there refines poison. It may not refine undef, so such a store stays.
-  rule(
-    "store-of-poison",
-    "store",
-    (store: StoreInst) => store.isSimple && store.valueOperand.kind === "poison" && "erase",
-  ),
+  rule("store-of-poison", "store", (store: StoreInst) => {
+    return store.isSimple && store.valueOperand.kind === "poison" && "erase";
+  }),
 
   rule("store-what-was-loaded", "store", (store: StoreInst) => {
     const load = store.valueOperand;
@@ -38,7 +36,6 @@ export const MEMORY_RULES: readonly Rule[] = [
   }),
 
   rule("empty-memory-call", "call", (call) => {
-    const length = call.numOperands === 5 && call.getOperand(2);
-    return length instanceof ConstantInt && length.isZero && isPlainMemoryCall(call) && "erase";
+    return isPlainMemoryCall(call) && integerOf(call.getOperand(2)) === 0n && "erase";
   }),
 ];
