@@ -4,8 +4,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseModule } from "sandbox-ir";
+import { EachChecker } from "sandbox-ir/check";
 import { runPipeline } from "sandbox-ir/passes";
-import { eachChecker } from "../../packages/cli/src/check-each.js";
 
 const [corpus, count = "1000", level = "O2"] = process.argv.slice(2);
 if (corpus === undefined || !/^[1-9]\d*$/.test(count)) {
@@ -22,15 +22,21 @@ const texts = readdirSync(folder)
   .slice(0, Number(count));
 
 const reasons = new Map<string, number>();
-const checker = eachChecker(console.log, (result) => {
-  if (result.verdict !== "unknown") return;
-  const reason = result.reason.replace(/[@%][\w.]+|\d+/g, "_");
-  reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+const checker = new EachChecker({
+  onVerdict({ pass, function: fn, result }) {
+    if (result.verdict === "wrong" || result.verdict === "invalid")
+      console.log(`${pass} broke ${fn?.ref}: ${result.reason}`);
+    if (result.verdict !== "unknown") return;
+    const reason = result.reason.replace(/[@%][\w.]+|\d+/g, "_");
+    reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+  },
 });
 for (const { name, text } of texts) {
   const start = performance.now();
   runPipeline(parseModule(text), "default", { instrumentation: [checker] });
-  console.log(`after ${name} (${((performance.now() - start) / 1000).toFixed(1)} s), ${checker.summary()}`);
+  console.log(
+    `after ${name} (${((performance.now() - start) / 1000).toFixed(1)} s), ${JSON.stringify(checker.counts)}`,
+  );
 }
 for (const [reason, times] of [...reasons].sort((a, b) => b[1] - a[1]).slice(0, 8))
   console.log(`${times} unknown: ${reason}`);

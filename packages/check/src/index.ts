@@ -1,5 +1,6 @@
 // Every export is a lasting promise, so each is listed by name.
 
+export { type CheckedChange, EachChecker, type EachCheckerOptions, type ProposedEdits } from "./guards/each-checker.js";
 export { checkedTransaction, type FunctionVerdict, type GuardOptions, RefinementGuard } from "./guards/guard.js";
 export {
   type ArgumentValue,

@@ -1,5 +1,6 @@
 import { BinaryOperator, ConstantInt, parseConstant, printModule } from "sandbox-ir";
-import { checkedTransaction, RefinementGuard } from "sandbox-ir/check";
+import { checkedTransaction, EachChecker, RefinementGuard } from "sandbox-ir/check";
+import { runPipeline } from "sandbox-ir/passes";
 import { expect, test } from "vitest";
 import { define, valid } from "./support.js";
 
@@ -149,4 +150,23 @@ test("changes outside bodies that no function can notice are kept", () => {
     variable.setAlignment(16);
   });
   expect(result).toMatchObject({ vetoed: false, verdicts: [], unchecked: [] });
+});
+
+test.each([
+  [
+    "a body",
+    (module) => module.getFunction("callee").entryBlock.terminator.setOperand(0, parseConstant("i8 2", module)),
+    "@callee wrong",
+  ],
+  ["an initializer", (module) => initialize("i8 2")(module.getNamedValue("v")), "@variable wrong"],
+  ["the verifier", (module) => module.getFunction("callee").entryBlock.terminator.eraseFromParent(), "@callee invalid"],
+])("EachChecker has a pass reverted that breaks %s", (_, edit, expected) => {
+  const module = valid(SURROUNDED);
+  const before = printModule(module);
+  const seen = [];
+  const checker = new EachChecker({
+    onVerdict: (change) => seen.push(`${change.function.ref} ${change.result.verdict}`),
+  });
+  runPipeline(module, { name: "p", runOnModule: (module) => void edit(module) }, { instrumentation: [checker] });
+  expect([seen, checker.counts.wrong, printModule(module)]).toEqual([[expected], 1, before]);
 });

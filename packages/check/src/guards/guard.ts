@@ -2,7 +2,7 @@
 
 import { type GlobalValue, IRError, IRFunction, Module, type Transaction, verifyFunction } from "sandbox-ir";
 import { Program } from "../interpreter/program.js";
-import { Subject } from "../testing/subject.js";
+import { subjectOf } from "../judging/subject.js";
 import { checkedTestOptions, type TestOptions, testSubjects } from "../testing/tester.js";
 import type { Verdict } from "../verdict.js";
 import { type Changes, globalsOf, Surroundings } from "./surroundings.js";
@@ -81,8 +81,8 @@ class Watch {
   }
 
   private verdictOn(fn: IRFunction, changes: Changes, options: TestOptions): Verdict {
-    const target = new Subject(fn, new Program(this.module, "identity"));
-    const verdict = testSubjects(new Subject(fn, this.program), target, options);
+    const target = subjectOf(fn, new Program(this.module, "identity"));
+    const verdict = testSubjects(subjectOf(fn, this.program), target, options);
     if (verdict.verdict === "wrong") return verdict;
     const reachedChanges = [...target.symbols.values()].flatMap(({ global }) => changes.unchecked.get(global) ?? []);
     const change = changes.module ?? reachedChanges.at(0);

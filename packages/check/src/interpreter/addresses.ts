@@ -2,13 +2,13 @@
 
 import {
   type CastOpcode,
-  Constant,
-  ConstantInt,
+  type ConstantExpr,
+  type GEPStep,
+  type GetElementPtrInst,
+  gepSteps,
   type IRFlag,
   Scalar,
-  type StructType,
   type Type,
-  type Value,
 } from "sandbox-ir";
 import { acrossLanes, bitsOf, floating, modelled, type Operation, strict } from "./arithmetic.js";
 import { LOCAL_ADDRESS } from "./doubts.js";
@@ -81,33 +81,14 @@ function bitcast(from: Type, to: Type, shapes: Shapes): Operation {
   };
 }
 
-/** One index of a `getelementptr`: a field's fixed offset, or an operand times a stride. */
-export interface IndexStep {
-  readonly operand: number;
-  readonly bits: number;
-  readonly stride: bigint;
-  readonly field: bigint | null;
-}
+export type Address = GetElementPtrInst | ConstantExpr;
 
-export function indexSteps(elementType: Type, operands: readonly Value[], shapes: Shapes): IndexStep[] {
-  const { layout } = shapes;
-  if (elementType.isScalable) unsupported("scalable vectors");
-  let type = elementType;
-  return operands.slice(1).map((index, i) => {
-    const step = { operand: i + 1, bits: index.type.scalarSizeInBits, stride: 1n, field: null };
-    if (i > 0 && type.kind === "struct") {
-      const constant = index instanceof Constant && index.type.isVector ? index.splatValue : index;
-      const field = constant instanceof ConstantInt ? Number(constant.zextValue) : unsupported(`the field ${index}`);
-      const offset = layout.getStructLayout(type as StructType).offsets[field];
-      type = type.subtypes[field];
-      return { ...step, field: BigInt(offset) };
-    }
-    const isInVector = i > 0 && type.isVector;
-    if (i > 0) [type] = type.subtypes;
-    const stride = isInVector ? layout.getTypeSizeInBits(type) / 8 : layout.getTypeAllocSize(type);
-    if (!Number.isSafeInteger(stride)) unsupported(`an index into elements of type ${type}`);
-    return { ...step, stride: BigInt(stride) };
-  });
+/** One index of a `getelementptr`, with the width of its operand. */
+export type IndexStep = GEPStep & { readonly bits: number };
+
+export function indexSteps(gep: Address, { layout }: Shapes): IndexStep[] {
+  const steps = gepSteps(gep, layout) ?? unsupported("an index into elements that are no fixed number of bytes");
+  return steps.map((step) => ({ ...step, bits: gep.getOperand(step.operandNo).type.scalarSizeInBits }));
 }
 
 /** Reads the operands from `registers` at `slots`. */
@@ -117,14 +98,9 @@ export type AddressOperation = (
   slots: readonly number[],
 ) => RuntimeValue;
 
-export function addressOperation(
-  elementType: Type,
-  operands: readonly Value[],
-  result: Type,
-  flags: readonly IRFlag[],
-  shapes: Shapes,
-): AddressOperation {
-  const steps = indexSteps(elementType, operands, shapes);
+export function addressOperation(gep: Address, shapes: Shapes): AddressOperation {
+  const { type: result, flags, operands } = gep;
+  const steps = indexSteps(gep, shapes);
   const { bits } = shapes.lane(result);
   if (shapes.layout.getIndexType(result).bitWidth !== bits) unsupported("pointers that are wider than their index");
   const [inbounds, nusw, nuw] = (["inbounds", "nusw", "nuw"] as const).map((flag) => flags.includes(flag));
@@ -140,17 +116,17 @@ export function addressOperation(
     let { address, object } = pointer;
     let total = 0n;
     for (const step of steps) {
-      let offset = step.field;
-      if (offset === null) {
-        const lane = registers[slots[step.operand]] as Lane;
+      let offset = step.bytes;
+      if (step.kind === "index") {
+        const lane = registers[slots[step.operandNo]] as Lane;
         if (lane === "poison") return lane;
         if (lane === 0n) continue;
         const raw = bitsOf(machine, lane);
         const index = BigInt.asIntN(Math.min(step.bits, bits), raw);
         if (step.bits > bits && ((signed && index !== BigInt.asIntN(step.bits, raw)) || (nuw && raw > mask)))
           return "poison";
-        offset = index * step.stride;
-        if (nuw && (index & mask) * step.stride > mask) return "poison";
+        offset = index * step.bytes;
+        if (nuw && (index & mask) * step.bytes > mask) return "poison";
       }
       if (offset === 0n) continue;
       if (nuw && (address & mask) + (offset & mask) > mask) return "poison";

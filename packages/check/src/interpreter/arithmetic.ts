@@ -6,6 +6,7 @@ import {
   type FunctionType,
   IntegerType,
   type IRFlag,
+  operationFacts,
   type Predicate,
   Scalar,
   type ScalarOperation,
@@ -25,6 +26,13 @@ export type BitsOperation = (machine: Machine, a: bigint, b: bigint, c: bigint) 
 const RELAXING: readonly IRFlag[] = ["reassoc", "arcp", "contract", "afn"];
 
 export const isRelaxed = (flags: readonly IRFlag[]): boolean => flags.some((flag) => RELAXING.includes(flag));
+
+/** The fast-math flags that constrain values, rather than allow rewrites. */
+export const valueFlags = (flags: readonly IRFlag[]): IRFlag[] =>
+  flags.filter((flag) => flag === "nnan" || flag === "ninf" || flag === "nsz");
+
+/** Whether a mask of float classes has signalling NaNs (bit 0) or quiet ones (bit 1), but not both. */
+export const tellsNaNsApart = (mask: number): boolean => (mask & 3) === 1 || (mask & 3) === 2;
 
 /** Applies an operation to each lane. A scalar operand of a vector operation goes to every lane. */
 export function acrossLanes(result: Type, operation: LaneOperation): Operation {
@@ -98,7 +106,8 @@ export function binaryLane(opcode: BinaryOpcode, type: Type, flags: readonly IRF
   const lane = shapes.lane(type);
   const operation = modelled(Scalar.binary(opcode, type, flags), opcode, type);
   if (lane.kind === "float") return floating((_, a, b) => operation(a, b), [lane, lane], lane, flags);
-  return /^[su](div|rem)$/.test(opcode) ? dividing(operation, opcode[0] === "s", lane.bits) : strictPair(operation);
+  if (!operationFacts(opcode).mayTrap) return strictPair(operation);
+  return dividing(operation, opcode === "sdiv" || opcode === "srem", lane.bits);
 }
 
 export function binaryOperation(opcode: BinaryOpcode, type: Type, flags: readonly IRFlag[], shapes: Shapes): Operation {
@@ -144,7 +153,7 @@ export function comparison(predicate: Predicate, type: Type, flags: readonly IRF
 
 /** What `nnan`, `ninf` and `nsz` do to the value that a `select`, `phi` or call passes on. Null if nothing. */
 export function passingFloat(type: Type, flags: readonly IRFlag[], shapes: Shapes): Operation | null {
-  if (!flags.some((flag) => flag === "nnan" || flag === "ninf" || flag === "nsz")) return null;
+  if (valueFlags(flags).length === 0) return null;
   const shape = shapes.of(type);
   const [lane] = shape.lanes;
   const test = modelled(Scalar.fneg(lane.type, flags), "fast-math flags", lane.type);
@@ -190,8 +199,8 @@ export function intrinsicLane(
     };
   } else if (name === "copysign" || name === "is.fpclass") {
     compute = (machine, a, b) => {
-      const looks = name === "copysign" ? isNaNLane(lane, b) : isNaNLane(lane, a) && (b & 1n) !== ((b >> 1n) & 1n);
-      if (looks) machine.doubts.sawNaNBits();
+      const readsNaNBits = name === "copysign" ? isNaNLane(lane, b) : isNaNLane(lane, a) && tellsNaNsApart(Number(b));
+      if (readsNaNBits) machine.doubts.sawNaNBits();
       return operation(a, b);
     };
   }

@@ -29,6 +29,9 @@ export interface Code {
   readonly ops: readonly Op[];
   readonly instructions: readonly Instruction[];
   readonly slots: ReadonlyMap<Value, number>;
+  /** The registers on entry, with the constants that are the same in every run. */
+  readonly registers: readonly RuntimeValue[];
+  /** The constants that mention a global, each with its register. */
   readonly constants: readonly (readonly [number, Thunk])[];
   /** The integer constants in the body, which make good test inputs. */
   readonly literals: readonly bigint[];

@@ -31,7 +31,7 @@ function dispatch(machine: Machine, target: Lane, site: CallSite, args: readonly
   const symbol = object?.symbol;
   if (!symbol?.callee || pointer.address !== object?.origin)
     undefinedBehavior(`call of ${pointer}, which is no function`);
-  if (symbol.callee.isDefined && machine.world.entersCallees) {
+  if (symbol.callee.isDefined && machine.world.enters(symbol)) {
     const code = machine.program.code(symbol.global);
     if (code.type !== site.type) unsupported(`a call of ${symbol.ref} with another type than its own`);
     if (machine.world.isTest) noteAliasing(machine, code, args);
@@ -47,8 +47,8 @@ export function compileCall(inst: CallBase, scope: Scope): Op {
   if (inst.opcode === "callbr") unsupported("callbr");
   const { shapes } = scope;
   const { attributes, calledOperand, calledFunction } = inst;
-  const intrinsic = calledFunction?.isIntrinsic ? calledFunction.name : null;
-  if (intrinsic === "llvm.assume") return compileAssumption(inst, scope);
+  const intrinsic = calledFunction?.isIntrinsic ? calledFunction : null;
+  if (intrinsic?.name === "llvm.assume") return compileAssumption(inst, scope);
   const declared = calledFunction?.attributes ?? AttributeList.EMPTY;
   const isData = inst.args.map(({ type }) => type.kind !== "metadata");
   const argShapes = inst.args.map(({ type }, i) => shapes.of(isData[i] ? type : type.context.void));

@@ -8,6 +8,7 @@ import {
   GetElementPtrInst,
   type InsertValueInst,
   type Instruction,
+  type IRFunction,
   type ShuffleVectorInst,
 } from "sandbox-ir";
 import { addressOperation, castOperation } from "./addresses.js";
@@ -17,14 +18,15 @@ import type { Machine } from "./machine.js";
 import { type Shapes, valueFrom } from "./shape.js";
 import { type Lane, lanesOf, Pointer, type RuntimeValue, unsupported } from "./values.js";
 
-/** Opcodes that, without flags, give neither poison nor undefined behaviour, and steer nothing. */
+/** Opcodes that, without flags, give neither poison nor undefined behaviour, and choose no branch or address. */
 const TOTAL = new Set("ret add sub mul and or xor icmp trunc zext sext bitcast freeze".split(" "));
 
 /** Whether the value of a `freeze` can only change which defined value is returned. */
 function isHarmless(freeze: Instruction): boolean {
   const reached = new Set([freeze]);
-  const { ret } = freeze.function?.attributes ?? {};
-  if (ret?.filter(({ kind }) => !["noundef", "zeroext", "signext"].includes(kind)).size !== 0) return false;
+  const { ret } = (freeze.function as IRFunction).attributes;
+  const constraining = ret.filter(({ kind }) => !["noundef", "zeroext", "signext"].includes(kind));
+  if (constraining.size > 0) return false;
   for (const inst of reached) {
     if (!TOTAL.has(inst.opcode) || inst.flags.length > 0 || reached.size > 64) return false;
     for (const user of inst.users) reached.add(user as Instruction);
@@ -104,7 +106,7 @@ function operationOf(inst: Instruction, shapes: Shapes): Operation {
 
 export function compileValue(inst: Instruction, scope: Scope): Op {
   if (inst instanceof GetElementPtrInst) {
-    const address = addressOperation(inst.sourceElementType, inst.operands, inst.type, inst.flags, scope.shapes);
+    const address = addressOperation(inst, scope.shapes);
     const slots = inst.operands.map((operand) => scope.slot(operand));
     const to = scope.slot(inst);
     return (machine, registers) => {

@@ -19,10 +19,10 @@ import type { Code, Op, Parameter, Scope } from "./code.js";
 import { compileAccess } from "./compile-access.js";
 import { compileCall } from "./compile-call.js";
 import { compileValue } from "./compile-value.js";
-import { compileConstant, type Thunk } from "./constants.js";
+import { compileConstant, plainValue, type Thunk } from "./constants.js";
 import { attributeConstraints, compileCheck, requireDefined } from "./constraints.js";
 import type { Shapes } from "./shape.js";
-import { type Lane, NOTHING, type Pointer, Stop, undefinedBehavior, unsupported } from "./values.js";
+import { type Lane, NOTHING, type Pointer, type RuntimeValue, Stop, undefinedBehavior, unsupported } from "./values.js";
 
 /** What cannot be compiled fails only if it is reached. */
 function orFailing(compile: () => Op): Op {
@@ -38,6 +38,7 @@ function orFailing(compile: () => Op): Op {
 
 class Compiler implements Scope {
   readonly slots = new Map<Value, number>();
+  readonly registers: RuntimeValue[] = [];
   readonly constants: [number, Thunk][] = [];
   readonly literals: bigint[] = [];
   readonly references = new Set<GlobalValue>();
@@ -69,7 +70,9 @@ class Compiler implements Scope {
     let slot = this.slots.get(value);
     if (slot === undefined) {
       slot = this.slots.size;
-      if (value instanceof Constant) this.constants.push([slot, compileConstant(value, this)]);
+      const plain = value instanceof Constant ? plainValue(value, this.shapes) : NOTHING;
+      if (plain === null) this.constants.push([slot, compileConstant(value as Constant, this)]);
+      this.registers.push(plain ?? NOTHING);
       if (value instanceof ConstantInt) this.literals.push(value.sextValue);
       this.slots.set(value, slot);
     }
@@ -110,35 +113,30 @@ function compileTerminator(inst: Instruction, scope: Compiler): Op {
     const [ifTrue, ifFalse] = inst.successors.map((to) => scope.jump(block, to));
     if (inst.condition === null) return ifTrue;
     const condition = scope.slot(inst.condition);
-    return (machine, registers, frame) =>
-      (requireDefined(machine, registers[condition] as Lane, "the branch's condition") === 1n ? ifTrue : ifFalse)(
-        machine,
-        registers,
-        frame,
-      );
+    return (machine, registers, frame) => {
+      const taken =
+        requireDefined(machine, registers[condition] as Lane, "the branch's condition") === 1n ? ifTrue : ifFalse;
+      taken(machine, registers, frame);
+    };
   }
   if (inst instanceof SwitchInst) {
     const condition = scope.slot(inst.condition);
     const otherwise = scope.jump(block, inst.defaultDest);
     const cases = new Map<Lane, Op>(inst.cases.map(({ value, dest }) => [value.zextValue, scope.jump(block, dest)]));
     for (const value of cases.keys()) scope.literals.push(value as bigint);
-    return (machine, registers, frame) =>
-      (cases.get(requireDefined(machine, registers[condition] as Lane, "the switch's condition")) ?? otherwise)(
-        machine,
-        registers,
-        frame,
-      );
+    return (machine, registers, frame) => {
+      const value = requireDefined(machine, registers[condition] as Lane, "the switch's condition");
+      const taken = cases.get(value) ?? otherwise;
+      taken(machine, registers, frame);
+    };
   }
   if (inst instanceof IndirectBrInst) {
     const address = scope.slot(inst.address);
     const targets = new Map(inst.successors.map((to) => [BigInt(to.id), scope.jump(block, to)]));
     return (machine, registers, frame) => {
       const pointer = requireDefined(machine, registers[address] as Lane, "the branch's address") as Pointer;
-      (targets.get(pointer.address) ?? undefinedBehavior("the address is none of the listed blocks"))(
-        machine,
-        registers,
-        frame,
-      );
+      const taken = targets.get(pointer.address) ?? undefinedBehavior("the address is none of the listed blocks");
+      taken(machine, registers, frame);
     };
   }
   if (inst instanceof ReturnInst) {
@@ -161,8 +159,7 @@ function compileInstruction(inst: Instruction, scope: Compiler): Op {
 }
 
 function parametersOf(fn: IRFunction, shapes: Shapes): Parameter[] {
-  return fn.args.map(({ type, attributes, name, argNo }) => {
-    const ref = name === "" ? fn.args[argNo].ref : `%${name}`;
+  return fn.args.map(({ type, attributes, ref }) => {
     const shape = shapes.of(type);
     const copied = attributes.get("byval")?.type;
     const copy = copied && {
@@ -196,13 +193,14 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
         op(machine, registers, frame);
       };
     });
-    const { instructions, slots, constants, literals, references } = compiler;
+    const { instructions, slots, registers, constants, literals, references } = compiler;
     return {
       ...head,
       parameters: parametersOf(fn, shapes),
       ops,
       instructions,
       slots,
+      registers,
       constants,
       literals,
       references,
@@ -210,7 +208,7 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
     };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
-    const empty = { parameters: [], ops: [], instructions: [], constants: [], literals: [] };
+    const empty = { parameters: [], ops: [], instructions: [], registers: [], constants: [], literals: [] };
     return { ...head, ...empty, slots: new Map(), references: new Set(), problem: error };
   }
 }

@@ -1,4 +1,4 @@
-// Constants, compiled to what gives their value once the globals have addresses.
+// A constant compiles to a function, since its value may depend on where a run places the globals.
 
 import {
   BlockAddress,
@@ -70,7 +70,7 @@ export function compileConstant(constant: Constant, scope: ConstantScope): Thunk
   const { opcode, type, flags, operands, sourceElementType } = constant;
   const parts = operands.map((operand) => compileConstant(operand as Constant, scope));
   if (sourceElementType !== null) {
-    const operation = addressOperation(sourceElementType, operands, type, flags, scope.shapes);
+    const operation = addressOperation(constant, scope.shapes);
     const slots = parts.map((_, i) => i);
     return (machine) =>
       operation(

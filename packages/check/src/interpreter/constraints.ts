@@ -10,7 +10,7 @@ import {
   type Type,
   ValueAsMetadata,
 } from "sandbox-ir";
-import { modelled } from "./arithmetic.js";
+import { modelled, tellsNaNsApart } from "./arithmetic.js";
 import { UNDEF_USED } from "./doubts.js";
 import type { Machine } from "./machine.js";
 import { isNaNLane, type Shape } from "./shape.js";
@@ -105,7 +105,7 @@ export function compileCheck(all: readonly Constraints[], shape: Shape, what: st
     if (nofpclass !== 0) {
       const isBanned = classTest(type.type, nofpclass);
       tests.push((lane, machine) => {
-        if ((nofpclass & 3) % 3 !== 0 && isNaNLane(type, lane)) machine.doubts.sawNaNBits();
+        if (tellsNaNsApart(nofpclass) && isNaNLane(type, lane)) machine.doubts.sawNaNBits();
         return !isBanned(lane as bigint);
       });
     }
@@ -119,8 +119,9 @@ export function compileCheck(all: readonly Constraints[], shape: Shape, what: st
     let lane = given;
     if (typeof given !== "string") for (const test of tests) if (!test(given, machine)) lane = "poison";
     if (noundef) requireDefined(machine, lane, noundefWhat);
-    if (typeof lane === "object" && (lane.address === 0n ? always : unlessNull) > 0)
-      requireDereferenceable(machine, lane, lane.address === 0n ? always : unlessNull, what);
+    if (typeof lane !== "object") return lane;
+    const bytes = lane.address === 0n ? always : unlessNull;
+    if (bytes > 0) requireDereferenceable(machine, lane, bytes, what);
     return lane;
   };
   return shape.isScalar ? (check as Check) : (machine, value) => lanesOf(value).map((lane) => check(machine, lane));

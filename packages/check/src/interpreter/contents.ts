@@ -23,6 +23,8 @@ export class Contents {
   states: Uint8Array;
   /** Read only where the state is `POINTER`. */
   provenance: Map<number, MemoryObject | null> | null;
+  /** The scalars that were stored, by offset, if the memory keeps types. */
+  types: Map<number, Piece> | null = null;
   /** The range that the program has written. */
   dirtyFrom: number;
   dirtyTo: number;
@@ -43,6 +45,7 @@ export class Contents {
     copy.bytes = this.bytes.slice();
     copy.states = this.states.slice();
     copy.provenance = this.provenance && new Map(this.provenance);
+    copy.types = this.types && new Map(this.types);
     copy.dirtyFrom = this.dirtyFrom;
     copy.dirtyTo = this.dirtyTo;
     return copy;
@@ -65,6 +68,11 @@ export class Contents {
     let blank = at;
     while (blank < at + size && this.states[blank] !== BLANK) blank++;
     if (blank < at + size) this.backing(this, at, size, hint);
+  }
+
+  noteTypes(at: number, pieces: readonly Piece[]): void {
+    this.types ??= new Map();
+    for (const piece of pieces) this.types.set(at + piece.offset, piece);
   }
 
   markDirty(at: number, size: number): void {

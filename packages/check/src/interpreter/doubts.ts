@@ -21,9 +21,9 @@ export type Chooser = (index: number, bits: number) => bigint;
 const MAX_RECORDED = 256;
 
 export class Doubts {
-  /** Counts against a difference whichever side has it. */
+  /** An assumption that could explain a difference, whether the source or the target made it. */
   general: string | null = null;
-  /** More behaviours were allowed, or the run may have been undefined, which matters only for the source. */
+  /** Why the run may have had other behaviours, or been undefined. Only in the source can that excuse a difference. */
   leeway: string | null = null;
   /** Arithmetic gave a NaN, which could have been another NaN. */
   madeNaN = false;

@@ -77,7 +77,7 @@ function plainWorld(write: World["write"]): World {
   let top = FIRST_GLOBAL;
   return {
     isTest: false,
-    entersCallees: true,
+    enters: () => true,
     place(symbol, machine) {
       const base = alignUp(top, Math.max(symbol.alignment, 16));
       top = base + symbol.size + 1;

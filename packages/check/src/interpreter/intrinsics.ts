@@ -1,9 +1,20 @@
 // The intrinsics that the interpreter knows.
 
-import { type BinaryOpcode, type CallBase, FunctionType, type IRFlag, Scalar, type Type } from "sandbox-ir";
+import {
+  type BinaryOpcode,
+  type CallBase,
+  FunctionType,
+  type IRFlag,
+  type IRFunction,
+  operationFacts,
+  Scalar,
+  type Type,
+} from "sandbox-ir";
+import { lookupIntrinsic } from "#ir";
 import { acrossLanes, binaryLane, bitsOf, intrinsicLane, type LaneOperation, modelled } from "./arithmetic.js";
 import type { Frame, Op, Scope } from "./code.js";
 import { requireDefined, requireDereferenceable } from "./constraints.js";
+import { LOCAL_ADDRESS } from "./doubts.js";
 import { copyBytes, fillBytes } from "./libc.js";
 import type { Machine } from "./machine.js";
 import type { Shapes } from "./shape.js";
@@ -20,17 +31,16 @@ import {
 
 export type Intrinsic = (machine: Machine, args: readonly RuntimeValue[], frame: Frame) => RuntimeValue;
 
-/** The name without `llvm.` and the suffixes that spell out types. */
-export function baseName(name: string): string {
-  return name.replace(/^llvm\./, "").replace(/\.(?:(?:nx)?v\d+)?(?:[ipf]\d|bf16|ppcf128).*$/, "");
+/** The name of a called intrinsic, without `llvm.` and the suffixes that spell out types. */
+export function baseName({ name }: IRFunction): string {
+  return (lookupIntrinsic(name)?.name ?? name).slice("llvm.".length);
 }
 
 /** The operation that a `vector.reduce` intrinsic folds with: an opcode, or else an intrinsic. */
 export function reducedWith(name: string): { opcode: BinaryOpcode } | { intrinsic: string } | null {
-  const kind = /^vector\.reduce\.(\w+)$/.exec(name)?.[1];
-  if (kind === undefined) return null;
-  if (/^(f?add|f?mul|and|or|xor)$/.test(kind)) return { opcode: kind as BinaryOpcode };
-  return { intrinsic: kind === "fmax" || kind === "fmin" ? `${kind.slice(1)}num` : kind.replace(/^f/, "") };
+  const step = name.startsWith("vector.reduce.") ? operationFacts(`llvm.${name}`).reducesWith : null;
+  if (step === null) return null;
+  return step.startsWith("llvm.") ? { intrinsic: step.slice("llvm.".length) } : { opcode: step as BinaryOpcode };
 }
 
 function reduction(name: string, type: Type, flags: readonly IRFlag[], shapes: Shapes): Intrinsic | null {
@@ -105,8 +115,9 @@ const FIXED: Readonly<Record<string, Intrinsic>> = {
   "is.constant": (machine) => machine.doubts.choose(1),
   ptrmask: (machine, [pointer, mask]) => {
     if (Array.isArray(pointer)) unsupported("llvm.ptrmask on vectors");
-    if (!(pointer instanceof Pointer) || mask === "poison") return mask === "poison" ? mask : pointer;
-    if (pointer.object?.isLocal) machine.doubts.note("the address of an allocation");
+    if (mask === "poison") return mask;
+    if (!(pointer instanceof Pointer)) return pointer;
+    if (pointer.object?.isLocal) machine.doubts.note(LOCAL_ADDRESS);
     return new Pointer(pointer.object, pointer.address & bitsOf(machine, mask as Lane));
   },
   stacksave: (_machine, _args, frame) => new Pointer(null, BigInt(frame.allocas.length + 1)),
@@ -118,11 +129,11 @@ const FIXED: Readonly<Record<string, Intrinsic>> = {
 };
 
 /** Null if it is not modelled. */
-export function compileIntrinsic(fullName: string, call: CallBase, shapes: Shapes): Intrinsic | null {
-  const name = baseName(fullName);
+export function compileIntrinsic(callee: IRFunction, call: CallBase, shapes: Shapes): Intrinsic | null {
+  const name = baseName(callee);
   if (Object.hasOwn(FIXED, name)) return FIXED[name];
   const { functionType, flags, type } = call;
-  const overflow = functionType.params.length === 2 ? Scalar.withOverflow(fullName, functionType.params[0]) : null;
+  const overflow = functionType.params.length === 2 ? Scalar.withOverflow(callee.name, functionType.params[0]) : null;
   if (overflow !== null) return withOverflow(overflow);
   const lane = intrinsicLane(name, functionType, flags, shapes);
   if (lane === null) return reduction(name, type, flags, shapes);

@@ -44,11 +44,12 @@ function writeString(machine: Machine, to: Lane, text: string): void {
   );
 }
 
-/** C fixes only the sign of a comparison's result, so another size is a choice. */
+/** C fixes only the sign of a comparison's result, so its magnitude is a free choice. */
 function order(machine: Machine, difference: number, signMatters = true): bigint {
   if (difference === 0) return 0n;
   const other = machine.doubts.choose(signMatters ? 31 : 32);
-  return other === 0n ? BigInt(difference) : signMatters && difference < 0 ? -other : other;
+  if (other === 0n) return BigInt(difference);
+  return signMatters && difference < 0 ? -other : other;
 }
 
 function compare(machine: Machine, a: Lane, b: Lane, limit: number, endsAtZero: boolean, signMatters = true): Lane {

@@ -20,7 +20,7 @@ export interface World {
   /** Whether what could hide undefined behaviour, such as alias metadata, is to be noted. */
   readonly isTest: boolean;
   /** Whether a call to a function with a body enters it. */
-  readonly entersCallees: boolean;
+  enters(callee: GlobalSymbol): boolean;
   place(symbol: GlobalSymbol, machine: Machine): MemoryObject;
   call(callee: Foreign, site: CallSite, args: readonly RuntimeValue[], machine: Machine): RuntimeValue;
   /** Takes what the program prints, one character per byte. */
@@ -134,11 +134,11 @@ export class Machine {
     });
   }
 
-  /** The registers at a function's entry: its constants, and nothing else. */
+  /** The registers at a function's entry, with the constants that depend on this run's addresses. */
   private template(code: Code): RuntimeValue[] {
     let registers = this.templates.get(code);
     if (registers === undefined) {
-      registers = new Array<RuntimeValue>(code.slots.size).fill(NOTHING);
+      registers = code.registers.slice();
       for (const [slot, thunk] of code.constants) registers[slot] = thunk(this);
       this.templates.set(code, registers);
     }

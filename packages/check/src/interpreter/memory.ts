@@ -22,6 +22,7 @@ export class Memory {
   stackTop = STACK_START;
   /** Gives a stack object no more alignment than it asks for, to expose an access that claims more. */
   minimalAlignment = false;
+  keepsTypes = false;
   private heapTop = HEAP_START;
   private used = 0;
   /** Objects whose address became an integer, and so can be found from one. */
@@ -127,6 +128,7 @@ export class Memory {
   store(pointer: Lane, shape: Shape, value: RuntimeValue, alignment: number): void {
     if (shape.size === 0) return;
     const { contents } = this.locate(pointer, shape.size, alignment, true);
+    if (this.keepsTypes) contents.noteTypes(this.at, shape.pieces);
     if (shape.isScalar) {
       contents.writeLane(this.at, shape.size, value as Lane, isNaNLane(shape.lanes[0], value as Lane) ? NAN : DATA);
       return;

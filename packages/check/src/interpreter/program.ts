@@ -1,5 +1,5 @@
-// A module as the interpreter sees it. What it has looked at once no longer depends on the live IR,
-// so `capture` gives a function's present behaviour a life beyond the next edit.
+// A module as the interpreter sees it. Compiled code does not refer to the live IR, so after `capture`
+// a function can still be run as it was, whatever is edited later.
 
 import {
   type AttributeList,
@@ -70,7 +70,7 @@ export class Program {
   /** Within one module globals match by identity, which survives renaming; between two, by name. */
   constructor(
     readonly module: Module,
-    private readonly matchBy: "identity" | "name" = "name",
+    readonly matchBy: "identity" | "name" = "name",
   ) {
     this.cache = cacheOf(module);
     this.shapes = this.cache.shapes;
@@ -96,6 +96,13 @@ export class Program {
     }
     this.codes.set(fn, cached.code);
     return cached.code;
+  }
+
+  /** The same program with other code for some functions, such as code that records its coverage. */
+  withCodes(codes: ReadonlyMap<GlobalValue, Code>): Program {
+    const program: Program = Object.create(this);
+    program.code = (global) => codes.get(global) ?? this.code(global);
+    return program;
   }
 
   /** Reads and returns everything that runs of some functions can reach, starting with those. */

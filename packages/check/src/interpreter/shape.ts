@@ -1,6 +1,6 @@
 // How the lanes of a type lie in a value and in memory.
 
-import type { ArrayType, DataLayout, FloatFormat, StructType, Type, VectorType } from "sandbox-ir";
+import { type ArrayType, DataLayout, type FloatFormat, type StructType, type Type, type VectorType } from "sandbox-ir";
 import { type Lane, type RuntimeValue, unsupported } from "./values.js";
 
 /** The most scalars that one value may have. */
@@ -36,7 +36,12 @@ export interface Shape {
 export class Shapes {
   private readonly known = new Map<Type, Shape>();
 
-  constructor(readonly layout: DataLayout) {}
+  readonly layout: DataLayout;
+
+  constructor(layout: DataLayout) {
+    // A run needs every size, so a module without a layout gets LLVM's defaults, stated.
+    this.layout = layout.isStated ? layout : new DataLayout("e");
+  }
 
   of(type: Type): Shape {
     let shape = this.known.get(type);
@@ -103,7 +108,7 @@ export const ones = (bits: number): bigint => (1n << BigInt(bits)) - 1n;
 
 const infinityOf = ({ exponentBits, fractionBits }: FloatFormat): bigint => ones(exponentBits) << BigInt(fractionBits);
 
-/** The landmarks of a float format, as bits. */
+/** The bits of the sign, of infinity, and of the mark of a quiet NaN. */
 export function landmarks(format: FloatFormat): { sign: bigint; infinity: bigint; quiet: bigint } {
   const quiet = 1n << BigInt(format.fractionBits - 1);
   return { sign: 1n << BigInt(format.bits - 1), infinity: infinityOf(format), quiet };

@@ -11,7 +11,7 @@ export class Pointer {
   readonly address: bigint;
   /** @internal The distance from the start of the object, kept because every access needs it. */
   readonly offset: number;
-  /** @internal One bit, for the argument of a tested function that it derives from. A trip through memory loses that. */
+  /** @internal The bit of the tested function's argument that it derives from. A loaded pointer has `UNKNOWN_ROUTE`. */
   readonly route: number;
 
   /** @internal */

@@ -13,7 +13,6 @@ import {
   GetElementPtrInst,
   GlobalValue,
   type Instruction,
-  type IRFlag,
   type IRFunction,
   LoadInst,
   MemoryAccessInst,
@@ -24,7 +23,8 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
-import { indexSteps } from "../interpreter/addresses.js";
+import { reversePostOrder } from "#analysis";
+import { type Address, indexSteps } from "../interpreter/addresses.js";
 import { uncheckedMetadata } from "../interpreter/compile-access.js";
 import { plainValue } from "../interpreter/constants.js";
 import { attributeConstraints, type Constraints, metadataConstraints } from "../interpreter/constraints.js";
@@ -52,19 +52,14 @@ import {
 const MAX_BYTES = 256;
 
 /** The reachable blocks, each after all its predecessors. */
-function acyclicOrder(fn: IRFunction): BasicBlock[] {
-  const entry = fn.entryBlock as BasicBlock;
-  const waiting = new Map([[entry, 0]]);
-  for (const block of waiting.keys())
-    for (const next of block.successors) waiting.set(next, (waiting.get(next) ?? 0) + 1);
-  const order = [entry];
+function acyclicOrder(fn: IRFunction): readonly BasicBlock[] {
+  const order = reversePostOrder(fn);
+  const seen = new Set<BasicBlock>();
   for (const block of order) {
-    for (const next of block.successors) {
-      waiting.set(next, (waiting.get(next) as number) - 1);
-      if (waiting.get(next) === 0) order.push(next);
-    }
+    seen.add(block);
+    if (block.successors.some((next) => seen.has(next))) unsupported("loops");
   }
-  return order.length === waiting.size ? order : unsupported("loops");
+  return order;
 }
 
 export class Encoder implements Side {
@@ -134,7 +129,7 @@ export class Encoder implements Side {
     if (!(value instanceof ConstantExpr)) unsupported(`the constant ${value}`);
     const { opcode, flags, operands, type, sourceElementType } = value;
     if (value.inRange !== null) unsupported("inrange");
-    if (sourceElementType !== null) return this.address(sourceElementType, operands, type, flags);
+    if (sourceElementType !== null) return this.address(value);
     const [a, b] = operands.map((operand) => this.value(operand));
     if (b !== undefined)
       return a.map((lane, i) => this.operations.binary(opcode, flags, shapes.lane(type), lane, b[i]));
@@ -175,10 +170,11 @@ export class Encoder implements Side {
     });
   }
 
-  private address(elementType: Type, operands: readonly Value[], type: Type, flags: readonly IRFlag[]): SymbolicValue {
+  private address(gep: Address): SymbolicValue {
+    const { operands, type, flags } = gep;
     if (this.shapes.layout.getIndexSizeInBits() !== this.regions.bits)
       unsupported("pointers that are wider than their index");
-    const steps = indexSteps(elementType, operands, this.shapes);
+    const steps = indexSteps(gep, this.shapes);
     const values = operands.map((operand) => this.value(operand));
     return this.shapes.of(type).lanes.map((_, i) => {
       const lanes = values.map((value) => laneOf(value, i));
@@ -198,10 +194,14 @@ export class Encoder implements Side {
         );
       return this.operations.passed(inst, merged);
     }
-    if (inst instanceof GetElementPtrInst)
-      return this.address(inst.sourceElementType, inst.operands, inst.type, inst.flags);
-    if (inst instanceof AllocaInst)
-      return [this.regions.local(inst.allocationSize ?? unsupported("an alloca of variable size"), inst.alignment)];
+    if (inst instanceof GetElementPtrInst) return this.address(inst);
+    if (inst instanceof AllocaInst) {
+      const { arraySize, allocatedType, alignment } = inst;
+      if (!(arraySize instanceof ConstantInt) || allocatedType.isScalable) unsupported("an alloca of variable size");
+      return [
+        this.regions.local(Number(arraySize.zextValue) * shapes.layout.getTypeAllocSize(allocatedType), alignment),
+      ];
+    }
     if (inst instanceof CallInst) return this.call(inst);
     if (!(inst instanceof MemoryAccessInst))
       return this.operations.instruction(
@@ -224,7 +224,7 @@ export class Encoder implements Side {
     if (call.bundles.length > 0) unsupported("operand bundles");
     if ((call.attributes.fn.has("noreturn") && callee.name !== "llvm.trap") || call.attributes.fn.has("memory"))
       unsupported("a call's own attributes");
-    const name = baseName(callee.name);
+    const name = baseName(callee);
     const args = call.args.map((arg, i) =>
       this.constrained(
         this.value(arg),
@@ -234,8 +234,10 @@ export class Encoder implements Side {
     );
     let result: SymbolicValue = [];
     if (name === "assume") this.undefinedIf(t.or(args[0][0].poison, t.not(t.isSet(args[0][0].bits))));
-    else if (name === "trap") [this.traps, this.reached] = [t.or(this.traps, this.reached), FALSE];
-    else if (name === "expect") [result] = args;
+    else if (name === "trap") {
+      this.traps = t.or(this.traps, this.reached);
+      this.reached = FALSE;
+    } else if (name === "expect") result = args[0];
     else if (name === "memcpy" || name === "memmove" || name === "memset") {
       const [, , length, isVolatile] = call.args;
       if (!(length instanceof ConstantInt) || length.zextValue > MAX_BYTES || !(isVolatile as Constant).isNullValue)

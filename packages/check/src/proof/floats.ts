@@ -127,8 +127,9 @@ export class Floats {
       ne: ["lt", "gt"],
       no: [],
     };
+    // The first letter says whether a NaN makes it true, and the rest names the relation.
     const ordered = predicate === "ord" ? t.not(unordered) : t.or(...relations[predicate.slice(1)].map(test));
-    return { bits: t.fromBool(predicate[0] === "u" ? t.or(unordered, ordered) : ordered), poison };
+    return { bits: t.fromBool(predicate.startsWith("u") ? t.or(unordered, ordered) : ordered), poison };
   }
 
   fromFloat(from: Floats, x: Symbolic): Symbolic {
@@ -190,8 +191,9 @@ export class Floats {
     const { t, side } = this;
     const [a, b] = operands.toSorted((x, y) => (x.bits < y.bits ? -1 : 1));
     const [x, y] = [this.float(a), this.float(b)];
-    const isOld = name === "minnum" || name === "maxnum";
-    const open = (what: string): Term => (isOld ? side.unspecified(`${name} ${what} ${a.bits} ${b.bits}`) : FALSE);
+    const isUnderspecified = name === "minnum" || name === "maxnum";
+    const open = (what: string): Term =>
+      isUnderspecified ? side.unspecified(`${name} ${what} ${a.bits} ${b.bits}`) : FALSE;
     const areZeros = t.and(this.is("Zero", a), this.is("Zero", b));
     const isLess = t.ite(areZeros, t.op("xor", this.sign(a), open("zeros")), t.op("fp.lt", x, y));
     const ordered = name.startsWith("min") ? t.ite(isLess, x, y) : t.ite(isLess, y, x);

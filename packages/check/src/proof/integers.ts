@@ -4,8 +4,9 @@ import type { IRFlag } from "sandbox-ir";
 import { ones } from "../interpreter/shape.js";
 import { bv, FALSE, type Side, type Symbolic, type Term, type Terms } from "./terms.js";
 
-const OPERATORS: Readonly<Record<string, string>> = { sdiv: "bvsdiv", srem: "bvsrem" };
-const operatorOf = (opcode: string): string => OPERATORS[opcode] ?? `bv${opcode}`;
+const COMMUTATIVE = ["add", "mul", "and", "or", "xor"];
+const SHIFTS = ["shl", "lshr", "ashr"];
+const REMAINDERS: Readonly<Record<string, string>> = { udiv: "bvurem", urem: "bvurem", sdiv: "bvsrem", srem: "bvsrem" };
 const lowest = (bits: number): Term => bv(1n << BigInt(bits - 1), bits);
 
 /** Whether `add`, `sub`, `mul` or `shl` loses information. */
@@ -26,15 +27,17 @@ export function integerBinary(
   y: Symbolic,
 ): Symbolic {
   const t = side.terms;
-  const [a, b] = /^(add|mul|and|or|xor)$/.test(opcode) ? [x.bits, y.bits].sort() : [x.bits, y.bits];
+  // In one order, `a + b` and `b + a` are the same term.
+  const [a, b] = COMMUTATIVE.includes(opcode) ? [x.bits, y.bits].sort() : [x.bits, y.bits];
   const zero = bv(0, bits);
-  const result = t.op(operatorOf(opcode), a, b);
+  const result = t.op(`bv${opcode}`, a, b);
   const poison = [x.poison, y.poison];
-  if (/div|rem/.test(opcode)) {
+  if (opcode in REMAINDERS) {
     side.undefinedIf(t.or(y.poison, t.eq(b, zero)));
-    if (opcode[0] === "s") side.undefinedIf(t.and(t.eq(b, bv(-1, bits)), t.or(x.poison, t.eq(a, lowest(bits)))));
-    if (flags.includes("exact")) poison.push(t.ne(t.op(`bv${opcode[0]}rem`, a, b), zero));
-  } else if (/sh/.test(opcode)) {
+    if (opcode === "sdiv" || opcode === "srem")
+      side.undefinedIf(t.and(t.eq(b, bv(-1, bits)), t.or(x.poison, t.eq(a, lowest(bits)))));
+    if (flags.includes("exact")) poison.push(t.ne(t.op(REMAINDERS[opcode], a, b), zero));
+  } else if (SHIFTS.includes(opcode)) {
     poison.push(t.op("bvugt", b, bv(bits - 1, bits)));
     if (flags.includes("exact")) poison.push(t.ne(t.op("bvshl", result, b), a));
   }
@@ -52,12 +55,10 @@ export function integerCompare(
   a: Symbolic,
   b: Symbolic,
 ): Symbolic {
-  const holds =
-    predicate === "eq"
-      ? t.eq(a.bits, b.bits)
-      : predicate === "ne"
-        ? t.ne(a.bits, b.bits)
-        : t.op(`bv${predicate}`, a.bits, b.bits);
+  let holds: Term;
+  if (predicate === "eq") holds = t.eq(a.bits, b.bits);
+  else if (predicate === "ne") holds = t.ne(a.bits, b.bits);
+  else holds = t.op(`bv${predicate}`, a.bits, b.bits);
   const mixed = flags.includes("samesign") ? t.isSet(t.op("bvxor", a.bits, b.bits), bits - 1) : FALSE;
   return { bits: t.fromBool(holds), poison: t.or(a.poison, b.poison, mixed) };
 }
@@ -159,13 +160,8 @@ export function integerIntrinsic(
   operands: readonly Symbolic[],
 ): Symbolic | null {
   if (!Object.hasOwn(INTRINSICS, name)) return null;
-  const [result, poison = FALSE] = [
-    INTRINSICS[name](
-      t,
-      operands.map((lane) => lane.bits),
-      bits,
-      resultBits,
-    ),
-  ].flat();
+  const terms = operands.map((lane) => lane.bits);
+  const computed = INTRINSICS[name](t, terms, bits, resultBits);
+  const [result, poison] = typeof computed === "string" ? [computed, FALSE] : computed;
   return { bits: result, poison: t.or(poison, ...operands.map((lane) => lane.poison)) };
 }

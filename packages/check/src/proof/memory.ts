@@ -4,7 +4,7 @@ import type { IRFlag, IRFunction } from "sandbox-ir";
 import type { IndexStep } from "../interpreter/addresses.js";
 import type { Shape } from "../interpreter/shape.js";
 import { unsupported } from "../interpreter/values.js";
-import { mayAccess } from "../testing/callee-effects.js";
+import { mayAccess } from "../judging/callee-effects.js";
 import { overflows } from "./integers.js";
 import type { Region, Regions } from "./regions.js";
 import { bv, FALSE, type Side, type Symbolic, type SymbolicValue, type Term, type Terms, TRUE } from "./terms.js";
@@ -24,7 +24,7 @@ interface Access {
 
 /** The regions that are not local share one space of addresses. */
 export const SHARED = -1;
-/** Stands for the provenance of a byte that is part of a pointer at the start. A copy keeps it, and a load as a number does not. */
+/** The provenance of a pointer that memory holds on entry. `memcpy` keeps it, and an integer load loses it. */
 const STORED_POINTER = -1;
 
 export class SymbolicMemory {
@@ -155,15 +155,15 @@ export class SymbolicMemory {
     const poison = operands.map((lane) => lane.poison);
     let [address, total, moves, inside] = [base.bits, zero, FALSE, TRUE];
     const isInside = (at: Term): Term => regions.holds(base, (region) => regions.contains(region, at));
-    for (const { operand, bits: width, stride, field } of steps) {
-      const given = operands[operand].bits;
-      if (field === 0n || (field === null && given === bv(0, width))) continue;
+    const forbiddenWraps = [...(signed ? [true] : []), ...(nuw ? [false] : [])];
+    for (const { kind, operandNo, bits: width, bytes } of steps) {
+      const given = operands[operandNo].bits;
       const index = t.resize(given, width, bits, true);
-      const offset = field === null ? t.op("bvmul", index, bv(stride, bits)) : bv(field, bits);
-      for (const sign of [true, false].filter((sign) => (sign ? signed : nuw))) {
-        if (field === null && width > bits) poison.push(t.ne(t.resize(index, bits, width, sign), given));
-        if (field === null && stride > 1n) poison.push(this.scalingOverflows(index, stride, sign));
-        poison.push(overflows(t, "add", sign ? total : address, offset, bits, sign));
+      const offset = kind === "index" ? t.op("bvmul", index, bv(bytes, bits)) : bv(bytes, bits);
+      for (const isSigned of forbiddenWraps) {
+        if (kind === "index" && width > bits) poison.push(t.ne(t.resize(index, bits, width, isSigned), given));
+        if (kind === "index" && bytes > 1n) poison.push(this.scalingOverflows(index, bytes, isSigned));
+        poison.push(overflows(t, "add", isSigned ? total : address, offset, bits, isSigned));
       }
       const next = t.op("bvadd", address, offset);
       if (signed)
@@ -177,10 +177,8 @@ export class SymbolicMemory {
 
   /** As a comparison with constants, which is far cheaper than a product of twice the width. */
   private scalingOverflows(index: Term, stride: bigint, signed: boolean): Term {
-    const {
-      t,
-      regions: { bits },
-    } = this;
+    const { t } = this;
+    const { bits } = this.regions;
     const limit = 1n << BigInt(signed ? bits - 1 : bits);
     const isHigh = t.op(signed ? "bvsgt" : "bvugt", index, bv((limit - 1n) / stride, bits));
     return signed ? t.or(isHigh, t.op("bvslt", index, bv(-limit / stride, bits))) : isHigh;
@@ -200,7 +198,7 @@ export class SymbolicMemory {
   }
 
   private permits({ kind, index = 0, symbol }: Region, writes: boolean): boolean {
-    // Whether a read counts against an attribute depends on what was written before, so a source is spared.
+    // A function may read back what it wrote, whatever its attributes say, so a source's read is taken as allowed.
     if (kind === "local" || (!writes && (this.side.isSource || symbol?.isConstant))) return true;
     const access = writes ? "write" : "read";
     if (kind === "global") return mayAccess(this.fn.attributes.fn, "other", access);

@@ -1,6 +1,6 @@
 // Turns the solver's model into an input for the interpreter.
 
-import { type Cell, Input, type InputLane, PLAIN } from "../testing/input.js";
+import { type Cell, Input, type InputLane, PLAIN } from "../inputs/input.js";
 import type { Query } from "./query.js";
 import type { Solver } from "./solver.js";
 import { bv } from "./terms.js";

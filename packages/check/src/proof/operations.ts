@@ -10,6 +10,7 @@ import {
   type IRFlag,
   type ShuffleVectorInst,
 } from "sandbox-ir";
+import { valueFlags } from "../interpreter/arithmetic.js";
 import { reducedWith } from "../interpreter/intrinsics.js";
 import type { LaneType, Shape, Shapes } from "../interpreter/shape.js";
 import { unsupported } from "../interpreter/values.js";
@@ -30,7 +31,7 @@ export class Operations {
 
   /** What `nnan`, `ninf` and `nsz` do to the value that a `select` or `phi` passes on. */
   passed({ type, flags }: Instruction, value: SymbolicValue): SymbolicValue {
-    const kept = flags.filter((flag) => flag === "nnan" || flag === "ninf" || flag === "nsz");
+    const kept = valueFlags(flags);
     const { lanes } = this.shapes.of(type);
     return kept.length === 0 ? value : value.map((lane, i) => new Floats(this.side, lanes[i], kept).flagged(lane));
   }
@@ -46,13 +47,7 @@ export class Operations {
     if (inst instanceof CastInst) return this.cast(inst.opcode, flags, from, shape, a);
     if (inst instanceof CmpInst) {
       if (type.kind === "float")
-        return a.map((lane, i) =>
-          new Floats(
-            side,
-            type,
-            flags.filter((flag) => flag[0] === "n"),
-          ).compare(inst.predicate, lane, b[i]),
-        );
+        return a.map((lane, i) => new Floats(side, type, valueFlags(flags)).compare(inst.predicate, lane, b[i]));
       return a.map((lane, i) =>
         integerCompare(t, inst.predicate, flags, type.bits, this.observed(lane), this.observed(b[i])),
       );

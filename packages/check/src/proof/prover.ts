@@ -3,10 +3,10 @@
 import type { IRFunction } from "sandbox-ir";
 import { checkedCount } from "../interpreter/interpreter.js";
 import { Stop } from "../interpreter/values.js";
+import { Judge } from "../judging/judge.js";
+import { mismatch } from "../judging/subject.js";
 import { wrongVerdict } from "../testing/counterexample.js";
-import { Judge } from "../testing/judge.js";
 import { shrink } from "../testing/shrink.js";
-import { mismatch } from "../testing/subject.js";
 import { subjectsOf, type TestOptions, testSubjects } from "../testing/tester.js";
 import type { Verdict } from "../verdict.js";
 import { inputFromModel, realLayout } from "./model.js";
@@ -42,7 +42,7 @@ async function replay(
   const input = await inputFromModel(solver, query);
   const { targetChoices } = query;
   const chosen = await solver.values(targetChoices.map(({ name }) => name));
-  const judge = new Judge(...subjects, { maxSteps: REPLAY_STEPS, entersCallees: true });
+  const judge = new Judge(...subjects, { maxSteps: REPLAY_STEPS });
   let attempt: Attempt = NOT_REPLAYED;
   for (const frozen of new Set([...chosen.slice(0, 8), 0n])) {
     // The solver has ruled out the source's choices only against the very choices that it made for the target.

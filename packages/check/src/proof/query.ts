@@ -3,7 +3,7 @@
 import type { AttributeKind, IRFunction } from "sandbox-ir";
 import { flushesSubnormals } from "../interpreter/compile.js";
 import { unsupported } from "../interpreter/values.js";
-import type { Subject } from "../testing/subject.js";
+import type { Subject } from "../judging/subject.js";
 import { Encoder } from "./encoder.js";
 import { SHARED } from "./memory.js";
 import { Regions } from "./regions.js";

@@ -13,7 +13,7 @@ export class Solver {
     const reply = await this.send(
       `(reset)\n(set-option :timeout ${Math.max(1, Math.ceil(milliseconds))})\n${script}\n(check-sat)`,
     );
-    // After a command that it refused, its answer would be to another question.
+    // Z3 skips a command that it refuses, so its answer would be about an incomplete query.
     if (/\(error "line/.test(reply) && !/canceled|timeout|memory/.test(reply))
       throw new Error(`the solver refused a query: ${reply.trim()}`);
     const answer = reply.trim();
@@ -27,7 +27,7 @@ export class Solver {
     return reply
       .trim()
       .split("\n")
-      .map((text) => (text[0] === "#" ? BigInt(`0${text.slice(1)}`) : BigInt(text === "true")));
+      .map((text) => (text.startsWith("#") ? BigInt(text.replace("#", "0")) : BigInt(text === "true")));
   }
 }
 

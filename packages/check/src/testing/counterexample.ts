@@ -1,10 +1,10 @@
 // Puts a finding into words.
 
+import { BUFFER_TO } from "../inputs/input.js";
 import { valueFrom } from "../interpreter/shape.js";
 import { laneText, valueText } from "../interpreter/value-text.js";
+import type { Finding } from "../judging/judge.js";
 import type { Verdict } from "../verdict.js";
-import { BUFFER_TO } from "./input.js";
-import type { Finding } from "./judge.js";
 
 export function wrongVerdict({ input, difference, source, target }: Finding): Verdict {
   // These may read more of the input, so they come first.
@@ -19,8 +19,12 @@ export function wrongVerdict({ input, difference, source, target }: Finding): Ve
   }
   const hasVariables = [...world.objects.values()].some(({ symbol }) => symbol?.initializer && !symbol.isConstant);
   if (input.flavor.initializes && hasVariables) memory.push("globals hold their initializers");
-  for (const [{ type, size, value }, place] of new Map([...world.usedCells, ...target.world.usedCells])) {
+  for (const [{ type, size, value, offset }, { name, era }] of new Map([
+    ...world.memory.usedCells,
+    ...target.world.memory.usedCells,
+  ])) {
     if (value === 0n) continue;
+    const place = `${name}${offset > 0 ? "+" : ""}${offset === 0 ? "" : offset}${era}`;
     const lane = world.lane(type, value);
     const isWhole = type !== null && type.bits === type.type.primitiveSizeInBits;
     memory.push(

@@ -1,9 +1,9 @@
 // Makes a counterexample small, one value at a time, for as long as it stays one.
 
 import { ConstantFP } from "sandbox-ir";
+import type { Input, InputLane } from "../inputs/input.js";
 import type { LaneType } from "../interpreter/shape.js";
-import type { Input, InputLane } from "./input.js";
-import type { Finding, Judge } from "./judge.js";
+import type { Finding, Judge } from "../judging/judge.js";
 
 const MAX_ATTEMPTS = 600;
 const MAX_STEPS = 5_000_000;
@@ -57,7 +57,7 @@ function* variations({ input, source, target }: Finding): Generator<[string, () 
   }
   for (const [origin, cells] of input.cells) {
     for (const cell of new Set(cells.values())) {
-      if (!source.world.usedCells.has(cell) && !target.world.usedCells.has(cell)) continue;
+      if (!source.world.memory.usedCells.has(cell) && !target.world.memory.usedCells.has(cell)) continue;
       for (const value of simpler(cell.type, cell.type?.bits ?? 8 * cell.size, cell.value)) {
         const replacement = { ...cell, value };
         const replace = (copy: Input): void => {

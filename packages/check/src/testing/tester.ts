@@ -1,17 +1,17 @@
 // Refinement by testing: which inputs to try, for how long, and what to conclude.
 
 import { IRError, type IRFunction, type Module } from "sandbox-ir";
+import { enumeratedInput, fingerprint, inputCount, randomInput } from "../inputs/generate.js";
+import type { Input } from "../inputs/input.js";
 import { checkedCount, definedFunction } from "../interpreter/interpreter.js";
 import { Program } from "../interpreter/program.js";
 import type { Stop } from "../interpreter/values.js";
+import { type Finding, Judge, type Judgement } from "../judging/judge.js";
+import type { Run } from "../judging/run.js";
+import { mismatch, type Subject, subjectOf } from "../judging/subject.js";
 import type { Verdict } from "../verdict.js";
 import { wrongVerdict } from "./counterexample.js";
-import { enumeratedInput, fingerprint, inputCount, randomInput } from "./generate.js";
-import type { Input } from "./input.js";
-import { type Finding, Judge, type Judgement } from "./judge.js";
-import type { Run } from "./run.js";
 import { shrink } from "./shrink.js";
-import { mismatch, Subject } from "./subject.js";
 
 export interface TestOptions {
   /** The same seed gives the same inputs. The default is 1. */
@@ -78,7 +78,9 @@ class Tester {
 
     if (judgement.kind !== "agrees") return judgement.kind;
     const { size } = this.agreed;
-    if (this.agreed.add(fingerprint(input)).size === size) return "repeated";
+    const print = fingerprint(input);
+    if (this.agreed.has(print)) return "repeated";
+    this.agreed.add(print);
     // A roomy buffer would hide an access that only the target makes.
     if (input.buffers.size > 0 && (size < 8 || size % 4 === 0)) {
       for (const skew of [1, 4, 8, 0])
@@ -109,17 +111,14 @@ export function testSubjects(source: Subject, target: Subject, options: TestOpti
   const { seed, inputs, maxSteps } = checkedTestOptions(options);
   const problem = mismatch(source, target);
   if (problem !== null) return { verdict: "unknown", reason: problem };
-  const judge = new Judge(source, target, { maxSteps: Math.min(maxSteps, SHORT_STEPS), entersCallees: true });
+  const judge = new Judge(source, target, { maxSteps: Math.min(maxSteps, SHORT_STEPS) });
   const tester = new Tester(judge);
   const rounds = (count: number, make: (index: number) => Input, budget = count * STEPS_PER_INPUT): boolean => {
     const until = judge.steps + budget;
     let index = 0;
-    for (
-      let repeats = 0;
-      index < count && tester.finding === null && judge.steps < until && repeats < MAX_REPEATS;
-      index++
-    )
-      repeats = tester.try(make(index)) === "repeated" ? repeats + 1 : 0;
+    let repeats = 0;
+    while (index < count && tester.finding === null && judge.steps < until && repeats < MAX_REPEATS)
+      repeats = tester.try(make(index++)) === "repeated" ? repeats + 1 : 0;
     return index === count;
   };
   const random = (index: number): Input => randomInput(source, target, seed, index);
@@ -130,12 +129,12 @@ export function testSubjects(source: Subject, target: Subject, options: TestOpti
   const exhaustive = isCovered && !tester.skips.has("out-of-fuel") && !tester.skips.has("unsupported");
   if (!isCovered) rounds(inputs, random);
   if (isEmptyHanded() && tester.skips.has("out-of-fuel") && maxSteps > SHORT_STEPS) {
-    judge.limits = { maxSteps, entersCallees: true };
+    judge.limits = { maxSteps };
     rounds(LONG_RUNS, (index) => random(3 * index), LONG_RUNS * maxSteps);
   }
   // Callees that never finish on made-up data need not keep the function itself from being tested.
   if (isEmptyHanded() && [...source.symbols.values()].filter(({ callee }) => callee?.isDefined).length > 1) {
-    judge.limits = { maxSteps: Math.min(maxSteps, SHORT_STEPS), entersCallees: false };
+    judge.limits = { maxSteps: Math.min(maxSteps, SHORT_STEPS), enters: () => false };
     rounds(inputs, random);
     if (tester.finding === null && (tester.doubt !== null || tester.agreed.size === 0))
       return { verdict: "unknown", reason: tester.failure };
@@ -144,13 +143,13 @@ export function testSubjects(source: Subject, target: Subject, options: TestOpti
   if (tester.finding !== null) return wrongVerdict(shrink(judge, tester.finding));
   if (tester.doubt !== null) return { verdict: "unknown", reason: tester.doubt };
   if (tester.agreed.size === 0) return { verdict: "unknown", reason: tester.failure };
-  return { verdict: "tested", inputs: tester.agreed.size, exhaustive: exhaustive && judge.limits.entersCallees };
+  return { verdict: "tested", inputs: tester.agreed.size, exhaustive: exhaustive && judge.limits.enters === undefined };
 }
 
 export function subjectsOf(source: IRFunction, target: IRFunction): [Subject, Subject] {
   const matchBy =
     definedFunction(source, "the source").parent === definedFunction(target, "the target").parent ? "identity" : "name";
-  const subject = (fn: IRFunction): Subject => new Subject(fn, new Program(fn.parent as Module, matchBy));
+  const subject = (fn: IRFunction): Subject => subjectOf(fn, new Program(fn.parent as Module, matchBy));
   return [subject(source), subject(target)];
 }
 

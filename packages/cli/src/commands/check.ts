@@ -64,7 +64,8 @@ async function check(file: string | undefined, second: string | undefined, optio
     results.push({ name: pair.name, ...result });
     if (!options.json) writeOut(`${other === undefined ? "" : `@${pair.name}: `}${formatVerdict(result)}\n`);
   }
-  const [worst] = Object.keys(STATUSES).flatMap((verdict) => results.filter((result) => result.verdict === verdict));
+  const rank = ({ verdict }: Verdict): number => Object.keys(STATUSES).indexOf(verdict);
+  const [worst] = results.toSorted((a, b) => rank(a) - rank(b));
   const { name: _, ...overall } = worst;
   if (options.json) writeOut(`${JSON.stringify({ version: JSON_VERSION, ...overall, functions: results }, null, 2)}\n`);
   process.exitCode = STATUSES[worst.verdict];

@@ -6,7 +6,7 @@ import {
   type IRFunction,
   type Module,
   ParseError,
-  parseModule,
+  parseConstant,
   type Type,
 } from "sandbox-ir";
 import { Interpreter, type Outcome } from "sandbox-ir/check";
@@ -34,19 +34,14 @@ function argumentOf(text: string, type: Type, index: number, module: Module): Co
   const refuse = (why: string): never => {
     throw new Failure(`argument ${index + 1}, '${text}', is not a constant of type ${type}: ${why}`, WRONG_CALL);
   };
-  if (type.isPointer && spelled.startsWith("@"))
-    return module.getNamedValue(spelled.slice(1)) ?? refuse("there is no such global");
   if (type.isInteger && /^-?(\d+|0x[\da-f]+)$/i.test(spelled)) {
-    const value = BigInt(spelled.replace("-", "")) * (spelled[0] === "-" ? -1n : 1n);
+    const value = spelled.startsWith("-") ? -BigInt(spelled.slice(1)) : BigInt(spelled);
     const bits = type.primitiveSizeInBits;
     if (BigInt.asIntN(bits, value) !== value && BigInt.asUintN(bits, value) !== value) refuse("it does not fit");
     return ConstantInt.get(type, value);
   }
   try {
-    const [holder] = parseModule(`@argument = constant ${type} ${spelled}\n`, {
-      context: module.context,
-    }).globalVariables;
-    return holder.initializer as Constant;
+    return parseConstant(`${type} ${spelled}`, module);
   } catch (error) {
     if (error instanceof ParseError) return refuse(error.reason);
     throw error;

@@ -3,17 +3,17 @@ import type { Code } from "../interpreter/code.js";
 import type { GlobalSymbol, Program } from "../interpreter/program.js";
 
 /** A function with all that it can reach, as `program` captured them. Later edits do not affect it. */
-export class Subject {
+export interface Subject {
+  readonly program: Program;
+  /** The function's code, or that of a region of it. */
   readonly code: Code;
+  /** By key, with the function itself first. */
   readonly symbols: ReadonlyMap<string, GlobalSymbol>;
+}
 
-  constructor(
-    fn: IRFunction,
-    readonly program: Program,
-  ) {
-    this.symbols = new Map(this.program.capture([fn]).map((symbol) => [symbol.key, symbol]));
-    this.code = this.program.code(fn);
-  }
+export function subjectOf(fn: IRFunction, program: Program): Subject {
+  const symbols = new Map(program.capture([fn]).map((symbol) => [symbol.key, symbol]));
+  return { program, code: program.code(fn), symbols };
 }
 
 /** Why the two cannot be given the same inputs, or null. */

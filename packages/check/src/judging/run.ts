@@ -1,12 +1,12 @@
 // One run of one side on one input.
 
+import type { Input } from "../inputs/input.js";
 import type { Code } from "../interpreter/code.js";
 import { type Chooser, Doubts } from "../interpreter/doubts.js";
-import { Machine } from "../interpreter/machine.js";
+import { Machine, type World } from "../interpreter/machine.js";
 import { valueFrom } from "../interpreter/shape.js";
 import { Pointer, type RuntimeValue, UNKNOWN_ROUTE, undefinedBehavior } from "../interpreter/values.js";
 import { mayAccess } from "./callee-effects.js";
-import type { Input } from "./input.js";
 import type { Subject } from "./subject.js";
 import { type CallEvent, TestWorld } from "./test-world.js";
 
@@ -19,11 +19,15 @@ export interface Run {
 
 export interface RunLimits {
   readonly maxSteps: number;
-  readonly entersCallees: boolean;
+  /** Whether a callee with a body is entered. The default is all. A call to any other is an event. */
+  readonly enters?: World["enters"];
+  /** Whether memory keeps the type of each store, which only the text of a counterexample needs. */
+  readonly keepsTypes?: boolean;
 }
 
 const MAX_MEMORY = 32 * 2 ** 20;
 
+/** Each argument has a bit of its own, above `UNKNOWN_ROUTE`, while the bits last. */
 const routeOf = (argument: number): number => (argument < 29 ? 2 << argument : UNKNOWN_ROUTE);
 
 /** Checks what a function's attributes promise about the caller's memory, once it has returned. */
@@ -72,12 +76,18 @@ export function execute(
   guide: readonly CallEvent[] = [],
 ): Run {
   const { program, code } = subject;
-  const world = new TestWorld(input, limits.entersCallees, program.shapes.lane(program.module.context.ptr), guide);
+  const world = new TestWorld(
+    input,
+    limits.enters ?? (() => true),
+    program.shapes.lane(program.module.context.ptr),
+    guide,
+  );
   const machine = new Machine(program, world, new Doubts(chooser), limits.maxSteps, MAX_MEMORY);
   const args: RuntimeValue[] = [];
   const run = { subject, machine, world, args };
   world.attach(machine);
   machine.memory.minimalAlignment = true;
+  machine.memory.keepsTypes = limits.keepsTypes ?? false;
 
   machine.attempt(() => {
     for (const [i, { shape }] of code.parameters.entries()) {

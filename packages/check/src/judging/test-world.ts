@@ -1,15 +1,16 @@
 // The surroundings of one test run: the caller's memory and the unknown callees, all drawn from an input.
 
+import type { Buffer, Input, InputLane } from "../inputs/input.js";
+import { InputMemory } from "../inputs/input-memory.js";
 import type { CallSite } from "../interpreter/code.js";
 import { attributeConstraints } from "../interpreter/constraints.js";
-import { type Backing, BLANK, Contents, DATA } from "../interpreter/contents.js";
+import type { Contents } from "../interpreter/contents.js";
 import type { Foreign, Machine, World } from "../interpreter/machine.js";
 import { MemoryObject } from "../interpreter/memory-object.js";
 import type { GlobalSymbol } from "../interpreter/program.js";
 import { isNaNLane, type LaneType, type Shape, valueFrom } from "../interpreter/shape.js";
 import { type Lane, lanesOf, Pointer, type RuntimeValue, Stop, unsupported } from "../interpreter/values.js";
 import { attributesOf, type Effects, effectsOf } from "./callee-effects.js";
-import type { Buffer, Cell, Input, InputLane } from "./input.js";
 import { isLibraryName } from "./library-names.js";
 
 /** An object as it was at one moment. */
@@ -46,7 +47,7 @@ export class TestWorld implements World {
   readonly volatiles: string[] = [];
   output = "";
   /** What the run drew from the input, which is all that a counterexample needs to show. */
-  readonly usedCells = new Map<Cell, string>();
+  memory!: InputMemory;
   readonly usedResults = new Map<string, string>();
   /** Names the last call that overwrote all shared memory. */
   private era = "";
@@ -56,13 +57,16 @@ export class TestWorld implements World {
   /** `guide` holds the source's calls, so that a callee behaves alike where the target's attributes differ. */
   constructor(
     private readonly input: Input,
-    readonly entersCallees: boolean,
+    readonly enters: World["enters"],
     private readonly word: LaneType,
     private readonly guide: readonly CallEvent[],
   ) {}
 
   attach(machine: Machine): void {
     this.machine = machine;
+    this.memory = new InputMemory(this.input, this.word, machine.memory.littleEndian, (type, value) =>
+      this.lane(type, value),
+    );
   }
 
   lane(type: LaneType | null, value: InputLane): Lane {
@@ -231,29 +235,6 @@ export class TestWorld implements World {
 
   /** Contents that come from the input. Their first byte has the offset `shift` there. */
   private arbitrary(key: string, name: string, shift: number, era: string): () => Contents {
-    const { littleEndian } = this.machine.memory;
-    const origin = key + era;
-    const backing: Backing = (into, at, size, hint) => {
-      const scratch = new Contents(littleEndian);
-      let held: Cell | null = null;
-      for (let i = at; i < at + size; i++) {
-        if (into.states[i] !== BLANK) continue;
-        const cell = this.input.cellAt(origin, i + shift, at + shift, size, hint, this.word);
-        if (cell === null) {
-          into.states[i] = DATA;
-          continue;
-        }
-        if (cell !== held) {
-          scratch.writeLane(0, cell.size, this.lane(cell.type, cell.value));
-          this.usedCells.set(
-            cell,
-            `${name}${cell.offset === 0 ? "" : `${cell.offset > 0 ? "+" : ""}${cell.offset}`}${era}`,
-          );
-          held = cell;
-        }
-        into.copyByte(scratch, i + shift - cell.offset, i);
-      }
-    };
-    return () => new Contents(littleEndian, backing);
+    return this.memory.contents({ key, name, shift, era });
   }
 }

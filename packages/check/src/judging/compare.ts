@@ -6,6 +6,7 @@ import type { MemoryObject } from "../interpreter/memory-object.js";
 import { isNaNLane, type LaneType, type Shape } from "../interpreter/shape.js";
 import { valueText } from "../interpreter/value-text.js";
 import { type Lane, lanesOf, Pointer, type RuntimeValue } from "../interpreter/values.js";
+import { memoryText } from "../testing/memory-text.js";
 import type { Run } from "./run.js";
 import { type CallEvent, type Image, imageOf } from "./test-world.js";
 
@@ -23,7 +24,6 @@ export interface Difference {
 /** Null if the target's refines the source's. Otherwise `value`, `poison`, or a doubt. */
 type Mismatch = "value" | "poison" | { readonly doubt: string } | null;
 
-const SHOWN_BYTES = 16;
 const REORDERING = "the order of calls whose attributes may allow another";
 
 function endingText({ machine, subject }: Run): string {
@@ -37,15 +37,6 @@ function endingText({ machine, subject }: Run): string {
 
 function callText({ callee, shapes, args }: CallEvent): string {
   return `calls ${callee.ref}(${args.map((arg, i) => valueText(shapes[i], arg)).join(", ")})`;
-}
-
-function bytesText(contents: Contents, from: number, to: number): string {
-  contents.settle(from, to - from, null);
-  const words: Readonly<Record<number, string>> = { [BLANK]: "undef", [UNDEF]: "undef", [POISON]: "poison" };
-  return Array.from(
-    { length: to - from },
-    (_, i) => words[contents.states[from + i]] ?? contents.bytes[from + i].toString(16).padStart(2, "0"),
-  ).join(" ");
 }
 
 function objectMismatch(
@@ -195,7 +186,8 @@ class Comparison {
 
   private volatiles(): void {
     const [ours, theirs] = [this.source.world.volatiles, this.target.world.volatiles];
-    const at = [...ours, ""].findIndex((access, i) => access !== (theirs[i] ?? ""));
+    const longer = ours.length > theirs.length ? ours : theirs;
+    const at = longer.findIndex((_, i) => ours[i] !== theirs[i]);
     const text = (accesses: readonly string[]) => () => `makes ${accesses[at] ?? "no such access"}`;
     if (at >= 0) this.report("value", `volatile access ${at + 1} differs`, text(ours), text(theirs));
   }
@@ -240,10 +232,12 @@ class Comparison {
       b.settle(at, 1, null);
       const mismatch = this.bytes(a, b, at);
       if (mismatch === null) continue;
-      const from = Math.max(at - (Number(object.base + BigInt(at)) % 4), Math.min(a.dirtyFrom, b.dirtyFrom));
-      const text = (contents: Contents) => () =>
-        `has the bytes ${bytesText(contents, from, Math.min(end, from + SHOWN_BYTES))} at ${new Pointer(object, object.base + BigInt(from))}`;
-      this.report(mismatch, reason, text(a), text(b));
+      this.report(
+        mismatch,
+        reason,
+        () => memoryText(object, a, b, at),
+        () => memoryText(object, b, a, at),
+      );
     }
   }
 

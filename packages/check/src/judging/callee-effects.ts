@@ -41,17 +41,17 @@ export function effectsOf(callee: Foreign, site: CallSite, frame: Frame | null):
   const has = (kind: Parameters<AttributeSet["has"]>[0]): boolean => lists.some(({ fn }) => fn.has(kind));
   const lacking = (...kinds: Parameters<AttributeSet["has"]>[0][]): boolean[] =>
     site.argShapes.map((_, i) => !lists.some((list) => kinds.some((kind) => list.param(i).has(kind))));
-  const places = ["argmem", "other", "inaccessiblemem", "errnomem", "target_mem0", "target_mem1"] as const;
+  const usualPlaces = ["argmem", "other", "inaccessiblemem"] as const;
+  const places = [...usualPlaces, "errnomem", "target_mem0", "target_mem1"] as const;
   const mayWrite = callersAllowWrites(frame);
-  const readsAll = may("other", "read");
+  const initializesAnArgument = lacking("initializes").includes(false);
   return {
     readsArgs: lacking("readnone", "writeonly", "initializes").map((free) => free && may("argmem", "read")),
     writesArgs: lacking("readnone", "readonly", "byval").map((free) => free && mayWrite && may("argmem", "write")),
     capturesArgs: lacking("captures", "byval"),
-    readsAll: readsAll && !lacking("initializes").includes(false),
+    readsAll: may("other", "read") && !initializesAnArgument,
     writesAll: mayWrite && may("other", "write"),
     isPure: has("willreturn") && has("nounwind") && !places.some((where) => may(where, "write")),
-    isRestricted:
-      has("speculatable") || !places.slice(0, 3).every((where) => may(where, "read") && may(where, "write")),
+    isRestricted: has("speculatable") || !usualPlaces.every((where) => may(where, "read") && may(where, "write")),
   };
 }

@@ -1,9 +1,9 @@
 // The inputs that a pair of functions is tested on.
 
 import { attributeConstraints } from "../interpreter/constraints.js";
+import type { Subject } from "../judging/subject.js";
 import { type Flavor, Input, type InputLane, PLAIN } from "./input.js";
 import { Random } from "./random.js";
-import type { Subject } from "./subject.js";
 
 export function randomInput(source: Subject, target: Subject, seed: number, index: number): Input {
   const random = new Random(seed, index, index % 2 === 0 ? source.code.literals : target.code.literals);
@@ -25,7 +25,7 @@ export function randomInput(source: Subject, target: Subject, seed: number, inde
   const earlier = new Map<object, InputLane[]>();
   input.args = source.code.parameters.map(({ shape, attributes }) =>
     shape.lanes.map((type) => {
-      const isolated = ["noalias", "byval"].some((kind) => attributes.has(kind as "noalias"));
+      const isolated = attributes.has("noalias") || attributes.has("byval");
       if (isolated && type.bits >= 32) return input.newBuffer(true, !attributes.has("readonly"));
       const promises = attributeConstraints(attributes);
       const others = earlier.get(type.type) ?? [];

@@ -1,10 +1,10 @@
 // Decides one input. The target is wrong only if no behaviour that the source may have matches its own.
 
+import type { Input } from "../inputs/input.js";
 import { type Chooser, RELAXED_MATH } from "../interpreter/doubts.js";
 import { Stop } from "../interpreter/values.js";
 import { ChoiceSearch, candidatesFrom } from "./choice-search.js";
 import { compare, type Difference } from "./compare.js";
-import type { Input } from "./input.js";
 import { moduleKnowledge } from "./module-knowledge.js";
 import { execute, isComplete, type Run, type RunLimits } from "./run.js";
 import type { Subject } from "./subject.js";

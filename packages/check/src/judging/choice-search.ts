@@ -1,8 +1,8 @@
 // The other behaviours that a nondeterministic source may have.
 
+import type { Input } from "../inputs/input.js";
 import type { Choice, Chooser } from "../interpreter/doubts.js";
 import { lanesOf } from "../interpreter/values.js";
-import type { Input } from "./input.js";
 import type { Run } from "./run.js";
 
 /** The most runs of the source, with different choices, for one input. */
@@ -18,11 +18,12 @@ export function candidatesFrom(input: Input, { machine, world }: Run): bigint[] 
   return [...new Set([0n, ...numbers, ...numbers.map((value) => -value), 1n, -1n])].slice(0, 16);
 }
 
-/** Walks the tree of a source's choices depth first, like an odometer whose wheels each run reveals. */
+/** Enumerates a source's choices depth first. Which choices there are shows only as each run makes them. */
 export class ChoiceSearch {
   count = 0;
   isComplete = true;
-  private wheels: number[] = [];
+  /** For each choice of a run, the index of the value that it takes. */
+  private picks: number[] = [];
   private isAbandoned = false;
 
   constructor(private readonly candidates: readonly bigint[]) {}
@@ -31,21 +32,21 @@ export class ChoiceSearch {
     this.isAbandoned = true;
   }
 
-  /** `made` are the choices of the last run that this gave a chooser for. Null when there is no other. */
+  /** The chooser for the next run, or null at the end. `made` holds the previous run's choices, or null at first. */
   next(made: readonly Choice[] | null): Chooser | null {
     if (made !== null) {
       if (made.some(({ bits }) => bits > MAX_ENUMERATED_BITS)) this.isComplete = false;
-      const wheels = made.map((_, i) => this.wheels[i] ?? 0);
+      const picks = made.map((_, i) => this.picks[i] ?? 0);
       const size = ({ bits }: Choice): number => (bits > MAX_ENUMERATED_BITS ? this.candidates.length : 2 ** bits);
-      const turning = wheels.findLastIndex((position, i) => position + 1 < size(made[i]));
-      if (turning < 0) return null;
-      this.wheels = [...wheels.slice(0, turning), wheels[turning] + 1];
+      const advancing = picks.findLastIndex((position, i) => position + 1 < size(made[i]));
+      if (advancing < 0) return null;
+      this.picks = [...picks.slice(0, advancing), picks[advancing] + 1];
     }
     if (++this.count > MAX_ALTERNATIVES || this.isAbandoned) {
       this.isComplete = false;
       return null;
     }
-    const { wheels, candidates } = this;
-    return (index, bits) => (bits > MAX_ENUMERATED_BITS ? candidates[wheels[index] ?? 0] : BigInt(wheels[index] ?? 0));
+    const { picks, candidates } = this;
+    return (index, bits) => (bits > MAX_ENUMERATED_BITS ? candidates[picks[index] ?? 0] : BigInt(picks[index] ?? 0));
   }
 }
