@@ -36,7 +36,16 @@ function tableOf(...sets: string[]): Uint8Array {
 export const CLASSES = tableOf(DIGITS, `${DIGITS}abcdefABCDEF`, WORD, `${WORD}-$.`, "()*,:<=>[]{|}");
 
 /** LLVM reads a `$` in a name without quotes, but prints it with them. */
-export const IN_BARE_NAME = tableOf(`${WORD}-.`);
+const IN_BARE_NAME = tableOf(`${WORD}-.`);
+
+/** Whether LLVM prints a name without quotes. */
+export function isBareName(name: string): boolean {
+  for (let i = 0; i < name.length; i++) {
+    const code = name.charCodeAt(i);
+    if (code > 0x7f || IN_BARE_NAME[code] === 0) return false;
+  }
+  return name !== "" && !isDigit(name.charCodeAt(0));
+}
 
 export function isDigit(byte: number): boolean {
   return byte >= ZERO && byte <= ZERO + 9;

@@ -1,8 +1,8 @@
 import { encodeText, toBinary } from "./bytes.js";
+import { isBareName } from "./characters.js";
 
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
 const ALL_ESCAPES = new RegExp(NEEDS_ESCAPE, "g");
-const BARE_NAME = /^[-a-zA-Z._][-a-zA-Z._0-9]*$/;
 
 function hexEscape(byte: string): string {
   return `\\${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
@@ -19,10 +19,10 @@ export function quote(text: string): string {
 
 /** A name as it follows `%`, `@` or `$`. */
 export function nameText(name: string): string {
-  return BARE_NAME.test(name) ? name : quote(name);
+  return isBareName(name) ? name : quote(name);
 }
 
 /** A name as it follows `!`, where there are no quotes. */
 export function metadataNameText(name: string): string {
-  return BARE_NAME.test(name) ? name : toBinary(encodeText(name)).replace(/^[0-9]|[^-a-zA-Z$._0-9]/g, hexEscape);
+  return isBareName(name) ? name : toBinary(encodeText(name)).replace(/^[0-9]|[^-a-zA-Z$._0-9]/g, hexEscape);
 }

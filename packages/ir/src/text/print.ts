@@ -3,8 +3,9 @@
 import type { Graph } from "../core/graph.js";
 import { functionOf, GLOBAL, moduleOf, type Node } from "../core/node.js";
 import type { Metadata } from "../metadata/metadata.js";
-import { globalText, putBlock, putFunction } from "./printer/globals.js";
+import { globalText } from "./printer/globals.js";
 import { instructionText } from "./printer/instructions.js";
+import { putBlock, putFunction } from "./printer/layout.js";
 import { metadataRef, nodeBody, recordText } from "./printer/metadata.js";
 import { moduleText } from "./printer/module.js";
 import { isNode } from "./printer/numbering.js";

@@ -1,21 +1,17 @@
 // Turns one live object into a snapshot's node. The text comes from the real printer, through a
 // writer that leaves a marked id wherever it would put a name or a number.
 
-import type { AttributeList } from "../attributes/attribute-list.js";
 import type { AttributeSet } from "../attributes/attribute-set.js";
 import { attributeText } from "../attributes/attribute-text.js";
-import { CONSTANT, ERASED, GLOBAL, isGraphNode, type Node, operandsOf, predecessorsOf } from "../core/node.js";
-import { callData, gepData, globalData, isCall, moduleData } from "../core/payloads.js";
-import { MDNode, type Metadata, type Stored } from "../metadata/metadata.js";
-import { metadataNameText } from "../text/escape.js";
+import { ERASED, GLOBAL, isGraphNode, type Node, operandsOf, predecessorsOf } from "../core/node.js";
+import { globalData } from "../core/payloads.js";
+import { MDNode, type Stored } from "../metadata/metadata.js";
 import { constantText } from "../text/printer/constants.js";
-import { functionHeaderText, globalText } from "../text/printer/globals.js";
-import { instructionText } from "../text/printer/instructions.js";
-import { metadataRef, nodeBody, recordText } from "../text/printer/metadata.js";
+import { isIdentified, Mentions } from "../text/printer/find-structs.js";
+import { namedMetadataText, nodeBody } from "../text/printer/metadata.js";
 import { moduleHeadText } from "../text/printer/module.js";
 import { isNode, pushOperands } from "../text/printer/numbering.js";
 import { Writer } from "../text/printer/writer.js";
-import type { StructType } from "../types/struct-type.js";
 import { Type } from "../types/type.js";
 import { spellStructBody, spellType } from "../types/type-text.js";
 import { DEFAULTS, NODE_KINDS, type SnapshotNode, type Template } from "./model.js";
@@ -34,12 +30,13 @@ export interface Registry {
 const MARK = "\x01";
 
 function template(marked: string): Template {
-  return marked
-    .split(MARK)
-    .flatMap<string | number>((part, i) => (i % 2 === 1 ? Number(part) : part === "" ? [] : part));
+  const parts: (string | number)[] = [];
+  for (const [index, part] of marked.split(MARK).entries()) {
+    const isBetweenMarks = index % 2 === 1;
+    if (part !== "") parts.push(isBetweenMarks ? Number(part) : part);
+  }
+  return parts;
 }
-
-const isIdentified = (type: Type): type is StructType => type.kind === "struct" && !(type as StructType).isLiteral;
 
 function kindOf({ kind }: Node): SnapshotNode["kind"] {
   // A live node of kind `metadata` is a call's operand, not a metadata node.
@@ -122,8 +119,7 @@ export class Capturer {
       name: node.name,
       opcode: kind === "instruction" ? node.op.name : "",
       type,
-      // A module's name is printed as it is, and could hold a mark.
-      text: kind === "module" ? [moduleHeadText(node)].filter(Boolean) : template(this.text(node)),
+      text: this.text(node),
       operands: links(operandsOf(node)),
       parent: link(node.parent),
       prev: link(node.prev),
@@ -134,81 +130,56 @@ export class Capturer {
       predecessors: kind === "block" ? links(predecessorsOf(node)) : [],
       mentions: this.mentions(node),
       comdat: comdat === null ? [] : [comdat.name, comdat.selection],
-      namedMetadata: kind === "module" ? template(this.namedMetadata(node)) : [],
+      namedMetadata: kind === "module" ? template(namedMetadataText(this.w, node)) : [],
     };
   }
 
-  private text(node: Node): string {
-    switch (node.kind) {
-      case "instruction":
-        return instructionText(this.w, node);
-      case "record":
-        return recordText(this.w, node);
-      case "function":
-        return functionHeaderText(this.w, node);
-      case "variable":
-      case "alias":
-      case "ifunc":
-        return globalText(this.w, node);
-      default:
-        return "";
-    }
+  private text(node: Node): Template {
+    if (node.kind === "argument" || node.kind === "block") return [];
+    // A module's name is printed as it is, and could hold a mark.
+    if (node.kind === "module") return [moduleHeadText(node)].filter(Boolean);
+    return template(this.w.textOf(() => this.w.putText(node)));
   }
 
-  private namedMetadata(module: Node): string {
-    return Array.from(
-      moduleData(module).namedMetadata,
-      ([name, nodes]) =>
-        `!${metadataNameText(name)} = !{${nodes.map((node) => metadataRef(this.w, node)).join(", ")}}\n`,
-    ).join("");
-  }
-
-  /** One step of the search in text/printer/find-structs.ts, in the same order. */
   private mentions(owner: Node | MDNode | Type): number[] {
-    const found = new Set<Type | MDNode>();
-    const constants = new Set<Node>();
-    const type = (part: Type): void => {
-      if (part.text === null) found.add(part);
-    };
-    const metadata = (item: Stored): void => {
-      if (isNode(item)) {
-        if (item.form !== "DIExpression") found.add(item);
-      } else if (typeof item === "object" && item?.kind === "value") {
-        this.registry.inlined(item.holder, owner);
-        value(item.target);
-      }
-    };
-    const value = (node: Node): void => {
-      if (node.kind === "metadata") metadata(node.data as Metadata);
-      if ((node.state & (CONSTANT | GLOBAL)) !== CONSTANT || constants.has(node)) return;
-      constants.add(node);
-      type(node.type);
-      if (node.op.format === "getelementptr") type(gepData(node).sourceType);
-      operandsOf(node).forEach(value);
-    };
-    const attributes = (list: AttributeList): void => {
-      for (const set of [list.fn, list.ret, ...list.params])
-        for (const attribute of set) if ("type" in attribute) type(attribute.type);
-    };
+    // The search takes a type's parts last first, so one that recurs must keep each of its places.
+    const found =
+      owner instanceof Type
+        ? owner.parts.filter(({ text }) => text === null)
+        : new DirectMentions(owner, this.registry).found;
+    return Array.from(found, (source) => this.registry.refer(source));
+  }
+}
 
-    // A type's parts are pushed last first, so one that recurs keeps its last place.
-    if (owner instanceof Type)
-      return owner.parts.filter(({ text }) => text === null).map((part) => this.registry.refer(part));
+/** One step of the printer's search for structs: it lists types and metadata nodes, and does not look into them. */
+class DirectMentions extends Mentions {
+  readonly found = new Set<Type | MDNode>();
+
+  constructor(
+    private readonly owner: Node | MDNode,
+    private readonly registry: Registry,
+  ) {
+    super();
     if (owner instanceof MDNode) {
       const operands: Stored[] = [];
       pushOperands(owner, operands);
-      operands.reverse().forEach(metadata);
-    } else {
-      const isGlobal = (owner.state & GLOBAL) !== 0;
-      if (isGlobal) type(globalData(owner).valueType);
-      else if (owner.kind === "instruction") type(owner.type);
-      if (owner.kind === "function") attributes(globalData(owner).attributes);
-      operandsOf(owner).forEach(value);
-      if (owner.op.format === "getelementptr") type(gepData(owner).sourceType);
-      else if (owner.op.format === "alloca") type(owner.data as Type);
-      else if (isCall(owner)) attributes(callData(owner).attributes);
-      for (const { node } of owner.attachments ?? []) metadata(node);
+      for (const operand of operands.reverse()) this.metadata(operand);
+    } else if ((owner.state & GLOBAL) !== 0) {
+      this.global(owner);
+      this.attachments(owner);
+    } else if (owner.kind === "instruction" || owner.kind === "record") this.instruction(owner);
+  }
+
+  type(type: Type): void {
+    if (type.text === null) this.found.add(type);
+  }
+
+  metadata(item: Stored): void {
+    if (isNode(item)) {
+      if (item.form !== "DIExpression") this.found.add(item);
+    } else if (typeof item === "object" && item?.kind === "value") {
+      this.registry.inlined(item.holder, this.owner);
+      this.value(item.target);
     }
-    return Array.from(found, (source) => this.registry.refer(source));
   }
 }

@@ -1,12 +1,9 @@
 // What a schema cannot say: that each patch fits the state before it, and that links agree with each other.
 
-import { type Patch, type SnapshotNode, TraceError } from "./model.js";
+import { damaged } from "./error.js";
+import type { Patch, SnapshotNode } from "./model.js";
 import { FIELD_SCHEMAS } from "./schema.js";
 import type { Step } from "./steps.js";
-
-export function damaged(place: string, problem: string): never {
-  throw new TraceError(`the trace is damaged: ${place}: ${problem}`);
-}
 
 export function checkConsistency(root: number, start: readonly SnapshotNode[], steps: readonly Step[]): void {
   const nodes = new Map<number, SnapshotNode>();

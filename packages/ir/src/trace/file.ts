@@ -2,8 +2,9 @@
 
 import { en } from "zod/locales";
 import { toDotPath } from "zod/v4/core";
-import { checkConsistency, damaged } from "./consistency.js";
-import { DEFAULTS, FIELDS, type Patch, type SnapshotNode, sameValue, TraceError } from "./model.js";
+import { checkConsistency } from "./consistency.js";
+import { damaged, TraceError } from "./error.js";
+import { DEFAULTS, FIELDS, type Patch, type SnapshotNode, sameValue } from "./model.js";
 import { FILE, FORMAT, HEADER, VERSION } from "./schema.js";
 import type { Step } from "./steps.js";
 import { Trace } from "./trace.js";

@@ -1,6 +1,7 @@
 // `sandbox-ir/trace`. It is an entry point of its own because it loads immer, zod and diff.
 
 export { type DiffOptions, diffChanges } from "./diff.js";
+export { TraceError } from "./error.js";
 export { parseTrace, serializeTrace } from "./file.js";
 export {
   getChildren,
@@ -9,10 +10,10 @@ export {
   type Snapshot,
   type SnapshotNode,
   type Template,
-  TraceError,
 } from "./model.js";
 export { type RemarkInput, recordTrace, type TraceRecording } from "./record-trace.js";
-export { printSnapshot, type Rendering, renderSnapshot, type Span } from "./render.js";
+export { printSnapshot, type Rendering, renderSnapshot } from "./render.js";
+export type { Span } from "./sheet.js";
 export { snapshot, stopSnapshots } from "./snapshot.js";
 export type { Step, TraceRemark } from "./steps.js";
 export type { Trace } from "./trace.js";

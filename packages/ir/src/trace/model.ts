@@ -2,8 +2,10 @@
 // number goes, so that an insertion, a rename or a shift in numbering touches only a few nodes.
 
 import { Immer } from "immer";
+import { SnapshotOutline } from "./outline.js";
 
 export const NODE_KINDS = [
+  // Values and their containers, then what they refer to.
   ...["module", "function", "variable", "alias", "ifunc", "argument", "block", "instruction", "record"],
   ...["constant", "metadata", "type", "attributes"],
 ] as const;
@@ -88,11 +90,6 @@ export interface Snapshot {
   readonly pages: Page<Page<Page<SnapshotNode>>>;
 }
 
-/** Thrown for a trace that is damaged or too new, and for a step that it does not have. */
-export class TraceError extends Error {
-  override readonly name = "TraceError";
-}
-
 const PAGE = 32;
 // Keys are small remainders, which V8 keeps in dense arrays.
 const volumeOf = (id: number): number => Math.floor(id / PAGE ** 2);
@@ -104,16 +101,11 @@ export function getNode(snapshot: Snapshot, id: number | null): SnapshotNode | n
 
 /** A module's globals, a function's blocks, or a block's instructions and debug records, in order. */
 export function getChildren(snapshot: Snapshot, id: number): SnapshotNode[] {
-  const children: SnapshotNode[] = [];
-  let child = getNode(snapshot, getNode(snapshot, id)?.first ?? null);
-  for (; child !== null; child = getNode(snapshot, child.next)) {
-    // This also ends any cycle.
-    if (child.parent !== id || child.prev !== (children.at(-1)?.id ?? null)) {
-      throw new TraceError(`the trace is damaged: node ${child.id} is out of place among the children of node ${id}`);
-    }
-    children.push(child);
-  }
-  return children;
+  return outlineOf(snapshot).children(id);
+}
+
+export function outlineOf(snapshot: Snapshot): SnapshotOutline {
+  return new SnapshotOutline((id) => getNode(snapshot, id));
 }
 
 // An instance of our own, so that an application's settings for immer do not reach it.

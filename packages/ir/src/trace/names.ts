@@ -1,151 +1,45 @@
-// The names and numbers that a snapshot's nodes get in its text. The orders are those of
-// text/printer/numbering.ts and find-structs.ts, and property tests hold the two sides together.
+// The names and numbers that a snapshot's nodes get in its text.
 
 import { nameText } from "../text/escape.js";
-import { getChildren, getNode, type Snapshot, type SnapshotNode, type Template } from "./model.js";
+import { allGlobals, type Globals, globalsByKind, numberUnnamed, orderLocals } from "../text/printer/order.js";
+import type { SnapshotNode } from "./model.js";
+import type { SnapshotOutline } from "./outline.js";
 
-type GlobalKind = "variable" | "alias" | "ifunc" | "function";
+const SIGILS: Partial<Record<SnapshotNode["kind"], string>> = { type: "%", metadata: "!", attributes: "#" };
 
 export class Names {
-  readonly module: SnapshotNode;
-  readonly globals: Record<GlobalKind, SnapshotNode[]>;
-  /** Each list is in the order of its numbers. */
-  readonly metadata: SnapshotNode[] = [];
-  readonly groups: SnapshotNode[] = [];
-  readonly structs: SnapshotNode[] = [];
-  private readonly numbers = new Map<number, number>();
-  private readonly numberedFunctions = new Set<number>();
-  private readonly searched = new Set<number>();
+  readonly globals: Globals<SnapshotNode>;
+  /** Of globals, and of the locals of each function that has been asked about. */
+  private readonly numbers: Map<SnapshotNode, number>;
+  private readonly numberedFunctions = new Set<SnapshotNode>();
 
-  constructor(private readonly snapshot: Snapshot) {
-    this.module = getNode(snapshot, snapshot.root) as SnapshotNode;
-    const children = getChildren(snapshot, snapshot.root);
-    const list = (kind: GlobalKind): SnapshotNode[] => children.filter((child) => child.kind === kind);
-    this.globals = {
-      variable: list("variable"),
-      alias: list("alias"),
-      ifunc: list("ifunc"),
-      function: list("function"),
-    };
-    const { variable, alias, ifunc, function: functions } = this.globals;
-    const all = [...variable, ...alias, ...ifunc, ...functions];
-    this.numberUnnamed(all);
-    const blocks = new Map(
-      functions.map((fn) => [fn, getChildren(snapshot, fn.id).map(({ id }) => getChildren(snapshot, id))]),
-    );
-
-    const groupsOf = ({ text }: SnapshotNode): void => this.numberGroups(text);
-    [...variable, ...functions].forEach(groupsOf);
-    for (const { text } of [...variable, ...ifunc]) this.numberMetadata(text);
-    this.numberMetadata(this.module.namedMetadata);
-    for (const [fn, body] of blocks) {
-      this.numberMetadata(fn.text);
-      for (const node of body.flat()) {
-        this.numberMetadata(node.text);
-        groupsOf(node);
-      }
-    }
-
-    for (const global of all) {
-      for (const node of this.nodesIn(global.mentions)) if (node.kind === "type") this.searchType(node);
-      for (const node of (blocks.get(global) ?? []).flatMap(recordsLast)) this.search(node.mentions);
-    }
-    this.search(this.module.namedMetadata);
-    for (const global of all) this.search(global.mentions);
-    this.numberUnnamed(this.structs);
+  /** `numberOf` numbers metadata, attribute groups and unnamed structs, which depend on the whole module. */
+  constructor(
+    readonly outline: SnapshotOutline,
+    root: number,
+    private readonly numberOf: (node: SnapshotNode) => number | undefined,
+  ) {
+    this.globals = globalsByKind(outline.children(root));
+    this.numbers = numberUnnamed(allGlobals(this.globals));
   }
 
   /** How a node is written where it is referred to. */
   ref(id: number): string {
-    const node = getNode(this.snapshot, id);
+    const node = this.outline.node(id);
     if (node === null) return "<badref>";
     const { kind, name } = node;
     const isLocal = kind === "argument" || kind === "block" || kind === "instruction";
-    const sigil = isLocal || kind === "type" ? "%" : kind === "metadata" ? "!" : kind === "attributes" ? "#" : "@";
+    const sigil = isLocal ? "%" : (SIGILS[kind] ?? "@");
     if (name !== "") return sigil + nameText(name);
-    if (isLocal) this.numberLocals(node);
-    const number = this.numbers.get(id);
-    return number !== undefined ? sigil + number : isLocal ? "<badref>" : `${sigil}<badref>`;
+    if (isLocal && !this.numbers.has(node)) this.numberLocals(this.outline.functionAround(id));
+    const number = kind in SIGILS ? this.numberOf(node) : this.numbers.get(node);
+    if (number !== undefined) return sigil + number;
+    return isLocal ? "<badref>" : `${sigil}<badref>`;
   }
 
-  private nodesIn(parts: Template): SnapshotNode[] {
-    const nodes: SnapshotNode[] = [];
-    for (const part of parts) {
-      const node = typeof part === "number" ? getNode(this.snapshot, part) : null;
-      if (node !== null) nodes.push(node);
-    }
-    return nodes;
+  private numberLocals(fn: SnapshotNode | null): void {
+    if (fn === null || this.numberedFunctions.has(fn)) return;
+    this.numberedFunctions.add(fn);
+    orderLocals(this.outline, fn, (local, slot) => this.numbers.set(local, slot));
   }
-
-  private numberUnnamed(nodes: readonly SnapshotNode[]): void {
-    let next = 0;
-    for (const { id, name } of nodes) if (name === "") this.numbers.set(id, next++);
-  }
-
-  private numberLocals(local: SnapshotNode): void {
-    const { snapshot } = this;
-    const fn = getNode(
-      snapshot,
-      local.kind === "instruction" ? (getNode(snapshot, local.parent)?.parent ?? null) : local.parent,
-    );
-    if (fn === null || this.numberedFunctions.has(fn.id)) return;
-    this.numberedFunctions.add(fn.id);
-    const body = getChildren(snapshot, fn.id).flatMap((block) => [block, ...getChildren(snapshot, block.id)]);
-    this.numberUnnamed([...this.nodesIn(fn.args), ...body.filter(({ type }) => type[0] !== "void")]);
-  }
-
-  private numberGroups(text: Template): void {
-    for (const node of this.nodesIn(text)) {
-      if (node.kind === "attributes" && !this.numbers.has(node.id))
-        this.numbers.set(node.id, this.groups.push(node) - 1);
-    }
-  }
-
-  private numberMetadata(text: Template): void {
-    this.walk(text, (node) => {
-      if (node.kind !== "metadata" || this.numbers.has(node.id)) return false;
-      this.numbers.set(node.id, this.metadata.push(node) - 1);
-      return true;
-    });
-  }
-
-  private search(roots: Template): void {
-    this.walk(roots, (node) => {
-      if (node.kind === "type") this.searchType(node);
-      return node.kind === "metadata" && this.isNew(node);
-    });
-  }
-
-  /** Visits depth first, and goes on to what a node mentions if `enter` says so. */
-  private walk(roots: Template, enter: (node: SnapshotNode) => boolean): void {
-    const stack = this.nodesIn(roots).reverse();
-    for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
-      if (enter(node)) for (const inner of this.nodesIn(node.mentions).reverse()) stack.push(inner);
-    }
-  }
-
-  private searchType(root: SnapshotNode): void {
-    const stack = this.isNew(root) ? [root] : [];
-    for (let type = stack.pop(); type !== undefined; type = stack.pop()) {
-      if (type.text.length > 0) this.structs.push(type);
-      for (const part of this.nodesIn(type.mentions).reverse()) if (this.isNew(part)) stack.push(part);
-    }
-  }
-
-  private isNew({ id }: SnapshotNode): boolean {
-    return this.searched.size < this.searched.add(id).size;
-  }
-}
-
-/** LLVM looks at an instruction before the debug records that stand ahead of it. */
-function recordsLast(block: readonly SnapshotNode[]): SnapshotNode[] {
-  const order: SnapshotNode[] = [];
-  let records = 0;
-  for (const [i, node] of block.entries()) {
-    if (node.kind === "record" && i < block.length - 1) continue;
-    order.push(node);
-    while (records < i) order.push(block[records++]);
-    records++;
-  }
-  return order;
 }

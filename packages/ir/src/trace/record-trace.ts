@@ -3,7 +3,7 @@ import { eventOf } from "../events.js";
 import { checkModule } from "../history/check-module.js";
 import type { Module } from "../values/module.js";
 import type { Source } from "./capture.js";
-import { TraceError } from "./model.js";
+import { TraceError } from "./error.js";
 import { Recorder } from "./recorder.js";
 import type { Step, StepEvent, TraceRemark } from "./steps.js";
 import { Trace } from "./trace.js";

@@ -1,5 +1,6 @@
 import { freeze } from "immer";
-import { type Patch, patched, type Snapshot, type SnapshotNode, TraceError } from "./model.js";
+import { TraceError } from "./error.js";
+import { type Patch, patched, type Snapshot, type SnapshotNode } from "./model.js";
 import { printSnapshot } from "./render.js";
 import type { Step } from "./steps.js";
 

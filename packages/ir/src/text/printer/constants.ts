@@ -37,8 +37,11 @@ export function constantText(w: Writer, node: Node): string {
     case "dso_local_equivalent":
     case "no_cfi":
       return `${node.kind} ${w.ref(operands[0])}`;
-    case "ptrauth":
-      return `ptrauth (${list(w, operands.slice(0, Math.max(2, operands.findLastIndex((operand) => !isNullValue(operand)) + 1)))})`;
+    case "ptrauth": {
+      // After the pointer and the key, trailing zeros are left out.
+      const stated = operands.findLastIndex((operand) => !isNullValue(operand)) + 1;
+      return `ptrauth (${list(w, operands.slice(0, Math.max(2, stated)))})`;
+    }
     case "asm":
       return asmText(node);
     case "metadata":

@@ -1,4 +1,4 @@
-import { type Node, predecessorsOf } from "../../core/node.js";
+import type { Node } from "../../core/node.js";
 import { type GlobalData, globalData, isImplicitlyDsoLocal, slotValue } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
 import { lookupIntrinsic } from "../../intrinsics/index.js";
@@ -6,11 +6,9 @@ import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
 import { BARE_TARGETS, WRITTEN_SLOTS } from "../global-syntax.js";
 import { conventionText, putInstruction } from "./instructions.js";
+import { COMMENT_COLUMN, putBlockHeader } from "./layout.js";
 import { putAttachments, putRecord } from "./metadata.js";
 import type { Writer } from "./writer.js";
-
-const PREDS_COLUMN = 50;
-const PADDINGS = Array.from({ length: PREDS_COLUMN }, (_, used) => `${" ".repeat(PREDS_COLUMN - used)}; `);
 
 function putLinkage(w: Writer, data: GlobalData): void {
   if (data.linkage !== "external") w.putWord(data.linkage);
@@ -33,7 +31,7 @@ function putPlacement(w: Writer, node: Node, separator: string): void {
 }
 
 /** A variable, an alias or an ifunc. */
-export function putGlobal(w: Writer, node: Node): void {
+function putGlobal(w: Writer, node: Node): void {
   const data = globalData(node);
   const { threadLocal } = data;
   w.putRef(node).put(" =");
@@ -69,7 +67,7 @@ function putVariable(w: Writer, node: Node, data: GlobalData): void {
 }
 
 /** All of a function up to its body, with the opening brace. */
-export function putFunctionHeader(w: Writer, fn: Node): void {
+function putFunctionHeader(w: Writer, fn: Node): void {
   const data = globalData(fn);
   const { attributes } = data;
   const summary = w.summary(attributes.fn);
@@ -117,40 +115,28 @@ function putParameters(w: Writer, fn: Node): void {
   w.put(")");
 }
 
-export function putFunction(w: Writer, fn: Node): void {
-  if (w.putComment(fn, "")) w.put("\n");
-  putFunctionHeader(w, fn);
-  for (let block = fn.first; block !== null; block = block.next) putBlock(w.put("\n"), block);
-  w.put(fn.first === null ? "\n" : "}\n");
-}
-
-/** What follows a label of that length up to its first predecessor, unless it is the entry's. */
-export function predecessorsLead(labelLength: number, count: number): string {
-  return PADDINGS[Math.min(labelLength, PREDS_COLUMN - 1)] + (count === 0 ? "No predecessors!" : "preds = ");
-}
-
-function putLabelLine(w: Writer, block: Node): void {
-  const isEntry = block.parent !== null && block.parent.first === block;
-  const start = w.length;
-  if (!isEntry || block.name !== "") w.putLabel(block).put(":");
-  if (!isEntry) {
-    const preds = predecessorsOf(block);
-    w.put(predecessorsLead(w.length - start, preds.length));
-    for (let i = 0; i < preds.length; i++) (i === 0 ? w : w.put(", ")).putRef(preds[i]);
-  }
-  w.putComment(block, w.length === start ? "" : " ");
-  if (w.length > start) w.put("\n");
-}
-
-export function putBlock(w: Writer, block: Node): void {
-  putLabelLine(w, block);
-  for (let node = block.first; node !== null; node = node.next) {
-    if (node.kind === "record") putRecord(w.put("    "), node);
-    else {
-      putInstruction(w.put("  "), node);
+/** A node's own text, without its children, and with its annotation. */
+export function putNodeText(w: Writer, node: Node): void {
+  switch (node.kind) {
+    case "instruction":
+      putInstruction(w, node);
       w.putComment(node, " ");
+      break;
+    case "record":
+      putRecord(w, node);
+      break;
+    case "block": {
+      const start = w.length;
+      putBlockHeader(w, node, node.parent?.first === node, COMMENT_COLUMN);
+      w.putComment(node, w.length === start ? "" : " ");
+      break;
     }
-    w.put("\n");
+    case "function":
+      if (w.putComment(node, "")) w.put("\n");
+      putFunctionHeader(w, node);
+      break;
+    default:
+      putGlobal(w, node);
   }
 }
 

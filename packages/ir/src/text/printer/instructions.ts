@@ -58,7 +58,7 @@ const typed = (w: Writer, lead: string, node: Node, index: number): Writer =>
 
 function typedList(w: Writer, lead: string, { operands }: Node, from = 0, to = operands.length): Writer {
   w.put(lead);
-  for (let i = from; i < to; i++) (i === from ? w : w.put(", ")).putTyped(operands[i].value);
+  for (let i = from; i < to; i++) w.putComma(i > from).putTyped(operands[i].value);
   return w;
 }
 
@@ -103,7 +103,11 @@ function printCall(w: Writer, node: Node): Writer {
   w.put(" ").putRef(callee).put("(");
   for (let i = 0; i < numArgs && i < operands.length; i++) {
     const arg = operands[i].value;
-    (i === 0 ? w : w.put(", ")).putType(arg.type).putAttributes(attributes.param(i)).put(" ").putRef(arg);
+    w.putComma(i > 0)
+      .putType(arg.type)
+      .putAttributes(attributes.param(i))
+      .put(" ")
+      .putRef(arg);
   }
   const caller = tailKind === "musttail" ? functionOf(node) : null;
   if (caller !== null && (globalData(caller).valueType as FunctionType).isVarArg)
@@ -146,7 +150,7 @@ function relocationComment(w: Writer, node: Node): string {
   return ` ; (${pointers.map((pointer) => (pointer === undefined ? "undef" : w.ref(pointer))).join(", ")})`;
 }
 
-// A listener may see an odd operand out in a switch or a phi, which is skipped.
+// Part-way through an edit, a switch or a phi may have half of a pair of operands. That half is not printed.
 
 function printSwitch(w: Writer, node: Node): void {
   typedList(w, " ", node, 0, 2).put(" [");

@@ -1,5 +1,5 @@
 import type { Node } from "../../core/node.js";
-import { recordData } from "../../core/payloads.js";
+import { moduleData, recordData } from "../../core/payloads.js";
 import { expressionOps, isValidExpression } from "../../metadata/di-expression.js";
 import type { DIField, DISchema } from "../../metadata/di-schema.js";
 import { DW_ATE } from "../../metadata/dwarf.js";
@@ -19,7 +19,7 @@ function putMetadata(w: Writer, metadata: Metadata | null): Writer {
 
 function putOperands(w: Writer, { values }: MDNode): void {
   w.put("{");
-  for (let i = 0; i < values.length; i++) putMetadata(i === 0 ? w : w.put(", "), values[i] as Metadata | null);
+  for (let i = 0; i < values.length; i++) putMetadata(w.putComma(i > 0), values[i] as Metadata | null);
   w.put("}");
 }
 
@@ -37,8 +37,17 @@ function putFields(w: Writer, node: MDNode, { fields }: DISchema): void {
     const field = fields[i];
     const value = values[i];
     // LLVM leaves out a few required fields that are empty, and then cannot read its own output.
-    if (!(overriddenVisibility(node, field) ?? (field.always || field.required || value !== field.absent))) continue;
-    putField((w.length === start ? w : w.put(", ")).put(field.name).put(": "), node, field, value);
+    const isShown = overriddenVisibility(node, field) ?? (field.always || field.required || value !== field.absent);
+    if (isShown)
+      putField(
+        w
+          .putComma(w.length > start)
+          .put(field.name)
+          .put(": "),
+        node,
+        field,
+        value,
+      );
   }
   w.put(")");
 }
@@ -47,7 +56,7 @@ function putFields(w: Writer, node: MDNode, { fields }: DISchema): void {
 function overriddenVisibility(node: MDNode, { name, type }: DIField): boolean | undefined {
   switch (node.form) {
     case "DISubprogram":
-      return name === "virtualIndex" && ((node.raw("spFlags") as number) & 3) !== 0 ? true : undefined;
+      return name === "virtualIndex" && ((node.raw("spFlags") as number) & VIRTUALITY) !== 0 ? true : undefined;
     case "DIDerivedType":
       return type === "bool" ? node.raw("ptrAuthKey") !== 0 : undefined;
     case "DIFixedPointType":
@@ -62,7 +71,10 @@ function overriddenVisibility(node: MDNode, { name, type }: DIField): boolean | 
   }
 }
 
+/** The `kind` of a fixed-point type that has a numerator and a denominator. */
 const RATIONAL = 2;
+/** The bits of `spFlags` for virtual and pure virtual. */
+const VIRTUALITY = 3;
 
 function putField(w: Writer, node: MDNode, field: DIField, value: Stored): void {
   const { type, names } = field;
@@ -112,17 +124,26 @@ export function putRecord(w: Writer, node: Node): void {
   if (location === "value") w.putTyped(operands[0].value).put(", ");
   else if (location === "list") {
     w.put("!DIArgList(");
-    for (let i = 0; i < count; i++) (i === 0 ? w : w.put(", ")).putTyped(operands[i].value);
+    for (let i = 0; i < count; i++) w.putComma(i > 0).putTyped(operands[i].value);
     w.put("), ");
   } else if (kind !== "label") putMetadata(w, location).put(", ");
   putMetadata(w, variable).put(", ");
   if (kind !== "label") putMetadata(w, expression).put(", ");
   if (kind === "assign") {
     putMetadata(w, assignId).put(", ");
-    (address === "value" ? w.putTyped(operands[count].value) : putMetadata(w, address)).put(", ");
-    putMetadata(w, addressExpression).put(", ");
+    if (address === "value") w.putTyped(operands[count].value);
+    else putMetadata(w, address);
+    putMetadata(w.put(", "), addressExpression).put(", ");
   }
   putMetadata(w, node.dbg).put(")");
+}
+
+/** A module's `!name = !{…}` lines. */
+export function namedMetadataText(w: Writer, module: Node): string {
+  let text = "";
+  for (const [name, nodes] of moduleData(module).namedMetadata)
+    text += `!${metadataNameText(name)} = !{${nodes.map((node) => metadataRef(w, node)).join(", ")}}\n`;
+  return text;
 }
 
 export const metadataRef = (w: Writer, metadata: Metadata | null): string => w.textOf(() => putMetadata(w, metadata));

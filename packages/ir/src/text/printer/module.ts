@@ -1,13 +1,15 @@
 import type { Node } from "../../core/node.js";
 import { globalData, moduleData } from "../../core/payloads.js";
 import type { MDNode } from "../../metadata/metadata.js";
+import type { StructType } from "../../types/struct-type.js";
 import { spellStructBody } from "../../types/type-text.js";
 import { decodeText } from "../bytes.js";
-import { metadataNameText, quote } from "../escape.js";
+import { quote } from "../escape.js";
 import { findStructs } from "./find-structs.js";
-import { putFunction, putGlobal } from "./globals.js";
-import { metadataRef, putNodeBody } from "./metadata.js";
-import { ModuleNumbering } from "./numbering.js";
+import { putSections, putStructs } from "./layout.js";
+import { namedMetadataText, putNodeBody } from "./metadata.js";
+import { LIVE, ModuleNumbering } from "./numbering.js";
+import { numberFunction } from "./order.js";
 import { type Annotator, Writer } from "./writer.js";
 
 /** What comes before a module's types: its names, target and assembly. */
@@ -25,7 +27,7 @@ export function moduleHeadText(module: Node): string {
 
 /** Writes names and numbers without making a string for each. */
 class ModuleWriter extends Writer {
-  /** It takes in each function just before that is printed. */
+  /** Each function is added to the numbering just before it is printed. */
   protected override cachedNumbering = new ModuleNumbering(this.module, this.globals);
 
   override putRef(node: Node): this {
@@ -41,51 +43,48 @@ class ModuleWriter extends Writer {
   override putSlot(node: MDNode): this {
     return this.put("!").putCount(this.numbering.slotOf(node));
   }
-
-  /** One line for each item, after a blank line. */
-  section<Item>(items: readonly Item[], putItem: (item: Item) => unknown): void {
-    if (items.length > 0) this.put("\n");
-    for (let i = 0; i < items.length; i++) {
-      putItem(items[i]);
-      this.put("\n");
-    }
-  }
 }
 
-/** A module's text. Its sections come in LLVM's order. */
+/** A module's text as UTF-8. */
 export function moduleBytes(module: Node, annotate?: Annotator): Uint8Array {
   const { namedMetadata, source } = moduleData(module);
   const w = new ModuleWriter(module, annotate, Math.ceil(1.25 * (source?.bytes.length ?? 0)));
   const { globals, numbering } = w;
-  const comdats = new Map<string, string>();
-  for (const global of globals.function.concat(globals.variable)) {
-    const { comdat } = globalData(global);
-    if (comdat !== null) comdats.set(comdat.name, comdat.selection);
-  }
-  comdats.forEach((selection, name) => {
-    w.put("\n$").putName(name).put(" = comdat ").put(selection).put("\n");
+  let structs: StructType[] = [];
+  putSections(w, {
+    globals,
+    comdatOf: (global) => globalData(global).comdat,
+    forEachFunction(write) {
+      // A function is searched, numbered and written in one go, while it is in the processor's cache.
+      structs = findStructs(module, globals, false, (fn) => {
+        numberFunction(LIVE, fn, numbering);
+        write(fn);
+      });
+    },
+    groups: () => ({
+      entries: [...w.groups],
+      putName: ([, slot]) => w.put(`#${slot}`),
+      putBody: ([text]) => w.put(text),
+    }),
+    hasNamedMetadata: namedMetadata.size > 0,
+    putNamedMetadata: () => w.put(namedMetadataText(w, module)),
+    metadata: () => ({
+      entries: numbering.nodes,
+      putName: (node) => w.putSlot(node),
+      putBody: (node) => putNodeBody(w, node),
+    }),
   });
-  for (const list of [globals.variable, globals.alias, globals.ifunc]) w.section(list, (node) => putGlobal(w, node));
-  // One visit to each function does all, while it is in the processor's cache.
-  const found = findStructs(module, globals, false, (fn) => {
-    numbering.addFunction(fn);
-    putFunction(w.put("\n"), fn);
-  });
-  w.section([...w.groups], ([text, slot]) => w.put(`attributes #${slot} = { ${text} }`));
-  w.section([...namedMetadata], ([name, nodes]) =>
-    w.put(`!${metadataNameText(name)} = !{${nodes.map((node) => metadataRef(w, node)).join(", ")}}`),
-  );
-  w.section(numbering.nodes, (node) => putNodeBody(w.putSlot(node).put(" = "), node));
 
   // The structs come first, but are known last.
   const start = w.length;
   const head = moduleHeadText(module);
-  const structs = numbering.holdsStructs ? findStructs(module, globals, true) : found;
-  w.putUnicode(head).section(
-    structs.toSorted((a, b) => Number(a.name !== "") - Number(b.name !== "")),
-    (struct) => w.putType(struct).put(" = type ").put(spellStructBody(struct, w.type)),
-  );
+  putStructs(w.putUnicode(head), {
+    entries: numbering.holdsStructs ? findStructs(module, globals, true) : structs,
+    putName: (struct) => w.putType(struct),
+    putBody: (struct) => w.put(spellStructBody(struct, w.type)),
+  });
   w.moveToFront(start);
+  // Without a head, the text would start with the gap before its first section.
   return w.content.subarray(head === "" ? 1 : 0);
 }
 

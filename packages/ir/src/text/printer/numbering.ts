@@ -1,36 +1,42 @@
-// The numbers that unnamed things get when they are printed, in the order in which LLVM hands them out.
+// The numbers that unnamed things get when they are printed. Their order is in order.ts.
 
 import type { AttributeSet } from "../../attributes/attribute-set.js";
 import { IdTable } from "../../core/id-table.js";
-import { childrenOf, type GlobalKind, type Node } from "../../core/node.js";
+import { childrenOf, type Node, predecessorsOf } from "../../core/node.js";
 import { callData, globalData, isCall, moduleData, recordData } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
 import type { MDNode, Metadata, Stored } from "../../metadata/metadata.js";
+import {
+  allGlobals,
+  type Globals,
+  globalsByKind,
+  type Numberer,
+  numberFunction,
+  numberOutsideFunctions,
+  numberUnnamed,
+  type Outline,
+  orderLocals,
+} from "./order.js";
 
-export type Globals = Readonly<Record<GlobalKind, readonly Node[]>>;
+/** Walks the live graph. */
+export const LIVE: Outline<Node> = {
+  first: (parent) => parent.first,
+  next: (node) => node.next,
+  args: (fn) => scopeOf(fn).args,
+  predecessors: predecessorsOf,
+  hasResult: (node) => node.type !== node.graph.context.void,
+};
 
-export function globalsOf(module: Node | null): Globals {
-  const globals: Record<GlobalKind, Node[]> = { variable: [], alias: [], ifunc: [], function: [] };
-  for (const node of module === null ? [] : childrenOf(module)) globals[node.kind as GlobalKind].push(node);
-  return globals;
+export function globalsOf(module: Node | null): Globals<Node> {
+  return globalsByKind(module === null ? [] : childrenOf(module));
 }
 
-export function numberGlobals(globals: Globals): Map<Node, number> {
-  const unnamed = Object.values(globals).flatMap((list) => list.filter(({ name }) => name === ""));
-  return new Map(unnamed.map((node, slot) => [node, slot]));
+export function numberGlobals(globals: Globals<Node>): Map<Node, number> {
+  return numberUnnamed(allGlobals(globals));
 }
 
-/** Gives `assign` the `%N` of each unnamed argument, block and instruction. */
 export function numberLocals(fn: Node, assign: (node: Node, slot: number) => void): void {
-  let slot = 0;
-  for (const arg of scopeOf(fn).args) if (arg.name === "") assign(arg, slot++);
-  const nothing = fn.graph.context.void;
-  for (let block = fn.first; block !== null; block = block.next) {
-    if (block.name === "") assign(block, slot++);
-    for (let node = block.first; node !== null; node = node.next) {
-      if (node.type !== nothing && node.name === "") assign(node, slot++);
-    }
-  }
+  orderLocals(LIVE, fn, assign);
 }
 
 export function isNode(value: unknown): value is MDNode {
@@ -53,14 +59,14 @@ export function pushOperands(node: MDNode, stack: Stored[]): void {
   }
 }
 
-export function numberModule(module: Node | null, globals: Globals): ModuleNumbering {
+export function numberModule(module: Node | null, globals: Globals<Node>): ModuleNumbering {
   const numbering = new ModuleNumbering(module, globals);
-  for (const fn of globals.function) numbering.addFunction(fn);
+  for (const fn of globals.function) numberFunction(LIVE, fn, numbering);
   return numbering;
 }
 
 /** The metadata nodes and attribute groups of a module. */
-export class ModuleNumbering {
+export class ModuleNumbering implements Numberer<Node> {
   /** In the order of their numbers. */
   readonly nodes: MDNode[] = [];
   private readonly slots = new IdTable();
@@ -71,23 +77,22 @@ export class ModuleNumbering {
   holdsStructs = false;
   private readonly stack: Stored[] = [];
 
-  constructor(module: Node | null, globals: Globals) {
-    for (const variable of globals.variable) {
-      this.addAttachments(variable);
-      this.addAttributes(globalData(variable).variableAttributes);
-    }
-    for (const ifunc of globals.ifunc) this.addAttachments(ifunc);
-    for (const nodes of module === null ? [] : moduleData(module).namedMetadata.values())
-      for (const node of nodes) this.add(node);
-    for (const fn of globals.function) this.addAttributes(globalData(fn).attributes.fn);
+  /** It starts with what is outside functions. Give it each function in turn, through `numberFunction`. */
+  constructor(
+    private readonly module: Node | null,
+    globals: Globals<Node>,
+  ) {
+    numberOutsideFunctions(globals, this);
   }
 
-  /** Call it with each function in turn. */
-  addFunction(fn: Node): void {
-    this.addAttachments(fn);
-    for (let block = fn.first; block !== null; block = block.next) {
-      for (let node = block.first; node !== null; node = node.next) this.addInstruction(node);
-    }
+  addGroup(global: Node): void {
+    const data = globalData(global);
+    this.addAttributes(global.kind === "function" ? data.attributes.fn : data.variableAttributes);
+  }
+
+  addNamedMetadata(): void {
+    if (this.module === null) return;
+    for (const nodes of moduleData(this.module).namedMetadata.values()) for (const node of nodes) this.add(node);
   }
 
   /** What is printed on its own may hold nodes that the module does not, which are numbered here. */
@@ -105,7 +110,8 @@ export class ModuleNumbering {
       const item = stack.pop();
       if (isNode(item)) {
         if (item.form === "DIExpression" || slots.get(item.id) >= 0) continue;
-        slots.set(item.id, nodes.push(item) - 1);
+        slots.set(item.id, nodes.length);
+        nodes.push(item);
         pushOperands(item, stack);
       } else if (typeof item === "object" && item?.kind === "value") {
         this.holdsStructs ||=
@@ -114,7 +120,7 @@ export class ModuleNumbering {
     }
   }
 
-  private addInstruction(node: Node): void {
+  addInstruction(node: Node): void {
     if (node.kind === "record") {
       const data = recordData(node);
       this.add(data.location);
@@ -132,7 +138,7 @@ export class ModuleNumbering {
     if (node.dbg !== null || node.attachments !== null) this.addAttachments(node);
   }
 
-  private addAttachments({ dbg, attachments }: Node): void {
+  addAttachments({ dbg, attachments }: Node): void {
     if (dbg !== null) this.add(dbg);
     if (attachments !== null) for (let i = 0; i < attachments.length; i++) this.add(attachments[i].node);
   }

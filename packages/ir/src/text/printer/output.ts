@@ -1,13 +1,13 @@
 import { decodeText, encodeText } from "../bytes.js";
-import { BACKSLASH, IN_BARE_NAME, isDigit, QUOTE, SPACE, ZERO } from "../characters.js";
-import { quote } from "../escape.js";
+import { BACKSLASH, QUOTE, SPACE, ZERO } from "../characters.js";
+import { nameText, quote } from "../escape.js";
 
 /** Collects text as bytes. Joining strings would leave a tree of small pieces for the garbage collector. */
 export class Output {
   private bytes: Uint8Array;
   length = 0;
 
-  /** Room that is never written costs no memory. */
+  /** A generous capacity is cheap, since the system only commits the pages that are written. */
   constructor(private capacity = 256) {
     this.bytes = new Uint8Array(capacity);
   }
@@ -33,6 +33,10 @@ export class Output {
     return word === null ? this : this.put(" ").put(word);
   }
 
+  putComma(isNeeded: boolean): this {
+    return isNeeded ? this.put(", ") : this;
+  }
+
   /** Any text, for comments. */
   putUnicode(text: string): this {
     const encoded = encodeText(text);
@@ -53,21 +57,9 @@ export class Output {
     return this;
   }
 
-  /** A name as it follows `%`, `@` or `$`. Most need no quotes, which shows while they are copied. */
+  /** A name as it follows `%`, `@` or `$`. */
   putName(name: string): this {
-    const count = name.length;
-    const at = this.length;
-    if (at + count > this.capacity) this.grow(count);
-    const { bytes } = this;
-    const bare = IN_BARE_NAME;
-    for (let i = 0; i < count; i++) {
-      const code = name.charCodeAt(i);
-      if (code > 0x7f || bare[code] === 0) return this.put(quote(name));
-      bytes[at + i] = code;
-    }
-    if (count === 0 || isDigit(bytes[at])) return this.put(quote(name));
-    this.length = at + count;
-    return this;
+    return this.put(nameText(name));
   }
 
   putQuoted(text: string): this {

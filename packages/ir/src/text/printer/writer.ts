@@ -4,20 +4,15 @@ import { IdTable } from "../../core/id-table.js";
 import { functionOf, GLOBAL, type Node } from "../../core/node.js";
 import { moduleData } from "../../core/payloads.js";
 import type { MDNode } from "../../metadata/metadata.js";
-import type { StructType } from "../../types/struct-type.js";
 import type { Type } from "../../types/type.js";
 import { spellType } from "../../types/type-text.js";
 import { nameText } from "../escape.js";
 import { constantText } from "./constants.js";
-import { findStructs } from "./find-structs.js";
-import {
-  type Globals,
-  globalsOf,
-  type ModuleNumbering,
-  numberGlobals,
-  numberLocals,
-  numberModule,
-} from "./numbering.js";
+import { findStructs, isIdentified } from "./find-structs.js";
+import { putNodeText } from "./globals.js";
+import type { Sheet } from "./layout.js";
+import { globalsOf, LIVE, type ModuleNumbering, numberGlobals, numberLocals, numberModule } from "./numbering.js";
+import { type Globals, numberUnnamed } from "./order.js";
 import { Output } from "./output.js";
 
 export type Annotator = (node: Node) => string | null | undefined;
@@ -26,8 +21,9 @@ export type Annotator = (node: Node) => string | null | undefined;
  * Spells the references of one module in one state: values, types, metadata and attribute groups.
  * Numbers are worked out when first needed, so printing one instruction rarely walks the module.
  */
-export class Writer extends Output {
-  private cachedGlobals: Globals | null = null;
+export class Writer extends Output implements Sheet<Node> {
+  readonly outline = LIVE;
+  private cachedGlobals: Globals<Node> | null = null;
   private globalSlots: Map<Node, number> | null = null;
   protected cachedNumbering: ModuleNumbering | null = null;
   private structSlots: Map<Type, number> | null = null;
@@ -58,6 +54,14 @@ export class Writer extends Output {
     return Boolean(text);
   }
 
+  putGap(): this {
+    return this.put("\n");
+  }
+
+  putText(node: Node): void {
+    putNodeText(this, node);
+  }
+
   putType(type: Type): this {
     return this.put(type.text ?? this.type(type));
   }
@@ -70,7 +74,6 @@ export class Writer extends Output {
     return this.putType(node.type).put(" ").putRef(node);
   }
 
-  /** A block's name or number, without the `%`. */
   putLabel(block: Node): this {
     return block.name === "" ? this.put(this.ref(block).replace("%", "")) : this.putName(block.name);
   }
@@ -88,7 +91,7 @@ export class Writer extends Output {
     return this.texts.get(key) ?? this.remember(key, spell(key));
   }
 
-  get globals(): Globals {
+  get globals(): Globals<Node> {
     this.cachedGlobals ??= globalsOf(this.module);
     return this.cachedGlobals;
   }
@@ -194,12 +197,11 @@ export class Writer extends Output {
   }
 
   private spell(type: Type): string {
-    const struct = type as StructType;
-    if (type.kind !== "struct" || struct.isLiteral || struct.name !== "") return spellType(type, this.type);
+    if (!isIdentified(type) || type.name !== "") return spellType(type, this.type);
     if (this.structSlots === null) {
       const { module, globals } = this;
       const structs = findStructs(module, globals, numberModule(module, globals).holdsStructs);
-      this.structSlots = new Map(structs.filter(({ name }) => name === "").map((unnamed, slot) => [unnamed, slot]));
+      this.structSlots = numberUnnamed(structs);
     }
     const slot = this.structSlots.get(type);
     return slot === undefined ? spellType(type, this.type) : `%${slot}`;
