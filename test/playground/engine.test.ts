@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { parseTrace, serializeTrace } from "sandbox-ir/trace";
 import { describe, expect, test } from "vitest";
 import { Engine } from "../../packages/playground/src/engine/engine.js";
-import { commandLine } from "../../packages/playground/src/page/files.js";
+import { commandLine, stemOf, workOfFile } from "../../packages/playground/src/page/files.js";
 import { EXAMPLES } from "../../packages/playground/src/page/library.js";
-import { draw, subgraphOf } from "../../packages/playground/src/ui/graph-model.js";
+import { draw, omissionsOf, subgraphOf } from "../../packages/playground/src/ui/graph-model.js";
 import { ROOT } from "../../scripts/bundle.js";
 
 const viewAt = (engine, position, more = {}) =>
@@ -33,12 +33,17 @@ describe.each(EXAMPLES)("the example '$title'", ({ work }) => {
       const side = (without) =>
         `${view.lines.flatMap(({ presence, text }) => (presence === without ? [] : text)).join("\n")}\n}`;
       const textAt = (at) => squeezed(engine.textAt(at)).replaceAll("\n\n", "\n");
+      expect(side("removed")).toMatch(/^define /);
       expect(textAt(position)).toContain(side("removed"));
       // Unchanged lines show their present numbers, so the old side is compared without them.
       const plain = (text) => text.replace(/%\d+|^\d+:/gm, "%").replace(/ ;.*/g, "");
       expect(plain(textAt(view.base))).toContain(plain(side("added")));
-      if (position % 10 === 0)
-        for (const kind of ["cfg", "def-use"]) expect(draw(subgraphOf(view, kind, null)).width).toBeGreaterThan(0);
+      for (const kind of position % 10 === 0 ? ["cfg", "def-use"] : []) {
+        const { boxes, width, height } = draw(subgraphOf(view, kind, null));
+        expect(boxes).not.toEqual([]);
+        expect(new Set(boxes.map(({ x, y }) => `${x} ${y}`)).size).toBe(boxes.length);
+        expect(boxes.filter(({ x, y }) => !(x > 0 && x < width && y > 0 && y < height))).toEqual([]);
+      }
     }
   });
 
@@ -77,48 +82,11 @@ test("a removed line names a value by its present number", () => {
   ).toEqual(["  %1 = add i8 %x, 2", "  %dead = mul i8 %1, %1"]);
 });
 
-test("the timeline nests transactions, with their costs", () => {
+test("the example of a branch to select shows one attempt that is kept and one that is reverted", () => {
   const { work } = EXAMPLES.find(({ title }) => title.startsWith("Branch to select"));
   const { rows } = opened(work.input.text).perform({ kind: "pipeline", text: work.pipeline }).status;
-  const trials = rows.filter(({ depth }) => depth === 2);
+  const trials = rows.filter(({ detail }) => /^cost [\d.]+ → [\d.]+$/.test(detail));
   expect(trials.map(({ outcome }) => outcome)).toEqual(["kept", "reverted"]);
-  for (const { detail } of trials) expect(detail).toMatch(/^cost [\d.]+ → [\d.]+$/);
-});
-
-test("the timeline names the vectorizer's plans and the winner, which it reads from the remarks' wording", () => {
-  const { work } = EXAMPLES.find(({ work }) => work.input.name === "plans.ll");
-  const { rows } = opened(work.input.text).perform({ kind: "pipeline", text: "vectorize" }).status;
-  const [winner, loser, applied] = rows.slice(-3);
-  expect(winner).toMatchObject({
-    outcome: "stashed",
-    label: "plan '4 lanes'",
-    detail: expect.stringMatching(/^costs/),
-  });
-  expect(loser).toMatchObject({ outcome: "stashed", label: "plan '2 lanes'" });
-  expect(applied.label).toBe("apply plan '4 lanes'");
-  expect(rows[0].changes).toBe(winner.changes);
-});
-
-test("the inliner's attempts stand under it, not under the passes that it ran", () => {
-  const caller = (name) => `define i8 @${name}(i8 %x) {\n  %y = call i8 @f(i8 2, i8 %x)\n  ret i8 %y\n}\n`;
-  const { rows } = opened(ADD + caller("g") + caller("h")).perform({ kind: "pipeline", text: "inline" }).status;
-  const attempts = rows.filter(({ label }) => label === "inline @f");
-  const parentOf = ({ index, depth }) => rows.findLast((row) => row.index < index && row.depth < depth);
-  expect(attempts.map((row) => [parentOf(row).label, row.detail.split(" · ").at(-1)])).toEqual([
-    ["inline", "in @g"],
-    ["inline", "in @h"],
-  ]);
-  expect(rows.map(({ index }) => index)).toEqual([...rows.keys()]);
-});
-
-test("rows that come command by command are those of the whole trace", () => {
-  const engine = opened(ADD);
-  const rows = [];
-  const rename = script('fn.args[0].setName(fn.args[0].name + "x")');
-  for (const kind of ["save", null, "save", null, "undo", "redo", "accept", null, "revert", "save", null])
-    for (const row of structuredClone(engine.perform(kind ? { kind } : rename).status.rows)) rows[row.index] = row;
-  expect(rows.length).toBeGreaterThan(8);
-  expect(rows).toEqual(new Engine().open({ kind: "trace", name: "", text: engine.traceText() }).status.rows);
 });
 
 const RICH = `%pair = type { i32, i32 }
@@ -195,15 +163,21 @@ describe("doing a command again", () => {
     const outcome = first.perform(script(LUCKY));
     expect(outcome).toMatchObject({ error: null, hasChanged: true });
     expect(second.perform(JSON.parse(JSON.stringify(outcome.command)))).toEqual(outcome);
-    expect(third.perform(script(LUCKY)).digest).not.toBe(outcome.digest);
+    third.perform(script(LUCKY));
+    expect([second.repeats([outcome.entry]), third.repeats([outcome.entry])]).toEqual([true, false]);
   });
 
-  test("has a digest that tells values apart, but not the ids that they happen to have", () => {
-    const digestOf = (code) => opened(ADD).perform(script(code)).digest;
-    const use = (value) => `import { ConstantInt } from "sandbox-ir"; fn.instructions[0].setOperand(1, ${value});`;
-    expect(digestOf(use("fn.args[0]"))).not.toBe(digestOf(use("fn.args[1]")));
+  test("is judged by the values that it names, not by the ids that they happen to have", () => {
+    const areAlike = (...values) => {
+      const [first, second] = [opened(ADD), opened(ADD)];
+      const use = (value) => `import { ConstantInt } from "sandbox-ir"; fn.instructions[0].setOperand(1, ${value});`;
+      const { entry } = first.perform(script(use(values[0])));
+      expect(second.perform(script(use(values[1]))).entry).not.toBe(entry);
+      return second.repeats([entry]);
+    };
+    expect(areAlike("fn.args[0]", "fn.args[1]")).toBe(false);
     const seven = "ConstantInt.get(ctx.i8, 7)";
-    expect(digestOf(use(`(ConstantInt.get(ctx.i8, 99), ${seven})`))).toBe(digestOf(use(seven)));
+    expect(areAlike(`(ConstantInt.get(ctx.i8, 99), ${seven})`, seven)).toBe(true);
   });
 
   test("is not needed for the trace, which the journal holds", () => {
@@ -248,4 +222,32 @@ test("a command line quotes what a shell would read", () => {
   expect(commandLine("opt", "-passes=a<b>", "it's $x.ll").join(" ")).toBe(
     `sandbox-ir opt -passes='a<b>' 'it'\\''s $x.ll'`,
   );
+});
+
+test("a file is recognised by its extension in any case", async () => {
+  const lesson = readFileSync(join(ROOT, "packages/playground/lessons/1-values-and-uses.md"), "utf8");
+  for (const name of ["LESSON.MD", "x.markdown", "x.Markdown"])
+    expect((await workOfFile(name, new Blob([lesson]))).lesson, name).toBe(lesson);
+  expect((await workOfFile("RUN.JSON", new Blob(["[]"]))).input.kind).toBe("trace");
+  expect((await workOfFile("F.LL", new Blob([ADD]))).input).toEqual({ kind: "ir", name: "F.LL", text: ADD });
+  await expect(workOfFile("F.BC", new Blob([""]))).rejects.toThrow("F.BC is bitcode");
+  expect(stemOf("RUN.TRACE.JSON")).toBe("RUN");
+});
+
+test("a graph says how many of its edges it leaves out", () => {
+  const labels = Array.from({ length: 12 }, (_, i) => `label %b${i}`);
+  const blocks = labels.map((_, i) => `b${i}:\n  indirectbr ptr %p, [${labels}]\n`);
+  const engine = opened(`define void @f(ptr %p) {\n  br label %b0\n${blocks.join("")}}`);
+  const subgraph = subgraphOf(viewAt(engine, 0), "cfg", null);
+  expect(omissionsOf(subgraph)).toBe(`${12 * 12 + 1 - subgraph.edges.length} edges not shown`);
+});
+
+test("a run says that its output was cut", () => {
+  const engine = opened(`@s = constant [25001 x i8] c"${"x".repeat(25_000)}\\00"
+    declare i32 @puts(ptr)
+    define void @f() {
+      call i32 @puts(ptr @s)
+      ret void
+    }`);
+  expect(engine.run(0, "@f", []).text).toContain("x\n… only the first 20000 of 25001 characters are shown\n");
 });

@@ -14,6 +14,9 @@ const { sandboxIR, serve } = await buildPlayground();
 const scratch = scratchFolder();
 const home = await serve();
 const PLANS = join(ROOT, "packages/playground/examples/3-plans.ll");
+/** The fixtures were written by the first release, commit ab3ffba. */
+const FIXTURES = join(ROOT, "test/playground/fixtures");
+const RELEASED_WORK = JSON.parse(readFileSync(join(FIXTURES, "work-v1.json"), "utf8"));
 const linkTo = (work, version = 1) =>
   `${home}#share=${version}.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
 const input = { kind: "ir", name: "f.ll", text: "define i8 @f(i8 %x) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n" };
@@ -31,7 +34,7 @@ describe("sandbox-ir play", () => {
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/#file=my\+file\.ll$/);
     expect((await request(url, "/")).body).toContain("<title>sandbox-ir playground</title>");
     expect((await request(url, "/file")).body).toBe(input.text);
-    for (const path of ["/../cli.cjs", "/%2e%2e/cli.cjs", "/other.ll", "/assets", join(scratch, "other.ll")])
+    for (const path of ["/../main.js", "/%2e%2e/main.js", "/other.ll", "/assets", join(scratch, "other.ll")])
       expect((await request(url, path)).status, path).toBe(404);
     expect((await request(home, "/file")).status).toBe(404);
     expect((await request(url, "/file", { headers: { host: "example.invalid" } })).status).toBe(403);
@@ -106,9 +109,18 @@ describeWithChromium("the playground", () => {
     expect(await user.output()).toContain("Mend the source first");
   });
 
-  test("opens a trace from the command, and scrubs through a rejected vector plan by keyboard", async () => {
+  test("opens a trace from the command, with a row for each plan", async () => {
     const path = join(scratch, "plans.trace.json");
-    expect(sandboxIR(["opt", "-passes=vectorize", `-trace=${path}`, PLANS]).status).toBe(0);
+    expect(sandboxIR(["opt", "-passes=vectorize(force)", `-trace=${path}`, PLANS]).status).toBe(0);
+    const plans = parseTrace(readFileSync(path)).steps.flatMap(({ candidate }) => candidate ?? []);
+    const user = await User.at(await serve(path));
+    expect(await user.ir()).toMatch(/store <\d+ x i32>/);
+    expect(await user.texts(".row:has(.stashed) .label")).toEqual(plans.map(({ name }) => `plan '${name}'`));
+    expect(plans.length).toBeGreaterThan(1);
+  });
+
+  test("scrubs through a rejected vector plan by keyboard", async () => {
+    const path = join(FIXTURES, "plans-v1.trace");
     const user = await User.at(await serve(path));
     expect(await user.ir()).toContain("store <4 x i32>");
     await user.pick(".row", /plan '2 lanes'.*loses/);
@@ -258,27 +270,42 @@ describeWithChromium("the playground", () => {
     expect(await user.notice()).toContain("was stopped, so this is their trace");
   });
 
-  test("opens work that was stored without a journal", async () => {
-    const user = await User.at(home);
-    const code = 'fn.getValue("y").setName("n" + Math.random());';
-    const commands = [{ kind: "script", label: "script", code, function: "@f" }];
-    const result = input.text.replaceAll("%y", "%stored");
-    const fields = { input, commands, result, script: "", pipeline: "", function: "", lesson: "", position: null };
-    await user.page.evaluate(
-      async (fields) => {
-        const { result: database } = await new Promise((resolve) => {
+  describe("what the first release stored", () => {
+    async function expectWhole(user) {
+      const { ir, position } = RELEASED_WORK.shown;
+      expect([await user.ir(), await user.texts(".position"), await user.notice()]).toEqual([ir, [position], ""]);
+      expect(await user.texts(".workbench .cm-line")).toEqual(["// a draft"]);
+      await user.click("Undo");
+      expect(await user.ir()).toBe(ir);
+      await user.click("Revert");
+      expect(await user.ir()).toBe("define i8 @f(i8 %x) {\n%y = add i8 %x, 1\nret i8 %y\n}");
+    }
+
+    test("in the browser opens live, with its history and its open checkpoint", async () => {
+      const user = await User.at(home);
+      // The site's own page would write over it.
+      await user.page.goto(`${home}LICENSES.md`);
+      await user.page.evaluate(async ({ database, local, session }) => {
+        const { result } = await new Promise((resolve) => {
           indexedDB.open("keyval-store").onsuccess = ({ target }) => resolve(target);
         });
-        const transaction = database.transaction("keyval", "readwrite");
-        for (const [field, value] of Object.entries(fields))
-          transaction.objectStore("keyval").put(value, `sandbox-ir/1/9/${field}`);
+        const transaction = result.transaction("keyval", "readwrite");
+        transaction.objectStore("keyval").clear();
+        for (const [key, value] of database) transaction.objectStore("keyval").put(value, key);
         await new Promise((resolve) => transaction.addEventListener("complete", resolve));
-        sessionStorage.setItem("sandbox-ir/1/tab", "9");
-      },
-      { ...fields, pending: [], previous: null },
-    );
-    await user.reload();
-    expect(await user.ir()).toContain("%stored = add");
+        Object.assign(localStorage, local);
+        Object.assign(sessionStorage, session);
+      }, RELEASED_WORK);
+      await user.page.goto(home);
+      await user.idle();
+      await expectWhole(user);
+    });
+
+    test("in a link opens at the same step", async () => {
+      const user = await User.at(home + RELEASED_WORK.link);
+      await user.click("Run them");
+      await expectWhole(user);
+    });
   });
 
   test("a duplicate of a tab keeps its work apart", async () => {

@@ -24,7 +24,8 @@ function chain(length) {
 }
 
 function objectsIn(value, found = new Set()) {
-  if (typeof value === "object" && value !== null && found.size < found.add(value).size) {
+  if (typeof value === "object" && value !== null && !found.has(value)) {
+    found.add(value);
     for (const inner of Object.values(value)) objectsIn(inner, found);
   }
   return found;
@@ -70,6 +71,28 @@ describe("snapshots", () => {
     const [used, constant] = getNode(view, instructions[1].id).operands;
     expect(used).toBe(instructions[0].id);
     expect(getNode(view, constant)).toMatchObject({ kind: "constant", type: ["i32"], text: ["1"] });
+  });
+
+  test("print a module's name only if it cannot steer a terminal", () => {
+    const commentsFor = (name) => {
+      const module = ir.Module.create(new ir.Context(), name);
+      expect(printSnapshot(snapshot(module))).toBe(ir.printModule(module));
+      return ir.printModule(module).match(/^;.*/gm);
+    };
+    expect(["a.ll", "a\x1b[2J.ll", "a\x011\x01"].map(commentsFor)).toEqual([["; ModuleID = 'a.ll'"], null, null]);
+  });
+
+  test("print an empty tuple for a metadata argument whose value was erased", () => {
+    const module = ir.parseModule(`@g = global i8 0
+      declare void @llvm.foo(metadata)
+      define void @f() {
+        call void @llvm.foo(metadata ptr @g)
+        ret void
+      }`);
+    snapshot(module);
+    module.getGlobalVariable("g").eraseFromParent();
+    expect(ir.printModule(module)).toContain("call void @llvm.foo(metadata !{})");
+    expect(printSnapshot(snapshot(module))).toBe(ir.printModule(module));
   });
 
   test("spans say where each value is defined and named", () => {
@@ -150,6 +173,36 @@ describe("traces", () => {
     expect(() => recording.remark({ pass: "late", message: "" })).toThrow("has been stopped");
   });
 
+  test("say where each pass ends, also one that throws or is still running", () => {
+    const { module, ctx, instructions } = chain(1);
+    const recording = recordTrace(module);
+    const edit = () => instructions[0].setName(`v${recording.position}`);
+    recording.beforePass({ pass: "outer", depth: 0 });
+    recording.beforePass({ pass: "inner", depth: 1 });
+    edit();
+    recording.afterPass({ pass: "inner", depth: 1 });
+    edit();
+    ctx.save();
+    recording.beforePass({ pass: "throws", depth: 1 });
+    edit();
+    ctx.revert();
+    recording.beforePass({ pass: "next" });
+    const early = recording.peek();
+    edit();
+    const ends = ({ steps }) => steps.filter(({ kind }) => kind === "pass").map(({ pass, end }) => `${pass} ${end}`);
+    expect(ends(parseTrace(serializeTrace(recording.stop())))).toEqual(["outer 8", "inner 3", "throws 7", "next 10"]);
+    expect(ends(early).at(-1)).toBe("next 9");
+  });
+
+  test("hold a plan's data, but for costs that JSON cannot", () => {
+    const recording = recordTrace(chain(1).module);
+    const plan = { name: "wide", index: 0, count: 1, best: true };
+    const candidate = { ...plan, cost: Infinity, parts: { body: 4, remainder: Infinity } };
+    recording.remark({ pass: "p", message: "", candidate, partsBefore: { body: 9 } });
+    const [step] = parseTrace(serializeTrace(recording.stop())).steps;
+    expect([step.candidate, step.partsBefore]).toEqual([{ ...plan, parts: { body: 4 } }, { body: 9 }]);
+  });
+
   test("can be looked at while the recording goes on", () => {
     const { module, instructions } = chain(1);
     const recording = recordTrace(module);
@@ -220,7 +273,13 @@ describe("trace files", () => {
     ["empty", "", /not JSON, or was cut short/],
     ["cut short", VERSION_1.slice(0, 500), /not JSON, or was cut short/],
     ["other JSON", "[1]", /this is not a trace/],
-    ["newer", edited((file) => Object.assign(file, { version: 2, extra: 1 })), /version 2.*reads up to version 1/],
+    ["newer", edited((file) => Object.assign(file, { version: 3, extra: 1 })), /version 3.*reads up to version 2/],
+    ["not UTF-8", Buffer.from(VERSION_1.replace('"g"', '"é"'), "latin1"), /not UTF-8/],
+    [
+      "a pass that ends before it starts",
+      edited((file) => Object.assign(file, { version: 2, steps: [{ kind: "pass", pass: "p", end: 0 }] })),
+      /steps\[0\]\.end: expected a position from 1 to 1/,
+    ],
     [
       "a wrong type",
       edited((file) => Object.assign(file.start.nodes[1], { name: 5 })),

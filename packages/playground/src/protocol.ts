@@ -1,5 +1,7 @@
 // What the page and the worker say to each other. All of it is plain data.
 
+import type { TraceCandidate } from "sandbox-ir/trace";
+
 /** What a script drew from chance and the clock, so that it can be given the same again. */
 export interface Luck {
   readonly seed: number;
@@ -40,6 +42,10 @@ export interface Row {
   outcome: "open" | "kept" | "reverted" | "stashed" | "none";
   label: string;
   detail: string;
+  /** The `ref` of the function that it works on. Null if that is the whole module, or is not stated. */
+  function: string | null;
+  /** For a stashed attempt, the plan that it tried. */
+  candidate?: TraceCandidate;
   depth: number;
   from: number;
   to: number;
@@ -71,8 +77,6 @@ export interface Outcome extends Report {
   readonly command: Command;
   /** The next part of the journal, which holds the steps that the command made. Null if it made none. */
   readonly entry: string | null;
-  /** Equal digests mean equal steps, from the start to here. */
-  readonly digest: string;
 }
 
 export type Baseline = "transaction" | "step" | "start";
@@ -165,6 +169,8 @@ export interface EngineApi {
   perform(command: Command): Outcome;
   /** The text of the trace that a journal holds. */
   traceOf(journal: readonly string[]): string;
+  /** Whether the commands since `open` have made the edits that a journal holds. */
+  repeats(journal: readonly string[]): boolean;
   view(request: ViewRequest): View;
   handles(fn: string, id: number): Handles | null;
   textAt(position: number): string;

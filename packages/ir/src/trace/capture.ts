@@ -136,8 +136,7 @@ export class Capturer {
 
   private text(node: Node): Template {
     if (node.kind === "argument" || node.kind === "block") return [];
-    // A module's name is printed as it is, and could hold a mark.
-    if (node.kind === "module") return [moduleHeadText(node)].filter(Boolean);
+    if (node.kind === "module") return template(moduleHeadText(node));
     return template(this.w.textOf(() => this.w.putText(node)));
   }
 

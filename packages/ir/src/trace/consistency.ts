@@ -8,15 +8,14 @@ import type { Step } from "./steps.js";
 export function checkConsistency(root: number, start: readonly SnapshotNode[], steps: readonly Step[]): void {
   const nodes = new Map<number, SnapshotNode>();
   const replay = (place: string, patches: readonly Patch[]): void => {
-    const touched = new Set<number | null>();
+    const touched = new Set<number>();
     for (const patch of patches) {
       const [id] = patch.path;
       const old = nodes.get(id);
-      if ((old === undefined) !== (patch.op === "add")) {
-        damaged(place, old === undefined ? `there is no node ${id} to patch` : `node ${id} is added twice`);
-      }
+      if (patch.op === "add" && old !== undefined) damaged(place, `node ${id} is added twice`);
+      if (patch.op !== "add" && old === undefined) damaged(place, `there is no node ${id} to patch`);
       for (const neighbour of [id, old?.prev, old?.next, old?.parent, old?.first, old?.last])
-        touched.add(neighbour ?? null);
+        if (typeof neighbour === "number") touched.add(neighbour);
       if (patch.op === "remove") nodes.delete(id);
       else if (patch.op === "add") {
         if (patch.value.id !== id) damaged(place, `node ${patch.value.id} is added as node ${id}`);
@@ -30,7 +29,7 @@ export function checkConsistency(root: number, start: readonly SnapshotNode[], s
     }
     if (nodes.get(root)?.kind !== "module") damaged(place, `the root, node ${root}, is not a module`);
     for (const id of touched) {
-      const node = id === null ? undefined : nodes.get(id);
+      const node = nodes.get(id);
       const problem = node && linkProblem(node, nodes);
       if (problem) damaged(place, `node ${id} ${problem}`);
     }
@@ -39,7 +38,11 @@ export function checkConsistency(root: number, start: readonly SnapshotNode[], s
     "start",
     start.map((value) => ({ op: "add", path: [value.id], value })),
   );
-  for (const [index, { patches }] of steps.entries()) replay(`steps[${index}]`, patches);
+  for (const [index, step] of steps.entries()) {
+    if (step.kind === "pass" && !(step.end > index && step.end <= steps.length))
+      damaged(`steps[${index}].end`, `expected a position from ${index + 1} to ${steps.length}`);
+    replay(`steps[${index}]`, step.patches);
+  }
 }
 
 function linkProblem(node: SnapshotNode, nodes: ReadonlyMap<number, SnapshotNode>): string | null {

@@ -8,6 +8,7 @@ import { DEFAULTS, FIELDS, type Patch, type SnapshotNode, sameValue } from "./mo
 import { FILE, FORMAT, HEADER, VERSION } from "./schema.js";
 import type { Step } from "./steps.js";
 import { Trace } from "./trace.js";
+import { fromVersion1 } from "./version-1.js";
 
 const MAX_MEGABYTES = 256;
 const MAX_LENGTH = MAX_MEGABYTES * 2 ** 20;
@@ -42,14 +43,23 @@ export function serializeTrace(trace: Trace): string {
   return `{"format":"${FORMAT}","version":${VERSION},\n"start":{"root":${trace.root},"nodes":[${nodes}\n]},\n"steps":[${steps}\n]}\n`;
 }
 
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new TraceError("the trace is not UTF-8 text, or was cut short");
+  }
+}
+
 /** Reads a trace, and checks all of it. Throws a `TraceError` if it is damaged or from a newer version. */
 export function parseTrace(json: string | Uint8Array): Trace {
   if (typeof json !== "string" && !(json instanceof Uint8Array))
     throw new TraceError("expected a trace's JSON, as a string or as bytes");
   if (json.length > MAX_LENGTH) throw new TraceError(`the trace is over the limit of ${MAX_MEGABYTES} MB`);
+  const text = typeof json === "string" ? json.replace(/^\ufeff/, "") : decode(json);
   let data: unknown;
   try {
-    data = JSON.parse(typeof json === "string" ? json.replace(/^\ufeff/, "") : new TextDecoder().decode(json));
+    data = JSON.parse(text);
   } catch (error) {
     throw new TraceError(`the trace is not JSON, or was cut short: ${(error as Error).message}`);
   }
@@ -66,7 +76,8 @@ export function parseTrace(json: string | Uint8Array): Trace {
     damaged(toDotPath(path) || "top level", message);
   }
   const { root, nodes } = file.data.start;
-  const steps = file.data.steps as Step[];
+  const stored = file.data.steps as Step[];
+  const steps = file.data.version === 1 ? fromVersion1(stored) : stored;
   checkConsistency(root, nodes, steps);
   return new Trace(root, nodes, steps);
 }

@@ -15,5 +15,5 @@ export { type RemarkInput, recordTrace, type TraceRecording } from "./record-tra
 export { printSnapshot, type Rendering, renderSnapshot } from "./render.js";
 export type { Span } from "./sheet.js";
 export { snapshot, stopSnapshots } from "./snapshot.js";
-export type { Step, TraceRemark } from "./steps.js";
+export type { Step, TraceCandidate, TraceRemark } from "./steps.js";
 export type { Trace } from "./trace.js";

@@ -7,7 +7,7 @@ import type { SnapshotOutline } from "./outline.js";
 
 const SIGILS: Partial<Record<SnapshotNode["kind"], string>> = { type: "%", metadata: "!", attributes: "#" };
 
-export class Names {
+export class SnapshotNames {
   readonly globals: Globals<SnapshotNode>;
   /** Of globals, and of the locals of each function that has been asked about. */
   private readonly numbers: Map<SnapshotNode, number>;

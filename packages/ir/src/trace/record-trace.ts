@@ -5,7 +5,7 @@ import type { Module } from "../values/module.js";
 import type { Source } from "./capture.js";
 import { TraceError } from "./error.js";
 import { Recorder } from "./recorder.js";
-import type { Step, StepEvent, TraceRemark } from "./steps.js";
+import type { Step, StepEvent, TraceCandidate, TraceRemark } from "./steps.js";
 import { Trace } from "./trace.js";
 
 interface Identified {
@@ -19,11 +19,21 @@ export interface RemarkInput extends Omit<TraceRemark, "verdict" | "function" | 
   readonly at?: Identified;
 }
 
+/** A run of a pass. A `PassRun` of `sandbox-ir/passes` is one. */
+interface PassInput {
+  readonly pass: string;
+  readonly function?: Identified | null;
+  /** The number of passes that are running around it. The default is 0. */
+  readonly depth?: number;
+}
+
 /** A recording under way. It can be given to a pipeline as instrumentation. */
 export interface TraceRecording {
   /** The number of steps so far. */
   readonly position: number;
-  beforePass(run: { readonly pass: string; readonly function?: Identified | null }): void;
+  beforePass(run: PassInput): void;
+  /** A pass also ends when the next of its depth starts, and with the checkpoint in which it started. */
+  afterPass(run: PassInput): void;
   remark(remark: RemarkInput): void;
   /** What has been recorded so far. The recording goes on. */
   peek(): Trace;
@@ -31,8 +41,24 @@ export interface TraceRecording {
   stop(): Trace;
 }
 
-/** JSON has no infinity. */
-const finite = (cost: number | undefined): number | undefined => (Number.isFinite(cost) ? cost : undefined);
+interface RunningPass {
+  /** Of its step. */
+  readonly index: number;
+  readonly depth: number;
+  /** How many were open when it started. */
+  readonly checkpoints: number;
+}
+
+/** Leaves out what JSON cannot hold: undefined, and costs that are not finite. */
+function storable<Fields extends object>(fields: Fields): Fields {
+  const isStorable = (value: unknown): boolean =>
+    typeof value === "number" ? Number.isFinite(value) : value !== undefined;
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => isStorable(value))) as Fields;
+}
+
+function storableCandidate({ name, index, count, best, cost, parts, refusal }: TraceCandidate): TraceCandidate {
+  return storable({ name, index, count, best, cost, parts: parts && storable(parts), refusal });
+}
 
 /** Records every change to a module from now on, reverted ones too. */
 export function recordTrace(module: Module): TraceRecording {
@@ -42,12 +68,22 @@ export function recordTrace(module: Module): TraceRecording {
   const steps: Step[] = [];
   let trace: Trace | null = null;
   let inCheckpointEvent = false;
+  const running: RunningPass[] = [];
+  let checkpoints = 0;
 
-  const peek = (): Trace => trace ?? new Trace(root.id, nodes, [...steps]);
+  const endNow = ({ index }: RunningPass): void => {
+    steps[index] = { ...steps[index], end: steps.length } as Step;
+  };
+  const endPasses = (isOver: (pass: RunningPass) => boolean): void => {
+    while (running.length > 0 && isOver(running[running.length - 1])) endNow(running.pop() as RunningPass);
+  };
+  const peek = (): Trace => {
+    running.forEach(endNow);
+    return trace ?? new Trace(root.id, nodes, [...steps]);
+  };
   const add = (event: StepEvent): void => {
     if (trace !== null) throw new TraceError("cannot add to a recording that has been stopped");
-    const stated = Object.entries(event).filter(([, value]) => value !== undefined);
-    steps.push({ ...(Object.fromEntries(stated) as StepEvent), patches: recorder.flush() });
+    steps.push({ ...storable(event), patches: recorder.flush() });
   };
   const detach = root.graph.tracker.observeFirst({
     changed(kind, target, previous) {
@@ -64,6 +100,9 @@ export function recordTrace(module: Module): TraceRecording {
     },
     after(kind) {
       inCheckpointEvent = false;
+      if (kind === "save") checkpoints++;
+      else if (kind !== "apply") checkpoints--;
+      endPasses((pass) => pass.checkpoints > checkpoints);
       add({ kind });
     },
   });
@@ -72,7 +111,12 @@ export function recordTrace(module: Module): TraceRecording {
     get position() {
       return steps.length;
     },
-    beforePass: (run) => add({ kind: "pass", pass: run.pass, function: run.function?.id }),
+    beforePass({ pass, function: fn, depth = 0 }) {
+      endPasses((other) => other.depth >= depth);
+      add({ kind: "pass", pass, function: fn?.id, end: steps.length + 1 });
+      running.push({ index: steps.length - 1, depth, checkpoints });
+    },
+    afterPass: ({ depth = 0 }) => endPasses((pass) => pass.depth >= depth),
     remark: ({ pass, kind = "note", message, reason, location, transaction, ...rest }) =>
       add({
         kind: "remark",
@@ -84,8 +128,10 @@ export function recordTrace(module: Module): TraceRecording {
         reason,
         location,
         transaction,
-        costBefore: finite(rest.costBefore),
-        costAfter: finite(rest.costAfter),
+        costBefore: rest.costBefore,
+        costAfter: rest.costAfter,
+        partsBefore: rest.partsBefore && storable(rest.partsBefore),
+        candidate: rest.candidate && storableCandidate(rest.candidate),
       }),
     peek,
     stop() {

@@ -143,8 +143,9 @@ export class Recorder implements Registry {
     this.mark(node);
     for (const { value } of node.operands) this.markUsed(value);
     for (const arg of node.scope?.args ?? []) this.mark(arg);
-    if (parent !== null)
-      this.markGap(parent, parent === from ? parent.last : (from as Node).prev, parent === from ? null : from);
+    // A place is the node that followed, or the parent itself if none did.
+    if (parent !== null && parent === from) this.markGap(parent, parent.last, null);
+    else if (parent !== null) this.markGap(parent, (from as Node).prev, from);
     if (node.parent !== null) this.markGap(node.parent, node.prev, node.next);
     // The text of a `musttail` call depends on the function around it.
     if (node.kind === "block" && parent !== node.parent) for (const child of childrenOf(node)) this.mark(child);

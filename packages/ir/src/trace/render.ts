@@ -1,6 +1,6 @@
 import { COMMENT_COLUMN, type Definitions, putSections, putStructs } from "../text/printer/layout.js";
 import { outlineOf, type Snapshot, type SnapshotNode } from "./model.js";
-import { Names } from "./names.js";
+import { SnapshotNames } from "./names.js";
 import { SnapshotNumbering } from "./numbering.js";
 import { SnapshotSheet, type Span } from "./sheet.js";
 
@@ -20,7 +20,7 @@ export function renderSnapshot(snapshot: Snapshot): Rendering {
   const outline = outlineOf(snapshot);
   const module = outline.node(snapshot.root) as SnapshotNode;
   const numbering = new SnapshotNumbering(outline, module.id);
-  const names = new Names(outline, module.id, (node) => numbering.numberOf(node));
+  const names = new SnapshotNames(outline, module.id, (node) => numbering.numberOf(node));
   const sheet = new SnapshotSheet(names, COMMENT_COLUMN);
   const definitions = (entries: readonly SnapshotNode[]): Definitions<SnapshotNode> => ({
     entries,

@@ -1,10 +1,10 @@
-// The shape of a version 1 trace file. docs/traces.md describes it.
+// The shape of a trace file. docs/traces.md describes it.
 
 import * as z from "zod/mini";
 import { DEFAULTS, NODE_KINDS, type NodeField } from "./model.js";
 
 export const FORMAT = "sandbox-ir-trace";
-export const VERSION = 1;
+export const VERSION = 2;
 
 const id = z.int().check(z.positive());
 const ids = z.array(id);
@@ -51,6 +51,20 @@ const patches = z._default(
   [],
 );
 
+const parts = z.optional(z.record(z.string(), z.number()));
+
+const candidate = z
+  .strictObject({
+    name: z.string(),
+    index: z.int().check(z.nonnegative()),
+    count: z.int(),
+    best: z.boolean(),
+    cost: z.optional(z.number()),
+    parts,
+    refusal: z.optional(z.string()),
+  })
+  .check(z.refine(({ index, count }) => index < count, "the index must be below the count"));
+
 const step = z.discriminatedUnion("kind", [
   z.strictObject({
     kind: z.literal("change"),
@@ -59,7 +73,14 @@ const step = z.discriminatedUnion("kind", [
     patches,
   }),
   z.strictObject({ kind: z.enum(["save", "accept", "revert", "stash", "apply"]), patches }),
-  z.strictObject({ kind: z.literal("pass"), pass: z.string(), function: z.optional(id), patches }),
+  // Version 1 has no `end`. It is checked once the steps are up to date.
+  z.strictObject({
+    kind: z.literal("pass"),
+    pass: z.string(),
+    function: z.optional(id),
+    end: z.optional(z.int()),
+    patches,
+  }),
   z.strictObject({
     kind: z.literal("remark"),
     pass: z.string(),
@@ -72,6 +93,8 @@ const step = z.discriminatedUnion("kind", [
     transaction: z.optional(z.int()),
     costBefore: z.optional(z.number()),
     costAfter: z.optional(z.number()),
+    partsBefore: parts,
+    candidate: z.optional(candidate),
     patches,
   }),
 ]);
@@ -80,7 +103,7 @@ export const HEADER = z.object({ format: z.literal(FORMAT), version: z.int().che
 
 export const FILE = z.strictObject({
   format: z.literal(FORMAT),
-  version: z.literal(VERSION),
+  version: z.int(),
   start: z.strictObject({ root: id, nodes: z.array(node) }),
   steps: z.array(step),
 });

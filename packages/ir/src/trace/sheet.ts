@@ -1,6 +1,6 @@
 import { putBlockHeader, type Sheet } from "../text/printer/layout.js";
 import type { SnapshotNode, Template } from "./model.js";
-import type { Names } from "./names.js";
+import type { SnapshotNames } from "./names.js";
 import type { SnapshotOutline } from "./outline.js";
 
 /** A stretch of the text that belongs to a node. */
@@ -20,7 +20,7 @@ export class SnapshotSheet implements Sheet<SnapshotNode> {
   text = "";
 
   constructor(
-    private readonly names: Names,
+    private readonly names: SnapshotNames,
     private readonly commentColumn: number,
   ) {
     this.outline = names.outline;

@@ -4,7 +4,7 @@ import { type Patch, patched, type Snapshot, type SnapshotNode } from "./model.j
 import { printSnapshot } from "./render.js";
 import type { Step } from "./steps.js";
 
-/** Every this many steps a snapshot is kept for good. Those in between are kept for the run last visited. */
+/** The steps from one keyframe to the next. Keyframes are kept, and so are the snapshots of the run last visited. */
 const RUN = 64;
 
 /** A starting snapshot and the steps after it. Position 0 is the start, and position `n` follows `steps[n - 1]`. */

@@ -33,6 +33,7 @@ const dataType = (inst: Instruction): Type => (inst instanceof StoreInst ? inst.
 const movesLanes = (inst: Instruction): boolean =>
   inst instanceof ShuffleVectorInst || inst instanceof InsertElementInst || inst instanceof ExtractElementInst;
 
+/** The value numbers of one version's lanes. Both versions draw them from one table. */
 class Numbering {
   /** The snapshot's id of each argument and instruction. */
   readonly ids = new Map<Value, number>();
@@ -88,11 +89,11 @@ class Numbering {
       const at = offset + BigInt(lane * inst.dataLayout.getTypeStoreSize(type));
       return this.number(inst.opcode, type, this.of(base, 0), variable, at);
     }
-    const intrinsic = inst instanceof CallInst ? inst.intrinsicID : null;
-    if (inst instanceof PHINode || inst.opcode === "alloca" || (inst instanceof CallInst && intrinsic === null))
+    const isOpaqueCall = inst instanceof CallInst && inst.intrinsicID === null;
+    if (inst instanceof PHINode || inst.opcode === "alloca" || isOpaqueCall)
       return this.number("value", this.ids.get(inst), lane);
     const operands = (inst instanceof CallInst ? inst.args : inst.operands).map((operand) => this.of(operand, lane));
-    return this.number(intrinsic ?? inst.opcode, type, inst.isCommutative ? operands.sort() : operands);
+    return this.number(inst.facts.name, type, inst.isCommutative ? operands.sort() : operands);
   }
 }
 
@@ -100,14 +101,17 @@ class Numbering {
 export function bundlesBetween(first: Page, second: Page, fn: number): Bundles {
   const hasNewVectors = (page: Page, other: Page): boolean =>
     page.body(fn).some(({ id, text }) => other.node(id) === null && /<\d+ x /.test(text.join("")));
-  const sides = hasNewVectors(second, first) ? [first, second] : hasNewVectors(first, second) ? [second, first] : [];
   const bundles = new Map<number, NonNullable<Item["bundle"]>>();
-  if (sides.length === 0 || sides[0].body(fn).length === 0) return bundles;
+  const isMade = hasNewVectors(second, first);
+  if (!isMade && !hasNewVectors(first, second)) return bundles;
+  const [scalarPage, vectorPage] = isMade ? [first, second] : [second, first];
+  if (scalarPage.body(fn).length === 0) return bundles;
   const numbers = new Map<string, number>();
   let scalar: Numbering;
   let vector: Numbering;
   try {
-    [scalar, vector] = sides.map((page) => new Numbering(page, fn, numbers));
+    scalar = new Numbering(scalarPage, fn, numbers);
+    vector = new Numbering(vectorPage, fn, numbers);
   } catch (error) {
     // Half-edited IR may have no text that parses.
     if (error instanceof ParseError) return bundles;
@@ -121,13 +125,13 @@ export function bundlesBetween(first: Page, second: Page, fn: number): Bundles {
   // Accesses to one address have one number, so a scalar that was replaced goes before those that stay.
   const membersOf = (number: number): number[] => {
     const all = scalars.get(number) ?? [];
-    const replaced = all.filter((id) => sides[1].node(id) === null);
+    const replaced = all.filter((id) => vectorPage.node(id) === null);
     return replaced.length > 0 ? replaced : all;
   };
   let group = 0;
   for (const [inst, lanes] of vector.lanes) {
     const id = vector.ids.get(inst) as number;
-    if (lanes.length < 2 || movesLanes(inst) || sides[0].node(id) !== null) continue;
+    if (lanes.length < 2 || movesLanes(inst) || scalarPage.node(id) !== null) continue;
     const members = lanes.flatMap((number, lane) => membersOf(number).map((member) => ({ member, lane })));
     if (members.length === 0) continue;
     for (const { member, lane } of members) if (!bundles.has(member)) bundles.set(member, { group, lane });

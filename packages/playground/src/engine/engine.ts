@@ -19,7 +19,7 @@ import type {
 import { checkFunction, runFunction } from "./execute.js";
 import { grade } from "./grade.js";
 import { handlesOf } from "./handles.js";
-import { Journal, traceOfJournal } from "./journal.js";
+import { haveSameEdits, journalEntry, traceOfJournal } from "./journal.js";
 import { LiveModule } from "./live-module.js";
 import { Viewer } from "./viewer.js";
 
@@ -37,7 +37,6 @@ const READ_ONLY = { problems: [], depth: 0, canUndo: false, canRedo: false };
 interface Opened {
   readonly live: LiveModule | null;
   readonly viewer: Viewer;
-  readonly journal: Journal;
   /** It keeps the snapshots that it has made, so it is replaced only when there are more steps. */
   trace: Trace;
 }
@@ -67,7 +66,7 @@ export class Engine implements EngineApi {
 
   perform(command: Command): Outcome {
     const { opened } = this;
-    const { live, viewer, journal } = opened;
+    const { live, viewer } = opened;
     if (live === null) throw new Error("there is no live IR to edit");
     const [from, stamp] = [viewer.length, live.module.stamp];
     const report = live.perform(command);
@@ -75,7 +74,7 @@ export class Engine implements EngineApi {
     const rows = viewer.extend(opened.trace.steps.slice(from));
     return {
       ...report,
-      ...journal.add(opened.trace, from),
+      entry: journalEntry(opened.trace, from),
       status: { length: viewer.length, rows, ...live.state },
       hasChanged: live.module.stamp !== stamp || viewer.hasChangedSince(from),
     };
@@ -83,6 +82,10 @@ export class Engine implements EngineApi {
 
   traceOf(journal: readonly string[]): string {
     return traceOfJournal(journal);
+  }
+
+  repeats(journal: readonly string[]): boolean {
+    return haveSameEdits(this.opened.trace, parseTrace(traceOfJournal(journal)));
   }
 
   view(request: ViewRequest): View {
@@ -119,10 +122,9 @@ export class Engine implements EngineApi {
   }
 
   private show(trace: Trace, live: LiveModule | null): Status {
-    const start = trace.snapshotAt(0);
-    const viewer = new Viewer(start);
+    const viewer = new Viewer(trace.snapshotAt(0));
     const rows = viewer.extend(trace.steps);
-    this.current = { live, viewer, journal: new Journal(start), trace };
+    this.current = { live, viewer, trace };
     return { length: viewer.length, rows, ...(live?.state ?? READ_ONLY) };
   }
 }

@@ -2,13 +2,14 @@
 // It has the same instructions, without metadata or attribute groups, and other globals are only declared.
 
 import type { SnapshotNode, Template } from "sandbox-ir/trace";
-import { type Page, spellName } from "./page.js";
+import { nameText } from "#ir";
+import type { Page } from "./page.js";
 
 const ATTACHMENT = /,? ![^\s,]+ $/;
 
 export function excerptOf(page: Page, fn: SnapshotNode): string {
   const root = fn.parent;
-  // Numbers would have to come in order.
+  // Unnamed globals get names, since the parser wants numbered ones in order.
   const refOf = (id: number): string => page.ref(id).replace(/^@(?=\d)/, "@excerpt.");
   const needed = new Set<SnapshotNode>();
   const spell = (template: Template): string => {
@@ -32,8 +33,8 @@ export function excerptOf(page: Page, fn: SnapshotNode): string {
   const definition = [spell(fn.text), ...page.body(fn.id).map(lineOf), "}"];
 
   const lines = [page.node(root)?.text.join("") ?? ""];
-  if (fn.comdat.length > 0) lines.push(`$${spellName(fn.comdat[0])} = comdat any`);
-  // Spelling one may add more.
+  if (fn.comdat.length > 0) lines.push(`$${nameText(fn.comdat[0])} = comdat any`);
+  // The set grows while it is read, as one declaration needs others.
   for (const { id, kind, name, type, text } of needed) {
     const space = /addrspace\(.*\)/.exec(type.join(""))?.[0] ?? "";
     if (kind === "type") lines.push(`${page.ref(id)} = type ${spell(text)}`);

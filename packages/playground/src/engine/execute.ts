@@ -21,6 +21,7 @@ const HEADINGS = {
   "out-of-fuel": "stopped at",
   trapped: "the program ended in",
 };
+const TONES = { proved: "good", tested: "good", wrong: "bad", unknown: "plain" } as const;
 
 function validFunction(text: string, ref: string, when: string): IRFunction {
   let module: Module;
@@ -42,6 +43,11 @@ function argumentOf(text: string, type: Type, module: Module): ArgumentValue {
   return parseConstant(text.startsWith(`${type} `) ? text : `${type} ${text}`, module);
 }
 
+function shownOutput(output: string): string {
+  if (output.length <= MAX_OUTPUT) return output === "" ? "" : `${output.trimEnd()}\n`;
+  return `${output.slice(0, MAX_OUTPUT)}\n… only the first ${MAX_OUTPUT} of ${output.length} characters are shown\n`;
+}
+
 export function runFunction(text: string, ref: string, words: readonly string[]): Finding {
   const fn = validFunction(text, ref, "at this step");
   const args = fn.args.map(({ type, ref: name }, i) => {
@@ -55,7 +61,7 @@ export function runFunction(text: string, ref: string, words: readonly string[])
     }
   });
   const outcome = interpret(fn, args, { maxSteps: MAX_STEPS });
-  const printed = outcome.output === "" ? "" : `${outcome.output.slice(0, MAX_OUTPUT).trimEnd()}\n`;
+  const printed = shownOutput(outcome.output);
   if (outcome.kind === "exited") return { tone: "plain", text: `${printed}exited with status ${outcome.status}` };
   if (outcome.kind === "returned") {
     const value = fn.returnType.isVoid ? "" : ` ${outcome.text}`;
@@ -67,6 +73,5 @@ export function runFunction(text: string, ref: string, words: readonly string[])
 
 export function checkFunction(before: string, after: string, ref: string): Finding {
   const verdict = testRefinement(validFunction(before, ref, "at the start"), validFunction(after, ref, "at this step"));
-  const tone = verdict.verdict === "wrong" ? "bad" : verdict.verdict === "unknown" ? "plain" : "good";
-  return { tone, text: `${ref}: ${formatVerdict(verdict)}` };
+  return { tone: TONES[verdict.verdict], text: `${ref}: ${formatVerdict(verdict)}` };
 }

@@ -5,16 +5,11 @@ import {
   getChildren,
   getNode,
   type Patch,
-  type Snapshot,
   type SnapshotNode,
   type Step,
   serializeTrace,
   type Trace,
 } from "sandbox-ir/trace";
-import type { Outcome } from "../protocol.js";
-
-/** The fields of a step whose numbers are not ids. */
-const AMOUNTS = new Set(["costBefore", "costAfter", "transaction"]);
 
 /** A trace file may leave out a node's empty fields. */
 function compact(patch: Patch): object {
@@ -23,56 +18,39 @@ function compact(patch: Patch): object {
   return { ...patch, value: Object.fromEntries(stated) };
 }
 
-export class Journal {
-  private readonly hash = Int32Array.of(1, 2);
-  /** Ids in the order of their first mention, since another release may hand out other ids for the same work. */
-  private readonly ordinals = new Map<number, number>();
-
-  constructor(private readonly start: Snapshot) {}
-
-  /** Takes in the steps from `from` on. */
-  add(trace: Trace, from: number): Pick<Outcome, "entry" | "digest"> {
-    const steps = trace.steps.slice(from);
-    if (from === 0 && steps.length > 0) this.numberIds(getNode(this.start, this.start.root) as SnapshotNode);
-    for (const step of steps) this.mixStep(step);
-    const digest = this.hash.join(" ");
-    if (steps.length === 0) return { entry: null, digest };
-    if (from === 0) return { entry: serializeTrace(trace), digest };
-    return { entry: JSON.stringify(steps.map((step) => ({ ...step, patches: step.patches.map(compact) }))), digest };
-  }
-
-  /** Gives the start's values their ordinals, so that it matters which of them a step names. */
-  private numberIds({ id, operands, text, first }: SnapshotNode): void {
-    for (const part of [id, ...operands, ...text]) if (typeof part === "number") this.ordinalOf(part);
-    if (first !== null) for (const child of getChildren(this.start, id)) this.numberIds(child);
-  }
-
-  private mixStep(step: Step): void {
-    for (const [field, value] of Object.entries(step)) this.mix(AMOUNTS.has(field) ? `${value}` : value);
-  }
-
-  private mix(value: unknown): void {
-    if (typeof value === "string") for (let i = 0; i < value.length; i++) this.mixWord(value.charCodeAt(i));
-    else if (typeof value === "number") this.mixWord(this.ordinalOf(value));
-    else if (value !== null)
-      for (const part of Array.isArray(value) ? value : Object.values(value as object)) this.mix(part);
-    this.mixWord(-1);
-  }
-
-  private ordinalOf(id: number): number {
-    const { ordinals } = this;
-    if (!ordinals.has(id)) ordinals.set(id, ordinals.size);
-    return ordinals.get(id) as number;
-  }
-
-  private mixWord(word: number): void {
-    const { hash } = this;
-    hash[0] = Math.imul(hash[0] ^ word, 0x01000193);
-    hash[1] = Math.imul(hash[1] ^ (hash[1] >>> 15) ^ word, 0x85ebca6b);
-  }
+/** The part that holds the steps from `from` on, or null if there are none. */
+export function journalEntry(trace: Trace, from: number): string | null {
+  if (from === trace.steps.length) return null;
+  if (from === 0) return serializeTrace(trace);
+  return JSON.stringify(trace.steps.slice(from).map((step) => ({ ...step, patches: step.patches.map(compact) })));
 }
 
 export function traceOfJournal([first, ...rest]: readonly string[]): string {
   const file = JSON.parse(first);
   return JSON.stringify({ ...file, steps: [file.steps, ...rest.map((part) => JSON.parse(part))].flat() });
+}
+
+/** Whether two traces of one input make the same edits. Another release may differ in ids, remarks and costs. */
+export function haveSameEdits(first: Trace, second: Trace): boolean {
+  const isEdit = ({ kind }: Step): boolean => kind !== "pass" && kind !== "remark";
+  const [ours, theirs] = [first.steps.filter(isEdit), second.steps.filter(isEdit)];
+  const [spellOurs, spellTheirs] = [stepSpeller(first), stepSpeller(second)];
+  return ours.length === theirs.length && ours.every((step, i) => spellOurs(step) === spellTheirs(theirs[i]));
+}
+
+/** Spells steps with each id replaced by the order of its first mention. Every number in an edit is an id. */
+function stepSpeller(trace: Trace): (step: Step) => string {
+  const start = trace.snapshotAt(0);
+  const ordinals = new Map<number, number>();
+  const ordinalOf = (id: number): number => {
+    if (!ordinals.has(id)) ordinals.set(id, ordinals.size);
+    return ordinals.get(id) as number;
+  };
+  // The start's values are numbered first, so that it matters which of them a step names.
+  const visit = ({ id, operands, text }: SnapshotNode): void => {
+    for (const part of [id, ...operands, ...text]) if (typeof part === "number") ordinalOf(part);
+    for (const child of getChildren(start, id)) visit(child);
+  };
+  visit(getNode(start, start.root) as SnapshotNode);
+  return (step) => JSON.stringify(step, (_, value) => (typeof value === "number" ? ordinalOf(value) : value));
 }

@@ -1,7 +1,8 @@
 // One function of a page as lines, values and edges, and the merge of two such listings.
 
 import { diffArrays } from "diff";
-import type { SnapshotNode, Template } from "sandbox-ir/trace";
+import type { SnapshotNode } from "sandbox-ir/trace";
+import { putFunction, SnapshotSheet } from "#ir";
 import type { Edge, Item, Line, Presence } from "../protocol.js";
 import type { Page } from "./page.js";
 
@@ -18,30 +19,31 @@ export interface Listing {
   readonly branches: Keyed<Edge>;
 }
 
-/** What follows a block's label. Unlike the printer's, it has no padding. */
-function labelEnd({ prev, predecessors }: SnapshotNode): Template {
-  if (prev === null) return [":"];
-  if (predecessors.length === 0) return [": ; No predecessors!"];
-  return predecessors.flatMap((id, index) => [index === 0 ? ": ; preds = " : ", ", id]);
-}
-
-function lineOf(page: Page, node: SnapshotNode): Line | null {
-  const { id, kind } = node;
-  if (kind === "block" && node.prev === null && node.name === "") return null;
-  const names: Line["names"][number][] = [];
-  let text = kind === "instruction" ? "  " : kind === "record" ? "    " : "";
-  if (kind === "block") {
-    text = page.ref(id).slice(1);
-    names.push({ id, from: 0, to: text.length });
+/** The printer's text of a function and of all that is in it, without the padding before comments. */
+function linesOf(page: Page, fn: SnapshotNode): Line[] {
+  const sheet = new SnapshotSheet(page.names, 0);
+  putFunction(sheet, fn);
+  const { text, spans } = sheet;
+  const lines: Line[] = [];
+  let names: Line["names"][number][] = [];
+  let start = 0;
+  for (const { id, role, from, to } of spans) {
+    if (role === "name") names.push({ id, from: from - start, to: to - start });
+    else {
+      // A line includes its indentation.
+      start = text.lastIndexOf("\n", from) + 1;
+      names = [];
+      lines.push({
+        id,
+        kind: page.node(id)?.kind as Line["kind"],
+        text: text.slice(start, to),
+        presence: "same",
+        names,
+      });
+    }
   }
-  for (const part of kind === "block" ? labelEnd(node) : node.text) {
-    const from = text.length;
-    text += typeof part === "number" ? page.ref(part) : part;
-    if (typeof part === "number") names.push({ id: part, from, to: text.length });
-  }
-  const line: Line = { id, kind: kind as Line["kind"], text, presence: "same", names };
-  // The comment that lists a function's attributes only takes room.
-  return kind === "function" ? (splitLine(line).at(-1) as Line) : line;
+  // The comments above a function only take room.
+  return lines.with(0, splitLine(lines[0]).at(-1) as Line);
 }
 
 export function listingOf(page: Page, id: number | null): Listing {
@@ -61,11 +63,13 @@ export function listingOf(page: Page, id: number | null): Listing {
       presence: "same",
     });
   };
+  for (const line of linesOf(page, fn)) {
+    const { parent, name, text } = page.node(line.id) as SnapshotNode;
+    listing.lines.set(`${line.id} ${parent} ${name} ${text}`, line);
+  }
   for (const arg of fn.args) addItem(page.node(arg));
   for (const node of [fn, ...page.body(fn.id)]) {
     addItem(node);
-    const line = lineOf(page, node);
-    if (line !== null) listing.lines.set(`${node.id} ${node.parent} ${node.name} ${node.text}`, line);
     if (node.kind !== "instruction") continue;
     const operands = node.operands.map((operand) => page.node(operand));
     const targets = node.opcode === "phi" ? [] : operands.filter((operand) => operand?.kind === "block");
@@ -116,7 +120,7 @@ function splitLine(line: Line): Line[] {
   });
 }
 
-/** An old line with the present numbers of the values that are still there, since the old ones now mean others. */
+/** Gives a removed line's surviving values their present numbers. Their old numbers now name other values. */
 function renumbered(line: Line, items: Listing["items"]): Line {
   let text = "";
   let next = 0;

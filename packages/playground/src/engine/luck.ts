@@ -37,6 +37,7 @@ export class Dice {
     return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
   }
 
+  /** Gives the earlier readings again, each as often as before, and after them the real time. */
   private now(): number {
     const { times } = this;
     const given = this.earlier?.times ?? [];

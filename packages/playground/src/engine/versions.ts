@@ -1,7 +1,8 @@
 // Every version of every node of a trace. Steps can be added at the cost of their patches, and a node is
 // read at any position without a replay. A `Trace` that is still being recorded offers neither.
 
-import { getNode, type Snapshot, type SnapshotNode, type Step, TraceError } from "sandbox-ir/trace";
+import { getNode, type Snapshot, type SnapshotNode, type Step } from "sandbox-ir/trace";
+import { SnapshotOutline } from "#ir";
 
 /** Values in the order of the positions at which they came. */
 interface Series<Value> {
@@ -29,6 +30,7 @@ function countAt({ positions }: Series<unknown>, position: number): number {
   return low;
 }
 
+/** What of a node shows in its function's text. A function's own place among the globals does not. */
 const looksOf = (node: SnapshotNode | null): string =>
   node === null ? "" : `${[node.name, node.kind === "function" ? node.first : node.next, node.text]}`;
 
@@ -48,40 +50,33 @@ export class Versions {
     const next = new Map<number, SnapshotNode | null>();
     for (const patch of patches) {
       const [id] = patch.path;
-      if (patch.op !== "replace") next.set(id, patch.op === "add" ? patch.value : null);
-      else
-        next.set(id, { ...((next.get(id) ?? this.node(id, position)) as SnapshotNode), [patch.path[1]]: patch.value });
+      if (patch.op === "add") next.set(id, patch.value);
+      else if (patch.op === "remove") next.set(id, null);
+      else {
+        const old = (next.get(id) ?? this.node(id, position)) as SnapshotNode;
+        next.set(id, { ...old, [patch.path[1]]: patch.value });
+      }
     }
     for (const [id, node] of next) extend(this.nodes, id, position, node);
     for (const id of next.keys()) {
-      const fn = this.functionAround(id, position) ?? this.functionAround(id, position - 1);
+      const fn = this.functionOfChange(id, position);
       if (fn !== null) extend(this.touched, fn, position, id);
     }
   }
 
-  node(id: number | null, position: number): SnapshotNode | null {
+  private node(id: number | null, position: number): SnapshotNode | null {
     const series = id === null ? undefined : this.nodes.get(id);
     const count = series === undefined ? 0 : countAt(series, position);
     return series === undefined || count === 0 ? getNode(this.start, id) : series.values[count - 1];
   }
 
-  children(id: number, position: number): SnapshotNode[] {
-    const children: SnapshotNode[] = [];
-    let child = this.node(this.node(id, position)?.first ?? null, position);
-    for (; child !== null; child = this.node(child.next, position)) {
-      // This also ends any cycle.
-      if (child.prev !== (children.at(-1)?.id ?? null))
-        throw new TraceError(`the trace is damaged: node ${child.id} is out of place at step ${position}`);
-      children.push(child);
-    }
-    return children;
+  at(position: number): SnapshotOutline {
+    return new SnapshotOutline((id) => this.node(id, position));
   }
 
-  functionAround(id: number, position: number): number | null {
-    let node = this.node(id, position);
-    for (let level = 0; level < 2 && node?.kind !== "function"; level++)
-      node = this.node(node?.parent ?? null, position);
-    return node?.kind === "function" ? node.id : null;
+  /** The function of a node that the step before a position has changed, or has just taken out of it. */
+  functionOfChange(id: number, position: number): number | null {
+    return (this.at(position).functionAround(id) ?? this.at(position - 1).functionAround(id))?.id ?? null;
   }
 
   /** The functions that read differently at two positions. */

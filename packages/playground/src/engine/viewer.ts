@@ -1,6 +1,7 @@
 // Answers what one function looks like at a position of a trace.
 
 import type { Snapshot, SnapshotNode, Step } from "sandbox-ir/trace";
+import { nameText } from "#ir";
 import type { Baseline, Row, View, ViewRequest } from "../protocol.js";
 import { type Bundles, bundlesBetween } from "./bundles.js";
 import { listingOf, mergeLines, mergeSets } from "./listing.js";
@@ -8,7 +9,7 @@ import { FixedNumbers, Page } from "./page.js";
 import { detailOf, Timeline } from "./timeline.js";
 import { Versions } from "./versions.js";
 
-/** The present position, the baseline, and the end of the transaction. */
+/** A view needs the pages of its position, its baseline and its transaction's end, and the next view one more. */
 const KEPT_PAGES = 4;
 
 const SENTENCES = {
@@ -24,20 +25,26 @@ const VERBS = { create: "create", erase: "erase", move: "move", "set-use": "set 
 const rowAround = (rows: readonly Row[], position: number): number =>
   rows.findLastIndex(({ from, to }) => from <= position && position <= to);
 
+function targetOf(step: Step | undefined): number | null {
+  if (step?.kind === "change") return step.target;
+  return step?.kind === "remark" ? (step.at ?? null) : null;
+}
+
 export class Viewer {
   private readonly steps: Step[] = [];
   private readonly versions: Versions;
   private readonly numbers: FixedNumbers;
   private readonly timeline = new Timeline((id, position) => {
-    const fn = this.versions.node(this.versions.functionAround(id, position), position);
-    return fn && (fn.name === "" ? this.page(position).ref(fn.id) : `@${fn.name}`);
+    const fn = this.versions.at(position).functionAround(id);
+    // A page lists all globals, which is too slow for every row.
+    return fn && (fn.name === "" ? this.page(position).ref(fn.id) : `@${nameText(fn.name)}`);
   });
   private readonly pages = new Map<number, Page>();
   private bundles: { readonly key: string; readonly found: Bundles } | null = null;
 
   constructor(start: Snapshot) {
     this.versions = new Versions(start);
-    this.numbers = new FixedNumbers(start);
+    this.numbers = new FixedNumbers(this.versions.at(0), start.root);
   }
 
   get length(): number {
@@ -48,7 +55,8 @@ export class Viewer {
   extend(steps: readonly Step[]): Row[] {
     for (const step of steps) {
       this.versions.add(step);
-      this.timeline.add(step, this.steps.push(step));
+      this.steps.push(step);
+      this.timeline.add(step, this.length);
       for (const patch of step.patches) if (patch.op === "add") this.numbers.of(patch.value);
     }
     return this.timeline.update(this.length);
@@ -83,7 +91,7 @@ export class Viewer {
       base,
       row: row?.index ?? -1,
       step: step === undefined ? "the start" : this.describe(step, position),
-      target: step?.kind === "change" ? step.target : step?.kind === "remark" ? (step.at ?? null) : null,
+      target: targetOf(step),
       functions: functions.map(({ id }) => ({ ref: page.ref(id), changed: changed.has(id) })),
       function: fn === undefined ? "" : page.ref(fn.id),
       args: fn?.args ?? [],
@@ -96,7 +104,8 @@ export class Viewer {
 
   private page(position: number): Page {
     const { pages } = this;
-    const page = pages.get(position) ?? new Page(this.versions, this.numbers, position);
+    const page = pages.get(position) ?? new Page(this.versions.at(position), this.versions.root, this.numbers);
+    // A map keeps its keys in order of insertion, so the least recently used page comes first.
     pages.delete(position);
     pages.set(position, page);
     for (const oldest of pages.keys()) if (pages.size > KEPT_PAGES) pages.delete(oldest);
@@ -114,11 +123,7 @@ export class Viewer {
   /** The function that is being worked on. The picked one stays while it has changes to show. */
   private functionAt(position: number, picked: SnapshotNode | undefined, changed: ReadonlySet<number>): number | null {
     const step: Step | undefined = this.steps[position - 1];
-    const fn =
-      step?.kind === "change"
-        ? (this.versions.functionAround(step.target, position) ??
-          this.versions.functionAround(step.target, position - 1))
-        : null;
+    const fn = step?.kind === "change" ? this.versions.functionOfChange(step.target, position) : null;
     if (fn !== null) return fn;
     if (picked !== undefined && changed.has(picked.id)) return picked.id;
     const [first] = changed;

@@ -39,7 +39,7 @@ export class Controller {
     return positionOf(this.state);
   }
 
-  /** An example or a lesson as it was opened is not worth the place of the previous work. */
+  /** An example or a lesson that was not edited need not replace “Previous work”. */
   private get isUntouched(): boolean {
     const { input, script, commands } = this.state;
     const isThis = (work: Work): boolean => work.input.text === input.text && work.script === script;

@@ -10,10 +10,10 @@ const MAX_TRACE_MEGABYTES = 256;
 /** Opens IR, a trace or a lesson. */
 export async function workOfFile(name: string, file: Blob): Promise<Work> {
   const head = await file.slice(0, 256).text();
-  const isTrace = name.endsWith(".json") || /^\s*\{/.test(head);
+  const isTrace = /\.json$/i.test(name) || /^\s*\{/.test(head);
   const limit = isTrace ? MAX_TRACE_MEGABYTES : MAX_IR_MEGABYTES;
   if (file.size > limit * 2 ** 20) throw new Error(`${name} is larger than the playground's limit of ${limit} MB.`);
-  if (name.endsWith(".bc") || head.startsWith("BC\ufffd"))
+  if (/\.bc$/i.test(name) || head.startsWith("BC\ufffd"))
     throw new Error(`${name} is bitcode. Open it with 'sandbox-ir play FILE', or turn it into text with llvm-dis.`);
   let text: string;
   try {
@@ -21,7 +21,7 @@ export async function workOfFile(name: string, file: Blob): Promise<Work> {
   } catch {
     throw new Error(`${name} is not UTF-8 text. Save it as UTF-8 and open it again.`);
   }
-  if (!name.endsWith(".md"))
+  if (!/\.(md|markdown)$/i.test(name))
     return workOn(isTrace ? { kind: "trace", name, text } : { kind: "ir", name, text: text.replaceAll("\r\n", "\n") });
   try {
     return lessonWork(text);
@@ -30,7 +30,7 @@ export async function workOfFile(name: string, file: Blob): Promise<Work> {
   }
 }
 
-export const stemOf = (name: string): string => name.replace(/(\.trace)?\.\w+$/, "");
+export const stemOf = (name: string): string => name.replace(/(\.trace)?\.\w+$/i, "");
 
 export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));

@@ -1,5 +1,5 @@
 // Keeps the worker in step with the store. Operations run one after another. If the worker has to be ended, a
-// new one does the commands again, which alone brings back live objects and their undo history. The steps that
+// new one does the commands again, which alone brings back live objects and their undo history. The edits that
 // this makes must be the recorded ones, and otherwise the page opens the recorded trace.
 
 import { type Command, type EngineApi, type Input, type Method, messageOf, type Status } from "../protocol.js";
@@ -91,28 +91,29 @@ export class Session {
   /** Gives the worker the store's input and commands. `given` is its answer if it has just read the input. */
   async rebuild(given?: Reading): Promise<void> {
     const { store } = this;
-    const { input, commands, digest, result } = store.state;
+    const { input, commands, journal: recorded } = store.state;
     const reading = given ?? (await this.read(input));
     let { status } = reading;
-    const record = { journal: [] as string[], digest: null as string | null, result: null };
+    const journal: string[] = [];
     let fault: string | null = null;
     try {
       for (const command of input.kind === "ir" ? commands : []) {
         if (status === null) break;
         const outcome = await this.callWithin(REPLAY_ALLOWANCE * secondsFor(command), "perform", command);
         status = merged(status, outcome.status);
-        if (outcome.entry !== null) record.journal.push(outcome.entry);
-        record.digest = outcome.digest;
+        if (outcome.entry !== null) journal.push(outcome.entry);
       }
-      const isTextSame = result === null || (status !== null && result === (await this.call("textAt", status.length)));
-      if (!isTextSame || (digest !== null && digest !== record.digest)) fault = "gave another result";
+      // A link brings no journal. Equal journals need no closer look.
+      const isEqual = journal.length === recorded.length && journal.every((entry, i) => entry === recorded[i]);
+      if (recorded.length > 0 && !isEqual && (status === null || !(await this.call("repeats", recorded))))
+        fault = "gave another result";
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;
       fault = `was ${error.message}`;
     }
     if (store.state.input !== input) return;
     if (fault !== null) return this.openRecord(fault);
-    store.set({ status, problems: reading.problems, ...record });
+    store.set({ status, problems: reading.problems, journal });
     await this.show(store.state.function === "");
   }
 
@@ -124,9 +125,9 @@ export class Session {
     const outcome = await this.callWithin(secondsFor(wanted), "perform", wanted);
     if (store.state.input !== input) return;
     const { commands, journal } = store.state;
-    const { status, command, entry, digest } = outcome;
+    const { status, command, entry } = outcome;
     store.set({
-      ...(entry !== null && { commands: [...commands, command], journal: [...journal, entry], digest }),
+      ...(entry !== null && { commands: [...commands, command], journal: [...journal, entry] }),
       status: merged(before, status),
       position: null,
       row: null,
@@ -175,14 +176,14 @@ export class Session {
   /** Shows what the commands did the first time, when they cannot be done again. */
   private async openRecord(fault: string): Promise<void> {
     const { state } = this.store;
-    const { input, journal, result, position } = state;
+    const { input, journal, position } = state;
     const isTraced = journal.length > 0;
     const next: Input = isTraced
       ? { kind: "trace", name: `${stemOf(input.name)}.trace.json`, text: await this.call("traceOf", journal) }
-      : { ...input, text: result ?? input.text };
+      : { ...input };
     const shown = isTraced
       ? "so this is their trace, with the IR and the timeline as they were"
-      : `so the source is the IR ${result === null ? "before" : "after"} them`;
+      : "so the source is the IR before them";
     this.store.set({
       ...NO_HISTORY,
       input: next,

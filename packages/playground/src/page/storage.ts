@@ -5,8 +5,6 @@ import * as z from "zod/mini";
 import { RECORDED_WORK, type RecordedWork, VERSION, WORK, type Work } from "./work.js";
 
 export interface Saved extends RecordedWork {
-  /** In work that was stored without a journal, the text that the commands gave. */
-  readonly result: string | null;
   /** Commands from a link that wait for the user's consent. */
   readonly pending: Work["commands"];
   /** The work that was open before this. */
@@ -14,7 +12,6 @@ export interface Saved extends RecordedWork {
 }
 
 const SAVED = z.extend(RECORDED_WORK, {
-  result: z.nullable(z.string()),
   pending: WORK.shape.commands,
   previous: z.nullable(RECORDED_WORK),
 });

@@ -26,8 +26,6 @@ export interface State extends Saved {
 export const NO_HISTORY = {
   commands: [],
   journal: [],
-  digest: null,
-  result: null,
   position: null,
   row: null,
 } satisfies Partial<State>;
@@ -67,7 +65,8 @@ export const positionOf = ({ position, status }: State): number =>
 
 /** The tab that work opens at. */
 export function firstTab({ lesson, script }: Work, problems: readonly Problem[]): Tab {
-  return problems.length > 0 && lesson === "" ? "source" : script !== "" ? "script" : "passes";
+  if (problems.length > 0 && lesson === "") return "source";
+  return script === "" ? "passes" : "script";
 }
 
 /** Whether there is live IR that commands can edit. */

@@ -47,13 +47,10 @@ export const WORK = z.object({
 export interface RecordedWork extends Work {
   /** The trace, in parts. */
   readonly journal: readonly string[];
-  /** What doing the commands again must give. Null if that is not known. */
-  readonly digest: string | null;
 }
 
 export const RECORDED_WORK = z.extend(WORK, {
   journal: z._default(z.array(z.string()), []),
-  digest: z._default(z.nullable(z.string()), null),
 }) satisfies z.ZodMiniType<RecordedWork>;
 
 export const workOn = (input: Input, rest: Partial<Work> = {}): Work => ({ ...WORK.parse({ input }), ...rest });

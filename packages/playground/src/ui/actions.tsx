@@ -27,7 +27,9 @@ export function Actions({ name, handles, controller }: ActionsProps): JSX.Elemen
   const replace = (event: Event): void => {
     event.preventDefault();
     const word = text.trim();
-    const local = [...values, ...blocks].find(({ ref }) => ref === word || ref === `%${word.replace(/^\d.*/, "")}`);
+    // A name may be typed without its `%`, but a bare number is a constant.
+    const wanted = /^[%\d]/.test(word) ? word : `%${word}`;
+    const local = [...values, ...blocks].find(({ ref }) => ref === wanted);
     if (local === undefined && word.startsWith("%")) {
       controller.store.set({
         log: [{ tone: "bad", text: `This function has no value ${word} of type ${type}.` }],

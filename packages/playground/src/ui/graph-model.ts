@@ -27,6 +27,8 @@ export interface Subgraph {
   readonly total: number;
   /** How many erased nodes are left out. */
   readonly hidden: number;
+  /** How many edges between the nodes on show are left out. */
+  readonly hiddenEdges: number;
 }
 
 export const CHAR_WIDTH = 7.25;
@@ -67,6 +69,45 @@ function around(ids: readonly number[], edges: readonly Edge[], centre: number):
   return found;
 }
 
+type Caption = Box["lines"][number];
+
+/** A block shows its label and its instructions, or the first few and the last. */
+function blockCaptions({ items, lines }: View, shown: ReadonlySet<number>): (block: Item) => Caption[] {
+  const bodies = new Map<number, Caption[]>();
+  const isErased = (id: number | null): boolean => items.get(id ?? 0)?.presence === "removed";
+  for (const { id, kind, text, presence } of lines) {
+    const parent = items.get(id)?.parent as number;
+    const isShown = presence !== "removed" || (isErased(id) && isErased(parent));
+    if (kind === "instruction" && isShown && shown.has(parent))
+      append(bodies, parent, { id, text: cut(text.trim(), 30) });
+  }
+  return ({ id, ref }) => {
+    const label = { id, text: cut(ref, 30) };
+    const body = bodies.get(id) ?? [];
+    if (body.length <= MAX_BLOCK_LINES) return [label, ...body];
+    const gap = { id: 0, text: `… ${body.length - MAX_BLOCK_LINES + 1} more` };
+    return [label, ...body.slice(0, MAX_BLOCK_LINES - 2), gap, ...body.slice(-1)];
+  };
+}
+
+/** A value shows its name, its opcode, and the operands that are not nodes: constants and globals. */
+function valueCaptions({ items, uses }: View, shown: ReadonlySet<number>): (value: Item) => Caption[] {
+  const constants = new Map<number, string[]>();
+  for (const { from, to, presence } of uses) {
+    const { kind, ref } = items.get(from) as Item;
+    const isLocal = kind === "argument" || kind === "instruction" || kind === "block";
+    const isShown = presence !== "removed" || items.get(to)?.presence === "removed";
+    if (isShown && shown.has(to) && !isLocal) append(constants, to, ref);
+  }
+  return ({ id, ref, opcode }) => {
+    const shortOpcode = opcode.replace("getelementptr", "gep").replace(/element|vector/, "");
+    // The poison that a vector is built on only takes room.
+    const operands = (constants.get(id) ?? []).filter((text) => !(text === "poison" && /vector|element/.test(opcode)));
+    const operation = `${shortOpcode} ${operands.join(", ")}`.trim();
+    return [ref, operation].filter(Boolean).map((text) => ({ id, text: cut(text, 18) }));
+  };
+}
+
 export function subgraphOf(view: View, kind: GraphKind, selected: number | null): Subgraph {
   const { items } = view;
   const kinds = kind === "cfg" ? ["block"] : ["argument", "instruction"];
@@ -87,48 +128,28 @@ export function subgraphOf(view: View, kind: GraphKind, selected: number | null)
     .find((item) => item && !hidden.has(item.id));
   const shown = around(ids, all, (kind === "cfg" && focus?.kind === "instruction" ? focus.parent : focus?.id) ?? 0);
 
-  const details = new Map<number, Box["lines"][number][]>();
-  if (kind === "cfg") {
-    for (const { id, kind, text, presence } of view.lines) {
-      const { parent, presence: life } = items.get(id) as Item;
-      const isShown = presence !== "removed" || (life === "removed" && items.get(parent ?? 0)?.presence === "removed");
-      if (kind === "instruction" && isShown && shown.has(parent as number))
-        append(details, parent as number, { id, text: cut(text.trim(), 30) });
-    }
-  } else {
-    for (const { from, to, presence } of view.uses) {
-      const operand = items.get(from) as Item;
-      const isShown = presence !== "removed" || items.get(to)?.presence === "removed";
-      if (isShown && shown.has(to) && !isOfKind(operand) && operand.kind !== "block")
-        append(details, to, { id: from, text: operand.ref });
-    }
-  }
-  const linesOf = ({ id, ref, opcode }: Item): Box["lines"] => {
-    const more = details.get(id) ?? [];
-    if (kind === "cfg") {
-      const gap = { id: 0, text: `… ${more.length - MAX_BLOCK_LINES + 1} more` };
-      return [
-        { id, text: cut(ref, 30) },
-        ...(more.length > MAX_BLOCK_LINES ? [...more.slice(0, MAX_BLOCK_LINES - 2), gap, ...more.slice(-1)] : more),
-      ];
-    }
-    const operation = [
-      opcode.replace("getelementptr", "gep").replace(/element|vector/, ""),
-      more.flatMap(({ text }) => (text === "poison" && /vector|element/.test(opcode) ? [] : text)).join(", "),
-    ]
-      .join(" ")
-      .trim();
-    return [ref, operation].filter(Boolean).map((text) => ({ id, text: cut(text, 18) }));
-  };
+  const linesOf = kind === "cfg" ? blockCaptions(view, shown) : valueCaptions(view, shown);
+  const edges = all.filter(({ from, to }) => shown.has(from) && shown.has(to));
   return {
     nodes: ids
       .filter((id) => shown.has(id))
       .map((id) => items.get(id) as Item)
       .map((item) => ({ item, lines: linesOf(item) })),
-    edges: all.filter(({ from, to }) => shown.has(from) && shown.has(to)).slice(0, MAX_EDGES),
+    edges: edges.slice(0, MAX_EDGES),
     total: ids.length,
     hidden: hidden.size,
+    hiddenEdges: Math.max(0, edges.length - MAX_EDGES),
   };
+}
+
+/** What a subgraph leaves out, in words. */
+export function omissionsOf({ nodes, total, hidden, hiddenEdges }: Subgraph): string {
+  const omissions = [
+    nodes.length < total && `${nodes.length} of ${total} shown`,
+    hidden > 0 && `${hidden} erased not shown`,
+    hiddenEdges > 0 && `${hiddenEdges} edges not shown`,
+  ];
+  return omissions.filter(Boolean).join(", ");
 }
 
 export function draw({ nodes, edges }: Subgraph): Drawing {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Item, View } from "../protocol.js";
-import { type Drawing, draw, type GraphKind, LINE_HEIGHT, subgraphOf } from "./graph-model.js";
+import { type Drawing, draw, type GraphKind, LINE_HEIGHT, omissionsOf, subgraphOf } from "./graph-model.js";
 import { hueOf, relationsOf } from "./relations.js";
 import { Tabs } from "./tabs.js";
 import { useSize } from "./use-size.js";
@@ -22,6 +22,11 @@ function pathOf(points: Drawing["arrows"][number]["points"]): string {
     return `Q${x},${y} ${(x + next.x) / 2},${(y + next.y) / 2}`;
   });
   return `M${points[0].x},${points[0].y}${curves.join("")}L${points.at(-1)?.x},${points.at(-1)?.y}`;
+}
+
+function neighbourOf(node: Element, key: string): Element | null {
+  if (key === "ArrowRight" || key === "ArrowDown") return node.nextElementSibling;
+  return key === "ArrowLeft" || key === "ArrowUp" ? node.previousElementSibling : null;
 }
 
 export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element {
@@ -51,11 +56,7 @@ export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element
     <section class="pane graph" aria-label="Graphs">
       <header>
         <Tabs names={KINDS} current={kind} onPick={(name) => setKind(name)} />
-        <span class="muted grow">
-          {boxes.length < subgraph.total
-            ? `${boxes.length} of ${subgraph.total} shown`
-            : subgraph.hidden > 0 && `${subgraph.hidden} erased not shown`}
-        </span>
+        <span class="muted grow">{omissionsOf(subgraph)}</span>
         <button type="button" aria-label="Zoom out" onClick={() => setZoom(Math.max(0.25, zoom / ZOOM_STEP))}>
           −
         </button>
@@ -126,11 +127,7 @@ export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element
               }}
               onClick={() => onSelect(item.id)}
               onKeyDown={(event) => {
-                const next = /Right|Down/.test(event.key)
-                  ? event.currentTarget.nextElementSibling
-                  : /Left|Up/.test(event.key)
-                    ? event.currentTarget.previousElementSibling
-                    : null;
+                const next = neighbourOf(event.currentTarget, event.key);
                 if (event.key === "Enter") onSelect(item.id);
                 else if (next?.matches(".node") && !event.altKey) (next as SVGElement).focus();
               }}

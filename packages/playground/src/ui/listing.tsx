@@ -36,14 +36,20 @@ function decorate(view: View, selected: number | null, doc: Text): DecorationSet
     if (classes.length > 1 || presence !== "same") ranges.push(Decoration.line({ attributes }).range(from));
     for (const name of names) {
       const relation = relations.get(name.id);
-      const isShown =
-        relation === "selected" ||
-        (relation !== undefined && (id === name.id || (relation === "operand" && (id === selected || index === 0))));
+      const isDefinition = id === name.id || (index === 0 && relation === "operand");
+      const isOperandOfSelected = id === selected && relation === "operand";
+      const isShown = relation === "selected" || (relation !== undefined && (isDefinition || isOperandOfSelected));
       if (isShown && name.to > name.from)
         ranges.push(Decoration.mark({ class: `name ${relation}` }).range(from + name.from, from + name.to));
     }
   });
   return Decoration.set(ranges, true);
+}
+
+/** The index of the first line that has changed, or 0. */
+function firstChange({ lines }: View): number {
+  const index = lines.findIndex(({ presence }) => presence !== "same");
+  return Math.max(0, index);
 }
 
 export function Listing(props: ListingProps): JSX.Element {
@@ -95,19 +101,9 @@ export function Listing(props: ListingProps): JSX.Element {
     }
     const effects = [marks.reconfigure(EditorView.decorations.of(decorate(view, selected, cm.state.doc)))];
     const shown = `${view.function} ${view.position} ${view.base}`;
-    const firstChange = (): number =>
-      Math.max(
-        0,
-        view.lines.findIndex(({ presence }) => presence !== "same"),
-      );
-    const focus =
-      shown !== latest.current.shown
-        ? lineOf(view.target) >= 0
-          ? lineOf(view.target)
-          : firstChange()
-        : selected !== latest.current.selected
-          ? lineOf(selected)
-          : -1;
+    let focus = -1;
+    if (shown !== latest.current.shown) focus = lineOf(view.target) >= 0 ? lineOf(view.target) : firstChange(view);
+    else if (selected !== latest.current.selected) focus = lineOf(selected);
     Object.assign(latest.current, { shown, selected });
     cm.dispatch({ effects });
     if (focus >= 0)

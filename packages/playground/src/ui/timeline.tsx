@@ -20,7 +20,7 @@ function matching(rows: readonly Row[], filter: string): readonly Row[] {
   const words = filter.toLowerCase().match(/\S+/g);
   if (words === null) return rows;
   return rows.filter((row) => {
-    const text = `${badgeOf(row)} ${row.label} ${row.detail}`.toLowerCase();
+    const text = `${badgeOf(row)} ${row.label} ${row.detail} ${row.function ?? ""}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
 }

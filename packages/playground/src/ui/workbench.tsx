@@ -114,14 +114,17 @@ function Passes({ state, controller }: Props): JSX.Element {
   );
 }
 
+function zeroOf(type: string): string {
+  if (type === "ptr") return "null";
+  const isNumber = /^(i\d+|half|bfloat|float|double|\w*fp\d+)$/.test(type);
+  return isNumber ? "0" : "zeroinitializer";
+}
+
 function Test({ state, controller }: Props): JSX.Element {
   const { view } = state;
   const [words, setWords] = useState<Record<number, string>>({});
   const args = (view?.args ?? []).map((id) => view?.items.get(id) as Item);
-  const given = args.map(
-    ({ type }, index) =>
-      words[index]?.trim() || (type === "ptr" ? "null" : /^[a-z]/.test(type) ? "0" : "zeroinitializer"),
-  );
+  const given = args.map(({ type }, index) => words[index]?.trim() || zeroOf(type));
   const run = (event: Event): void => {
     event.preventDefault();
     controller.runFunction(given);

@@ -44,8 +44,11 @@ export function constantText(w: Writer, node: Node): string {
     }
     case "asm":
       return asmText(node);
-    case "metadata":
-      return metadataRef(w, node.data as Metadata);
+    case "metadata": {
+      // An argument cannot be `null`, so LLVM puts an empty tuple where the value has been erased.
+      const metadata = node.data as Metadata;
+      return metadata.kind === "value" && metadata.target.kind === "placeholder" ? "!{}" : metadataRef(w, metadata);
+    }
     case "placeholder":
       return "<badref>";
     default:

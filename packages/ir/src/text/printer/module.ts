@@ -16,7 +16,8 @@ import { type Annotator, Writer } from "./writer.js";
 export function moduleHeadText(module: Node): string {
   const { sourceFileName, dataLayout, triple, asm } = moduleData(module);
   const stated = { source_filename: sourceFileName, "target datalayout": dataLayout.text, "target triple": triple };
-  const id = module.name === "" || /[\r\n]/.test(module.name) ? "" : `; ModuleID = '${module.name}'\n`;
+  // A comment has no escapes, so a name with a control character is left out.
+  const id = module.name === "" || /\p{Cc}/u.test(module.name) ? "" : `; ModuleID = '${module.name}'\n`;
   const properties = Object.entries(stated).map(([key, value]) => (value === "" ? "" : `${key} = ${quote(value)}\n`));
   const assembly = asm
     .split("\n")

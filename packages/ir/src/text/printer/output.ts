@@ -1,5 +1,5 @@
 import { decodeText, encodeText } from "../bytes.js";
-import { BACKSLASH, QUOTE, SPACE, ZERO } from "../characters.js";
+import { BACKSLASH, IN_BARE_NAME, isDigit, QUOTE, SPACE, ZERO } from "../characters.js";
 import { nameText, quote } from "../escape.js";
 
 /** Collects text as bytes. Joining strings would leave a tree of small pieces for the garbage collector. */
@@ -57,9 +57,20 @@ export class Output {
     return this;
   }
 
-  /** A name as it follows `%`, `@` or `$`. */
+  /** A name as it follows `%`, `@` or `$`. Most are plainly bare, which shows while they are copied. */
   putName(name: string): this {
-    return this.put(nameText(name));
+    const count = name.length;
+    const at = this.length;
+    if (at + count > this.capacity) this.grow(count);
+    const { bytes } = this;
+    for (let i = 0; i < count; i++) {
+      const code = name.charCodeAt(i);
+      if (code > 0x7f || IN_BARE_NAME[code] === 0) return this.put(nameText(name));
+      bytes[at + i] = code;
+    }
+    if (count === 0 || isDigit(bytes[at])) return this.put(nameText(name));
+    this.length = at + count;
+    return this;
   }
 
   putQuoted(text: string): this {
