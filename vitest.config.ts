@@ -1,6 +1,5 @@
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
-import { WORKSPACE_ENTRIES } from "./scripts/entry-points.js";
+import { WORKSPACE_ALIASES } from "./scripts/entry-points.js";
 import { packIntrinsicsInVite } from "./scripts/pack-intrinsics.js";
 
 /** The tests that drive a browser or install the package. */
@@ -8,12 +7,7 @@ const SLOW = ["test/playground/page*.test.ts", "test/install.test.ts"];
 
 export default defineConfig({
   plugins: [packIntrinsicsInVite],
-  resolve: {
-    alias: WORKSPACE_ENTRIES.map(({ specifier, source }) => ({
-      find: new RegExp(`^${specifier}$`),
-      replacement: fileURLToPath(new URL(source, import.meta.url)),
-    })),
-  },
+  resolve: { alias: WORKSPACE_ALIASES },
   test: {
     projects: [
       {

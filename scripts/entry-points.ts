@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import manifest from "../package.json" with { type: "json" };
 
 export interface EntryPoint {
@@ -28,3 +29,9 @@ export const WORKSPACE_ENTRIES: readonly Pick<EntryPoint, "specifier" | "source"
   ...ENTRY_POINTS,
   ...Object.entries(manifest.imports).map(([specifier, { types }]) => ({ specifier, source: sourceOf(types) })),
 ];
+
+/** The same as aliases, for Vite and vitest. */
+export const WORKSPACE_ALIASES = WORKSPACE_ENTRIES.map(({ specifier, source }) => ({
+  find: new RegExp(`^${specifier}$`),
+  replacement: fileURLToPath(new URL(`../${source}`, import.meta.url)),
+}));

@@ -2,16 +2,21 @@ import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, type Plugin } from "vite";
 import { ROOT } from "./bundle.js";
-import { WORKSPACE_ENTRIES } from "./entry-points.js";
+import { WORKSPACE_ALIASES } from "./entry-points.js";
 import { packIntrinsicsInVite } from "./pack-intrinsics.js";
+
+const PACKAGE_FOLDER = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
 
 /** Builds the playground into `folder`. Its addresses are relative, so it can be hosted under any path. */
 export async function buildSite(folder: string): Promise<void> {
-  const inWorker = new Set<string>();
+  const workerPackages = new Set<string>();
   const noteModules: Plugin = {
     name: "note-modules",
     renderChunk(_, { moduleIds }) {
-      for (const id of moduleIds) inWorker.add(/^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? "");
+      for (const id of moduleIds) {
+        const folder = PACKAGE_FOLDER.exec(id)?.[0];
+        if (folder !== undefined) workerPackages.add(folder);
+      }
     },
   };
   await build({
@@ -20,12 +25,7 @@ export async function buildSite(folder: string): Promise<void> {
     base: "./",
     mode: "production",
     logLevel: "warn",
-    resolve: {
-      alias: WORKSPACE_ENTRIES.map(({ specifier, source }) => ({
-        find: new RegExp(`^${specifier}$`),
-        replacement: join(ROOT, source),
-      })),
-    },
+    resolve: { alias: WORKSPACE_ALIASES },
     worker: {
       plugins: () => [noteModules, packIntrinsicsInVite],
       rolldownOptions: {
@@ -48,7 +48,7 @@ export async function buildSite(folder: string): Promise<void> {
     },
   });
   // Vite lists the licences of the page's packages, but not those of a worker's.
-  for (const path of [...inWorker].filter(Boolean).sort()) {
+  for (const path of [...workerPackages].sort()) {
     for (const file of readdirSync(path).filter((name) => /^licen[cs]e/i.test(name)))
       appendFileSync(
         join(folder, "LICENSES.md"),

@@ -4,21 +4,18 @@
 // SLICE keeps only that many of the smallest files.
 
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { type IRFunction, LoadInst, parseModule, StoreInst } from "sandbox-ir";
 import { findTool } from "sandbox-ir/llvm";
 import { aliasAnalysis, loopInfo, type MemoryLocation, memoryLocation, tripCount } from "sandbox-ir/passes";
+import { modulesIn, usage } from "./support.js";
 
 /** opt prints an answer for every pair of accesses, so larger functions are left out. */
 const MAX_ACCESSES = 40;
 const THEIR_ANSWER = /^ {2}(No|May|Partial|Must)Alias(?: \(off -?\d+\))?:\t(.*\* [%@]\S+), (.*\* [%@]\S+)$/gm;
 
 const [folder, slice = "Infinity"] = process.argv.slice(2);
-if (folder === undefined) {
-  console.error("usage: tsx scripts/checks/analyses.ts FOLDER [SLICE]");
-  process.exit(2);
-}
+if (folder === undefined) usage("tsx scripts/checks/analyses.ts FOLDER [SLICE]");
 const tally = { pairs: 0, theyProve: 0, bothProve: 0, onlyWeProve: 0, theyCount: 0, bothCount: 0, contradictions: 0 };
 
 function contradiction(fn: IRFunction, what: string): void {
@@ -65,10 +62,7 @@ function compareTripCounts(fn: IRFunction, report: string): void {
   }
 }
 
-const files = readdirSync(folder)
-  .filter((name) => name.endsWith(".ll"))
-  .map((name) => join(folder, name));
-for (const file of files.sort((a, b) => statSync(a).size - statSync(b).size).slice(0, Number(slice))) {
+for (const file of modulesIn(folder).slice(0, Number(slice))) {
   const module = parseModule(readFileSync(file));
   for (const fn of module.functions) {
     fn.removeFnAttr("optnone");
@@ -77,7 +71,7 @@ for (const file of files.sort((a, b) => statSync(a).size - statSync(b).size).sli
       if (value.name === "" && !value.type.isVoid) value.setName(`v${value.id}`);
     }
     if (locationsIn(fn).size <= MAX_ACCESSES) continue;
-    // opt skips these.
+    // opt skips an optnone function, which may have none of these attributes.
     for (const kind of ["alwaysinline", "optsize", "minsize"] as const) fn.removeFnAttr(kind);
     fn.addFnAttr("noinline");
     fn.addFnAttr("optnone");
@@ -119,4 +113,4 @@ console.log(
 );
 console.log(`trip counts: of the ${tally.theyCount} constants that opt finds, we find ${tally.bothCount}`);
 console.log(`${tally.contradictions} contradictions`);
-process.exitCode = tally.contradictions > 0 || tally.pairs === 0 ? 1 : 0;
+process.exitCode = tally.contradictions > 0 || tally.bothProve === 0 ? 1 : 0;

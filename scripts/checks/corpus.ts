@@ -7,29 +7,25 @@
 // SLICE keeps only that many of each folder's smallest files.
 
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { assemble, LLVMError, type LliResult, runLli } from "sandbox-ir/llvm";
-import { bundle, ROOT } from "../bundle.js";
 import { withoutOptnone } from "../corpus/optnone.js";
+import { formatCounts, modulesIn, temporaryBuild, usage } from "./support.js";
 
 const LLI_MILLISECONDS = 10_000;
-/** Inside the project, so that the bundle finds its dependencies, and apart from dist/, which may be in use. */
-const BUILD = join(ROOT, "node_modules/.cache", `corpus-check-${process.pid}`);
 
 const [corpus, slice = "Infinity"] = process.argv.slice(2);
-if (corpus === undefined || !existsSync(join(corpus, "real")) || !(Number(slice) > 0)) {
-  console.error("usage: corpus.ts CORPUS [SLICE], where scripts/corpus/make-corpus has filled CORPUS");
-  process.exit(2);
-}
+if (corpus === undefined || !existsSync(join(corpus, "real")) || !(Number(slice) > 0))
+  usage("corpus.ts CORPUS [SLICE], where scripts/corpus/make-corpus has filled CORPUS");
 
+const build = await temporaryBuild();
+
+/** llvm-stress modules are all smaller than csmith's programs, and a slice needs both. */
 function filesIn(folder: string): string[] {
-  const paths = readdirSync(folder).flatMap((name) => (name.endsWith(".ll") ? join(folder, name) : []));
-  // llvm-stress modules are all smaller than csmith's, and a slice needs both.
-  const families = [true, false].map((csmith) => paths.filter((path) => isProgram(path) === csmith));
-  return families.flatMap((family) =>
-    family.sort((a, b) => statSync(a).size - statSync(b).size).slice(0, Number(slice)),
-  );
+  const paths = modulesIn(folder);
+  const families = [paths.filter(isProgram), paths.filter((path) => !isProgram(path))];
+  return families.flatMap((family) => family.slice(0, Number(slice)));
 }
 
 function isProgram(path: string): boolean {
@@ -37,7 +33,7 @@ function isProgram(path: string): boolean {
 }
 
 function opt(input: Buffer, ...flags: string[]): Buffer {
-  const args = [join(BUILD, "main.js"), "opt", ...flags];
+  const args = [join(build, "main.js"), "opt", ...flags];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { input, maxBuffer: 2 ** 30 });
   if (status !== 0) throw new Error(`opt ${flags.join(" ")} failed: ${stderr.subarray(0, 1000)}`);
   return stdout;
@@ -75,9 +71,6 @@ function check(input: Buffer, { runs, mustChange }: { runs: boolean; mustChange:
   counts[before === null ? "do not end" : "ran alike"]++;
 }
 
-process.on("exit", () => rmSync(BUILD, { recursive: true, force: true }));
-await bundle(BUILD);
-writeFileSync(join(BUILD, "package.json"), '{ "type": "module" }');
 for (const path of ["real", "random"].flatMap((folder) => filesIn(join(corpus, folder)))) {
   const text = readFileSync(path, "latin1");
   for (const variant of new Set([text, withoutOptnone(text)])) {
@@ -90,9 +83,5 @@ for (const path of ["real", "random"].flatMap((folder) => filesIn(join(corpus, f
     }
   }
 }
-console.log(
-  Object.entries(counts)
-    .map(([name, count]) => `${count} ${name}`)
-    .join(", "),
-);
-process.exitCode = counts.failed === 0 && counts.passed > 0 ? 0 : 1;
+console.log(formatCounts(counts));
+process.exitCode = counts.failed === 0 && counts.changed > 0 && counts["ran alike"] > 0 ? 0 : 1;

@@ -70,5 +70,5 @@ for (const { triple, cpu, timedOn, bits } of TARGETS) {
   console.log(
     `${model.name}: agrees with llvm-mca on ${withMachine} of ${machine.length}, with opt on ${withOpt} of ${opt.length}`,
   );
-  if (withMachine < REQUIRED_SHARE * machine.length) process.exitCode = 1;
+  if (machine.length === 0 || withMachine < REQUIRED_SHARE * machine.length) process.exitCode = 1;
 }

@@ -10,16 +10,14 @@ import { type Module, parseModule } from "sandbox-ir";
 import { runLli, runOpt } from "sandbox-ir/llvm";
 import { runPipeline } from "sandbox-ir/passes";
 import { expectedOutput, LEVELS, pathOf } from "../csmith-programs.js";
+import { usage } from "./support.js";
 
 const OUR_CLEAN_UP = Array(3).fill("sroa,early-cse,instcombine,simplifycfg,dce").join();
 const LLVM_CLEAN_UP = "-passes=sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,dce";
 const MAX_RATIO = 1.15;
 
 const [count = "300", pipeline = "default"] = process.argv.slice(2);
-if (!/^[1-9]\d*$/.test(count)) {
-  console.error("usage: csmith.ts [COUNT] [PIPELINE]");
-  process.exit(2);
-}
+if (!/^[1-9]\d*$/.test(count)) usage("csmith.ts [COUNT] [PIPELINE]");
 
 function optimized(path: string, passes: string): Module {
   const module = parseModule(readFileSync(path));

@@ -3,23 +3,20 @@
 // Makes EDITS random edits (a million by default) to the files under CORPUS/real, under random nested
 // checkpoints. After every revert and apply it compares text, identity, use-list order and stamps.
 
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseModule } from "sandbox-ir";
 import { Session, Tally } from "../../test/exactness/session.js";
+import { modulesIn, usage } from "./support.js";
 
 /** Comparisons and error messages read the whole module, so the larger a file, the smaller its share of the edits. */
 const MAX_BYTES = 1_000_000;
 
 const [corpus, edits = "1000000"] = process.argv.slice(2);
-if (corpus === undefined || !existsSync(join(corpus, "real")) || !(Number(edits) > 0)) {
-  console.error("usage: exactness.ts CORPUS [EDITS], where scripts/corpus/make-corpus has filled CORPUS");
-  process.exit(2);
-}
+if (corpus === undefined || !existsSync(join(corpus, "real")) || !(Number(edits) > 0))
+  usage("exactness.ts CORPUS [EDITS], where scripts/corpus/make-corpus has filled CORPUS");
 
-const files = readdirSync(join(corpus, "real"))
-  .map((name) => join(corpus, "real", name))
-  .filter((path) => path.endsWith(".ll") && statSync(path).size <= MAX_BYTES);
+const files = modulesIn(join(corpus, "real")).filter((path) => statSync(path).size <= MAX_BYTES);
 const tally = new Tally();
 const weights = files.map((path) => 1 / statSync(path).size);
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);

@@ -3,9 +3,10 @@
 // Usage: tsx scripts/checks/fuzz-text.ts [COUNT=100000] [FIRST_SEED=0]    (a COUNT of 1 prints the mutant)
 
 import { Mutator, readFixtures, tryText } from "../../packages/ir/test/text/mutations.js";
+import { formatCounts, usage } from "./support.js";
 
 const [count = 100_000, first = 0] = process.argv.slice(2).map(Number);
-if (!(count >= 1 && first >= 0)) throw new Error("usage: fuzz-text.ts [COUNT] [FIRST_SEED]");
+if (!(count >= 1 && first >= 0)) usage("fuzz-text.ts [COUNT] [FIRST_SEED]");
 const mutator = new Mutator(readFixtures("current", "old").map(([, text]) => text));
 const totals = { refused: 0, invalid: 0, valid: 0, failed: 0 };
 for (let seed = first; seed < first + count; seed++) {
@@ -18,9 +19,5 @@ for (let seed = first; seed < first + count; seed++) {
     console.error(`seed ${seed}: ${(error as Error).stack?.split("\n", 3).join(" ")}`);
   }
 }
-console.error(
-  Object.entries(totals)
-    .map(([outcome, total]) => `${outcome} ${total}`)
-    .join("  "),
-);
+console.error(formatCounts(totals));
 process.exitCode = totals.failed === 0 ? 0 : 1;

@@ -4,12 +4,10 @@
 // and fails if the heap grows by more than a byte a round, or 256 KB if that is more.
 
 import { BinaryOperator, ConstantInt, type Context, type Instruction, type IRFunction, parseModule } from "sandbox-ir";
+import { usage } from "./support.js";
 
 const rounds = Number(process.argv[2] ?? 1_000_000);
-if (!(rounds > 0) || globalThis.gc === undefined) {
-  console.error("usage: tsx --expose-gc heap.ts [ROUNDS]");
-  process.exit(2);
-}
+if (!(rounds > 0) || globalThis.gc === undefined) usage("tsx --expose-gc heap.ts [ROUNDS]");
 
 const collect = globalThis.gc;
 

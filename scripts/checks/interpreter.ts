@@ -6,14 +6,12 @@ import { readFileSync } from "node:fs";
 import { type IRFunction, parseModule } from "sandbox-ir";
 import { interpret } from "sandbox-ir/check";
 import { expectedOutput, LEVELS, pathOf } from "../csmith-programs.js";
+import { usage } from "./support.js";
 
 const MAX_STEPS = 1e9;
 
 const [count = "100"] = process.argv.slice(2);
-if (!/^[1-9]\d*$/.test(count)) {
-  console.error("usage: interpreter.ts [COUNT]");
-  process.exit(2);
-}
+if (!/^[1-9]\d*$/.test(count)) usage("interpreter.ts [COUNT]");
 
 const seeds: number[] = [];
 for (let seed = 1; seeds.length < Number(count); seed++) if (expectedOutput(seed) !== "") seeds.push(seed);

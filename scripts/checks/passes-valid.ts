@@ -1,31 +1,24 @@
 // Usage: tsx scripts/checks/passes-valid.ts [--every=N] [--passes=PIPELINE] FOLDER...
 //
 // Puts every Nth .ll file under the folders through PIPELINE (`strip-optnone,default`). llvm-as must accept
-// the result without a new warning, a revert must bring back the text, and a second run must give the same result as the first.
+// the result without a new warning, a revert must bring back the text, and a second run must give the same
+// result as the first.
 
-import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { type Module, ParseError, parseModule, printModule } from "sandbox-ir";
-import { findTool } from "sandbox-ir/llvm";
 import { runPipeline } from "sandbox-ir/passes";
+import { assemblerWarnings, formatCounts, modulesIn, usage } from "./support.js";
+
+/** A few of LLVM's tests use syntax that we refuse. More would leave the passes unchecked. */
+const MAX_UNPARSED_SHARE = 0.02;
 
 const { values, positionals: folders } = parseArgs({
   allowPositionals: true,
   options: { every: { type: "string", default: "1" }, passes: { type: "string", default: "strip-optnone,default" } },
 });
-if (folders.length === 0 || !/^[1-9]\d*$/.test(values.every)) {
-  console.error("usage: passes-valid.ts [--every=N] [--passes=PIPELINE] FOLDER...");
-  process.exit(2);
-}
-
-/** Of broken debug info llvm-as only warns, so all that it says counts. */
-function complaintAbout(input: string): string {
-  const { status, stderr } = spawnSync(findTool("llvm-as").path, ["-disable-output"], { input, encoding: "utf8" });
-  if (status !== 0) throw new Error(`llvm-as rejected the module: ${stderr}`);
-  return stderr;
-}
+if (folders.length === 0 || !/^[1-9]\d*$/.test(values.every))
+  usage("passes-valid.ts [--every=N] [--passes=PIPELINE] FOLDER...");
 
 /** Returns whether the passes changed the module. */
 function check(module: Module): boolean {
@@ -35,8 +28,8 @@ function check(module: Module): boolean {
   const after = printModule(module);
   module.context.revert();
   if (printModule(module) !== before) throw new Error("the revert did not bring back the text");
-  const complaint = complaintAbout(after);
-  if (complaint !== "" && complaint !== complaintAbout(before)) throw new Error(complaint);
+  const warnings = assemblerWarnings(after);
+  if (warnings !== "" && warnings !== assemblerWarnings(before)) throw new Error(warnings);
   runPipeline(module, `tr-save,${values.passes},tr-revert`);
   if (printModule(module) !== before) throw new Error("tr-save and tr-revert did not bring back the text");
   runPipeline(module, values.passes);
@@ -44,10 +37,7 @@ function check(module: Module): boolean {
   return after !== before;
 }
 
-const paths = folders.flatMap((folder) => {
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ll"));
-  return names.sort().map((name) => join(folder, name));
-});
+const paths = folders.flatMap(modulesIn);
 const counts = { changed: 0, unchanged: 0, "not parsed": 0, failed: 0 };
 for (const path of paths.filter((_, i) => i % Number(values.every) === 0)) {
   try {
@@ -60,9 +50,6 @@ for (const path of paths.filter((_, i) => i % Number(values.every) === 0)) {
     }
   }
 }
-console.log(
-  Object.entries(counts)
-    .map(([name, count]) => `${count} ${name}`)
-    .join(", "),
-);
-process.exitCode = counts.failed === 0 && counts.changed > 0 ? 0 : 1;
+console.log(formatCounts(counts));
+const mostParsed = counts["not parsed"] <= MAX_UNPARSED_SHARE * (counts.changed + counts.unchanged);
+process.exitCode = counts.failed === 0 && counts.changed > 0 && mostParsed ? 0 : 1;

@@ -12,13 +12,12 @@ import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 import { parseModule } from "sandbox-ir";
 import { ROOT } from "../bundle.js";
+import { usage } from "./support.js";
 
 const [file] = process.argv.slice(2);
 const command = join(ROOT, "dist/main.js");
-if (file === undefined || !existsSync(file) || !existsSync(command)) {
-  console.error("usage: playground-speed.ts FILE.ll, after pnpm build");
-  process.exit(2);
-}
+if (file === undefined || !existsSync(file) || !existsSync(command))
+  usage("playground-speed.ts FILE.ll, after pnpm build");
 
 const ROUNDS = 9;
 const SETTLED = '.app[data-busy="false"]';

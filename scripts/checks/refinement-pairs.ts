@@ -8,13 +8,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type IRFunction, ParseError, parseModule, verifyModule } from "sandbox-ir";
 import { checkRefinement, formatVerdict, type Verdict } from "sandbox-ir/check";
+import { formatCounts } from "./support.js";
 
 const ARCHIVE = fileURLToPath(new URL("../../../shared/refinement/pairs.tar.xz", import.meta.url));
-const LEAST_CAUGHT = 0.65;
-const LEAST_PROVED = 0.35;
-
-/** The pairs whose expected verdict rests on something that this checker does differently. */
-const EXPLAINED: Readonly<Record<string, string>> = {};
+/** For each of Alive2's verdicts: the one that we must reach on a share of the pairs, and the one that we may never give. */
+const GROUPS = [
+  { expected: "wrong", goal: "wrong", least: 0.65, never: "proved" },
+  { expected: "correct", goal: "proved", least: 0.35, never: "wrong" },
+] as const;
 
 async function verdictOf(path: string): Promise<Verdict> {
   try {
@@ -32,10 +33,7 @@ const stride = Number(process.argv.slice(2).find((arg) => /^\d+$/.test(arg)) ?? 
 const folder = mkdtempSync(join(tmpdir(), "refinement-"));
 try {
   execFileSync("tar", ["xf", ARCHIVE, "-C", folder]);
-  for (const [expected, goal, least, never] of [
-    ["wrong", "wrong", LEAST_CAUGHT, "proved"],
-    ["correct", "proved", LEAST_PROVED, "wrong"],
-  ] as const) {
+  for (const { expected, goal, least, never } of GROUPS) {
     const files = readdirSync(join(folder, expected))
       .sort()
       .filter((_, i) => i % stride === 0);
@@ -44,15 +42,14 @@ try {
       const name = `${expected}/${file}`;
       const result = await verdictOf(join(folder, name));
       counts[result.verdict]++;
-      if (result.verdict === never && !(name in EXPLAINED)) process.exitCode = 1;
+      if (result.verdict === never) process.exitCode = 1;
       if (result.verdict === never || (result.verdict !== goal && process.argv.includes("--verbose")))
-        console.log(`${name}${name in EXPLAINED ? ` (${EXPLAINED[name]})` : ""}: ${formatVerdict(result)}`);
+        console.log(`${name}: ${formatVerdict(result)}`);
     }
     const share = counts[goal] / files.length;
-    const summary = Object.entries(counts).map(([verdict, count]) => `${count} ${verdict}`);
-    console.log(`${files.length} ${expected} pairs: ${summary.join(", ")}; ${(100 * share).toFixed(1)}% ${goal}`);
+    console.log(`${files.length} ${expected} pairs: ${formatCounts(counts)}; ${(100 * share).toFixed(1)}% ${goal}`);
     // A slice is too small for its shares to mean much.
-    if (share < (stride === 1 ? least : least / 2)) process.exitCode = 1;
+    if (files.length === 0 || share < (stride === 1 ? least : least / 2)) process.exitCode = 1;
   }
 } finally {
   rmSync(folder, { recursive: true });

@@ -4,9 +4,7 @@
 // block, merges blocks again and deletes the original bodies. llvm-as must accept the result without
 // a warning, and a revert must restore the text. SLICE keeps that many files, evenly spread by size.
 
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import {
   cloneFunction,
   deleteBody,
@@ -18,13 +16,11 @@ import {
   printModule,
   splitEdge,
 } from "sandbox-ir";
-import { findTool } from "sandbox-ir/llvm";
+import { assemblerWarnings, modulesIn, usage } from "./support.js";
 
 const [folder, slice = "Infinity"] = process.argv.slice(2);
-if (folder === undefined || !existsSync(folder) || !(Number(slice) > 0)) {
-  console.error("usage: transforms.ts FOLDER [SLICE], where FOLDER holds .ll files");
-  process.exit(2);
-}
+if (folder === undefined || !existsSync(folder) || !(Number(slice) > 0))
+  usage("transforms.ts FOLDER [SLICE], where FOLDER holds .ll files");
 
 function reshape(fn: IRFunction): void {
   for (const inst of fn.instructions) {
@@ -40,14 +36,6 @@ function reshape(fn: IRFunction): void {
   for (const block of fn.blocks) mergeBlockIntoPredecessor(block);
 }
 
-function assemblerProblem(text: string | Buffer): string {
-  const { status, stderr } = spawnSync(findTool("llvm-as").path, ["-disable-output"], {
-    input: text,
-    maxBuffer: 2 ** 30,
-  });
-  return `${stderr}` || (status === 0 ? "" : "llvm-as failed");
-}
-
 /** Returns the number of functions that it cloned. */
 function check(path: string): number {
   const module = parseModule(readFileSync(path));
@@ -61,16 +49,14 @@ function check(path: string): number {
     reshape(cloneFunction(fn));
     if (!isNeeded(fn)) deleteBody(fn);
   }
-  const problem = assemblerProblem(printModule(module));
-  if (problem !== "" && assemblerProblem(before) === "") throw new Error(problem.slice(0, 400));
+  const warnings = assemblerWarnings(printModule(module));
+  if (warnings !== "" && assemblerWarnings(before) === "") throw new Error(warnings);
   module.context.revert();
   if (printModule(module) !== before) throw new Error("the revert did not restore the text");
   return definitions.length;
 }
 
-const all = readdirSync(folder)
-  .flatMap((name) => (name.endsWith(".ll") ? join(folder, name) : []))
-  .sort((a, b) => statSync(a).size - statSync(b).size);
+const all = modulesIn(folder);
 const paths = all.filter((_, i) => i % Math.max(1, Math.ceil(all.length / Number(slice))) === 0);
 let functions = 0;
 let failures = 0;
@@ -79,8 +65,8 @@ for (const path of paths) {
     functions += check(path);
   } catch (error) {
     failures++;
-    console.error(`${path}: ${(error as Error).message}`);
+    console.error(`${path}: ${(error as Error).message.slice(0, 500)}`);
   }
 }
 console.log(`${paths.length - failures} of ${paths.length} files passed, with ${functions} functions`);
-process.exit(failures > 0 || paths.length === 0 ? 1 : 0);
+process.exit(failures > 0 || functions === 0 ? 1 : 0);
