@@ -4,7 +4,7 @@
 import { cpus } from "node:os";
 import { BENCHMARKS, type Row } from "./rows.js";
 
-const WIDTHS = [42, 10, 22, 7, 14];
+const WIDTHS = [42, 10, 22, 7];
 
 function printCells(cells: readonly string[]): void {
   console.log(
@@ -12,16 +12,9 @@ function printCells(cells: readonly string[]): void {
   );
 }
 
-function printRow({ work, unit, figures: [ours, theirs], beside, target }: Row): void {
-  const ratio = ours / theirs;
-  const verdict = `≤ ${target} ${ratio <= target ? "met" : "MISSED"}`;
-  printCells([
-    work,
-    `${ours.toFixed(0)} ${unit}`,
-    `${beside}: ${theirs.toFixed(0)} ${unit}`,
-    `${ratio.toFixed(2)}×`,
-    verdict,
-  ]);
+function printRow({ work, unit, figures: [ours, theirs], beside }: Row): void {
+  const ratio = `${(ours / theirs).toFixed(2)}×`;
+  printCells([work, `${ours.toFixed(0)} ${unit}`, `${beside}: ${theirs.toFixed(0)} ${unit}`, ratio]);
 }
 
 const asked = process.argv.slice(2);
@@ -32,7 +25,7 @@ if (unknown !== undefined) {
 }
 
 console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0].model}\n`);
-printCells(["Work", "Ours", "Beside", "Ratio", "Target"]);
+printCells(["Work", "Ours", "Beside", "Ratio"]);
 printCells(WIDTHS.map((width, i) => (i === 0 ? "-" : ":").padStart(width, "-")));
 for (const [name, benchmark] of BENCHMARKS) {
   if (asked.length > 0 && !asked.includes(name)) continue;

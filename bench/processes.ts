@@ -29,9 +29,12 @@ export function memoryOf(command: CommandLine): number {
   return Number(stderr.trimEnd().split("\n").at(-1)) / 1024;
 }
 
+export function median(samples: readonly number[]): number {
+  return samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)];
+}
+
 /** The medians of two measurements that take turns, so that a change in the machine's load meets both. */
 export function sideBySide(rounds: number, ours: () => number, theirs: () => number): [number, number] {
   const samples = Array.from({ length: rounds }, () => [ours(), theirs()]);
-  const median = (side: number): number => samples.map((pair) => pair[side]).sort((a, b) => a - b)[rounds >> 1];
-  return [median(0), median(1)];
+  return [median(samples.map(([first]) => first)), median(samples.map(([, second]) => second))];
 }

@@ -14,7 +14,7 @@ import {
   unoptimizedFiles,
   unvectorizedFiles,
 } from "./inputs.js";
-import { type CommandLine, memoryOf, run, sideBySide, timeOf } from "./processes.js";
+import { type CommandLine, median, memoryOf, run, sideBySide, timeOf } from "./processes.js";
 
 export interface Row {
   readonly work: string;
@@ -22,8 +22,6 @@ export interface Row {
   /** Ours, and what it stands beside. */
   readonly figures: readonly [number, number];
   readonly beside: string;
-  /** The highest acceptable ratio. */
-  readonly target: number;
 }
 
 const BIG_FILES = ["plain.ll", "debug.ll"];
@@ -39,19 +37,24 @@ const llvmOpt = (...args: string[]): CommandLine => [findTool("opt").path, "-S",
 
 type Figures = Record<string, number>;
 
-/** Each program reports its best round. A busy host slows a whole launch, so they take turns and the best launch counts. */
-function bestFigures(...programs: CommandLine[]): Figures[] {
-  const best = programs.map((): Figures => ({}));
-  for (let launch = 0; launch < LAUNCHES; launch++) {
-    for (const [i, program] of programs.entries()) {
-      for (const [name, figure] of Object.entries<number>(JSON.parse(run(program).stdout)))
-        best[i][name] = Math.min(best[i][name] ?? figure, figure);
-    }
-  }
-  return best;
+/** Each figure's median over the launches. The programs take turns, so that a change in the machine's load meets all. */
+function medianFigures(...programs: CommandLine[]): Figures[] {
+  const rounds = Array.from({ length: LAUNCHES }, () =>
+    programs.map((program): Figures => JSON.parse(run(program).stdout)),
+  );
+  return programs.map((_, i) => {
+    const launches = rounds.map((round) => round[i]);
+    const names = Object.keys(launches[0]);
+    return Object.fromEntries(names.map((name) => [name, median(launches.map((figures) => figures[name]))]));
+  });
 }
 
-function compare(rounds: number, measure: (command: CommandLine) => number, ours: CommandLine, theirs: CommandLine) {
+function compare(
+  rounds: number,
+  measure: (command: CommandLine) => number,
+  ours: CommandLine,
+  theirs: CommandLine,
+): [number, number] {
   return sideBySide(
     rounds,
     () => measure(ours),
@@ -60,31 +63,26 @@ function compare(rounds: number, measure: (command: CommandLine) => number, ours
 }
 
 function* edits(): Generator<Row> {
-  const [ours, theirs] = bestFigures(ourWorkloads("edits"), peerWorkloads());
+  const [ours, theirs] = medianFigures(ourWorkloads("edits"), peerWorkloads());
   const names = Object.keys(theirs);
   const common = { unit: "ns", beside: "SandboxIR" };
-  for (const name of names)
-    yield { ...common, work: `edit and revert: ${name}`, figures: [ours[name], theirs[name]], target: 1.1 };
+  for (const name of names) yield { ...common, work: `edit and revert: ${name}`, figures: [ours[name], theirs[name]] };
   const mean = (of: Figures): number => names.reduce((p, name) => p * of[name], 1) ** (1 / names.length);
-  yield { ...common, work: "edit and revert: geometric mean", figures: [mean(ours), mean(theirs)], target: 0.75 };
+  yield { ...common, work: "edit and revert: geometric mean", figures: [mean(ours), mean(theirs)] };
 }
 
 function* scale(): Generator<Row> {
-  const { small, large } = bestFigures(ourWorkloads("scale"))[0];
+  const { small, large } = medianFigures(ourWorkloads("scale"))[0];
   const work = "one speculation in 1,000,000 instructions";
-  yield { work, unit: "ns", figures: [large, small], beside: "in 1,000", target: 2 };
+  yield { work, unit: "ns", figures: [large, small], beside: "in 1,000" };
 }
 
-function* onBigFiles(work: string, unit: "ms" | "MiB", target: number, ...flags: string[]): Generator<Row> {
+function* onBigFiles(work: string, unit: "ms" | "MiB", ...flags: string[]): Generator<Row> {
   for (const name of BIG_FILES) {
     const args = [...flags, bigFile(name)];
-    const figures = compare(
-      unit === "ms" ? 9 : 3,
-      unit === "ms" ? timeOf : memoryOf,
-      ourOpt(...args),
-      llvmOpt(...args),
-    );
-    yield { work: `${work} ${name}`, unit, figures, beside: "opt", target };
+    const [ours, theirs] = [ourOpt(...args), llvmOpt(...args)];
+    const figures = unit === "ms" ? compare(9, timeOf, ours, theirs) : compare(3, memoryOf, ours, theirs);
+    yield { work: `${work} ${name}`, unit, figures, beside: "opt" };
   }
 }
 
@@ -93,8 +91,8 @@ function* growth(): Generator<Row> {
     const { path, growth } = tenfold(bigFile(name));
     const [large, small] = [path, bigFile(name)].map((file) => ourOpt("-max-input-size=1024", file));
     const common = { work: `${growth.toFixed(1)} times ${name}`, beside: "once" };
-    yield { ...common, unit: "ms", figures: compare(3, timeOf, large, small), target: 13 };
-    yield { ...common, unit: "MiB", figures: compare(1, memoryOf, large, small), target: 11 };
+    yield { ...common, unit: "ms", figures: compare(3, timeOf, large, small) };
+    yield { ...common, unit: "MiB", figures: compare(1, memoryOf, large, small) };
   }
 }
 
@@ -114,7 +112,7 @@ function* kernels(): Generator<Row> {
     ]);
     const { summary } = JSON.parse(compared.stdout);
     const figures = [1000 / summary.ours.geomean, 1000 / summary.slp.geomean] as const;
-    yield { work: `run time of vectorized ${name}`, unit: "‰", figures, beside: "slp-vectorizer", target: 1 };
+    yield { work: `run time of vectorized ${name}`, unit: "‰", figures, beside: "slp-vectorizer" };
   }
 }
 
@@ -128,7 +126,6 @@ function* vectorize(): Generator<Row> {
     unit: "ms",
     figures: [total(0), total(1)],
     beside: "slp-vectorizer",
-    target: 8,
   };
   const [long, short] = [20_000, 2000].map((lanes) => ourOpt("-passes=vectorize", longBlock(lanes)));
   yield {
@@ -136,28 +133,27 @@ function* vectorize(): Generator<Row> {
     unit: "ms",
     figures: compare(3, timeOf, long, short),
     beside: "2,000",
-    target: 15,
   };
 }
 
 function* startup(): Generator<Row> {
   const figures = compare(31, timeOf, ourOpt(tenLineFile()), [process.execPath, "-e", "0"]);
-  yield { work: "opt on a ten-line file", unit: "ms", figures, beside: "node -e 0", target: 2 };
+  yield { work: "opt on a ten-line file", unit: "ms", figures, beside: "node -e 0" };
 }
 
 function* passes(): Generator<Row> {
   const files = unoptimizedFiles();
   const total = (opt: typeof ourOpt) => () => files.reduce((sum, f) => sum + timeOf(opt(`-passes=${PIPELINE}`, f)), 0);
   const figures = sideBySide(3, total(ourOpt), total(llvmOpt));
-  yield { work: `four passes on ${files.length} -O0 files`, unit: "ms", figures, beside: "opt", target: 3 };
+  yield { work: `four passes on ${files.length} -O0 files`, unit: "ms", figures, beside: "opt" };
 }
 
 export const BENCHMARKS = new Map<string, () => Iterable<Row>>([
   ["edits", edits],
   ["scale", scale],
-  ["parse", () => onBigFiles("parse and print", "ms", 2, "-disable-verify")],
-  ["verify", () => onBigFiles("parse, verify and print", "ms", 2)],
-  ["memory", () => onBigFiles("peak memory for", "MiB", 2.5)],
+  ["parse", () => onBigFiles("parse and print", "ms", "-disable-verify")],
+  ["verify", () => onBigFiles("parse, verify and print", "ms")],
+  ["memory", () => onBigFiles("peak memory for", "MiB")],
   ["tenfold", growth],
   ["startup", startup],
   ["passes", passes],

@@ -1,4 +1,4 @@
-// V8 slows down once a call site has seen five shapes, as in any real program. So show it them all first.
+// V8 slows down once a call site has seen five shapes, as in any real program. So the benchmark shows it every class first.
 
 import * as ir from "sandbox-ir";
 
