@@ -33,6 +33,7 @@ test.each(["README.md", "docs/getting-started.md"])("the code in %s prints what 
 test("the links in the README and the docs lead to files", () => {
   const pages = [
     "README.md",
+    "CONTRIBUTING.md",
     ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
   ];
   const links = pages.flatMap((page) => {

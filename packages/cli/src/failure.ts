@@ -20,15 +20,16 @@ export function onFile<Result>(verb: string, file: string, operation: () => Resu
   try {
     return operation();
   } catch (error) {
-    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    const [code, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
     if (cause === undefined) throw error;
-    const isFolder = (error as NodeJS.ErrnoException).code === "EISDIR";
-    throw new Failure(`cannot ${verb} ${file}: ${isFolder ? "it is a folder" : cause}`);
+    throw new Failure(`cannot ${verb} ${file}: ${code === "EISDIR" ? "it is a folder" : cause}`);
   }
 }
 
 /** What the user is told about anything thrown. It never has a stack trace. */
 export function errorText(error: unknown): string {
   if (!(error instanceof Error)) return `sandbox-ir: error: ${String(error)}`;
-  return error.name === "ParseError" || error.message === "" ? error.message : `sandbox-ir: error: ${error.message}`;
+  // A parse error starts with its own place and severity.
+  if (error.name === "ParseError" || error.message === "") return error.message;
+  return `sandbox-ir: error: ${error.message}`;
 }

@@ -31,3 +31,8 @@ export function toDoubleDash(args: readonly string[], command: Command): string[
 export function toSingleDash(text: string): string {
   return text.replace(/(?<=^|[\s'])--(?=[a-zA-Z])/g, "-");
 }
+
+/** Spells `--passes <pipeline>` as `-passes=<pipeline>`. */
+export function toHelpTerm(flags: string): string {
+  return toSingleDash(flags).replace(/(-[\w-]{2,}) ([<[])/, "$1=$2");
+}

@@ -2,7 +2,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { BAD_INPUT, errorText, Failure, WRONG_CALL } from "./failure.js";
-import { toDoubleDash, toSingleDash } from "./flags.js";
+import { toDoubleDash, toHelpTerm, toSingleDash } from "./flags.js";
 import { clearStatus, writeErr, writeOut } from "./terminal.js";
 
 /** Only the command that runs is loaded, since start-up is most of a small run. */
@@ -19,7 +19,7 @@ async function main(args: readonly string[]): Promise<void> {
     .description(manifest.description)
     .version(manifest.version, "--version")
     .exitOverride()
-    .configureHelp({ optionTerm: ({ flags }) => toSingleDash(flags).replace(/(-[\w-]{2,}) ([<[])/, "$1=$2") })
+    .configureHelp({ optionTerm: ({ flags }) => toHelpTerm(flags) })
     .configureOutput({
       writeOut,
       writeErr,

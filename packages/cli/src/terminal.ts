@@ -25,6 +25,7 @@ function whenReady(transfer: () => number): number {
       return transfer();
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      // This is the only synchronous sleep that Node has.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MILLISECONDS);
     }
   }

@@ -18,7 +18,7 @@ write("in.ll", withDeadCode("f") + withDeadCode("g"));
 
 describe("watching a pipeline", () => {
   test("nothing is said by default, off a terminal", () => {
-    expect(opt("-passes=default").stderr).toBe("");
+    expect(opt("-passes=default")).toEqual({ status: 0, stdout: expect.stringContaining("@g"), stderr: "" });
   });
 
   test("-print-changed shows each change once, and its revert", () => {
@@ -78,8 +78,18 @@ describe("watching a pipeline", () => {
   });
 
   test("a cost model is named, or read from a file", () => {
-    expect(opt("-passes=speculate<dce> -cost-model=aarch64-neon").status).toBe(0);
+    const remarks = (flag) => opt(`-passes=speculate<dce> -pass-remarks -cost-model=${flag}`).stderr;
+    const vector = { extractelement: 1, insertelement: 1, shufflevector: 1 };
+    const scalar = { default: 0, call: 0, add: 77 };
+    write(
+      "dear.json",
+      JSON.stringify({ version: 1, name: "dear", scalarBits: 32, vectorBits: 64, sizeWeight: 0, scalar, vector }),
+    );
+    expect(remarks("dear.json")).toContain("(cost 77 -> 0)");
+    expect(remarks("aarch64-neon")).toMatch(/\(cost \d(\.\d+)? -> /);
     expect(opt("-cost-model=aarch64")).toMatchObject({ status: 2, stderr: expect.stringContaining("aarch64-neon") });
+    write("wide.json", Buffer.from("\ufeff{}", "utf16le"));
+    expect(opt("-cost-model=wide.json")).toMatchObject({ status: 1, stderr: expect.stringContaining("UTF-16") });
     write("model.json", "{ nope");
     expect(opt("-cost-model=model.json")).toMatchObject({ status: 1, stderr: expect.stringContaining("model.json: ") });
   });

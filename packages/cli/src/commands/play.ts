@@ -43,7 +43,8 @@ function readNamed(file: string): { name: string; bytes: Uint8Array } {
 }
 
 function respond(site: ReadonlyMap<string, Uint8Array>, request: IncomingMessage, response: ServerResponse): void {
-  const path = (request.url ?? "").replace(/\?.*/, "").replace(/^\/$/, "/index.html");
+  const [asked] = (request.url ?? "").split("?");
+  const path = asked === "/" ? "/index.html" : asked;
   const body = site.get(path);
   // Another site could reach this server under a name of its own that resolves to 127.0.0.1.
   if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? "")) response.writeHead(403).end();

@@ -22,12 +22,16 @@ function orFail<Result>(what: string, status: number, make: () => Result): Resul
 function readCostModel(model: string): CostModel {
   if (!isModelFile(model)) return orFail("-cost-model", WRONG_CALL, () => costModelNamed(model));
   const text = new TextDecoder().decode(onFile("read", model, () => readFileSync(model)));
+  if (text.includes("\0")) throw new Failure(`${model} is not UTF-8 text; if it is UTF-16, save it as UTF-8`);
   return orFail(model, BAD_INPUT, () => CostModel.from(JSON.parse(text)));
 }
 
 export async function makePlan({ passes = "", loadPassPlugin, costModel }: OptOptions): Promise<Plan> {
   const registry = new PassRegistry();
-  if (loadPassPlugin !== undefined) await (await import("./plugins.js")).loadPlugins(loadPassPlugin, registry);
+  if (loadPassPlugin !== undefined) {
+    const { loadPlugins } = await import("./plugins.js");
+    await loadPlugins(loadPassPlugin, registry);
+  }
   return {
     registry,
     pipeline: orFail("-passes", WRONG_CALL, () => parsePipeline(passes, registry)),
