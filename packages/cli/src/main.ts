@@ -40,5 +40,8 @@ function fail(error: unknown): void {
 }
 
 // A plug-in may throw from a timer or a promise of its own.
-process.on("uncaughtException", fail);
+process.on("uncaughtException", (error) => {
+  fail(error);
+  process.exit();
+});
 main(process.argv.slice(2)).catch(fail).finally(clearStatus);

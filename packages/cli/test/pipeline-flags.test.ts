@@ -149,6 +149,7 @@ describe("plug-ins", () => {
     `export const throws = { name: "throws", runOnFunction(fn) {
        fn.args[0].replaceAllUsesWith(fn);
      } };
+     export const rejects = { name: "rejects", runOnFunction() { Promise.reject(new Error("too late")); } };
      export const breaks = { name: "breaks", runOnFunction(fn) { fn.blocks[0].terminator.eraseFromParent(); } };`,
   );
   write("empty.ts", "export const answer: number = 42;");
@@ -158,6 +159,7 @@ describe("plug-ins", () => {
     ["faulty.js -passes=throws", /'throws' failed on @f and was rolled back: .* \(at faulty\.js:2:\d+\)\n$/],
     ["faulty.js -passes=breaks", /terminator.*-verify-each names the pass\n$/s],
     ["faulty.js -passes=dce,breaks -verify-each", /'breaks' failed on @f.*terminator/],
+    ["faulty.js -passes=rejects", /^sandbox-ir: error: too late\n$/],
     ["empty.ts", /cannot load empty\.ts: it exports no pass/],
     ["syntax.ts", /cannot load syntax\.ts: .*syntax\.ts:2:\d+/s],
     ["absent.ts", /cannot read absent\.ts: no such file/],

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Module } from "sandbox-ir";
 import { assemble } from "sandbox-ir/llvm";
@@ -32,6 +33,8 @@ async function opt(file: string | undefined, options: OptOptions): Promise<void>
   if (plan !== null) {
     const { runPlan } = await import("../opt/run.js");
     const { changed, foundWrong } = await runPlan(module, plan, options);
+    // A promise that a pass rejected ends the command here, before the module is written.
+    await setImmediate();
     if (changed && !options.disableVerify)
       requireValid(module, "the passes left invalid IR; -verify-each names the pass");
     if (foundWrong) {
