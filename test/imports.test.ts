@@ -1,6 +1,8 @@
 // The layers, read from the import graph that the bundler sees. Biome forbids cycles between files.
 
+import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { bundle, ROOT } from "../scripts/bundle.js";
@@ -43,6 +45,58 @@ test("imports between packages run one way", () => {
 test("packages reach each other only through their entries", () => {
   const entries = WORKSPACE_ENTRIES.map(({ specifier }) => specifier);
   expect(crossings.filter(({ original }) => !entries.includes(original))).toEqual([]);
+});
+
+const PASSES = "packages/passes/src/";
+const FOLDER_ORDER = [
+  "manager",
+  "utils",
+  "scalar",
+  "loop",
+  "vectorize/shared",
+  "vectorize/slp",
+  "vectorize/loop",
+  "search",
+];
+const isInPasses = (file) => file.startsWith(PASSES);
+
+/** The files outside any folder list and export the passes, so they come last. */
+function rankOf(file) {
+  const rank = FOLDER_ORDER.findIndex((folder) => file.startsWith(`${PASSES}${folder}/`));
+  if (rank >= 0) return rank;
+  expect(dirname(file), "a new folder needs its place in the order").toBe(PASSES.slice(0, -1));
+  return FOLDER_ORDER.length;
+}
+
+/** The bundler does not see imports of types, so these are read from the text. */
+function namedImports(file, keyword = "import") {
+  const statement = new RegExp(`^${keyword} (?:type )?\\{([^}]*)\\} from "(.*)";`, "gm");
+  return [...readFileSync(join(ROOT, file), "utf8").matchAll(statement)].flatMap(([, list, specifier]) => {
+    const to = specifier.startsWith(".") ? join(dirname(file), specifier).replace(/js$/, "ts") : specifier;
+    const names = list.split(",").flatMap((item) => /(?:type )?(\w+)/.exec(item)?.[1] ?? []);
+    return names.map((name) => ({ from: file, to, name }));
+  });
+}
+
+const passImports = Object.keys(inputs)
+  .filter(isInPasses)
+  .flatMap((file) => namedImports(file));
+
+test("imports between the folders of passes run one way", () => {
+  const within = [...edges, ...passImports].filter(({ from, to }) => isInPasses(from) && isInPasses(to));
+  expect(within.filter(({ from, to }) => rankOf(from) > rankOf(to)).length).toBeGreaterThan(0);
+  expect(within.filter(({ from, to }) => rankOf(from) < rankOf(to))).toEqual([]);
+});
+
+test("built-in passes import only what a plug-in can", () => {
+  const lists = [`${PASSES}index.ts`, `${PASSES}utils/index.ts`];
+  const exported = lists.flatMap((list) => namedImports(list, "export")).map(({ name }) => name);
+  const familyOf = (file) => /^packages\/passes\/src\/(scalar|loop|vectorize|search)\//.exec(file)?.[1];
+  const borrowed = passImports.filter(
+    ({ from, to }) => familyOf(from) !== undefined && familyOf(to) !== familyOf(from) && !/^(sandbox-ir|zod)/.test(to),
+  );
+  expect(borrowed.length).toBeGreaterThan(0);
+  expect(borrowed.filter(({ to, name }) => to === "#ir" || !exported.includes(name))).toEqual([]);
 });
 
 test("only sandbox-ir/llvm and the command import Node's modules, or each other", () => {

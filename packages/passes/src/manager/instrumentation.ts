@@ -85,7 +85,8 @@ const round = (cost: number): number => Math.round(cost * 100) / 100;
 /** One line, such as `inline: @f: #3 kept: inline @g (cost 40 -> 31)`. */
 export function formatRemark(remark: Remark): string {
   const { kind, transaction, costBefore, costAfter } = remark;
-  const verdict = kind === "note" ? undefined : transaction === undefined ? kind : `#${transaction} ${kind}`;
+  const number = transaction === undefined ? "" : `#${transaction} `;
+  const verdict = kind === "note" ? undefined : number + kind;
   const costs =
     costBefore === undefined || costAfter === undefined
       ? undefined

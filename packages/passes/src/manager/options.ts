@@ -7,8 +7,10 @@ import type { OptionSyntax } from "./pipeline-syntax.js";
 type Schema = $ZodType;
 type Fail = (problem: string, offset?: number) => never;
 
+/** The schema of each option. Null if the schema is not an object. */
 export function shapeOf(schema: Schema | undefined): Readonly<Record<string, Schema>> | null {
-  return schema === undefined ? {} : schema instanceof $ZodObject ? schema._zod.def.shape : null;
+  if (schema === undefined) return {};
+  return schema instanceof $ZodObject ? schema._zod.def.shape : null;
 }
 
 /** Options are camel case in code and, like pass names, kebab case in a pipeline. */
@@ -26,12 +28,12 @@ export function parseOptions(
   const offsets = new Map<PropertyKey, number>();
   for (const { name, value, offset } of given) {
     if (keys.size === 0) fail(`'${pass}' takes no options`, offset);
-    const plain = keys.get(spelled(name));
-    const key = plain ?? (value === null && name.startsWith("no-") ? keys.get(spelled(name.slice(3))) : undefined);
+    const isNegated = value === null && name.startsWith("no-") && !keys.has(spelled(name));
+    const key = keys.get(spelled(isNegated ? name.slice("no-".length) : name));
     if (key === undefined) fail(`'${pass}' has no option '${name}'; ${suggestion(name, [...keys.keys()])}`, offset);
     if (offsets.has(key)) fail(`the option '${spelled(key)}' of '${pass}' is given twice`, offset);
     offsets.set(key, offset);
-    values[key] = value === null ? plain !== undefined : typed(value, shape[key]);
+    values[key] = value === null ? !isNegated : typed(value, shape[key]);
   }
   if (schema === undefined) return values;
   const result = validate(schema, values);

@@ -16,7 +16,7 @@ export interface Timing {
   readonly milliseconds: number;
 }
 
-/** What a hook throws is not the fault of the pass that is running, so it travels in this. */
+/** Wraps what a hook throws, so that the pass that is running is not blamed for it. */
 export class HookFailure extends Error {}
 
 type Counter = { -readonly [Key in keyof Statistic]: Statistic[Key] };
@@ -75,7 +75,7 @@ export class Recorder {
     }
   }
 
-  /** Runs `body` with the clock of whatever is running stopped. */
+  /** Runs `body` and returns its time, which does not count towards the pass that is running. */
   apart(body: () => void): number {
     const [outer, inner] = [this.running, { milliseconds: 0 }];
     this.switchTo(inner);

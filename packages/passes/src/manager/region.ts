@@ -11,8 +11,7 @@ import {
   MDString,
   ValueAsMetadata,
 } from "sandbox-ir";
-import type { CostModel } from "#analysis";
-import { costModelFor, metadataInteger } from "#analysis";
+import { type CostModel, costModelFor, metadataInteger } from "#analysis";
 
 const MEMBER = "sandboxvec";
 const AUX = "sandboxaux";
@@ -23,7 +22,7 @@ export class Region implements Iterable<Instruction> {
   private readonly members = new Set<Instruction>();
   /** The instructions that were there before the region, with the cost that they had. */
   private readonly original = new Map<Instruction, number>();
-  /** Members through `setAux`, for as long as they bear the tag. */
+  /** Instructions that joined through `setAux`. They are members only while they bear the region's tag. */
   private readonly adopted = new Set<Instruction>();
   private tag: MDNode | null = null;
   private readonly stopListening: () => void;
@@ -47,8 +46,10 @@ export class Region implements Iterable<Instruction> {
     const groups = new Map<MDNode, Instruction[]>();
     for (const inst of fn.instructions) {
       const tag = inst.getMetadata(MEMBER);
-      if (tag !== null) groups.get(tag)?.push(inst) ?? groups.set(tag, [inst]);
-      else if (inst.getMetadata(AUX) !== null) throw new IRError(`'${describe(inst)}' has !${AUX} but no !${MEMBER}`);
+      if (tag === null) {
+        if (inst.getMetadata(AUX) !== null) throw new IRError(`'${describe(inst)}' has !${AUX} but no !${MEMBER}`);
+      } else if (groups.has(tag)) groups.get(tag)?.push(inst);
+      else groups.set(tag, [inst]);
     }
     for (const [tag, instructions] of groups) {
       const remaining = instructions.filter((inst) => inst.function === fn);
@@ -138,7 +139,7 @@ export class Region implements Iterable<Instruction> {
     if (!(target instanceof Instruction) || this.members.has(target) || this.original.has(target)) return;
     if (event.kind === "create") this.members.add(target);
     else if ((event.kind === "erase" || event.kind === "move") && event.from?.kind === "block") {
-      // An outsider that leaves. It may be taken out first and erased later.
+      // A non-member is priced when it leaves its block, since it may be erased only later.
       if ("parent" in event.from && event.from.parent === this.function) {
         this.original.set(target, this.costModel.instructionCost(target));
       }

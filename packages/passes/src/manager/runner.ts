@@ -1,10 +1,10 @@
 // The one loop that runs passes. Guarding, timing, verifying and telling the hooks all happen here.
 
-import { IRFunction, Module, verifyFunction, verifyModule } from "sandbox-ir";
-import type { CostModel } from "#analysis";
-import { costModelFor } from "#analysis";
+import { type IRFunction, Module, verifyFunction, verifyModule } from "sandbox-ir";
+import { type CostModel, costModelFor } from "#analysis";
 import { PassError } from "./errors.js";
 import type { Instrumentation, PassRun } from "./instrumentation.js";
+import { type Meter, meterFrom, regionMeter } from "./meters.js";
 import { entryPointOf, kindOfPass, type Pass, type PassContext, type Unit, type UnitKind } from "./pass.js";
 import {
   type PassNames,
@@ -18,7 +18,7 @@ import {
 } from "./pipeline.js";
 import { HookFailure, Recorder, type Statistic, type Timing } from "./recorder.js";
 import { Region } from "./region.js";
-import { locationOf, runToEnd, Transactions, type Trial } from "./transactions.js";
+import { locationOf, runToEnd, Transactions } from "./transactions.js";
 
 export interface RunSettings {
   /** By default, each function gets the model for its triple and attributes. */
@@ -102,18 +102,11 @@ class Runner {
 
   private runOnEach(step: PassStep, around: Unit): void {
     const { pass } = step;
-    const units =
-      kindOfPass(pass) !== "function" ? [around] : around instanceof Module ? around.functions : [functionOf(around)];
+    const units = kindOfPass(pass) === "function" ? functionsOf(around) : [around];
     units.forEach((unit, index) => {
-      const fn = functionOf(unit as Unit);
+      const fn = functionOf(unit);
       if (fn !== null && (fn.parent === null || fn.isDeclaration || !(pass.required || this.mayOptimize(fn)))) return;
-      const run: PassRun = {
-        pass: pass.name,
-        unit: unit as Unit,
-        module: this.module,
-        function: fn,
-        depth: this.depth,
-      };
+      const run: PassRun = { pass: pass.name, unit, module: this.module, function: fn, depth: this.depth };
       const fraction = (this.stepsDone + index / units.length) / this.stepsInAll;
       if (this.depth === 0) this.recorder.notify((hook) => hook.progress?.(fraction, run));
       this.runPass(step, run);
@@ -219,38 +212,30 @@ class Runner {
     return this.settings.costModel ?? costModelFor(unit);
   }
 
-  private meterOf(unit: Unit): Trial["meter"] {
-    if (unit instanceof Region) {
-      return () => {
-        const earlierChange = unit.costAfter - unit.costBefore;
-        return () => [unit.costBefore + earlierChange, unit.costAfter];
-      };
-    }
-    const functions = (): IRFunction[] => (unit instanceof Module ? unit.functions : [unit]);
-    return meterFrom(() => functions().reduce((sum, fn) => sum + this.costModelFor(fn).functionCost(fn), 0));
+  private meterOf(unit: Unit): Meter {
+    if (unit instanceof Region) return regionMeter(unit);
+    return meterFrom(() => functionsOf(unit).reduce((sum, fn) => sum + this.costModelFor(fn).functionCost(fn), 0));
   }
 }
 
-function meterFrom(cost: () => number): Trial["meter"] {
-  return () => {
-    const before = cost();
-    return () => [before, cost()];
-  };
+function levelOf(unit: Unit): UnitKind {
+  if (unit instanceof Module) return "module";
+  return unit instanceof Region ? "region" : "function";
 }
 
-const levelOf = (unit: Unit): UnitKind =>
-  unit instanceof Module ? "module" : unit instanceof Region ? "region" : "function";
-const functionOf = (unit: Unit): IRFunction | null =>
-  unit instanceof Module ? null : unit instanceof IRFunction ? unit : unit.function;
+function functionOf(unit: Unit): IRFunction | null {
+  if (unit instanceof Module) return null;
+  return unit instanceof Region ? unit.function : unit;
+}
+
+const functionsOf = (unit: Unit): IRFunction[] =>
+  unit instanceof Module ? unit.functions : [functionOf(unit) as IRFunction];
 const countPasses = (steps: readonly Step[]): number =>
   steps.reduce((sum, step) => sum + ("pass" in step ? 1 : countPasses(step.nested)), 0);
 
 function optnoneNote(functions: readonly IRFunction[]): string {
-  const names =
-    functions
-      .slice(0, 3)
-      .map((fn) => fn.ref)
-      .join(", ") + (functions.length > 3 ? ", …" : "");
+  const shown = functions.slice(0, 3).map((fn) => fn.ref);
+  const names = shown.join(", ") + (functions.length > shown.length ? ", …" : "");
   const count = functions.length === 1 ? "1 function" : `${functions.length} functions`;
   return (
     `skipped ${count} marked optnone (${names}). clang -O0 marks every function so; ` +

@@ -2,6 +2,7 @@
 
 import { type Context, type Instruction, type IRFunction, MDNode, type Module } from "sandbox-ir";
 import type { PassRun, Proposal, Remark } from "./instrumentation.js";
+import type { Meter } from "./meters.js";
 import type { Recorder } from "./recorder.js";
 
 /** Who makes a transaction or a remark, and where. */
@@ -11,8 +12,8 @@ export interface Trial {
   readonly description: string;
   /** Returns a string to give up. */
   readonly body: () => unknown;
-  /** Called before the body. It returns what gives both costs afterwards. Null keeps the edits at any cost. */
-  readonly meter: (() => () => [before: number, after: number]) | null;
+  /** Null keeps the edits at any cost. */
+  readonly meter: Meter | null;
   readonly threshold: number;
   readonly at?: Instruction | undefined;
 }
@@ -82,12 +83,12 @@ export class Transactions {
 
   private judge({ body, meter, threshold }: Trial): Verdict {
     const { version } = this.context.tracker;
-    const measure = meter?.();
+    meter?.start();
     const outcome = runToEnd(this.context, body);
     if (typeof outcome === "string") return { kind: "reverted", reason: outcome };
-    if (measure === undefined) return { kind: "kept" };
+    if (meter === null) return { kind: "kept" };
     if (this.context.tracker.version === version) return { kind: "reverted", reason: "nothing changed" };
-    const [costBefore, costAfter] = measure();
+    const { costBefore, costAfter } = meter.read();
     const fell = costBefore - costAfter > threshold + Math.abs(costBefore) * ROUNDING;
     return { kind: fell ? "kept" : "reverted", costBefore, costAfter };
   }
@@ -118,6 +119,7 @@ export class Transactions {
   private review(site: Site, description: string | null, stamps: [IRFunction, number][], from: number): string | null {
     const { context, module } = this;
     const to = context.tracker.version;
+    // A pass whose edits were all made in reviewed transactions needs no review of its own.
     let seenUpTo: number | undefined = from;
     while (seenUpTo !== undefined && seenUpTo !== to) seenUpTo = this.reviewed.get(seenUpTo);
     if (seenUpTo === to) return null;

@@ -13,6 +13,9 @@ const PIPELINES = [
   "seed-collection<bottom-up-vec,pack-reuse>",
 ];
 
+/** Every other corner must really be vectorized. */
+const LEFT_ALONE = ["a store does not pass the copy of a byval argument"];
+
 function results(text) {
   return PIPELINES.map((pipeline) => {
     const module = parseModule(text);
@@ -22,9 +25,11 @@ function results(text) {
   });
 }
 
-test.each(Object.entries(CORNERS))("%s", (_, text) => {
+test.each(Object.entries(CORNERS))("%s", (name, text) => {
   const before = parseModule(text).getFunction("f");
-  for (const module of results(text))
+  const modules = results(text);
+  expect(modules.some((module) => `${module.getFunction("f")}` !== `${before}`)).toBe(!LEFT_ALONE.includes(name));
+  for (const module of modules)
     expect(testRefinement(before, module.getFunction("f"), { inputs: 60 }).verdict, printModule(module)).toBe("tested");
 });
 

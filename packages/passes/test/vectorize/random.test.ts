@@ -40,11 +40,12 @@ function check(generate, count, inputs) {
     }
   }
   if (process.env.RANDOM_BLOCKS) console.log(counts);
+  expect(counts.unknown).toBeLessThan(count / 10);
   return counts.tested / count;
 }
 
 test(`${COUNT} random near-isomorphic blocks refine their scalar code`, { timeout: COUNT * 2000 }, () => {
-  expect(check(randomBlock, COUNT, 60)).toBeGreaterThan(0.6);
+  expect(check(randomBlock, COUNT, 60)).toBeGreaterThan(0.75);
 });
 
 test("random functions with tangled control flow refine their scalar code", { timeout: COUNT * 2000 }, () => {

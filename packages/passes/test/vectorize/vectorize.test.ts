@@ -1,7 +1,7 @@
 import { formatDiagnostic, parseModule, printModule, verifyModule } from "sandbox-ir";
 import { testRefinement } from "sandbox-ir/check";
 import { createVectorizer, judgeBundle, PassRegistry, Refusal, runPipeline, VectorContext } from "sandbox-ir/passes";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 
 const lanes = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
 const load = (name, type, base, index) =>
@@ -148,24 +148,38 @@ describe("what it leaves alone", () => {
   );
   const strictSum = lanes(7, (i) => `%t${i + 1} = fadd float %${i ? `t${i}` : "a0"}, %a${i + 1}`);
 
+  const eight = inputs("float", 8);
+  const reassociated = strictSum.replaceAll("fadd", "fadd reassoc nsz");
+
+  // Each comes with a twin that lacks the obstacle, and is vectorized.
   test.each([
-    ["stores that may alias the loads between them", kernel(interleaved, { out: "" }), "memory-dependence"],
-    ["a noimplicitfloat function", kernel(plainSums(), { attributes: "noimplicitfloat" }), "noimplicitfloat"],
-    ["volatile stores", kernel(plainSums().replaceAll("store ", "store volatile ")), ""],
+    ["stores that may alias the loads between them", kernel(interleaved, { out: "" }), kernel(interleaved)],
+    ["a noimplicitfloat function", kernel(plainSums(), { attributes: "noimplicitfloat" }), kernel(plainSums())],
+    ["volatile stores", kernel(plainSums().replaceAll("store ", "store volatile ")), kernel(plainSums())],
     [
       "stores around a call that may not return",
       kernel(plainSums(2).replace("%o1 =", "call void @mayExit()\n%o1 =")),
-      "",
+      kernel(plainSums(2).replace("%o0 =", "call void @mayExit()\n%o0 =")),
     ],
-    ["padded types", kernel(`${inputs("i24", 4)}\n${sums(4, "i24")}\n${stored(4, "s", "i24")}`), ""],
-    ["a strict floating-point sum", kernel(`${inputs("float", 8)}\n${strictSum}\n${store("%t7", "float", 0)}`), ""],
-  ])("%s", (_, text, reason) => {
-    const result = vectorize(text, "vectorize(force)");
-    expect(result.text).not.toMatch(/<\d+ x/);
-    expect(result.remarks).toContain(reason);
+    ["padded types", kernel(plainSums(4).replaceAll("i32", "i24")), kernel(plainSums(4))],
+    [
+      "a strict floating-point sum",
+      kernel(`${eight}\n${strictSum}\n${store("%t7", "float", 0)}`),
+      kernel(`${eight}\n${reassociated}\n${store("%t7", "float", 0)}`),
+    ],
+  ])("%s", (_, text, twin) => {
+    expect(vectorize(text, "vectorize(force)").text).not.toMatch(/<\d+ x/);
+    const module = parseModule(twin);
+    runPipeline(module, "vectorize(force)");
+    expect(printModule(module)).toMatch(/<\d+ x/);
   });
 
-  const structs = lanes(4, (i) => `%o${i} = getelementptr { i32, i64 }, ptr %out, i64 ${i >> 1}, i32 ${i & 1}`);
+  test("remarks say why", () => {
+    expect(vectorize(kernel(interleaved, { out: "" })).remarks).toContain("memory-dependence");
+    expect(vectorize(kernel(plainSums(), { attributes: "noimplicitfloat" })).remarks).toContain("noimplicitfloat");
+  });
+
+  const structs = lanes(2, (i) => `%o${i} = getelementptr { i32, i64 }, ptr %out, i64 0, i32 ${i}`);
   test.each([
     ["pointers", `${lanes(4, (i) => load(`a${i}`, "ptr", "a", i))}\n${stored(4, "a", "ptr")}`],
     ["fields after padding", `${inputs("i32", 2)}\n${structs}\n${lanes(2, (i) => `store i32 %a${i}, ptr %o${i}`)}`],
@@ -237,7 +251,9 @@ describe("the search", () => {
   test("a revert takes all of it back", () => {
     const module = parseModule(kernel(plainSums()));
     const before = printModule(module);
-    runPipeline(module, "tr-save,vectorize,tr-revert");
+    const afterPass = vi.fn();
+    runPipeline(module, "tr-save,vectorize,tr-revert", { instrumentation: [{ afterPass }] });
+    expect(afterPass).toHaveBeenCalledWith(expect.objectContaining({ pass: "vectorize", changed: true }));
     expect(printModule(module)).toBe(before);
   });
 

@@ -2,32 +2,13 @@
 
 import { ConstantInt, GetElementPtrInst, type Instruction, LoadInst, StoreInst, type Value } from "sandbox-ir";
 import { earliest, groupBy, widen } from "../shared/lanes.js";
+import { inheritMetadata, SHARED_METADATA } from "../shared/widen.js";
 import type { Access, MemoryDependences } from "./dependences.js";
 import type { Scheduler } from "./scheduler.js";
 
-/** What stays true of a vector access if it is true of every lane. */
-const SHARED_METADATA = [
-  "tbaa",
-  "alias.scope",
-  "noalias",
-  "nontemporal",
-  "invariant.load",
-  "llvm.access.group",
-  "fpmath",
-];
-
-/** Whether one load may stand for another of the same bytes. With `!range` or the like, it could be poison alone. */
+/** Whether one load may stand for another of the same bytes. With a `!range` that the other lacks, it could be poison. */
 export function promisesNoMore(load: LoadInst, other: LoadInst): boolean {
   return load.metadata.every(({ kind, node }) => SHARED_METADATA.includes(kind) || other.getMetadata(kind) === node);
-}
-
-export function inheritMetadata(vector: Instruction, lanes: readonly Instruction[]): void {
-  const [first] = lanes;
-  vector.setDebugLoc(first.debugLoc);
-  for (const { kind, node } of first.metadata) {
-    if (SHARED_METADATA.includes(kind) && lanes.every((lane) => lane.getMetadata(kind) === node))
-      vector.setMetadata(kind, node);
-  }
 }
 
 export class AccessMerger {
@@ -79,7 +60,7 @@ export function streamKey(access: Access, dependences: MemoryDependences): strin
   return `${dependences.extentOf(access).stream} ${access.parent?.id} ${access.accessType}`;
 }
 
-/** Sorts accesses into runs of consecutive addresses of one type and block. Of several at one address, the first counts. */
+/** Sorts accesses into runs of consecutive addresses of one type and block. Of several at one address, the first is taken. */
 export function consecutiveRuns<Kind extends Access>(
   accesses: Iterable<Kind>,
   dependences: MemoryDependences,

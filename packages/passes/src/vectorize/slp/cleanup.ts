@@ -11,9 +11,10 @@ import {
   type Value,
 } from "sandbox-ir";
 import { eraseWithOperands, isTriviallyDead } from "../../utils/index.js";
+import { isDeterministic } from "../shared/lane-wise.js";
 import { elementsOf, Refusal, range } from "../shared/lanes.js";
-import { isDeterministic } from "../shared/operations.js";
-import { after, type Scheduler } from "./scheduler.js";
+import { after } from "../shared/placement.js";
+import type { Scheduler } from "./scheduler.js";
 
 /** The vector that holds a lane, and where. */
 export interface Home {
@@ -35,12 +36,12 @@ export class Cleanup {
     inst.eraseFromParent();
   }
 
-  /** Something that may turn out to be unused. */
+  /** Notes new code, which is erased if it turns out to be unused. */
   suspect(value: Value): void {
     this.suspects.push(value);
   }
 
-  /** A scalar that a vector holds too. */
+  /** Notes a scalar that a vector holds too. */
   note(lane: Instruction, home: Home): void {
     // Loading again is as cheap as extracting, and a narrowed lane lacks its high bits.
     if (!(lane instanceof LoadInst) && home.vector.type.scalarType === lane.type.scalarType)

@@ -9,10 +9,12 @@ import {
   Instruction,
   IntegerType,
   LoadInst,
+  operationFacts,
   PHINode,
   type Type,
   type Value,
 } from "sandbox-ir";
+import { isDeterministic } from "../shared/lane-wise.js";
 import {
   allSame,
   earliest,
@@ -21,19 +23,21 @@ import {
   latest,
   Refusal,
   type RefusalReason,
+  range,
   widen,
 } from "../shared/lanes.js";
 import { canNarrow } from "../shared/narrowing.js";
-import { isDeterministic, mayTrap, type Operation } from "../shared/operations.js";
+import { firstPlaceIn } from "../shared/placement.js";
+import { type Element, elementsAt, Shuffler } from "../shared/shuffles.js";
+import { commonFlags } from "../shared/widen.js";
 import { Cleanup, type Home } from "./cleanup.js";
 import type { VectorContext } from "./context.js";
 import { type BundleVerdict, judgeBundle } from "./legality.js";
 import type { LoadRuns } from "./load-runs.js";
 import { MemoryOrder } from "./memory-order.js";
 import { operandBundles } from "./operand-order.js";
-import { firstPlaceIn } from "./scheduler.js";
-import { type Element, elementsAt, Shuffler } from "./shuffles.js";
-import { commonFlags, widenOperation } from "./widen.js";
+import type { Operation } from "./operations.js";
+import { widenOperation } from "./widen.js";
 
 /** The ways in which plans of one width can differ. All are off in the first plan. */
 export const TACTICS = [
@@ -49,6 +53,8 @@ export const TACTICS = [
 export type Tactic = (typeof TACTICS)[number];
 
 const MAX_DEPTH = 160;
+/** Lanes that are spread over more bundles than this would need too many shuffles. */
+const MAX_SOURCE_BUNDLES = 4;
 
 export class Emitter {
   /** The tactics that would have made a difference, so that the search need not try the others. */
@@ -57,7 +63,7 @@ export class Emitter {
   readonly refusals = new Set<RefusalReason>();
   private readonly shuffler: Shuffler;
   private readonly cleanup: Cleanup;
-  /** Where each value lies, by the type of the elements that hold it. A narrower one holds its low bits. */
+  /** For each element type, the vector that holds each value. An element that is narrower holds its low bits. */
   private readonly homes = new Map<Type, Map<Value, Home>>();
   private readonly built = new Map<string, Value>();
   private readonly loads: LoadRuns;
@@ -138,6 +144,7 @@ export class Emitter {
     return homes;
   }
 
+  /** Notes that a vector holds these lanes, unless an earlier one does. */
   private settle(lanes: readonly (Value | null)[], vector: Value): void {
     const homes = this.homesOf(vector.type.scalarType);
     for (const [position, lane] of lanes.entries()) {
@@ -179,17 +186,25 @@ export class Emitter {
   /** Computes the lanes in other bundles, from which a shuffle can take them. Returns whether it did. */
   private buildElsewhere(lanes: readonly Value[], anchor: Instruction, element: Type): boolean {
     const distinct = [...new Set(lanes)];
-    const order = this.orders.get(lanes.length) ?? new MemoryOrder(this.loads, lanes.length);
-    this.orders.set(lanes.length, order);
-    const natural = lanes.length > 2 ? [...new Set(distinct.map((lane) => order.bundleOf(lane)))] : [null];
-    const differs = natural.length <= 4 && natural.every((bundle) => bundle !== null && keyOf(bundle) !== keyOf(lanes));
-    if (differs && this.uses("memory-order")) {
-      for (const bundle of natural as Value[][]) this.vectorize(bundle, anchor, element);
+    const inMemoryOrder = this.bundlesInMemoryOrder(lanes);
+    if (inMemoryOrder !== null && this.uses("memory-order")) {
+      for (const bundle of inMemoryOrder) this.vectorize(bundle, anchor, element);
     } else if (distinct.length < lanes.length && distinct.length > 1 && this.judge(distinct).kind === "widen") {
       if (distinct.length === floorPowerOfTwo(distinct.length) && !this.uses("keep-repeats"))
         this.vectorize(distinct, anchor, element);
     }
     return this.holds(lanes, element);
+  }
+
+  /** A few other bundles that hold all the lanes, each in the order of its loads. Null if there are none. */
+  private bundlesInMemoryOrder(lanes: readonly Value[]): (readonly Value[])[] | null {
+    if (lanes.length <= 2) return null;
+    const order = this.orders.get(lanes.length) ?? new MemoryOrder(this.loads, lanes.length);
+    this.orders.set(lanes.length, order);
+    const bundles = [...new Set([...new Set(lanes)].map((lane) => order.bundleOf(lane)))];
+    const isOther = (bundle: readonly Value[] | null): bundle is readonly Value[] =>
+      bundle !== null && keyOf(bundle) !== keyOf(lanes);
+    return bundles.length <= MAX_SOURCE_BUNDLES && bundles.every(isOther) ? bundles : null;
   }
 
   /** Null if the operation cannot be done in the narrower type. */
@@ -198,24 +213,21 @@ export class Emitter {
     const members = sources.filter((source) => source !== null);
     const { opcode } = operation.steps[0];
     // A division may trap, so it waits until every lane would have been computed.
-    const anchor = mayTrap(opcode) ? latest(members) : earliest(members);
+    const anchor = operationFacts(opcode).mayTrap ? latest(members) : earliest(members);
     const homes = this.homesOf(element);
     const bundles = operandBundles(operation.steps, this.context.dependences, (value) => homes.get(value)?.vector);
     const narrow = element !== lanes[0].type.scalarType;
-    let vector = /^(trunc|[sz]ext)$/.test(opcode)
-      ? this.buildNarrowCast(opcode, bundles[0], anchor, element, narrow)
-      : null;
+    const resizes = opcode === "trunc" || opcode === "sext" || opcode === "zext";
+    let vector = resizes ? this.buildNarrowCast(opcode, bundles[0], anchor, element, narrow) : null;
     if (vector === null) {
-      if (narrow && !canNarrow(operation, element.scalarSizeInBits)) return null;
-      // The right side goes first: in a butterfly it has the lanes in their own order.
-      const inOrder = bundles.map((bundle, index) => ({ bundle, index }));
+      const bits = element.scalarSizeInBits;
+      if (narrow && !operation.steps.every((step) => canNarrow(step.opcode, step.operands, bits))) return null;
+      // Of two alternating opcodes, the right operand is built first: in a butterfly its lanes are in their own order.
+      const order = operation.form === "alternate" ? [1, 0] : range(bundles.length);
       const operands: Value[] = [];
-      for (const { bundle, index } of operation.form === "alternate" ? inOrder.reverse() : inOrder) {
-        operands[index] = this.vectorize(
-          bundle,
-          anchor,
-          narrow && !(opcode === "select" && index === 0) ? element : undefined,
-        );
+      for (const index of order) {
+        const isCondition = opcode === "select" && index === 0;
+        operands[index] = this.vectorize(bundles[index], anchor, narrow && !isCondition ? element : undefined);
       }
       const type = widen(lanes[0].type, lanes.length).withScalarType(element);
       vector = widenOperation(operation, operands, type, this.context.scheduler.place(operands, anchor), this.shuffler);
@@ -238,7 +250,7 @@ export class Emitter {
 
   /** Does the work above a `trunc` in a narrower type, and skips the part of an extension that no one reads. */
   private buildNarrowCast(
-    opcode: string,
+    opcode: "trunc" | "sext" | "zext",
     inputs: readonly Value[],
     anchor: Instruction,
     element: Type,
@@ -247,29 +259,21 @@ export class Emitter {
     const [from, to] = [inputs[0].type.scalarSizeInBits, element.scalarSizeInBits];
     if (!narrow && (opcode !== "trunc" || to < 8 || this.judge(inputs).kind !== "widen" || this.uses("keep-wide")))
       return null;
-    const working = from <= to ? from : 2 * to < from && this.uses("half-narrow") ? 2 * to : to;
+    const working = 2 * to < from && this.uses("half-narrow") ? 2 * to : Math.min(from, to);
     const vector = this.vectorize(inputs, anchor, IntegerType.get(element.context, working));
-    return this.cast(working > to ? "trunc" : (opcode as "sext" | "zext"), vector, element, anchor);
+    return this.cast(working > to ? "trunc" : opcode, vector, element, anchor);
   }
 
   private truncate(lanes: readonly Value[], anchor: Instruction, element: Type): Value {
     const [first] = lanes;
     if (allSame(lanes) && !(first instanceof Constant)) {
       const scalar = this.cast("trunc", first, element, anchor);
-      return this.assemble(
-        lanes.map(() => scalar),
-        anchor,
-        element,
-      );
+      return this.assemble(Array(lanes.length).fill(scalar), anchor, element);
     }
     const vector = this.cast("trunc", this.vectorize(lanes, anchor), element, anchor);
-    if (
-      lanes.every((lane) => this.homesOf(lane.type.scalarType).has(lane)) &&
-      vector instanceof Instruction &&
-      vector.parent === (first as Instruction).parent
-    ) {
+    const wereInVectors = lanes.every((lane) => this.homesOf(lane.type.scalarType).has(lane));
+    if (wereInVectors && vector instanceof Instruction && vector.parent === (first as Instruction).parent)
       this.settle(lanes, vector);
-    }
     return vector;
   }
 

@@ -1,7 +1,7 @@
-// Real code is full of pairs of stores and phis that look alike and gain nothing. A short, hopeful
-// count weeds out most of them for far less than it costs to emit a plan.
+// Real code is full of pairs of stores and phis that look alike and gain nothing. A short, optimistic
+// estimate weeds out most of them for far less than it costs to emit a plan.
 
-import { Constant, ExtractElementInst, LoadInst, type Value } from "sandbox-ir";
+import { Constant, ExtractElementInst, type Instruction, LoadInst, type Value } from "sandbox-ir";
 import type { CostModel } from "#analysis";
 import { keyOf } from "../shared/lanes.js";
 import type { MemoryDependences } from "./dependences.js";
@@ -9,15 +9,16 @@ import { judgeBundle } from "./legality.js";
 import { operandBundles } from "./operand-order.js";
 
 const DEPTH = 4;
-/** What is hoped for from the code above that depth. */
+/** The saving assumed for operands deeper than DEPTH. */
 const UNSEEN = 2;
 
 /** About the most that putting two values into one vector could save, in simple operations. */
 export function forecastSaving(pair: readonly Value[], dependences: MemoryDependences, costModel: CostModel): number {
   const seen = new Set<string>();
   const saving = (lanes: readonly Value[], depth: number): number => {
-    if (seen.size === seen.add(keyOf(lanes)).size || lanes.every((lane) => lane instanceof ExtractElementInst))
-      return 0;
+    const key = keyOf(lanes);
+    if (seen.has(key) || lanes.every((lane) => lane instanceof ExtractElementInst)) return 0;
+    seen.add(key);
     const verdict = judgeBundle(lanes, dependences);
     const sumOf = (bundles: readonly Value[][]): number =>
       depth === 0 ? UNSEEN : bundles.reduce((sum, bundle) => sum + saving(bundle, depth - 1), 0);
@@ -39,9 +40,10 @@ export function forecastSaving(pair: readonly Value[], dependences: MemoryDepend
       case "widen": {
         const { form, steps } = verdict.operation;
         const [{ source }] = steps;
-        const own =
-          form === "same" && source !== null ? costModel.instructionCost(source) : form === "alternate" ? -1 : 0;
-        return own + sumOf(operandBundles(steps, dependences, () => undefined));
+        const ofOperands = sumOf(operandBundles(steps, dependences, () => undefined));
+        if (form === "same") return costModel.instructionCost(source as Instruction) + ofOperands;
+        // Alternating opcodes are still two operations, and need a blend.
+        return form === "alternate" ? ofOperands - 1 : ofOperands;
       }
     }
   };

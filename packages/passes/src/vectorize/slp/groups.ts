@@ -2,7 +2,8 @@
 // that code alive for the others, and look like a loss.
 
 import { Instruction, LoadInst, PHINode, type Value } from "sandbox-ir";
-import { laneOperands, shapeOf } from "../shared/operations.js";
+import { laneOperands, shapeOf } from "../shared/lane-wise.js";
+import { groupBy } from "../shared/lanes.js";
 import type { Seed } from "./seeds.js";
 
 const MAX_GROUP_LANES = 256;
@@ -30,24 +31,23 @@ export function groupOf(seeds: readonly Seed[]): SeedGroup {
   return { seeds, scope };
 }
 
-/** Joins each seed to an earlier one with which it shares at least two instructions. One alone is a broadcast. */
+const countLanes = (seeds: readonly Seed[]): number => seeds.reduce((sum, { lanes }) => sum + lanes.length, 0);
+
+/** Joins each seed to an earlier one with which it shares two instructions or more. Just one would be a broadcast. */
 export function relatedSeeds(seeds: readonly Seed[]): Seed[][] {
   if (seeds.length < 2) return seeds.map((seed) => [seed]);
-  const groups: { seeds: Seed[]; lanes: number }[] = [];
-  const owners = new Map<Instruction, (typeof groups)[number]>();
+  const groups = new Set<Seed[]>();
+  const owners = new Map<Instruction, Seed[]>();
   for (const seed of seeds) {
     const { scope } = groupOf([seed]);
-    const shared = new Map<(typeof groups)[number] | undefined, number>();
-    for (const inst of scope) shared.set(owners.get(inst), (shared.get(owners.get(inst)) ?? 0) + 1);
-    const [found] =
-      [...shared].find(
-        ([group, count]) => group !== undefined && count > 1 && group.lanes + seed.lanes.length <= MAX_GROUP_LANES,
-      ) ?? [];
-    const group = found ?? { seeds: [], lanes: 0 };
-    if (found === undefined) groups.push(group);
-    group.seeds.push(seed);
-    group.lanes += seed.lanes.length;
+    const owned = [...scope].filter((inst) => owners.has(inst));
+    const shared = groupBy(owned, (inst) => owners.get(inst) as Seed[]);
+    const accepts = (group: Seed[]): boolean =>
+      (shared.get(group) ?? []).length > 1 && countLanes([...group, seed]) <= MAX_GROUP_LANES;
+    const group = [...shared.keys()].find(accepts) ?? [];
+    group.push(seed);
+    groups.add(group);
     for (const inst of scope) owners.set(inst, group);
   }
-  return groups.map((group) => group.seeds);
+  return [...groups];
 }

@@ -1,7 +1,8 @@
 import { Constant, Instruction, type IRFunction, LoadInst, PHINode, type Value } from "sandbox-ir";
+import { shapeOf } from "../shared/lane-wise.js";
 import { allSame, type RefusalReason } from "../shared/lanes.js";
-import { matchOperation, type Operation, shapeOf } from "../shared/operations.js";
 import type { MemoryDependences } from "./dependences.js";
+import { matchOperation, type Operation } from "./operations.js";
 
 /** How a bundle can become a vector. Packing its scalars one by one always works, and says why nothing better does. */
 export type BundleVerdict =

@@ -2,7 +2,7 @@
 // gives them in the order in which they lie in memory, where they need no shuffle to be computed.
 
 import { Instruction, LoadInst, type Value } from "sandbox-ir";
-import { laneOperands, shapeOf } from "../shared/operations.js";
+import { laneOperands, shapeOf } from "../shared/lane-wise.js";
 import type { LoadRuns } from "./load-runs.js";
 
 const MAX_DEPTH = 24;
@@ -17,7 +17,7 @@ export class MemoryOrder {
     private readonly width: number,
   ) {}
 
-  /** The values that do to neighbouring addresses what this one does to its own, itself among them. */
+  /** A value and its like: those that are computed in the same way from the neighbouring addresses. */
   bundleOf(value: Value, depth = MAX_DEPTH): readonly Value[] | null {
     if (!this.bundles.has(value) && depth > 0) {
       const bundle = value instanceof LoadInst ? this.loads.windowOf(value, this.width) : this.follow(value, depth);
@@ -30,18 +30,15 @@ export class MemoryOrder {
   private follow(value: Value, depth: number): Value[] | null {
     const shape = shapeOf(value);
     if (shape === null || !(value instanceof Instruction)) return null;
+    const isAlike = (user: Value): user is Instruction =>
+      user instanceof Instruction &&
+      user.parent === value.parent &&
+      user.type === value.type &&
+      shapeOf(user) === shape;
     const likeUsers = (operand: Value): Instruction[] =>
       operand.hasNUsesOrMore(MAX_USERS)
         ? []
-        : operand.users
-            .filter(
-              (user): user is Instruction =>
-                user instanceof Instruction &&
-                user.parent === value.parent &&
-                user.type === value.type &&
-                shapeOf(user) === shape,
-            )
-            .sort((a, b) => Number(b.comesBefore(a)) - Number(a.comesBefore(b)));
+        : operand.users.filter(isAlike).sort((a, b) => (a.comesBefore(b) ? -1 : 1));
     for (const operand of laneOperands(value)) {
       // Where an operand has several such users, the same one is taken in each lane.
       const rank = likeUsers(operand).indexOf(value);

@@ -1,10 +1,13 @@
-// Turns the lanes of a commutative operation so that each side makes the best bundle.
+// Swaps the operands of commutative lanes, so that each side makes the best bundle.
 
 import { Constant, Instruction, LoadInst, type Value } from "sandbox-ir";
-import { laneOperands, type Step, shapeOf } from "../shared/operations.js";
+import { laneOperands, shapeOf } from "../shared/lane-wise.js";
 import type { MemoryDependences } from "./dependences.js";
+import type { Step } from "./operations.js";
 
 const LOOKAHEAD = 2;
+/** The opcodes that often alternate. */
+const OPPOSITES: Readonly<Record<string, string>> = { add: "sub", sub: "add", fadd: "fsub", fsub: "fadd" };
 
 /** The bundle for each operand of the steps. `vectorOf` tells which vector already holds a value. */
 export function operandBundles(
@@ -13,10 +16,10 @@ export function operandBundles(
   vectorOf: (value: Value) => Value | undefined,
 ): Value[][] {
   const rows = steps.map(({ operands }) => [...operands]);
-  if (steps.some(({ commutes }) => commutes) && !turnButterfly(steps, rows)) {
+  if (steps.some(({ commutes }) => commutes) && !swapForButterfly(steps, rows)) {
     const likeness = (a: Value, b: Value, gap: number): number =>
       new Likeness(dependences, vectorOf, gap).of(a, b, LOOKAHEAD);
-    // A lane that cannot turn sets the pattern. From there the others follow their neighbours, outwards.
+    // A lane that does not commute sets the pattern. From there the others follow their neighbours, outwards.
     const anchor = Math.max(
       0,
       steps.findIndex(({ commutes, source }) => !commutes && source !== null),
@@ -35,16 +38,16 @@ export function operandBundles(
 }
 
 /** Where `a + b` and `a - b` are both lanes, `b + a` makes each side hold every value once, so one vector serves both. */
-function turnButterfly(steps: readonly Step[], rows: Value[][]): boolean {
+function swapForButterfly(steps: readonly Step[], rows: Value[][]): boolean {
   const fixed = new Map(rows.filter((_, lane) => !steps[lane].commutes).map(([left, right]) => [left, right]));
-  const turning = rows.filter((_, lane) => steps[lane].commutes);
-  if (fixed.size !== turning.length || !turning.every(([a, b]) => fixed.get(a) === b || fixed.get(b) === a))
+  const swappable = rows.filter((_, lane) => steps[lane].commutes);
+  if (fixed.size !== swappable.length || !swappable.every(([a, b]) => fixed.get(a) === b || fixed.get(b) === a))
     return false;
-  for (const row of turning) if (fixed.get(row[0]) === row[1]) row.reverse();
+  for (const row of swappable) if (fixed.get(row[0]) === row[1]) row.reverse();
   return true;
 }
 
-/** Scores how well two values would sit in one vector, `gap` lanes apart. */
+/** Scores how well two values would sit in one vector, `gap` lanes apart: from 0 for a pack to 4 for a free vector. */
 class Likeness {
   constructor(
     private readonly dependences: MemoryDependences,
@@ -63,7 +66,7 @@ class Likeness {
     const vector = this.vectorOf(a);
     if (vector !== undefined && vector === this.vectorOf(b)) return 4;
     if (!(a instanceof Instruction && b instanceof Instruction) || a.parent !== b.parent) return 0;
-    if (a.opcode !== b.opcode) return a.opcode.replace("sub", "add") === b.opcode.replace("sub", "add") ? 1 : 0;
+    if (a.opcode !== b.opcode) return OPPOSITES[a.opcode] === b.opcode ? 1 : 0;
     return depth === 0 || shapeOf(a) === null || shapeOf(a) !== shapeOf(b)
       ? 1.5
       : 1.5 + this.ofOperands(a, b, depth - 1) / 2;

@@ -27,26 +27,28 @@ export interface PlanRequest {
 export type Planner = (request: PlanRequest) => Iterable<Plan>;
 
 /** The lane counts worth trying: those that fill a register with the narrowest or the widest values, and around them. */
-export function widthsFor({ seeds, scope }: SeedGroup, vectorBits: number): number[] {
+function widthsFor({ seeds, scope }: SeedGroup, vectorBits: number): number[] {
   const layout = seeds[0].nodes[0].dataLayout;
   const types = new Set([...seeds.map(({ lanes }) => lanes[0].type), ...Array.from(scope, ({ type }) => type)]);
   const sizes = [...types].flatMap((type) =>
     type.isSingleValue && !type.isScalable && type.scalarSizeInBits !== 1 ? layout.getTypeSizeInBits(type) : [],
   );
   const longest = Math.max(...seeds.map(({ lanes }) => lanes.length));
-  const fill = (bits: number): number => floorPowerOfTwo(Math.max(2, vectorBits / bits));
-  const most = Math.min(fill(Math.min(...sizes, vectorBits)), floorPowerOfTwo(longest));
-  const least = Math.max(2, Math.min(fill(Math.max(...sizes, 8)), most) / 2);
+  const lanesOf = (bits: number): number => floorPowerOfTwo(Math.max(2, vectorBits / bits));
+  const ofNarrowest = lanesOf(Math.min(...sizes, vectorBits));
+  const ofWidest = lanesOf(Math.max(...sizes, 8));
+  const most = Math.min(ofNarrowest, floorPowerOfTwo(longest));
+  const least = Math.max(2, Math.min(ofWidest, most) / 2);
   const widths: number[] = [];
   for (let width = most; width >= least; width /= 2) widths.push(width);
-  // An odd count fits a register in one piece, or repeats with a period of three, as coordinates do.
-  if (longest > most && longest < 2 * most && longest <= fill(Math.min(...sizes, vectorBits))) widths.push(longest);
+  // A count that is no power of two may fit a register whole, or repeat with a period of three, as coordinates do.
+  if (longest > most && longest <= ofNarrowest) widths.push(longest);
   if (longest % 3 === 0 && longest % 2 !== 0 && !widths.includes(3) && elementsOf(seeds[0].lanes[0].type) === 1)
     widths.push(3);
   return widths;
 }
 
-/** Tactics save shuffles, of which wider plans have more. Past this many times the scalar cost, none is enough. */
+/** No tactic can save a plan that costs this many times the scalar code. Wider plans have more shuffles to lose. */
 const hopelessAt = (width: number): number => 0.75 + width / 4;
 
 interface TacticalPlan extends Plan {
@@ -72,7 +74,8 @@ export function* standardPlans({ group, context, vectorBits, scalarCost, costOf 
 
   const starts = widthsFor(group, vectorBits).map((width) => planFor(width, []));
   yield* starts;
-  for (let best of starts.sort((a, b) => costOf(a) - costOf(b) || 0)) {
+  const legal = starts.filter((plan) => Number.isFinite(costOf(plan)));
+  for (let best of legal.sort((a, b) => costOf(a) - costOf(b))) {
     if (costOf(best) > hopelessAt(best.width) * scalarCost) continue;
     for (const tactic of TACTICS) {
       if (!best.consulted.has(tactic)) continue;

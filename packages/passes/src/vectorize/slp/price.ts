@@ -27,9 +27,11 @@ export class Pricer {
       if (event.kind !== "create" && event.kind !== "erase") return;
       const { target } = event;
       if (!(target instanceof Instruction)) return;
-      if (event.kind === "create") {
-        if (!this.erased.delete(target)) this.created.add(target);
-      } else if (!this.created.delete(target) && event.from !== null) this.erased.set(target, event.from as BasicBlock);
+      // A revert reports the opposite events, which cancel the earlier ones.
+      if (this.erased.has(target)) this.erased.delete(target);
+      else if (event.kind === "create") this.created.add(target);
+      else if (this.created.has(target)) this.created.delete(target);
+      else if (event.from !== null) this.erased.set(target, event.from as BasicBlock);
     });
   }
 

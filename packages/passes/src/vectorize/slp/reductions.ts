@@ -1,32 +1,18 @@
-import { type BasicBlock, ConstantFP, Instruction, LoadInst, type Value } from "sandbox-ir";
+import { type BasicBlock, Instruction, LoadInst, type Value } from "sandbox-ir";
+import { laneOperands, shapeOf } from "../shared/lane-wise.js";
 import { floorPowerOfTwo, groupBy } from "../shared/lanes.js";
-import { laneOperands, shapeOf } from "../shared/operations.js";
+import { Reducer } from "../shared/reductions.js";
 import type { MemoryDependences } from "./dependences.js";
 import type { Emitter } from "./emitter.js";
 import type { ReductionSeed } from "./seeds.js";
-import { commonFlags, createOperation } from "./widen.js";
-
-/** The `llvm.vector.reduce.…` intrinsic for each operation that may be done in any order. */
-const REDUCERS = new Map(
-  Object.entries({
-    ...{ add: "add", mul: "mul", and: "and", or: "or", xor: "xor", fadd: "fadd", fmul: "fmul" },
-    ...{ "llvm.smin": "smin", "llvm.smax": "smax", "llvm.umin": "umin", "llvm.umax": "umax" },
-    ...{ "llvm.minnum": "fmin", "llvm.maxnum": "fmax", "llvm.minimum": "fminimum", "llvm.maximum": "fmaximum" },
-  }),
-);
 
 const MIN_LEAVES = 4;
 const MAX_LEAVES = 256;
 const KEY_DEPTH = 6;
 
-/** The operation of an instruction whose operands may be regrouped. Strict floating point has none. */
-function reducibleShape(value: Value): string | null {
-  const shape = shapeOf(value);
-  if (shape === null || !REDUCERS.has(shape) || value.type.isVector) return null;
-  const { flags } = value as Instruction;
-  if (shape === "fadd" || shape === "fmul") return flags.includes("reassoc") && flags.includes("nsz") ? shape : null;
-  // With a signalling NaN among the operands, the order of `minnum` shows.
-  return shape.endsWith("num") && !flags.includes("nnan") ? null : shape;
+/** The operation of a scalar instruction whose operands may be regrouped, and reduced as a vector. */
+function reducibleShape(inst: Instruction): string | null {
+  return inst.isAssociative && inst.facts.reduction !== null && !inst.type.isVector ? shapeOf(inst) : null;
 }
 
 /** The trees of one associative operation in a block. A very large one is cut into several. */
@@ -66,7 +52,7 @@ function loadsUnder(value: Value, dependences: MemoryDependences, depth = KEY_DE
 }
 
 /** Sorts the leaves into lists of like ones, each in the order of the memory that they come from. */
-export function likeLeaves(leaves: readonly Value[], dependences: MemoryDependences): Value[][] {
+function likeLeaves(leaves: readonly Value[], dependences: MemoryDependences): Value[][] {
   const described = leaves.map((leaf) => {
     const extents = loadsUnder(leaf, dependences).map((load) => dependences.extentOf(load));
     const streams = [...new Set(extents.map(({ stream }) => stream))].sort();
@@ -95,29 +81,10 @@ export function emitReduction(emitter: Emitter, seed: ReductionSeed, width: numb
   }
   if (vectors.length === 0 || !vectors.every((vector) => scheduler.isAvailable(vector, root))) return false;
 
-  // Regrouping changes the partial results, so wrap flags go and only fast-math flags stay.
-  const flags = commonFlags(nodes.map(({ fastMathFlags }) => fastMathFlags));
-  const located = (inst: Instruction): Instruction => {
-    inst.setDebugLoc(root.debugLoc);
-    return inst;
-  };
-  const combine = (values: readonly Value[]): Value => {
-    if (values.length === 1) return values[0];
-    const half = values.length >> 1;
-    return located(
-      createOperation(opcode, [combine(values.slice(0, half)), combine(values.slice(half))], { before: root, flags }),
-    );
-  };
-  const reduced = [...groupBy(vectors, ({ type }) => type).values()].map((alike) => {
-    const start = opcode === "fadd" || opcode === "fmul" ? [ConstantFP.get(root.type, opcode === "fadd" ? -0 : 1)] : [];
-    return located(
-      createOperation(`llvm.vector.reduce.${REDUCERS.get(opcode)}`, [...start, combine(alike)], {
-        before: root,
-        flags,
-      }),
-    );
-  });
-  root.replaceAllUsesWith(combine([...reduced, ...rest]));
+  const reducer = new Reducer(opcode, nodes, root);
+  const byType = groupBy(vectors, ({ type }) => type);
+  const reduced = Array.from(byType.values(), (alike) => reducer.reduce(reducer.combine(alike)));
+  root.replaceAllUsesWith(reducer.combine([...reduced, ...rest]));
   emitter.retire(root);
   return true;
 }

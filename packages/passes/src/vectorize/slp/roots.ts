@@ -1,12 +1,12 @@
 // Emits the vector code for each kind of seed.
 
-import { type BasicBlock, ExtractElementInst, type Instruction, type StoreInst } from "sandbox-ir";
+import { type BasicBlock, ExtractElementInst, type StoreInst } from "sandbox-ir";
 import { earliest, floorPowerOfTwo, Refusal, type RefusalReason } from "../shared/lanes.js";
+import { firstPlaceIn } from "../shared/placement.js";
 import type { VectorContext } from "./context.js";
 import type { Emitter } from "./emitter.js";
 import { judgeBundle } from "./legality.js";
 import { emitReduction } from "./reductions.js";
-import { firstPlaceIn } from "./scheduler.js";
 import type { InsertSeed, Seed } from "./seeds.js";
 
 /** Why no two neighbouring lanes of a seed go together, or null if some do. It is far cheaper than a plan. */
@@ -26,16 +26,19 @@ export function obstacleTo(seed: Seed, { dependences, scheduler, force }: Vector
 
 /** Vectorizes what it can of the seeds, `width` lanes at a time. Throws a `Refusal` if that is nothing. */
 export function emitSeeds(emitter: Emitter, seeds: readonly Seed[], width: number): void {
-  const emitted = seeds.map((seed) => emitSeed(emitter, seed, width));
-  if (!emitted.includes(true)) throw new Refusal([...emitter.refusals][0] ?? "nothing-to-gain");
+  if (!emitEach(seeds, (seed) => emitSeed(emitter, seed, width)))
+    throw new Refusal([...emitter.refusals][0] ?? "nothing-to-gain");
+}
+
+/** Like `some`, but it goes on after the first success. */
+function emitEach<Item>(items: readonly Item[], emit: (item: Item) => boolean): boolean {
+  return items.map(emit).includes(true);
 }
 
 function emitSeed(emitter: Emitter, seed: Seed, width: number): boolean {
   switch (seed.kind) {
     case "stores":
-      return chunks(emitter, seed.nodes, width)
-        .map((stores) => emitStores(emitter, stores))
-        .includes(true);
+      return emitEach(chunks(emitter, seed.nodes, width), (stores) => emitStores(emitter, stores));
     case "reduction":
       return emitReduction(emitter, seed, width);
     case "inserts":
@@ -43,7 +46,9 @@ function emitSeed(emitter: Emitter, seed: Seed, width: number): boolean {
     case "phis": {
       const anchor = firstPlaceIn(seed.nodes[0].parent as BasicBlock);
       const bundles = chunks(emitter, seed.nodes, width).filter((phis) => emitter.judge(phis).kind === "phi");
-      return anchor !== null && bundles.map((phis) => emitter.vectorize(phis, anchor)).length > 0;
+      if (anchor === null) return false;
+      for (const phis of bundles) emitter.vectorize(phis, anchor);
+      return bundles.length > 0;
     }
   }
 }
@@ -51,21 +56,17 @@ function emitSeed(emitter: Emitter, seed: Seed, width: number): boolean {
 /** Cuts lanes into vectors. What is left over is cut into powers of two, unless the plan keeps it whole. */
 function chunks<Lane>(emitter: Emitter, lanes: readonly Lane[], width: number): Lane[][] {
   const result: Lane[][] = [];
-  for (let start = 0; lanes.length - start > 1; start += result[result.length - 1].length) {
-    const left = lanes.length - start;
-    const size =
-      left >= width
-        ? width
-        : floorPowerOfTwo(left) === left || emitter.uses("whole-tail")
-          ? left
-          : floorPowerOfTwo(left);
-    result.push(lanes.slice(start, start + size));
+  const rest = [...lanes];
+  while (rest.length > 1) {
+    const size = rest.length >= width ? width : floorPowerOfTwo(rest.length);
+    const keepsTail = size < rest.length && rest.length < width && emitter.uses("whole-tail");
+    result.push(rest.splice(0, keepsTail ? rest.length : size));
   }
   return result;
 }
 
 /** Stores that cannot all move together are tried again in halves. */
-export function emitStores(emitter: Emitter, stores: readonly StoreInst[]): boolean {
+function emitStores(emitter: Emitter, stores: readonly StoreInst[]): boolean {
   const { scheduler, merger } = emitter.context;
   const lanes = stores.map(({ valueOperand }) => valueOperand);
   if (stores.length < 2 || !emitter.isWorthwhile(lanes)) return false;
@@ -77,14 +78,14 @@ export function emitStores(emitter: Emitter, stores: readonly StoreInst[]): bool
   }
   emitter.refusals.add("memory-dependence");
   const half = floorPowerOfTwo(stores.length - 1);
-  return [stores.slice(0, half), stores.slice(half)].map((part) => emitStores(emitter, part)).includes(true);
+  return emitEach([stores.slice(0, half), stores.slice(half)], (part) => emitStores(emitter, part));
 }
 
 function emitInserts(emitter: Emitter, { root, lanes }: InsertSeed): boolean {
   const { kind } = emitter.judge(lanes);
   if (kind === "splat" || kind === "constant" || !emitter.isWorthwhile(lanes)) return false;
   const vector = emitter.vectorize(lanes, root);
-  if (!emitter.context.scheduler.isAvailable(vector, root as Instruction)) return false;
+  if (!emitter.context.scheduler.isAvailable(vector, root)) return false;
   root.replaceAllUsesWith(vector);
   emitter.retire(root);
   return true;

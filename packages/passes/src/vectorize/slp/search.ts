@@ -56,6 +56,9 @@ export function createVectorizer(parts: VectorizerParts = {}): FunctionPass<Vect
   };
 }
 
+/** The instructions of the seed itself that a vector of two lanes saves. */
+const SAVED_BY_PAIR = { stores: 1, inserts: 2, reduction: 0, phis: 0 };
+
 class Search {
   readonly context: VectorContext;
   private knownFrequencies: ReadonlyMap<BasicBlock, number> | null = null;
@@ -90,7 +93,7 @@ class Search {
   private mayGain({ kind, lanes }: Seed): boolean {
     const { options, costModel } = this.pass;
     if (options.force || options.threshold < 0 || (kind !== "phis" && lanes.length > 3)) return true;
-    const own = kind === "stores" ? 1 : kind === "inserts" ? 2 : 0;
+    const own = SAVED_BY_PAIR[kind];
     const gains = (lane: number): boolean =>
       own + forecastSaving(lanes.slice(lane, lane + 2), this.context.dependences, costModel) > 0;
     return range(lanes.length - 1).some(gains);

@@ -84,24 +84,16 @@ export function findStoreSeeds(block: BasicBlock, dependences: MemoryDependences
     .map(storeSeed);
 }
 
-export function findInsertSeeds(block: BasicBlock): InsertSeed[] {
+function findInsertSeeds(block: BasicBlock): InsertSeed[] {
   const seeds: InsertSeed[] = [];
   for (const root of block) {
     if (!(root instanceof InsertElementInst && root.type instanceof FixedVectorType)) continue;
     const { numElements } = root.type;
-    if (
-      numElements > MAX_LANES ||
-      !isLaneType(root.type) ||
-      (root.hasOneUse && root.users[0] instanceof InsertElementInst)
-    )
-      continue;
+    const endsChain = !(root.hasOneUse && root.users[0] instanceof InsertElementInst);
+    if (numElements > MAX_LANES || !isLaneType(root.type) || !endsChain) continue;
     const nodes: InsertElementInst[] = [];
     const lanes = new Map<number, Value>();
-    for (
-      let link: Value = root;
-      link instanceof InsertElementInst && nodes.length < numElements;
-      link = link.vectorOperand
-    ) {
+    for (let link: Value = root; link instanceof InsertElementInst; link = link.vectorOperand) {
       const { indexOperand: index } = link;
       if (!(index instanceof ConstantInt) || index.zextValue >= numElements || lanes.has(Number(index.zextValue)))
         break;
@@ -114,7 +106,7 @@ export function findInsertSeeds(block: BasicBlock): InsertSeed[] {
   return seeds;
 }
 
-export function findPhiSeeds(block: BasicBlock): PhiSeed[] {
+function findPhiSeeds(block: BasicBlock): PhiSeed[] {
   const byType = groupBy(
     block.phis.filter(({ type }) => isLaneType(type) && !type.isPtrOrPtrVector),
     ({ type }) => type,

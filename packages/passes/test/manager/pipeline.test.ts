@@ -1,0 +1,57 @@
+import { PassRegistry, PipelineError, parsePipeline, printPipeline } from "sandbox-ir/passes";
+import { describe, expect, test } from "vitest";
+import * as z from "zod";
+import { run } from "./run.js";
+
+describe("pipeline text", () => {
+  test("prints back without spaces", () => {
+    const text = " tr-save , repeat( times = 2 )< dce, regions-from-bbs<null> >,\ntr-revert";
+    expect(printPipeline(parsePipeline(text))).toBe(text.replace(/\s/g, ""));
+  });
+
+  test.each([
+    ["dce,instcombnie", 4, "did you mean 'instcombine'?"],
+    ["dce,,dce", 4, "expected a pass name, but found ','"],
+    ["speculate<dce", 13, "expected ',' or '>', but the pipeline ends"],
+    ["dce>", 3, "expected ','"],
+    ["speculate", 0, "needs function passes"],
+    ["dce<dce>", 0, "takes no passes"],
+    ["dce(x)", 4, "takes no options"],
+    ["repeat(time=2)<dce>", 7, "did you mean 'times'?"],
+    ["repeat(times=many)<dce>", 7, "expected number"],
+    ["repeat(times=0)<dce>", 7, ">=1"],
+    ["repeat(times=1,times=2)<dce>", 15, "given twice"],
+    ["dce,null", 4, "is a region pass"],
+    ["function<inline>", 9, "is a module pass"],
+    ["tr-save,function<tr-revert>", 17, "has no 'tr-save'"],
+    ["dce,tr-save", 4, "needs a 'tr-accept'"],
+    ["function<".repeat(70), 585, "at most 64 deep"],
+  ])("%s is refused at %i", (text, offset, message) => {
+    const { error, unchanged } = run(text);
+    expect(error).toBeInstanceOf(PipelineError);
+    expect([error.offset, error.message, unchanged]).toEqual([offset, expect.stringContaining(message), true]);
+  });
+
+  test("options are typed by their schema", () => {
+    let seen = null;
+    const options = z.object({ maxSize: z.number(), label: z.string(), a: z.boolean(), b: z.boolean().default(true) });
+    const passes = [{ name: "p", options, runOnModule: (_, pass) => (seen = pass.options) }];
+    run("p(max-size=4;label=12,a,no-b)", { passes });
+    expect(seen).toEqual({ maxSize: 4, label: "12", a: true, b: false });
+    expect(run("p", { passes }).error.message).toContain("needs the option 'max-size'");
+  });
+
+  test.each([
+    [null, "expected an object"],
+    [{ name: "a b", runOnModule() {} }, "needs a name"],
+    [{ name: "p", run() {} }, "exactly one of"],
+    [{ name: "default", runOnModule() {} }, "name is taken"],
+    [{ name: "p", options: { a: 1 }, runOnModule() {} }, "zod object"],
+  ])("the registry refuses %j", (pass, message) => {
+    expect(() => new PassRegistry().add(pass)).toThrow(message);
+  });
+
+  test("the registry lists options with their defaults", () => {
+    expect(new PassRegistry().describe()).toContain("repeat(times=8)<function passes>");
+  });
+});
