@@ -30,6 +30,8 @@ export {
   exitTest,
   expectedType,
   expectedValue,
+  fitsSigned,
+  fitsUnsigned,
   type InductionVariable,
   inductionVariables,
   isDereferenceable,

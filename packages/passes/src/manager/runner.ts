@@ -42,9 +42,9 @@ export interface RunReport {
   readonly notes: readonly string[];
 }
 
-export function runOnModule(module: Module, { steps, registry }: Pipeline, settings: RunSettings): RunReport {
+export function runOnModule(module: Module, pipeline: Pipeline, settings: RunSettings): RunReport {
   try {
-    return new Runner(module, registry, settings).runAll(steps);
+    return new Runner(module, pipeline.registry, settings).runAll(pipeline.steps);
   } catch (error) {
     throw error instanceof HookFailure ? error.cause : error;
   }
