@@ -2,14 +2,8 @@
 
 import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import {
-  type Diagnostic,
-  formatDiagnostic,
-  type Module,
-  type ParseOptions,
-  parseModule,
-  printModule,
-} from "sandbox-ir";
+import { type Diagnostic, type Module, type ParseOptions, parseModule, printModule } from "sandbox-ir";
+import { printWarning } from "#ir";
 import { isBitcode } from "./bitcode.js";
 import { withTemporaryFile } from "./temporary.js";
 import { LLVMError, spawnTool, type ToolOptions } from "./tools.js";
@@ -42,7 +36,7 @@ function pipeThrough(name: string, args: readonly string[], source: IRSource, op
     .trimEnd();
   if (signal !== null) throw new LLVMError("crashed", `${name} was ended by ${signal}:\n${said}`);
   if (status !== 0) throw new LLVMError("rejected", `${name} rejected ${options.fileName ?? "the module"}:\n${said}`);
-  const { onWarning = (warning) => console.warn(formatDiagnostic(warning)) } = options;
+  const { onWarning = printWarning } = options;
   if (said !== "") onWarning({ severity: "warning", message: `${name}: ${said}`, location: null });
   return stdout;
 }
