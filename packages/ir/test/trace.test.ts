@@ -95,6 +95,27 @@ describe("snapshots", () => {
     expect(printSnapshot(snapshot(module))).toBe(ir.printModule(module));
   });
 
+  test.each([
+    ["a global", ({ module, ctx }) => ir.GlobalVariable.create(module, "g", ctx.i8)],
+    ["a block", ({ f }) => ir.BlockAddress.get(ir.BasicBlock.create(f))],
+  ])("follow metadata that names %s, which a stash takes away and brings back", (_, create) => {
+    const { module, ctx, f } = chain(1);
+    ctx.save();
+    const node = ir.MDNode.get(ctx, [ir.ValueAsMetadata.get(create({ module, ctx, f }))]);
+    const stash = ctx.stash();
+    const expectLast = (line) => {
+      module.setNamedMetadata("keep", [ir.MDNode.get(ctx, [node])]);
+      expect(ir.printModule(module)).toMatch(line);
+      expect(printSnapshot(snapshot(module))).toBe(ir.printModule(module));
+    };
+    ctx.transaction((tx) => {
+      expectLast(/!{null}\n$/);
+      tx.revert();
+    });
+    ctx.apply(stash);
+    expectLast(/!{ptr .*}\n$/);
+  });
+
   test("spans say where each value is defined and named", () => {
     const { module, instructions } = chain(2);
     const { text, spans } = renderSnapshot(snapshot(module));

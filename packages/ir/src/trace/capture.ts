@@ -5,7 +5,7 @@ import type { AttributeSet } from "../attributes/attribute-set.js";
 import { attributeText } from "../attributes/attribute-text.js";
 import { ERASED, GLOBAL, isGraphNode, type Node, operandsOf, predecessorsOf } from "../core/node.js";
 import { globalData } from "../core/payloads.js";
-import { MDNode, type Stored } from "../metadata/metadata.js";
+import { MDNode, type Stored, type ValueAsMetadata } from "../metadata/metadata.js";
 import { constantText } from "../text/printer/constants.js";
 import { isIdentified, Mentions } from "../text/printer/find-structs.js";
 import { namedMetadataText, nodeBody } from "../text/printer/metadata.js";
@@ -22,8 +22,8 @@ export type Source = Node | MDNode | Type | string;
 export interface Registry {
   /** The id of a source that a captured node refers to. */
   refer(source: Source): number;
-  /** Notes that the text of `owner` spells out what `holder`, a value as metadata, refers to. */
-  inlined(holder: Node, owner: Source): void;
+  /** Notes that the text of `owner` spells out what a value as metadata refers to. */
+  inlined(value: ValueAsMetadata, owner: Source): void;
 }
 
 /** The printer escapes control characters, so this never occurs in its text. */
@@ -177,7 +177,7 @@ class DirectMentions extends Mentions {
     if (isNode(item)) {
       if (item.form !== "DIExpression") this.found.add(item);
     } else if (typeof item === "object" && item?.kind === "value") {
-      this.registry.inlined(item.holder, this.owner);
+      this.registry.inlined(item, this.owner);
       this.value(item.target);
     }
   }

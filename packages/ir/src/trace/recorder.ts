@@ -17,8 +17,9 @@ import {
 } from "../core/changes.js";
 import { childrenOf, type Edge, ERASED, isGraphNode, type Node, usesOf } from "../core/node.js";
 import { calleeOf, type ModuleData, moduleData } from "../core/payloads.js";
-import { MDNode } from "../metadata/metadata.js";
+import { MDNode, type ValueAsMetadata } from "../metadata/metadata.js";
 import { Capturer, type Registry, type Source } from "./capture.js";
+import { InlinedValues } from "./inlined.js";
 import { FIELDS, type Patch, type SnapshotNode, sameValue } from "./model.js";
 
 const isErased = (node: Node): boolean => (node.state & ERASED) !== 0;
@@ -33,7 +34,7 @@ export class Recorder implements Registry {
   private readonly borrowedIds = new Map<Source, number>();
   /** Erased nodes that a revert or redo may bring back, where a kept constant still names them. */
   private readonly dropped = new WeakSet<object>();
-  private readonly owners = new WeakMap<Node, Set<Source>>();
+  private readonly inlinedValues = new InlinedValues();
   private readonly relocations = new Set<Node>();
   private readonly dirty = new Set<Source>();
   private readonly capturer: Capturer;
@@ -45,6 +46,7 @@ export class Recorder implements Registry {
 
   /** Hears of one of the tracker's changes. */
   changed(kind: unknown, target: unknown, previous: unknown): void {
+    this.inlinedValues.changed(kind, target);
     if (kind === SET_USE || kind === OPERAND || kind === ATTACH)
       this.useChanged(target as Edge, previous as UseAnchor | null);
     else if (kind === LIFE || kind === MOVE) this.placeChanged(target as Node, (previous as Place | undefined) ?? null);
@@ -63,6 +65,7 @@ export class Recorder implements Registry {
   flush(): Patch[] {
     const { dirty, nodes } = this;
     const patches: Patch[] = [];
+    for (const holder of this.inlinedValues.takeFlipped()) this.markUser(holder);
     for (const node of this.relocations) dirty.add(node);
     this.relocations.clear();
     for (const source of dirty) {
@@ -93,8 +96,8 @@ export class Recorder implements Registry {
     return this.idOf(source);
   }
 
-  inlined(holder: Node, owner: Source): void {
-    this.owners.set(holder, (this.owners.get(holder) ?? new Set()).add(owner));
+  inlined(value: ValueAsMetadata, owner: Source): void {
+    this.inlinedValues.add(value, owner);
   }
 
   idOf(source: Source): number {
@@ -124,7 +127,7 @@ export class Recorder implements Registry {
 
   private markUser(user: Node): void {
     this.mark(user);
-    for (const owner of this.owners.get(user) ?? []) this.mark(owner);
+    for (const owner of this.inlinedValues.ownersOf(user)) this.mark(owner);
   }
 
   /** A block lists its predecessors, and an erased value stays only while it is used. */
