@@ -11,7 +11,7 @@ export interface CostCase {
 
 const BITS: Readonly<Record<string, number>> = { i8: 8, i16: 16, i32: 32, i64: 64, float: 32, double: 64 };
 const words = (text: string): string[] => text.split(" ");
-const isFloat = (element: string): boolean => element[0] !== "i";
+const isFloat = (element: string): boolean => element === "float" || element === "double";
 
 export function costCases(vectorBits: number): CostCase[] {
   return Object.keys(BITS).flatMap((element) => {
