@@ -61,7 +61,7 @@ export {
   tripCount,
   underlyingObject,
 } from "#analysis";
-export { PassError, PipelineError } from "./manager/errors.js";
+export { PassError, PipelineError, Refusal } from "./manager/errors.js";
 export { cfgToDot, defUseToDot } from "./manager/graphviz.js";
 export {
   type CandidateReport,
@@ -72,8 +72,11 @@ export {
   type Proposal,
   type Remark,
 } from "./manager/instrumentation.js";
+export type { Price } from "./manager/meters.js";
 export {
   type AttemptOptions,
+  type Candidate,
+  type Decision,
   definePass,
   type FunctionPass,
   type ModulePass,
@@ -88,12 +91,17 @@ export { Region } from "./manager/region.js";
 export type { RunReport, RunSettings } from "./manager/runner.js";
 export { PassRegistry, parsePipeline, type RunOptions, runPipeline } from "./registry.js";
 export * from "./utils/index.js";
-export { Refusal, type RefusalReason } from "./vectorize/shared/lanes.js";
+export { isDeterministic, laneOperands, shapeOf } from "./vectorize/shared/lane-wise.js";
+export { canNarrow } from "./vectorize/shared/narrowing.js";
+export { Placer } from "./vectorize/shared/placement.js";
+export { Reducer } from "./vectorize/shared/reductions.js";
+export { Shuffler } from "./vectorize/shared/shuffles.js";
+export { inheritMetadata, widenInstruction } from "./vectorize/shared/widen.js";
 export { VectorContext } from "./vectorize/slp/context.js";
 export type { Access, Extent, MemoryDependences } from "./vectorize/slp/dependences.js";
 export { Emitter, type Tactic } from "./vectorize/slp/emitter.js";
 export type { SeedGroup } from "./vectorize/slp/groups.js";
-export { type BundleVerdict, judgeBundle } from "./vectorize/slp/legality.js";
+export { type BundleVerdict, judgeBundle, type RefusalReason } from "./vectorize/slp/legality.js";
 export { type Plan, type Planner, type PlanRequest, standardPlans } from "./vectorize/slp/plans.js";
 export { emitSeeds } from "./vectorize/slp/roots.js";
 export type { Scheduler } from "./vectorize/slp/scheduler.js";

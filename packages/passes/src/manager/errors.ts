@@ -27,3 +27,12 @@ export class PassError extends Error {
     super(message, options);
   }
 }
+
+/** Thrown, from any depth, to give up an attempt or a candidate of `pass.bestOf`. Its edits are taken back. */
+export class Refusal<Reason extends string = string> extends Error {
+  override readonly name = "Refusal";
+
+  constructor(readonly reason: Reason) {
+    super(reason);
+  }
+}

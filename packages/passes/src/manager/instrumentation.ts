@@ -80,7 +80,7 @@ export interface Instrumentation {
   progress?(fraction: number, run: PassRun): void;
 }
 
-const round = (cost: number): number => Math.round(cost * 100) / 100;
+export const formatCost = (cost: number): string => `${Math.round(cost * 100) / 100}`;
 
 /** One line, such as `inline: @f: #3 kept: inline @g (cost 40 -> 31)`. */
 export function formatRemark(remark: Remark): string {
@@ -90,7 +90,7 @@ export function formatRemark(remark: Remark): string {
   const costs =
     costBefore === undefined || costAfter === undefined
       ? undefined
-      : `cost ${round(costBefore)} -> ${round(costAfter)}`;
+      : `cost ${formatCost(costBefore)} -> ${formatCost(costAfter)}`;
   const why = [remark.reason, costs].filter((part) => part !== undefined).join("; ");
   const parts = [remark.location, remark.pass, remark.function?.ref, verdict, remark.message];
   return parts.filter((part) => part !== undefined).join(": ") + (why === "" ? "" : ` (${why})`);

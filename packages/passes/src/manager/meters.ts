@@ -1,20 +1,38 @@
 import type { Region } from "./region.js";
 
+/** A cost, or the named parts that add up to it, such as `{ "set-up": 3, body: 40, remainder: 9 }`. */
+export type Price = number | Readonly<Record<string, number>>;
+
+export interface Reading {
+  readonly before: Price;
+  readonly after: Price;
+}
+
 /** Prices a transaction. */
 export interface Meter {
   /** Called before the edits. */
   start(): void;
   /** Called after them. */
-  read(): { readonly costBefore: number; readonly costAfter: number };
+  read(): Reading;
 }
 
-export function meterFrom(cost: () => number): Meter {
-  let costBefore = 0;
+export function totalOf(price: Price): number {
+  const parts = typeof price === "object" && price !== null ? Object.values(price) : [price];
+  if (parts.some((part) => typeof part !== "number" || Number.isNaN(part)))
+    throw new Error(`a cost must be a number or an object of numbers, but has ${parts.map(String).join(", ")}`);
+  return parts.reduce((sum, part) => sum + part, 0);
+}
+
+export const partsOf = (price: Price): Exclude<Price, number> | undefined =>
+  typeof price === "number" ? undefined : { ...price };
+
+export function meterFrom(cost: () => Price): Meter {
+  let before: Price = 0;
   return {
     start() {
-      costBefore = cost();
+      before = cost();
     },
-    read: () => ({ costBefore, costAfter: cost() }),
+    read: () => ({ before, after: cost() }),
   };
 }
 
@@ -25,6 +43,6 @@ export function regionMeter(region: Region): Meter {
     start() {
       earlierChange = region.costAfter - region.costBefore;
     },
-    read: () => ({ costBefore: region.costBefore + earlierChange, costAfter: region.costAfter }),
+    read: () => ({ before: region.costBefore + earlierChange, after: region.costAfter }),
   };
 }

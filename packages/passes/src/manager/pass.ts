@@ -5,6 +5,7 @@ import type { Instruction, IRFunction, Module } from "sandbox-ir";
 import type { core } from "zod/mini";
 import type { CostModel } from "#analysis";
 import type { CandidateReport } from "./instrumentation.js";
+import type { Price } from "./meters.js";
 import type { Region } from "./region.js";
 
 /** What a pass runs on. */
@@ -12,11 +13,32 @@ export type Unit = Module | IRFunction | Region;
 
 export interface AttemptOptions {
   /** What is measured before and after. By default, the cost of the unit that the pass runs on. */
-  readonly cost?: () => number;
+  readonly cost?: () => Price;
   /** The cost must fall by more than this. It is 0 by default, and a negative one allows a rise. */
   readonly threshold?: number;
   /** The instruction that the remark points to. */
   readonly at?: Instruction;
+}
+
+/** One way to edit the IR, for `pass.bestOf`. */
+export interface Candidate<Result = unknown> {
+  readonly name: string;
+  /** Gives up by returning the reason as a string, or by throwing a `Refusal`. */
+  run(): Result;
+  /** Gets its cost before the next candidate is asked for, so that a generator can search on from the cheapest. */
+  priced?(cost: number): void;
+}
+
+/** What `pass.bestOf` found. */
+export interface Decision<Result = unknown> {
+  /** The candidate that was kept, with what it returned. Null if the IR is as it was. */
+  readonly best: {
+    readonly index: number;
+    readonly name: string;
+    readonly cost: number;
+    readonly result: Result;
+  } | null;
+  readonly candidates: readonly CandidateReport[];
 }
 
 export interface PassContext<Options = Record<string, never>> {
@@ -29,11 +51,20 @@ export interface PassContext<Options = Record<string, never>> {
   mayOptimize(fn: IRFunction): boolean;
   /**
    * Runs `body` in a transaction and keeps its edits only if the cost falls. The body gives up by
-   * returning the reason as a string. Returns whether the edits were kept, and remarks on why.
+   * returning the reason as a string, or by throwing a `Refusal`. Returns whether the edits were kept.
    */
   attempt(description: string, body: () => unknown, options?: AttemptOptions): boolean;
+  /**
+   * Runs each candidate from the present state, and keeps the cheapest if it lowers the cost. The earliest wins
+   * a tie. The whole decision is one transaction, and each candidate gets a remark.
+   */
+  bestOf<Result>(
+    description: string,
+    candidates: Iterable<Candidate<Result> | (() => Result)>,
+    options?: AttemptOptions,
+  ): Decision<Exclude<Result, string>>;
   /** Tells the user of `-pass-remarks` something, such as why code was left alone. */
-  remark(message: string, at?: Instruction, candidate?: CandidateReport): void;
+  remark(message: string, at?: Instruction): void;
   /** Adds to a statistic. Counts are reverted, stashed and applied with the edits around them. */
   count(statistic: string, amount?: number): void;
   /** Writes a line of a printing pass's output. */

@@ -2,10 +2,19 @@
 
 import { type IRFunction, Module, verifyFunction, verifyModule } from "sandbox-ir";
 import { type CostModel, costModelFor } from "#analysis";
+import { decide, type Terms } from "./decision.js";
 import { PassError } from "./errors.js";
 import type { Instrumentation, PassRun } from "./instrumentation.js";
 import { type Meter, meterFrom, regionMeter } from "./meters.js";
-import { entryPointOf, kindOfPass, type Pass, type PassContext, type Unit, type UnitKind } from "./pass.js";
+import {
+  type AttemptOptions,
+  entryPointOf,
+  kindOfPass,
+  type Pass,
+  type PassContext,
+  type Unit,
+  type UnitKind,
+} from "./pass.js";
 import {
   type PassNames,
   type PassStep,
@@ -34,7 +43,7 @@ export interface RunSettings {
 
 export interface RunReport {
   readonly changed: boolean;
-  /** How many were begun or skipped: attempts, `speculate<…>` and `tr-save`. */
+  /** How many were begun or skipped: attempts, decisions, `speculate<…>` and `tr-save`. */
   readonly transactions: number;
   readonly statistics: readonly Statistic[];
   readonly timings: readonly Timing[];
@@ -152,28 +161,21 @@ class Runner {
 
   private contextFor({ pass, options, nested }: PassStep, run: PassRun): PassContext<unknown> {
     const { transactions, settings } = this;
+    const trialOf = (description: string, { cost, threshold = 0, at }: AttemptOptions = {}): Terms => {
+      return { description, meter: cost === undefined ? this.meterOf(run.unit) : meterFrom(cost), threshold, at };
+    };
     return {
       options,
       nestedText: textOf(nested),
       costModel: this.costModelFor(run.function ?? this.module),
       costModelFor: (fn) => this.costModelFor(fn),
       mayOptimize: (fn) => this.mayOptimize(fn),
-      attempt: (description, body, { cost, threshold = 0, at } = {}) => {
-        const meter = cost === undefined ? this.meterOf(run.unit) : meterFrom(cost);
-        return transactions.attempt(run, { description, body, meter, threshold, at });
-      },
-      remark: (message, at, candidate) => {
+      attempt: (description, body, given) => transactions.attempt(run, { ...trialOf(description, given), body }),
+      bestOf: (description, candidates, given) => decide(transactions, run, trialOf(description, given), candidates),
+      remark: (message, at) => {
         if (this.recorder.hooks.length === 0) return;
         const fn = run.function ?? at?.function ?? null;
-        transactions.remark({
-          pass: pass.name,
-          function: fn,
-          kind: "note",
-          message,
-          at,
-          location: locationOf(at),
-          candidate,
-        });
+        transactions.remark({ pass: pass.name, function: fn, kind: "note", message, at, location: locationOf(at) });
       },
       count: (name, amount = 1) => this.recorder.count(pass.name, name, amount),
       print: (line) => (settings.print ? settings.print(`${line}\n`) : console.log(line)),

@@ -1,8 +1,9 @@
 // The transactions of a run: numbered for bisection, judged by cost, and shown to reviewers.
 
 import { type Context, type Instruction, type IRFunction, MDNode, type Module } from "sandbox-ir";
+import { Refusal } from "./errors.js";
 import type { PassRun, Proposal, Remark } from "./instrumentation.js";
-import type { Meter } from "./meters.js";
+import { type Meter, partsOf, totalOf } from "./meters.js";
 import type { Recorder } from "./recorder.js";
 
 /** Who makes a transaction or a remark, and where. */
@@ -18,14 +19,14 @@ export interface Trial {
   readonly at?: Instruction | undefined;
 }
 
-type Verdict = Pick<Remark, "kind" | "reason" | "costBefore" | "costAfter">;
+type Verdict = Pick<Remark, "kind" | "reason" | "costBefore" | "costAfter" | "partsBefore">;
 
 /** Sums in another order differ by rounding, which must not count as a gain. */
 const ROUNDING = 1e-12;
 
 export class Transactions {
   count = 0;
-  private readonly context: Context;
+  readonly context: Context;
   private readonly hasReviewers: boolean;
   /** Above 0 inside a transaction or a helper pass, where edits are reviewed as part of the larger whole. */
   private enclosed = 0;
@@ -84,13 +85,14 @@ export class Transactions {
   private judge({ body, meter, threshold }: Trial): Verdict {
     const { version } = this.context.tracker;
     meter?.start();
-    const outcome = runToEnd(this.context, body);
+    const outcome = runOrGiveUp(this.context, body);
     if (typeof outcome === "string") return { kind: "reverted", reason: outcome };
     if (meter === null) return { kind: "kept" };
     if (this.context.tracker.version === version) return { kind: "reverted", reason: "nothing changed" };
-    const { costBefore, costAfter } = meter.read();
-    const fell = costBefore - costAfter > threshold + Math.abs(costBefore) * ROUNDING;
-    return { kind: fell ? "kept" : "reverted", costBefore, costAfter };
+    const { before, after } = meter.read();
+    const [costBefore, costAfter] = [totalOf(before), totalOf(after)];
+    const fell = costBefore - costAfter > threshold + Math.abs(costAfter) * ROUNDING;
+    return { kind: fell ? "kept" : "reverted", costBefore, costAfter, partsBefore: partsOf(before) };
   }
 
   private checkpoint(site: Site, description: string | null, body: () => Verdict): Verdict {
@@ -169,6 +171,18 @@ export function runToEnd<Result>(context: Context, body: () => Result): Result {
   if (excess > 0) throw new Error(`it left ${excess} checkpoint(s) open; each save() needs an accept() or a revert()`);
   if (excess < 0) throw new Error("it closed a checkpoint that it had not opened");
   return result;
+}
+
+/** Like `runToEnd`, but a `Refusal` becomes its reason. */
+export function runOrGiveUp<Result>(context: Context, body: () => Result): Result | string {
+  const { depth } = context.tracker;
+  try {
+    return runToEnd(context, body);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    while (context.tracker.depth > depth) context.revert();
+    return String(error.reason);
+  }
 }
 
 export function locationOf(inst: Instruction | undefined): string | undefined {

@@ -19,7 +19,7 @@ test("the code in docs/writing-a-pass.md does what the page says", async () => {
     writeFileSync(join(folder, `${i}.ts`), code);
     passes.push((await import(join(folder, `${i}.ts`))).default);
   }
-  expect(snippets[2]).toContain(`// ${log.mock.calls[0][0]}\n`);
+  expect(snippets[3]).toContain(`// ${log.mock.calls[0][0]}\n`);
 
   const text = `define i32 @f(i32 %x, i8 %y, i1 %c) {
     %wide = zext i8 %y to i32
@@ -36,4 +36,23 @@ test("the code in docs/writing-a-pass.md does what the page says", async () => {
     "zext lshr sdiv udiv udiv select add ret",
   );
   expect(run("divide-arms(min-gain=50)", { text, passes: [passes[1]] }).unchanged).toBe(true);
+
+  const loop = `define void @f(ptr %p) {
+  entry:
+    br label %loop
+  loop:
+    %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+    %at = getelementptr inbounds i32, ptr %p, i64 %i
+    %x = load i32, ptr %at
+    %y = xor i32 %x, 5
+    store i32 %y, ptr %at
+    %next = add nuw nsw i64 %i, 1
+    %done = icmp eq i64 %next, 1024
+    br i1 %done, label %exit, label %loop
+  exit:
+    ret void
+  }`;
+  const chosen = run("best-factor", { text: loop, passes: [passes[2]] });
+  expect(`${chosen.module}`).toContain("xor <4 x i32>");
+  expect(chosen.report.statistics.filter(({ pass }) => pass === "best-factor")).toHaveLength(1);
 });

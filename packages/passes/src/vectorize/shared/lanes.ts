@@ -3,32 +3,6 @@
 
 import { FixedVectorType, type Instruction, type Type, type Value } from "sandbox-ir";
 
-/** Why a plan, or a bundle within it, stays scalar. */
-export type RefusalReason =
-  | "not-instructions"
-  | "different-blocks"
-  | "different-opcodes"
-  | "different-types"
-  | "unsupported-opcode"
-  | "lane-depends-on-lane"
-  | "not-simple"
-  | "padded-type"
-  | "not-consecutive"
-  | "memory-dependence"
-  | "no-place"
-  | "computed-twice"
-  | "too-large"
-  | "nothing-to-gain";
-
-/** Thrown to give up a plan. The search reverts what it has emitted. */
-export class Refusal extends Error {
-  override readonly name = "Refusal";
-
-  constructor(readonly reason: RefusalReason) {
-    super(reason);
-  }
-}
-
 const LANE_KINDS = new Set(["integer", "pointer", "half", "bfloat", "float", "double"]);
 
 export function isLaneType(type: Type): boolean {

@@ -1,6 +1,6 @@
 import { type BasicBlock, type InsertPosition, Instruction, type IRFunction, PHINode, type Value } from "sandbox-ir";
 import { type DominatorTree, dominatorTree, type LoopInfo, loopInfo } from "#analysis";
-import { Refusal } from "./lanes.js";
+import { Refusal } from "../../manager/errors.js";
 
 /** Finds places for new instructions. It is good for as long as the function's CFG stays as it is. */
 export class Placer {

@@ -14,24 +14,16 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
+import { Refusal } from "../../manager/errors.js";
 import { isDeterministic } from "../shared/lane-wise.js";
-import {
-  allSame,
-  earliest,
-  floorPowerOfTwo,
-  keyOf,
-  latest,
-  Refusal,
-  type RefusalReason,
-  range,
-  widen,
-} from "../shared/lanes.js";
+import { allSame, earliest, floorPowerOfTwo, keyOf, latest, range, widen } from "../shared/lanes.js";
 import { canNarrow } from "../shared/narrowing.js";
 import { firstPlaceIn } from "../shared/placement.js";
 import { type Element, elementsAt, Shuffler } from "../shared/shuffles.js";
 import { commonFlags } from "../shared/widen.js";
 import { Cleanup, type Home } from "./cleanup.js";
 import type { VectorContext } from "./context.js";
+import type { RefusalReason } from "./legality.js";
 import { type BundleVerdict, judgeBundle } from "./legality.js";
 import type { LoadRuns } from "./load-runs.js";
 import { MemoryOrder } from "./memory-order.js";

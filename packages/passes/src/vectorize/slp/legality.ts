@@ -1,8 +1,25 @@
 import { Constant, Instruction, type IRFunction, LoadInst, PHINode, type Value } from "sandbox-ir";
 import { shapeOf } from "../shared/lane-wise.js";
-import { allSame, type RefusalReason } from "../shared/lanes.js";
+import { allSame } from "../shared/lanes.js";
 import type { MemoryDependences } from "./dependences.js";
 import { matchOperation, type Operation } from "./operations.js";
+
+/** Why a plan, or a bundle within it, stays scalar. */
+export type RefusalReason =
+  | "not-instructions"
+  | "different-blocks"
+  | "different-opcodes"
+  | "different-types"
+  | "unsupported-opcode"
+  | "lane-depends-on-lane"
+  | "not-simple"
+  | "padded-type"
+  | "not-consecutive"
+  | "memory-dependence"
+  | "no-place"
+  | "computed-twice"
+  | "too-large"
+  | "nothing-to-gain";
 
 /** How a bundle can become a vector. Packing its scalars one by one always works, and says why nothing better does. */
 export type BundleVerdict =

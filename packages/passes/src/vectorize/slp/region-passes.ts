@@ -4,9 +4,10 @@
 import { InsertElementInst, type Instruction, type IRFunction, StoreInst } from "sandbox-ir";
 import * as z from "zod/mini";
 import { dominates } from "#analysis";
+import { Refusal } from "../../manager/errors.js";
 import { definePass, type PassContext } from "../../manager/pass.js";
 import { Region } from "../../manager/region.js";
-import { floorPowerOfTwo, keyOf, Refusal } from "../shared/lanes.js";
+import { floorPowerOfTwo, keyOf } from "../shared/lanes.js";
 import { VectorContext } from "./context.js";
 import { MemoryDependences } from "./dependences.js";
 import { Emitter } from "./emitter.js";

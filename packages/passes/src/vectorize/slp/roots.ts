@@ -1,10 +1,12 @@
 // Emits the vector code for each kind of seed.
 
 import { type BasicBlock, ExtractElementInst, type StoreInst } from "sandbox-ir";
-import { earliest, floorPowerOfTwo, Refusal, type RefusalReason } from "../shared/lanes.js";
+import { Refusal } from "../../manager/errors.js";
+import { earliest, floorPowerOfTwo } from "../shared/lanes.js";
 import { firstPlaceIn } from "../shared/placement.js";
 import type { VectorContext } from "./context.js";
 import type { Emitter } from "./emitter.js";
+import type { RefusalReason } from "./legality.js";
 import { judgeBundle } from "./legality.js";
 import { emitReduction } from "./reductions.js";
 import type { InsertSeed, Seed } from "./seeds.js";

@@ -4,9 +4,8 @@
 import type { BasicBlock, Instruction, IRFunction } from "sandbox-ir";
 import * as z from "zod/mini";
 import { blockFrequencies } from "#analysis";
-import type { CandidateReport } from "../../manager/instrumentation.js";
-import type { FunctionPass, PassContext } from "../../manager/pass.js";
-import { floorPowerOfTwo, Refusal, range } from "../shared/lanes.js";
+import type { Candidate, FunctionPass, PassContext } from "../../manager/pass.js";
+import { floorPowerOfTwo, range } from "../shared/lanes.js";
 import { VectorContext } from "./context.js";
 import { forecastSaving } from "./forecast.js";
 import { groupOf, relatedSeeds, type SeedGroup } from "./groups.js";
@@ -122,77 +121,37 @@ class Search {
       (pass.costModel.instructionCost(inst) * (this.frequencies.get(block) ?? 0)) / unit;
     const pricer = new Pricer(fn.context, group.scope, priceIn);
     try {
-      return pass.attempt(`vectorize ${summary(group.seeds)}`, () => this.applyBestPlan(group, pricer), {
+      const { best } = pass.bestOf(`vectorize ${summary(group.seeds)}`, this.plansFor(group, pricer.baseline), {
         cost: () => pricer.price(),
         threshold: force ? Number.NEGATIVE_INFINITY : threshold,
         at,
       });
+      if (best !== null) pass.count("groups vectorized");
+      return best !== null;
     } finally {
       pricer.dispose();
     }
   }
 
-  /** Applies the cheapest plan, even if the scalar code is cheaper. If there is none, it returns the reason. */
-  private applyBestPlan(group: SeedGroup, pricer: Pricer): string | undefined {
-    const { fn, pass, planners, context } = this;
-    const { tracker } = fn.context;
-    const { version } = tracker;
-    const plans: Plan[] = [];
+  private *plansFor(group: SeedGroup, scalarCost: number): Generator<Candidate<void>> {
+    const { costModel, options } = this.pass;
     const costs = new Map<Plan, number>();
     const request: PlanRequest = {
       group,
-      context,
-      costModel: pass.costModel,
-      vectorBits: pass.options.width ?? pass.costModel.vectorBits,
-      scalarCost: pricer.baseline,
+      context: this.context,
+      costModel,
+      vectorBits: options.width ?? costModel.vectorBits,
+      scalarCost,
       costOf: (plan) => costs.get(plan) ?? Number.POSITIVE_INFINITY,
     };
-    function* candidates(): Generator<() => string | null> {
-      for (const planner of planners) {
-        let tried = 0;
-        for (const plan of planner(request)) {
-          plans.push(plan);
-          yield () => refusalOf(plan);
-          if (++tried === pass.options.budget) break;
-        }
+    for (const planner of this.planners) {
+      let tried = 0;
+      for (const plan of planner(request)) {
+        yield { name: plan.name, run: () => plan.emit(), priced: (cost) => costs.set(plan, cost) };
+        if (++tried === options.budget) break;
       }
     }
-    const price = (): number => {
-      if (tracker.version === version) return Number.POSITIVE_INFINITY;
-      const cost = pricer.price();
-      costs.set(plans[plans.length - 1], cost);
-      return cost;
-    };
-    const { best, attempts } = fn.context.bestOf(candidates(), price, { guard: (refusal) => refusal === null });
-    for (const { index, cost, result } of attempts) {
-      const { name } = plans[index];
-      const outcome = cost === null ? { refusal: result ?? "nothing-to-gain" } : { cost };
-      const candidate = { name, index, count: plans.length, best: index === best?.index, ...outcome };
-      pass.remark(
-        `plan '${name}' ${fate(candidate, best && plans[best.index].name)}`,
-        group.seeds[0].nodes[0],
-        candidate,
-      );
-    }
-    if (best === null) return attempts.length === 0 ? "no plan" : (attempts[0].result ?? "nothing-to-gain");
-    pass.count("groups vectorized");
-    return undefined;
   }
-}
-
-function refusalOf(plan: Plan): string | null {
-  try {
-    plan.emit();
-    return null;
-  } catch (error) {
-    if (error instanceof Refusal) return error.reason;
-    throw error;
-  }
-}
-
-function fate({ refusal, cost, best }: CandidateReport, winner: string | null): string {
-  if (refusal !== undefined) return `is refused: ${refusal}`;
-  return `costs ${cost}, ${best ? "the least" : `and loses to '${winner}'`}`;
 }
 
 function summary(seeds: readonly Seed[]): string {
