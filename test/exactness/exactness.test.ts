@@ -23,6 +23,7 @@ test("after every revert and apply, text, identity and use-list order are as the
   });
   expect(EDITS.map(([name]) => name).filter((name) => !tally.changed.has(name))).toEqual([]);
   expect(tally.refused).toBeGreaterThan(1000);
+  expect(tally.comparisons).toBeGreaterThan(200);
 });
 
 test("an edit that throws has changed nothing, with no checkpoint open", () => {
@@ -54,7 +55,7 @@ test("a listener can read and print everything during every event, and sees ever
     let seen = ir.printModule(module);
     module.context.addListener((event) => {
       kinds.add(event.kind);
-      expect(String(event.target)).toBeTypeOf("string");
+      expect(String(event.target)).not.toMatch(/undefined|\[object /);
       seen = observe(module, [event.target]).text;
     });
     const afterEach = () => assertSameText(seen, ir.printModule(module), "at the last event");
@@ -82,6 +83,7 @@ test("the checking mode finds nothing, and looking back at a checkpoint disturbs
 });
 
 test("an undo history returns to the exact state of each step", () => {
+  let travelled = 0;
   forSeeds(15, (module, seed) => {
     const history = new ir.UndoHistory(module.context.tracker);
     const session = new Session(module, seed, new Tally(), { burst: 40 });
@@ -91,10 +93,13 @@ test("an undo history returns to the exact state of each step", () => {
       history.step(`step ${i}`, () => session.burst());
       if (history.position > from) states.splice(from + 1, states.length, observe(module, session.picker.recent));
       if (session.picker.bool()) continue;
-      history.jumpTo(session.picker.int(states.length));
-      assertAsObserved(module, states[history.position], `seed ${seed}, after a jump`);
+      const [start, goal] = [history.position, session.picker.int(states.length)];
+      history.jumpTo(goal);
+      assertAsObserved(module, states[goal], `seed ${seed}, after a jump`);
+      travelled += Math.abs(goal - start);
     }
   });
+  expect(travelled).toBeGreaterThan(50);
 });
 
 test("a snapshot prints as its module does, whether taken often or seldom", () => {

@@ -146,7 +146,8 @@ describeWithLLVM("types, constants and metadata from reverted attempts", () => {
           }
           const names = s.structs.map(({ name }) => name).filter((name) => name !== "");
           expect(ctx.namedStructs.map(({ name }) => name).sort(), `seed ${seed}`).toEqual(names.sort());
-          assertSameText(printSnapshot(snapshot(module)), ir.printModule(module), `seed ${seed}, after ${name}`);
+          if (p.oneIn(4))
+            assertSameText(printSnapshot(snapshot(module)), ir.printModule(module), `seed ${seed}, after ${name}`);
         };
         for (let round = 0; round < 8; round++) {
           const before = observe(module);

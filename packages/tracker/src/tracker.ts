@@ -205,7 +205,7 @@ export class Tracker {
 
   /** @internal */
   assertWritable(): void {
-    if (this.notifying) refuseListener();
+    if (this.notifying) throw new TrackerError("a listener may read, but not edit, save, accept or revert");
   }
 
   /**
@@ -366,12 +366,7 @@ export class Tracker {
   }
 
   private notify(moment: "before" | "after", event: CheckpointEvent): void {
-    if (this.watched) this.notifyCheckpoint(moment, event);
-  }
-
-  // Apart from `notify`, because a function that makes a closure allocates on every call.
-  private notifyCheckpoint(moment: "before" | "after", event: CheckpointEvent): void {
-    this.broadcast((observer) => observer[moment]?.(event));
+    if (this.watched) this.broadcast((observer) => observer[moment]?.(event));
   }
 
   private broadcast(call: (observer: Observer) => void): void {
@@ -388,15 +383,9 @@ export class Tracker {
 
   /** Rethrows the first error of an observer, unless an operation is still under way. */
   private settle(): void {
-    if (this.failure !== null && this.holds === 0) this.rethrow(this.failure.error);
-  }
-
-  private rethrow(error: unknown): never {
+    if (this.failure === null || this.holds > 0) return;
+    const { error } = this.failure;
     this.failure = null;
     throw error;
   }
-}
-
-function refuseListener(): never {
-  throw new TrackerError("a listener may read, but not edit, save, accept or revert");
 }

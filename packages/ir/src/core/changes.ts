@@ -86,7 +86,7 @@ export const ATTACH: ChangeKind<Edge, UseAnchor | null> = {
 export const OPERAND: ChangeKind<Edge, UseAnchor | null> = {
   swap(edge, anchor) {
     const { user, index } = edge;
-    if (user.operands === NO_EDGES) user.operands = NO_EDGES.slice();
+    if (user.operands === NO_EDGES) user.operands = [];
     const { operands } = user;
     if (anchor === null) operands.splice(index, 1);
     else if (index === operands.length) operands.push(edge);
@@ -134,19 +134,11 @@ export const NAME: ChangeKind<Node, string> = {
   },
 };
 
-// These two are written out, because the swaps that `fieldChange` makes share one slow keyed access.
+// Written out, because the swaps that `fieldChange` makes share one slow keyed access.
 export const FLAGS: ChangeKind<Node, number> = {
   swap(node, flags) {
     const previous = node.flags;
     node.flags = flags;
-    return previous;
-  },
-};
-
-export const STAMP: ChangeKind<Stamp, number> = {
-  swap(stamp, value) {
-    const previous = stamp.value;
-    stamp.value = value;
     return previous;
   },
 };
@@ -161,6 +153,7 @@ export function fieldChange<Target, Key extends keyof Target>(key: Key): ChangeK
   };
 }
 
+export const STAMP = fieldChange<Stamp, "value">("value");
 export const DATA = fieldChange<Node, "data">("data");
 export const TYPE = fieldChange<Node, "type">("type");
 export const DEBUG_LOC = fieldChange<Node, "dbg">("dbg");

@@ -106,7 +106,7 @@ export function create(node: Node, place: Place): void {
   if (place !== null) {
     const parent = parentAt(node, place);
     touchPlace(node, parent, parent === place ? null : place);
-    if (node.name.length > 0) node.name = freeName(nameOwner(parent), node, node.name);
+    if (node.name !== "") node.name = freeName(nameOwner(parent), node, node.name);
   }
   for (let i = 0; i < operands.length; i++) beforeUse(node, operands[i].value);
   tracker.perform(LIFE, node, place);

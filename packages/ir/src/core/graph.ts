@@ -24,7 +24,7 @@ export class Graph {
 
   constructor(
     readonly context: Context,
-    private readonly makeHandle: (node: Node) => object,
+    readonly makeHandle: (node: Node) => object,
   ) {
     this.types = new TypeTable(context);
     this.constants = new ConstantPool(this);
@@ -32,29 +32,23 @@ export class Graph {
     this.missing = newNode(this, "placeholder", this.types.primitive("void"), NO_USE_LIST);
   }
 
-  wrap(node: Node): object {
-    node.handle = this.makeHandle(node);
-    return node.handle;
-  }
-
   tick(): number {
     return ++this.clock;
   }
 
-  /** Gives a stamp a new value. Call it before the change, and after `assertWritable`. */
+  /** Gives a stamp a new value. Call it before the change. Only the first bump of an epoch needs to be logged. */
   bump(stamp: Stamp): void {
-    if (stamp.epoch === this.tracker.epoch) stamp.value = ++this.clock;
-    else this.logBump(stamp);
-  }
-
-  private logBump(stamp: Stamp): void {
-    stamp.epoch = this.tracker.epoch;
-    this.tracker.performAside(STAMP, stamp, ++this.clock);
+    const { tracker } = this;
+    if (stamp.epoch === tracker.epoch) stamp.value = this.tick();
+    else {
+      stamp.epoch = tracker.epoch;
+      tracker.performAside(STAMP, stamp, this.tick());
+    }
   }
 
   /** A listener may see the IR part-way through an operation, so what it reads must match nothing later. */
   read(stamp: Stamp): number {
-    return this.tracker.isNotifying ? ++this.clock : stamp.value;
+    return this.tracker.isNotifying ? this.tick() : stamp.value;
   }
 
   /** Changes something that no function owns: a struct type or a metadata node. */

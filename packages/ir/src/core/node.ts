@@ -32,8 +32,8 @@ export type ConstantKind =
 export type ValueKind = GlobalKind | ConstantKind | "argument" | "block" | "instruction" | "asm" | "metadata";
 export type NodeKind = ValueKind | "module" | "record" | "placeholder";
 
-/** Shared by nodes without operands. It is replaced, never written. A slice has the layout of other arrays of objects. */
-export const NO_EDGES = [{}].slice(1) as Edge[];
+/** Shared by nodes without operands. It is replaced, never written. */
+export const NO_EDGES: Edge[] = [];
 
 export interface Node {
   readonly graph: Graph;
@@ -66,11 +66,9 @@ export interface Node {
   handle: object | null;
 }
 
-// Nodes and edges are literals, not instances: V8 copies a literal in one step even before it has optimized
-// the code, and learns to put those of a large module straight into its old generation.
+// Nodes and edges are object literals, which V8 allocates faster than class instances.
 
 export function newNode(graph: Graph, kind: NodeKind, type: Type, state: number): Node {
-  // This order is the layout in memory: what most edits read comes first, so they touch fewer cache lines.
   return {
     graph,
     state,
@@ -123,21 +121,7 @@ export function isEdge(target: unknown): target is Edge {
 
 /** Gives a new node its operands, which are not yet on any use list. */
 export function initOperands(user: Node, values: readonly Node[]): void {
-  const count = values.length;
-  if (count === 0) return;
-  // Like its node, an array goes straight into the old generation only if it is a literal.
-  const first = newEdge(user, 0, values[0]);
-  if (count === 1) user.operands = [first];
-  else if (count === 2) user.operands = [first, newEdge(user, 1, values[1])];
-  else if (count === 3) user.operands = [first, newEdge(user, 1, values[1]), newEdge(user, 2, values[2])];
-  else user.operands = moreEdges(first, values);
-}
-
-function moreEdges(first: Edge, values: readonly Node[]): Edge[] {
-  const edges = [first];
-  for (let i = 1; i < values.length; i++) edges.push(newEdge(first.user, i, values[i]));
-  // The copy has no spare room.
-  return edges.slice();
+  if (values.length > 0) user.operands = values.map((value, index) => newEdge(user, index, value));
 }
 
 export function operandsOf(user: Node): Node[] {
@@ -195,13 +179,11 @@ export function terminatorOf(block: Node): Node | null {
 
 /** One entry per edge. */
 export function successorsOf(block: Node): Node[] {
-  const blocks: Node[] = [];
-  const operands = terminatorOf(block)?.operands ?? NO_EDGES;
-  for (let i = 0; i < operands.length; i++) if (operands[i].value.kind === "block") blocks.push(operands[i].value);
-  return blocks;
+  const terminator = terminatorOf(block);
+  return terminator === null ? [] : operandsOf(terminator).filter(({ kind }) => kind === "block");
 }
 
-/** The first use, from one on, that is an edge of the control-flow graph. */
+/** The first use, at `from` or after it, that is an edge of the control-flow graph. */
 export function nextEdge(from: Edge | null): Edge | null {
   let use = from;
   while (use !== null && !(use.user.op.terminator && use.user.parent !== null)) use = use.nextUse;
@@ -218,8 +200,8 @@ export function predecessorsOf(block: Node): Node[] {
 
 /** The public object of a node, made on first use. */
 export function handleOf<Handle>(node: Node): Handle {
-  const { handle } = node;
-  return (handle === null ? node.graph.wrap(node) : handle) as Handle;
+  node.handle ??= node.graph.makeHandle(node);
+  return node.handle as Handle;
 }
 
 export function handleOrNull<Handle>(node: Node | null): Handle | null {

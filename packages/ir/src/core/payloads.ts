@@ -181,8 +181,7 @@ export type FunctionSlot = keyof typeof FUNCTION_SLOTS;
 
 /** The index that an optional operand of a function has, or would have. */
 export function slotIndex(fn: Node, slot: FunctionSlot): number {
-  const earlier = fn.flags & (FUNCTION_SLOTS[slot] - 1);
-  return (earlier & 1) + (earlier >> 1);
+  return Object.values(FUNCTION_SLOTS).filter((bit) => bit < FUNCTION_SLOTS[slot] && (fn.flags & bit) !== 0).length;
 }
 
 export function slotValue(fn: Node, slot: FunctionSlot): Node | null {

@@ -1,4 +1,4 @@
-// The bits of a node's `state`. The bundler writes constants in place only from a file without imports.
+// The bits of a node's `state`.
 
 export const ERASED = 1;
 /** Plain constants, inline asm and metadata keep no use list. */

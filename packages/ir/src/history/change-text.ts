@@ -42,9 +42,9 @@ export class ChangeWriter extends Writer {
   override readonly type: (type: Type) => string = typeText;
 
   override ref(node: Node): string {
-    const sigil =
-      (node.state & GLOBAL) !== 0 ? "@" : ["instruction", "argument", "block"].includes(node.kind) ? "%" : null;
-    if (sigil === null) return constantText(this, node);
+    const isLocal = ["instruction", "argument", "block"].includes(node.kind);
+    if (!isLocal && (node.state & GLOBAL) === 0) return constantText(this, node);
+    const sigil = isLocal ? "%" : "@";
     if (node.name !== "") return sigil + nameText(node.name);
     if (!this.labels.has(node)) this.labels.set(node, `${sigil}new${++this.fresh}`);
     return this.labels.get(node) as string;

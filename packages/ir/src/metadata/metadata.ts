@@ -133,21 +133,11 @@ export class MDNode {
 
   /** The tuple `!{…}`. */
   static get(context: Context, operands: readonly (Metadata | null)[] = []): MDNode {
-    return context.graph.metadata.node(
-      "tuple",
-      null,
-      operands.map((operand) => checked(context, operand)),
-      false,
-    );
+    return tuple(context, operands, false);
   }
 
   static getDistinct(context: Context, operands: readonly (Metadata | null)[] = []): MDNode {
-    return context.graph.metadata.node(
-      "tuple",
-      null,
-      operands.map((operand) => checked(context, operand)),
-      true,
-    );
+    return tuple(context, operands, true);
   }
 
   /** A debug-info node, from its fields as the text names them. */
@@ -161,18 +151,10 @@ export class MDNode {
     if (schema === undefined) throw new IRError(`there is no debug-info node named ${kind}`);
     const missing = schema.fields.find((field) => field.required && !(field.name in fields));
     if (missing !== undefined) throw new IRError(`a ${kind} needs the field '${missing.name}'`);
-    const values = withFields(
-      context,
-      schema,
-      schema.fields.map((field) => field.absent),
-      fields,
-    );
-    return context.graph.metadata.node(
-      kind,
-      schema,
-      values,
-      distinct || kind === "DICompileUnit" || kind === "DIAssignID",
-    );
+    const defaults = schema.fields.map((field) => field.absent);
+    const mustBeDistinct = kind === "DICompileUnit" || kind === "DIAssignID";
+    const values = withFields(context, schema, defaults, fields);
+    return context.graph.metadata.node(kind, schema, values, distinct || mustBeDistinct);
   }
 
   /** A `!DIExpression`, from numbers and names such as `"DW_OP_deref"`. */
@@ -263,6 +245,11 @@ export class MDNode {
     if (!this.distinct) throw new IRError("a uniqued metadata node cannot be edited; make a new or a distinct one");
     this.context.graph.editOutside(MD_VALUES, this, values);
   }
+}
+
+function tuple(context: Context, operands: readonly (Metadata | null)[], distinct: boolean): MDNode {
+  const values = operands.map((operand) => checked(context, operand));
+  return context.graph.metadata.node("tuple", null, values, distinct);
 }
 
 function visible(operand: Metadata | null): Metadata | null {

@@ -62,7 +62,7 @@ export class MetadataStore {
     linkOperands(holder);
     const value = new ValueAsMetadata(holder);
     holder.data = value;
-    // One that has followed a replacement keeps its entry, since a revert may bring it back.
+    // A wrapper that has followed a replacement keeps its entry, since a revert may point it here again.
     if (known === undefined) this.values.set(target, value);
     return value;
   }

@@ -66,7 +66,8 @@ export class Cloner {
     for (const [node, copy] of pairs) {
       const operands = operandsOf(node);
       // The copy has no edge from a block that was not copied.
-      const kept = node.op.format === "phi" ? operands.filter((_, i) => this.values.has(operands[i | 1])) : operands;
+      const blockOfEntry = (i: number): Node => operands[i % 2 === 0 ? i + 1 : i];
+      const kept = node.op.format === "phi" ? operands.filter((_, i) => this.values.has(blockOfEntry(i))) : operands;
       initOperands(
         copy,
         kept.map((operand) => this.map(operand)),

@@ -47,7 +47,9 @@ function findAffected(roots: Iterable<MDNode>, seeds: ReadonlySet<MDNode>): Set<
   for (const node of parents.keys()) {
     if (!LOCAL_KINDS.has(node.form) && !seeds.has(node)) continue;
     for (const child of childrenOf(node)) {
-      if (!parents.get(child)?.push(node)) parents.set(child, [node]);
+      const known = parents.get(child);
+      if (known === undefined) parents.set(child, [node]);
+      else known.push(node);
     }
   }
   const affected = new Set(seeds);

@@ -1,11 +1,12 @@
 import type { Context } from "../context.js";
 import { Type } from "./type.js";
 
+type Trait = "zero" | "global" | "local" | "lane" | "token";
+
 interface TargetFacts {
   /** What stands for it in memory; `void` if it has no size. */
   readonly layout: Type;
-  /** Letters for: has a `z`ero, can be `g`lobal, can be `l`ocal, can be a `v`ector's element, is `t`oken-like. */
-  readonly traits: string;
+  readonly traits: readonly Trait[];
 }
 
 /** A type that only a target gives meaning to, such as `target("aarch64.svcount")`. */
@@ -40,24 +41,24 @@ export class TargetExtType extends Type {
   }
 
   get hasZeroInit(): boolean {
-    return factsOf(this).traits.includes("z");
+    return factsOf(this).traits.includes("zero");
   }
 
   get canBeGlobal(): boolean {
-    return factsOf(this).traits.includes("g");
+    return factsOf(this).traits.includes("global");
   }
 
   get canBeLocal(): boolean {
-    return factsOf(this).traits.includes("l");
+    return factsOf(this).traits.includes("local");
   }
 
   get canBeVectorElement(): boolean {
-    return factsOf(this).traits.includes("v");
+    return factsOf(this).traits.includes("lane");
   }
 
   /** Whether, like a token, it may not pass through a phi or a select. */
   get isTokenLike(): boolean {
-    return factsOf(this).traits.includes("t");
+    return factsOf(this).traits.includes("token");
   }
 
   override get isSized(): boolean {
@@ -75,31 +76,31 @@ function factsOf({ context, name, typeParams, intParams }: TargetExtType): Targe
   switch (name) {
     case "spirv.Image":
     case "spirv.SignedImage":
-      return { layout: ptr, traits: "gl" };
+      return { layout: ptr, traits: ["global", "local"] };
     case "spirv.Type": {
       const [, size, alignment] = intParams;
       const layout =
         size > 0 && alignment > 0 ? types.array(types.int(alignment * 8), Math.floor(size / alignment)) : i32;
-      return { layout, traits: "gl" };
+      return { layout, traits: ["global", "local"] };
     }
     case "spirv.IntegralConstant":
     case "spirv.Literal":
-      return { layout: context.void, traits: "" };
+      return { layout: context.void, traits: [] };
     case "spirv.Padding":
     case "dx.Padding":
-      return { layout: types.array(i8, intParams[0] ?? 0), traits: "g" };
+      return { layout: types.array(i8, intParams[0] ?? 0), traits: ["global"] };
     case "aarch64.svcount":
-      return { layout: types.vector(context.i1, 16, true), traits: "zl" };
+      return { layout: types.vector(context.i1, 16, true), traits: ["zero", "local"] };
     case "riscv.vector.tuple": {
       const bytes = Math.max(typeParams[0].primitiveSizeInBits / 8, 8) * Math.max(intParams[0], 1);
-      return { layout: types.vector(i8, bytes, true), traits: "zl" };
+      return { layout: types.vector(i8, bytes, true), traits: ["zero", "local"] };
     }
     case "amdgcn.named.barrier":
-      return { layout: types.vector(i32, 4, false), traits: "g" };
+      return { layout: types.vector(i32, 4, false), traits: ["global"] };
     case "llvm.test.vectorelement":
-      return { layout: i32, traits: "lv" };
+      return { layout: i32, traits: ["local", "lane"] };
   }
-  if (name.startsWith("spirv.")) return { layout: ptr, traits: "zgl" };
-  if (name.startsWith("dx.")) return { layout: ptr, traits: "glt" };
-  return { layout: context.void, traits: "" };
+  if (name.startsWith("spirv.")) return { layout: ptr, traits: ["zero", "global", "local"] };
+  if (name.startsWith("dx.")) return { layout: ptr, traits: ["global", "local", "token"] };
+  return { layout: context.void, traits: [] };
 }

@@ -19,7 +19,7 @@ export class Type {
   readonly depth: number;
   /** @internal The printed form, or null if it holds an identified struct, whose name may change. */
   text: string | null;
-  /** @internal It is never handed out, since V8 reads a frozen array slowly. */
+  /** @internal Private to the package. Users get the frozen copy, `subtypes`, which is slower to read. */
   parts: readonly Type[];
   /** @internal */
   frozenParts: readonly Type[] | null;
@@ -92,8 +92,7 @@ export class Type {
 
   /** Whether it has a size in memory. */
   get isSized(): boolean {
-    const { kind } = this;
-    return kind === "pointer" || kind === "integer" || this.isSingleValue;
+    return this.isSingleValue;
   }
 
   /** Whether its size is a multiple of `vscale`. */
@@ -122,7 +121,7 @@ export class Type {
     return floatFormat.fractionBits + (floatFormat.explicitInteger ? 0 : 1);
   }
 
-  /** Whether a bitcast to a type needs no new reading of the bits: the same type, or vectors of one size. */
+  /** Whether the types are the same, or are vectors of one size. */
   canLosslesslyBitCastTo(other: Type): boolean {
     if (this === other) return true;
     const isWide = ({ kind }: Type): boolean => kind === "vector" || kind === "x86_amx";

@@ -112,7 +112,7 @@ export function checkChoice<Choice>(value: Choice, choices: readonly Choice[], w
 export function checkUnused(root: Node, group?: ReadonlySet<Node>): void {
   const isInside = (user: Node): boolean => {
     if ((user.state & DEPENDENT) !== 0) return usesOf(user).every((use) => isInside(use.user));
-    return user === root || group?.has(user) || (user.parent !== null && isInside(user.parent));
+    return user === root || group?.has(user) === true || (user.parent !== null && isInside(user.parent));
   };
   const held = [root, ...(root.scope?.args ?? [])];
   for (const node of held) {

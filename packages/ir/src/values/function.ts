@@ -135,19 +135,19 @@ export class IRFunction extends GlobalObject implements Iterable<BasicBlock> {
   }
 
   addFnAttr(attribute: AttributeLike): void {
-    this.setAttributes(this.attributes.withFn(this.attributes.fn.with(attribute)));
+    this.setAttributes(this.attributes.with("fn", attribute));
   }
 
   removeFnAttr(kind: AttributeKind): void {
-    this.setAttributes(this.attributes.withFn(this.attributes.fn.without(kind)));
+    this.setAttributes(this.attributes.without("fn", kind));
   }
 
   addRetAttr(attribute: AttributeLike): void {
-    this.setAttributes(this.attributes.withRet(this.attributes.ret.with(attribute)));
+    this.setAttributes(this.attributes.with("ret", attribute));
   }
 
   removeRetAttr(kind: AttributeKind): void {
-    this.setAttributes(this.attributes.withRet(this.attributes.ret.without(kind)));
+    this.setAttributes(this.attributes.without("ret", kind));
   }
 
   setPersonality(personality: Constant | null): void {
@@ -203,10 +203,10 @@ export class Argument extends Value {
   }
 
   addAttr(attribute: AttributeLike): void {
-    this.parent.setAttributes(this.parent.attributes.withParam(this.argNo, this.attributes.with(attribute)));
+    this.parent.setAttributes(this.parent.attributes.with(this.argNo, attribute));
   }
 
   removeAttr(kind: AttributeKind): void {
-    this.parent.setAttributes(this.parent.attributes.withParam(this.argNo, this.attributes.without(kind)));
+    this.parent.setAttributes(this.parent.attributes.without(this.argNo, kind));
   }
 }

@@ -6,11 +6,8 @@ import { editable, fail } from "./checks.js";
 /** Refuses a new value for an operand unless its user stays well-typed. */
 export function checkOperand(edge: Edge, value: Node): void {
   const user = editable(edge.user);
-  if (user.kind !== "instruction" || value.type !== edge.value.type || user.op.picky) checkFully(edge, value);
-}
-
-function checkFully(edge: Edge, value: Node): void {
-  const { user } = edge;
+  // Most instructions ask nothing of an operand but its type.
+  if (user.kind === "instruction" && value.type === edge.value.type && !user.op.picky) return;
   const problem = operandProblem(edge, value);
   if (problem !== null) fail(`cannot make ${describe(value)} operand ${edge.index} of ${describe(user)}: ${problem}`);
 }

@@ -143,12 +143,11 @@ export abstract class Value {
 /** @internal The node of a value that can take the place of another. */
 export function replacementFor(node: Node, value: Value): Node {
   const other = usable(editable(node).graph, value);
-  return other.type === node.type && (node.state & NO_USE_LIST) === 0 ? other : refuseReplacement(node, other);
-}
-
-function refuseReplacement(node: Node, other: Node): never {
-  if (other.type === node.type) fail(`cannot replace ${describe(node)}: it keeps no list of its uses`);
-  fail(`cannot replace ${describe(node)} with ${describe(other)}: their types are ${node.type} and ${other.type}`);
+  if (other.type !== node.type) {
+    fail(`cannot replace ${describe(node)} with ${describe(other)}: their types are ${node.type} and ${other.type}`);
+  }
+  if ((node.state & NO_USE_LIST) !== 0) fail(`cannot replace ${describe(node)}: it keeps no list of its uses`);
+  return other;
 }
 
 function plannedUses(node: Node, other: Node): [Edge, Node][] {
@@ -217,10 +216,6 @@ export abstract class User extends Value {
 }
 
 function edgeAt(user: Node, index: number): Edge {
-  return user.operands[index] ?? checkedEdgeAt(user, index);
-}
-
-function checkedEdgeAt(user: Node, index: number): Edge {
   return user.operands[checkIndex(index, user.operands.length, "operand", user)];
 }
 

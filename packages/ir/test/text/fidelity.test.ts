@@ -8,7 +8,7 @@ const opt = (input) => execFileSync(llvmTool("opt"), ["-S"], { input, stdio: "pi
 const bytes = (text) => Buffer.from(text, "latin1");
 
 function ours(input) {
-  const module = parseModule(input, { fileName: "<stdin>" });
+  const module = parseModule(input, { fileName: "<stdin>", onWarning: () => {} });
   expect(verifyModule(module)).toEqual([]);
   return printModule(module);
 }
@@ -33,5 +33,9 @@ describeWithLLVM("text beside LLVM", () => {
   ])("a module for %s gets that target's data layout", (triple) => {
     const text = `target triple = "${triple}"\ndefine i64 @f(ptr %p) {\n %v = load i64, ptr %p\n ret i64 %v\n}`;
     expect(ours(text)).toBe(opt(text));
+  });
+
+  test("a triple whose layout is in doubt gets none", () => {
+    expect(parseModule('target triple = "i686-unknown-none-macho"').dataLayout.isStated).toBe(false);
   });
 }, ["opt"]);

@@ -5,11 +5,14 @@ import { Mutator, readFixtures, tryText } from "./mutations.js";
 // scripts/checks/fuzz-text.ts runs more seeds, and prints the mutant of any one.
 test("a damaged fixture is refused, or prints and reads back", () => {
   const mutator = new Mutator(readFixtures("current", "old").map(([, text]) => text));
-  const outcomes = new Set();
+  const counts = { refused: 0, invalid: 0, valid: 0 };
   for (let seed = 0; seed < 2000; seed++) {
-    expect(() => outcomes.add(tryText(mutator.mutant(seed))), `seed ${seed}`).not.toThrow();
+    expect(() => counts[tryText(mutator.mutant(seed))]++, `seed ${seed}`).not.toThrow();
   }
-  expect(outcomes).toEqual(new Set(["refused", "invalid", "valid"]));
+  // Only the valid ones are read back, so a mutator that broke nearly every text would test little.
+  expect(counts.valid).toBeGreaterThan(200);
+  expect(counts.invalid).toBeGreaterThan(10);
+  expect(counts.refused).toBeGreaterThan(200);
 });
 
 test("a required field is printed even when it is empty", () => {

@@ -83,6 +83,8 @@ export class Mutator {
   }
 }
 
+const QUIET = { onWarning: () => {} };
+
 export type Outcome = "refused" | "invalid" | "valid";
 
 /** The order of predecessors follows the order in which branches were read, which printing may change. */
@@ -92,14 +94,14 @@ const withoutPreds = (text: string): string => text.replace(/; preds = .*/g, "")
 export function tryText(text: Uint8Array): Outcome {
   let module: ReturnType<typeof parseModule>;
   try {
-    module = parseModule(text);
+    module = parseModule(text, QUIET);
   } catch (error) {
     if (error instanceof ParseError) return "refused";
     throw error;
   }
   const printed = printModule(module);
   if (verifyModule(module).length > 0) return "invalid";
-  const again = parseModule(printed);
+  const again = parseModule(printed, QUIET);
   const [problem] = verifyModule(again);
   if (problem !== undefined) throw new Error(`valid at first, but not once printed: ${problem.message}`);
   if (withoutPreds(printModule(again)) !== withoutPreds(printed))

@@ -36,25 +36,15 @@ const OLD_MEMORY = new Map<string, MemoryEffects>([
   ["inaccessiblemem_or_argmemonly", memoryEffects("none", { argmem: "readwrite", inaccessiblemem: "readwrite" })],
 ]);
 
-/** What was made of a phrase that starts with attributes, as they recur throughout a file. */
-interface Run {
-  readonly set: AttributeSet;
-  readonly place: AttributePlace;
-  /** Where its last token lies in the phrase. */
-  readonly lastStart: number;
-  readonly lastEnd: number;
-}
-
-/** What was made of some text before. */
+/** The attributes that a stretch of text was parsed into, so that its repeats share one object. */
 interface Memo {
-  parameter: AttributeSet | null;
-  return: AttributeSet | null;
-  function: WrittenAttributes | null;
-  run: Run | null;
+  parameter?: AttributeSet;
+  return?: AttributeSet;
+  function?: WrittenAttributes;
 }
 
 function memoOf(word: Word): Memo {
-  word.memo ??= { parameter: null, return: null, function: null, run: null } satisfies Memo;
+  word.memo ??= {};
   return word.memo as Memo;
 }
 
@@ -82,24 +72,6 @@ function startsAttribute(p: Parser): boolean {
 /** The attributes of a parameter or a result. */
 export function parseValueAttributes(p: Parser, place: "parameter" | "return"): AttributeSet {
   if (!startsAttribute(p)) return AttributeSet.EMPTY;
-  const { start } = p;
-  const phrase = p.phraseAhead();
-  const memo = memoOf(phrase);
-  const known = memo.run;
-  if (known !== null && known.place === place) {
-    p.resumeAfter(start + known.lastStart, start + known.lastEnd);
-    return known.set;
-  }
-  const set = parseRun(p, place);
-  // The phrase must hold the token that ended the run, or the mark that starts it.
-  const end = start + phrase.length;
-  if (p.end < end || p.start === end - 1) {
-    memo.run = { set, place, lastStart: p.previousStart - start, lastEnd: p.previousEnd - start };
-  }
-  return set;
-}
-
-function parseRun(p: Parser, place: "parameter" | "return"): AttributeSet {
   const { start } = p;
   const attributes: Attribute[] = [];
   do attributes.push(parsePlaced(p, place, false));
@@ -231,11 +203,14 @@ function eatPrefix<Choice extends string>(p: Parser, choices: readonly Choice[])
 
 // component (',' component)* where 'ret:' starts those of the return value
 function parseCaptures(p: Parser): Attribute {
-  const lists: [string[], string[] | null] = [[], null];
+  const other: string[] = [];
+  let ret: string[] | null = null;
   do {
-    if (eatPrefix(p, ["ret"]) !== null)
-      lists[1] = lists[1] === null ? [] : p.fail("'ret:' is given twice", p.previousStart);
-    const list = lists[1] ?? lists[0];
+    if (eatPrefix(p, ["ret"]) !== null) {
+      if (ret !== null) p.fail("'ret:' is given twice", p.previousStart);
+      ret = [];
+    }
+    const list: string[] = ret ?? other;
     list.push(p.oneOf(["none", "address", "address_is_null", "provenance", "read_provenance"], "what is captured"));
     if (list.length > 1 && list.includes("none")) p.fail("'none' cannot be combined with anything", p.previousStart);
   } while (p.eat(T.COMMA));
@@ -244,7 +219,7 @@ function parseCaptures(p: Parser): Attribute {
       address: (["address", "address_is_null"] as const).find((part) => list.includes(part)) ?? "none",
       provenance: (["provenance", "read_provenance"] as const).find((part) => list.includes(part)) ?? "none",
     });
-  return { kind: "captures", other: components(lists[0]), ret: components(lists[1] ?? lists[0]) };
+  return { kind: "captures", other: components(other), ret: components(ret ?? other) };
 }
 
 // access? (location ':' access)* separated by commas

@@ -59,7 +59,10 @@ export function parseCall(p: Parser, op: OpcodeInfo, tailKind: TailKind | null =
     p.fail("a musttail call ends its arguments with '...' exactly if its function takes '...'");
   }
   p.close(T.RPAREN);
-  const functionType = stated.kind === "function" ? (stated as FunctionType) : impliedType(p, stated, operands);
+  // Most calls state only their result type.
+  const types = operands.map(({ type }) => type);
+  const functionType =
+    stated.kind === "function" ? (stated as FunctionType) : p.graph.types.function(stated, types, false);
   const numArgs = operands.length;
   const written = parseFunctionAttributes(p);
   const bundles = p.at(T.LBRACKET) ? parseBundles(p, operands) : NO_BUNDLES;
@@ -78,13 +81,6 @@ export function parseCall(p: Parser, op: OpcodeInfo, tailKind: TailKind | null =
   return node;
 }
 
-/** Most calls state only their result type. */
-function impliedType(p: Parser, result: Type, args: readonly Node[]): FunctionType {
-  const params: Type[] = [];
-  for (let i = 0; i < args.length; i++) params.push(args[i].type);
-  return p.graph.types.function(result, params, false);
-}
-
 // '[' (string '(' arguments ')') separated by commas ']'
 function parseBundles(p: Parser, operands: Node[]): BundleShape[] {
   p.advance();
@@ -92,7 +88,9 @@ function parseBundles(p: Parser, operands: Node[]): BundleShape[] {
   return p.list(T.RBRACKET, () => {
     const tag = p.string();
     p.expect(T.LPAREN);
-    return { tag, count: p.list(T.RPAREN, () => operands.push(parseArgument(p))).length };
+    const inputs = p.list(T.RPAREN, () => parseArgument(p));
+    for (const input of inputs) operands.push(input);
+    return { tag, count: inputs.length };
   });
 }
 
@@ -105,6 +103,6 @@ function parseDestinations(p: Parser, op: OpcodeInfo, operands: Node[]): void {
     operands.push(parseBlock(p));
   } else {
     p.expect(T.LBRACKET);
-    p.list(T.RBRACKET, () => operands.push(parseBlock(p)));
+    for (const block of p.list(T.RBRACKET, () => parseBlock(p))) operands.push(block);
   }
 }

@@ -92,44 +92,50 @@ export function completeFields(
 ): Stored[] {
   const missing = schema.required & ~given;
   if (missing !== 0) {
-    p.fail(`a ${schema.kind} needs the field '${schema.fields[31 - Math.clz32(missing & -missing)].name}'`, at);
+    const field = schema.fields.find((_, index) => (missing & (1 << index)) !== 0) as DIField;
+    p.fail(`a ${schema.kind} needs the field '${field.name}'`, at);
   }
-  // Most nodes are locations, and none of their fields depends on another.
-  if (schema.kind === "DILocation") return values;
   const { indexOf, kind } = writtenSchema(schema);
   const has = (name: string): boolean => (given & (1 << (indexOf.get(name) as number))) !== 0;
   const get = (name: string): Stored => values[indexOf.get(name) as number];
-
-  let problem: string | false = false;
-  if (kind === "DISubprogram") {
-    const slot = indexOf.get("spFlags") as number;
-    if (!has("spFlags")) {
-      const old =
-        (get("isLocal") ? spFlag("DISPFlagLocalToUnit") : 0) |
-        (get("isDefinition") ? spFlag("DISPFlagDefinition") : 0) |
-        (get("isOptimized") ? spFlag("DISPFlagOptimized") : 0);
-      values[slot] = old | (get("virtuality") as number);
+  const refuseIf = (broken: boolean, problem: string): void => {
+    if (broken) p.fail(problem, at);
+  };
+  switch (kind) {
+    case "DISubprogram": {
+      const slot = indexOf.get("spFlags") as number;
+      if (!has("spFlags")) {
+        values[slot] =
+          (get("isLocal") ? spFlag("DISPFlagLocalToUnit") : 0) |
+          (get("isDefinition") ? spFlag("DISPFlagDefinition") : 0) |
+          (get("isOptimized") ? spFlag("DISPFlagOptimized") : 0) |
+          (get("virtuality") as number);
+      }
+      const isDefinition = ((values[slot] as number) & spFlag("DISPFlagDefinition")) !== 0;
+      refuseIf(isDefinition && !distinct, "a DISubprogram that is a definition must be distinct");
+      return values.slice(0, schema.fields.length);
     }
-    problem =
-      !distinct &&
-      ((values[slot] as number) & spFlag("DISPFlagDefinition")) !== 0 &&
-      "a DISubprogram that is a definition must be distinct";
-    values.length = schema.fields.length;
-  } else if (kind === "DICompileUnit" || kind === "DIAssignID") {
-    problem = !distinct && `a ${kind} must be distinct`;
-    if (kind === "DICompileUnit") {
-      problem ||=
-        has("language") === has("sourceLanguageName") &&
-        "a DICompileUnit needs either 'language' or 'sourceLanguageName'";
-      problem ||=
-        has("sourceLanguageVersion") && has("language") && "'sourceLanguageVersion' needs 'sourceLanguageName'";
-    }
-  } else if (kind === "DIFile")
-    problem = has("checksumkind") !== has("checksum") && "'checksumkind' and 'checksum' go together";
-  else if (kind === "DIEnumerator")
-    problem = get("isUnsigned") === true && (get("value") as number) < 0 && "an unsigned enumerator cannot be negative";
-  else if (kind === "DIGenericSubrange") return values.map(constantBound);
-  return problem === false ? values : p.fail(problem, at);
+    case "DICompileUnit":
+      refuseIf(!distinct, "a DICompileUnit must be distinct");
+      refuseIf(
+        has("language") === has("sourceLanguageName"),
+        "a DICompileUnit needs either 'language' or 'sourceLanguageName'",
+      );
+      refuseIf(has("sourceLanguageVersion") && has("language"), "'sourceLanguageVersion' needs 'sourceLanguageName'");
+      break;
+    case "DIAssignID":
+      refuseIf(!distinct, "a DIAssignID must be distinct");
+      break;
+    case "DIFile":
+      refuseIf(has("checksumkind") !== has("checksum"), "'checksumkind' and 'checksum' go together");
+      break;
+    case "DIEnumerator":
+      refuseIf(get("isUnsigned") === true && (get("value") as number) < 0, "an unsigned enumerator cannot be negative");
+      break;
+    case "DIGenericSubrange":
+      return values.map(constantBound);
+  }
+  return values;
 }
 
 /** A bound that is a constant expression is the same as that number. */

@@ -62,7 +62,7 @@ export function parseExpression(p: Parser, parseValue: (p: Parser, type: Type) =
   const op = p.keyword.op as OpcodeInfo;
   const arity = ARITIES[op.format];
   // A division may trap, so it cannot be moved in front of a phi.
-  if (arity === undefined || /^[su](div|rem)$/.test(op.name)) {
+  if (arity === undefined || op.mayTrap) {
     p.fail(`LLVM 22 has no ${op.name} constant expression; compute it with an instruction of its own`);
   }
   p.advance();

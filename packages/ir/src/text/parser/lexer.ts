@@ -29,11 +29,11 @@ import * as T from "./tokens.js";
 import { type Keyword, NO_KEYWORD, type Word, WordTable } from "./words.js";
 
 const code = (character: string): number => character.charCodeAt(0);
+const [TAB, SEMICOLON, SLASH] = [code("\t"), code(";"), code("/")];
 
 /** Up to this many digits, a `number` is exact. */
 const SAFE_DIGITS = 15;
 const MAX_DIGITS = Math.ceil(MAX_INT_BITS * Math.log10(2));
-const MAX_PHRASE = 160;
 const MAX_ID = 2 ** 32 - 1;
 
 /** Splits bytes into tokens. The current token is in the fields, so reading one allocates nothing. */
@@ -52,17 +52,14 @@ export abstract class Lexer {
   word: Word;
   /** The meaning of the current token as a keyword. Its text is empty for any other token. */
   keyword: Keyword = NO_KEYWORD;
-  /**
-   * Of an integer or a numbered name. It is rounded if `big` is set. It starts as no number, or else the
-   * first large one would change this object's shape, and V8 would discard all code that it had optimized.
-   */
-  number = null as unknown as number;
+  /** Of an integer or a numbered name. It is rounded if `big` is set. */
+  number = 0;
   big: bigint | null = null;
 
   constructor(readonly source: SourceText) {
     this.bytes = source.bytes;
     this.length = source.bytes.length;
-    this.words = new WordTable(source.bytes);
+    this.words = new WordTable();
     this.word = this.words.internRange(this.bytes, 0, 0);
   }
 
@@ -81,43 +78,9 @@ export abstract class Lexer {
     return this.bytes[this.previousStart] === T.COMMA;
   }
 
-  /** The word for all that lies between an offset and the current token. */
+  /** The text from an offset to the end of the previous token, as one word. */
   wordSince(start: number): Word {
     return this.words.internRange(this.bytes, start, this.previousEnd);
-  }
-
-  /**
-   * The word for all from the current token through the next `%`, `@` or line end, or `,` or `)` outside
-   * parentheses. It is empty if that is far away.
-   */
-  phraseAhead(): Word {
-    const { bytes, start } = this;
-    const limit = Math.min(start + MAX_PHRASE, this.length);
-    let hash = 0;
-    for (let at = start, depth = 0; at < limit; at++) {
-      const byte = bytes[at];
-      hash = (hash * 33 + byte) & HASH_MASK;
-      if (byte > AT) continue;
-      if (byte === T.LPAREN) depth++;
-      else if (byte === T.RPAREN && depth > 0) depth--;
-      else if (
-        byte === PERCENT ||
-        byte === AT ||
-        byte === NEWLINE ||
-        byte === T.RPAREN ||
-        (byte === T.COMMA && depth === 0)
-      ) {
-        return this.words.intern(bytes, start, at + 1, hash);
-      }
-    }
-    return this.words.internRange(bytes, start, start);
-  }
-
-  /** Goes on after the token that lies between two offsets. */
-  resumeAfter(start: number, end: number): void {
-    this.start = start;
-    this.end = end;
-    this.advance();
   }
 
   advance(): void {
@@ -136,10 +99,10 @@ export abstract class Lexer {
         this.token = byte;
         return;
       }
-      if (byte === 0x3b) {
+      if (byte === SEMICOLON) {
         while (at < length && bytes[at] !== NEWLINE && bytes[at] !== RETURN) at++;
-      } else if (byte === 0x2f) at = this.blockCommentEnd(at);
-      else if (byte > RETURN || (byte !== RETURN && byte !== 9 && byte !== 0)) {
+      } else if (byte === SLASH) at = this.blockCommentEnd(at);
+      else if (byte !== RETURN && byte !== TAB && byte !== 0) {
         this.token = (kind & (IN_KEYWORD | DIGIT)) === IN_KEYWORD ? this.scanKeyword(at) : this.scan(byte, at);
         return;
       }
@@ -153,9 +116,9 @@ export abstract class Lexer {
     if (isDigit(byte)) return this.scanNumber(at);
     switch (byte) {
       case PERCENT:
-        return this.scanName(at + 1, T.LOCAL);
+        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.LOCAL_ID) : this.scanName(at + 1, T.LOCAL);
       case AT:
-        return this.scanName(at + 1, T.GLOBAL);
+        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GLOBAL_ID) : this.scanName(at + 1, T.GLOBAL);
       case T.BANG:
         return this.scanMetadata(at + 1);
       case T.HASH:
@@ -207,19 +170,18 @@ export abstract class Lexer {
   private blockCommentEnd(start: number): number {
     if (this.peek(start + 1) !== T.STAR) this.fail("unexpected character '/'; a comment starts with ';'", start);
     for (let at = start + 3; at < this.length; at++)
-      if (this.bytes[at] === 0x2f && this.bytes[at - 1] === T.STAR) return at;
+      if (this.bytes[at] === SLASH && this.bytes[at - 1] === T.STAR) return at;
     return this.fail("this comment is never closed", start);
   }
 
   /** Interns the bytes of one class from `start` on, and returns where they end. */
   private scanWord(start: number, kind: number): number {
     const { bytes, length } = this;
-    const classes = CLASSES;
     let hash = 0;
     let at = start;
     for (; at < length; at++) {
       const byte = bytes[at];
-      if ((classes[byte] & kind) === 0) break;
+      if ((CLASSES[byte] & kind) === 0) break;
       hash = (hash * 33 + byte) & HASH_MASK;
     }
     this.word = this.words.intern(bytes, start, at, hash);
@@ -272,9 +234,7 @@ export abstract class Lexer {
   }
 
   private scanName(at: number, token: number): number {
-    const byte = this.peek(at);
-    if ((CLASSES[byte] & DIGIT) !== 0 && token !== T.COMDAT) return this.scanId(at, token + 1);
-    if (byte === QUOTE) {
+    if (this.peek(at) === QUOTE) {
       this.scanQuoted(at);
       this.refuseNullBytes();
     } else if (this.scanWord(at, IN_NAME) === at)
@@ -326,7 +286,7 @@ export abstract class Lexer {
   private unescaped(start: number, end: number): Word {
     const { bytes } = this;
     const result = new Uint8Array(end - start);
-    const digit = (at: number): number => (bytes[at] & 15) + (bytes[at] >> 6) * 9;
+    const digit = (at: number): number => Number.parseInt(String.fromCharCode(bytes[at]), 16);
     let length = 0;
     for (let at = start; at < end; at++) {
       result[length] = bytes[at];
@@ -368,7 +328,7 @@ export abstract class Lexer {
 
   private scanFraction(from: number): number {
     this.end = this.skip(from, DIGIT);
-    if ((this.peek(this.end) | 0x20) === code("e")) {
+    if ("eE".includes(String.fromCharCode(this.peek(this.end)))) {
       const sign = this.peek(this.end + 1);
       const digits = this.end + (sign === MINUS || sign === PLUS ? 2 : 1);
       if (this.is(digits, DIGIT)) this.end = this.skip(digits, DIGIT);

@@ -21,7 +21,7 @@ import { parseBlockUseListOrder, parseUseListOrder } from "./use-list-order.js";
 const LONGEST_WORD = 1024;
 const SUMMARY_KINDS = ["gv", "module", "typeid", "typeidCompatibleVTable", "flags", "blockcount"];
 
-/** Runs a rule over the whole text. What the tables of types and constants refuse is reported where it was read. */
+/** Runs a rule over the whole text. An `IRError` from making a type or constant becomes a `ParseError` at its place. */
 export function runParser<Result>(p: Parser, rule: (p: Parser) => Result): Result {
   try {
     p.advance();

@@ -56,7 +56,7 @@ function parseValueOrNode(p: Parser, operands: Node[]): "value" | MDNode {
   }
   const metadata = parseMetadata(p, false);
   p.expect(T.COMMA);
-  // A string makes the debug info invalid. In a tuple it stays so, and fits the record.
+  // A record cannot hold a string. Wrapped in a tuple it is still invalid, so the verifier reports it.
   if (metadata.kind === "string") return p.graph.metadata.node("tuple", null, [metadata], false);
   return metadata as MDNode;
 }

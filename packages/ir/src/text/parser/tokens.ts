@@ -28,7 +28,6 @@ export const COMDAT = 134;
 export const GROUP_ID = 135;
 /** `^0` */
 export const SUMMARY_ID = 136;
-// Each named kind is followed by its numbered one.
 /** `name:` */
 export const LABEL = 140;
 export const LABEL_ID = 141;

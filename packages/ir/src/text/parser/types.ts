@@ -6,7 +6,7 @@ import type { Key } from "./type-names.js";
 
 /** Reads the name or number of the current `%`, `@` or label token. */
 export function parseKey(p: Parser): Key {
-  const key = (p.token & 1) === 0 ? p.word : p.number;
+  const key = p.at(T.LOCAL_ID) || p.at(T.GLOBAL_ID) || p.at(T.LABEL_ID) ? p.number : p.word;
   p.advance();
   return key;
 }
@@ -16,12 +16,11 @@ export function parseAddressSpace(p: Parser, absent: number): number {
   if (!p.eatWord("addrspace")) return absent;
   return p.parenthesized(() => {
     if (!p.at(T.STRING)) return p.unsigned("an address space", MAX_ADDRESS_SPACE);
-    const { allocaAddressSpace: A, globalsAddressSpace: G, programAddressSpace: P } = p.layout;
     const name = p.string();
-    return (
-      new Map(Object.entries({ A, G, P })).get(name) ??
-      p.fail(`the data layout names no address space "${name}"`, p.previousStart)
-    );
+    if (name === "A") return p.layout.allocaAddressSpace;
+    if (name === "G") return p.layout.globalsAddressSpace;
+    if (name === "P") return p.layout.programAddressSpace;
+    return p.fail(`the data layout names no address space "${name}"`, p.previousStart);
   });
 }
 

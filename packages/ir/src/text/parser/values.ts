@@ -2,7 +2,7 @@ import { CONSTANT, type Node } from "../../core/node.js";
 import { elementCount, elementType } from "../../types/elements.js";
 import type { StructType } from "../../types/struct-type.js";
 import type { TargetExtType } from "../../types/target-type.js";
-import type { Type } from "../../types/type.js";
+import type { Type, TypeKind } from "../../types/type.js";
 import { toBinary } from "../bytes.js";
 import { parseExpression } from "./expressions.js";
 import { parseFloatingPoint, parseInteger } from "./numbers.js";
@@ -101,29 +101,28 @@ function parseElement(p: Parser, expected: Type): Node {
     : p.fail(`this element has type ${type}, but must have type ${expected}`, at);
 }
 
+function parseOpening(p: Parser, type: Type): { kind: TypeKind; noun: string; close: number } {
+  if (p.eat(T.LBRACKET)) return { kind: "array", noun: "an array", close: T.RBRACKET };
+  if (p.eat(T.LBRACE)) return { kind: "struct", noun: "a struct", close: T.RBRACE };
+  if (!p.eat(T.LESS)) p.expected(`a value of type ${type}`);
+  if (p.eat(T.LBRACE)) return { kind: "struct", noun: "a packed struct", close: T.RBRACE };
+  return { kind: "vector", noun: "a vector", close: T.GREATER };
+}
+
 // '[' elements ']' | '<' elements '>' | '{' elements '}' | '<{' elements '}>'
 function parseAggregate(p: Parser, type: Type): Node {
   const at = p.start;
-  const angled = p.eat(T.LESS);
-  const [kind, close] = p.eat(T.LBRACE)
-    ? ["struct", T.RBRACE]
-    : angled
-      ? ["vector", T.GREATER]
-      : p.eat(T.LBRACKET)
-        ? ["array", T.RBRACKET]
-        : p.expected(`a value of type ${type}`);
-  if (type.kind !== kind || type.isScalable || (kind === "struct" && angled !== (type as StructType).isPacked)) {
-    p.fail(
-      `${kind === "array" ? "an" : angled && kind === "struct" ? "a packed" : "a"} ${kind} cannot have type ${type}`,
-      at,
-    );
+  const { kind, noun, close } = parseOpening(p, type);
+  const isPacked = type.kind === "struct" && (type as StructType).isPacked;
+  if (type.kind !== kind || type.isScalable || isPacked !== (noun === "a packed struct")) {
+    p.fail(`${noun} cannot have type ${type}`, at);
   }
   const count = elementCount(type);
   let index = 0;
   const elements = p.list(close, () =>
     index < count ? parseElement(p, elementType(type, index++)) : p.fail(`${type} has only ${count} elements`),
   );
-  if (angled && kind === "struct") p.expect(T.GREATER);
+  if (isPacked) p.expect(T.GREATER);
   if (elements.length < count) p.fail(`${type} has ${count} elements, but here are ${elements.length}`, at);
   // LLVM reads `[]` as poison.
   return count === 0 && kind === "array" ? p.graph.constants.poison(type) : p.graph.constants.aggregate(type, elements);
@@ -163,14 +162,10 @@ function parsePtrAuth(p: Parser): Node {
   p.expect(T.LPAREN);
   const given = p.list(T.RPAREN, () => parseTypedConstant(p));
   const operands = [ptr, i32, i64, ptr, ptr].map((type, i) => given[i] ?? constants.nullValue(type));
-  const [pointer, key, discriminator] = operands;
+  const [pointer, key, discriminator, address, symbol] = operands;
   const integers = key.kind === "int" && key.type === i32 && discriminator.kind === "int" && discriminator.type === i64;
-  if (
-    given.length < 2 ||
-    given.length > 5 ||
-    !integers ||
-    !operands.every(({ type }, i) => i === 1 || i === 2 || type.isPointer)
-  ) {
+  const pointers = [pointer, address, symbol].every(({ type }) => type.isPointer);
+  if (given.length < 2 || given.length > 5 || !integers || !pointers) {
     p.fail("ptrauth takes a pointer, an i32 key, and optionally an i64 discriminator and two pointers", at);
   }
   return constants.compound("ptrauth", pointer.type, operands);

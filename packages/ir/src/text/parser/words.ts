@@ -59,12 +59,6 @@ export class Word {
 export class WordTable {
   private slots: (Word | null)[] = new Array(1024).fill(null);
   private size = 0;
-  /** Compares four bytes of the source at a time. */
-  private readonly view: DataView;
-
-  constructor(private readonly source: Uint8Array) {
-    this.view = new DataView(source.buffer, source.byteOffset, source.length);
-  }
 
   internRange(bytes: Uint8Array, start: number, end: number): Word {
     let hash = 0;
@@ -88,10 +82,6 @@ export class WordTable {
 
   private holds({ bytes: known, start: from, length }: Word, bytes: Uint8Array, start: number): boolean {
     let i = 0;
-    if (known === bytes && bytes === this.source) {
-      const { view } = this;
-      while (i + 4 <= length && view.getInt32(from + i, true) === view.getInt32(start + i, true)) i += 4;
-    }
     while (i < length && bytes[start + i] === known[from + i]) i++;
     return i === length;
   }

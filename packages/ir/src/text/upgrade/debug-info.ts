@@ -14,7 +14,7 @@ const VERSION = 3;
 export const isDebugKind = (kind: string): boolean =>
   kind === "dbg" || kind === "heapallocsite" || kind === "DIAssignID";
 
-/** Unless `inBodies`, no function or variable has any. */
+/** `inBodies` is false if the parser saw no debug info on any function or variable, which spares a walk. */
 export function upgradeDebugInfo(module: Node, brokenCall: number | null, inBodies: boolean, reporter: Reporter): void {
   const version = flagValue(module, "Debug Info Version");
   if (version !== VERSION) {

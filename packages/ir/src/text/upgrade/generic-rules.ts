@@ -40,7 +40,7 @@ function extended(name: RegExp, when: number, added: (graph: Graph) => Node[]): 
   };
 }
 
-const no = ({ constants, context }: Graph): Node => constants.int(context.i1, 0);
+const falseConstant = ({ constants, context }: Graph): Node => constants.int(context.i1, 0);
 
 function aligned(call: OldCall, attributes: AttributeSet, alignment: bigint): AttributeSet {
   if (alignment === 0n || (alignment & (alignment - 1n)) !== 0n || alignment > MAX_ALIGNMENT) {
@@ -112,7 +112,7 @@ const LIFETIME: Rule = {
   name: /^lifetime\.(start|end)\b/,
   when: 2,
   prepare({ node, type, declare, declarations }, [name]) {
-    // LLVM 22 leaves this unused declaration behind, and its output is the measure.
+    // LLVM 22 leaves this unused declaration behind, and we print what it prints.
     const size = type.params.slice(0, 1);
     declarations.declare(mangleName(lookupIntrinsic(`llvm.${name}`) as Intrinsic, size), withParams(type, size), node);
     const bases = new Map<Node, Node>();
@@ -143,9 +143,9 @@ export const GENERIC_RULES: readonly Rule[] = [
   MEMORY_TRANSFER,
   MASKED_ACCESS,
   SPLICE,
-  extended(/^ct[lt]z(?=\.)/, 1, (graph) => [no(graph)]),
-  extended(/^objectsize(?=\.)/, 2, (graph) => [no(graph), no(graph)]),
-  extended(/^objectsize(?=\.)/, 3, (graph) => [no(graph)]),
+  extended(/^ct[lt]z(?=\.)/, 1, (graph) => [falseConstant(graph)]),
+  extended(/^objectsize(?=\.)/, 2, (graph) => [falseConstant(graph), falseConstant(graph)]),
+  extended(/^objectsize(?=\.)/, 3, (graph) => [falseConstant(graph)]),
   extended(/^(ptr|var)\.annotation\b/, 4, ({ constants, context }) => [constants.nullValue(context.ptr)]),
   extended(/^coro\.end$/, 2, ({ constants, context }) => [constants.nullValue(context.token)]),
   { name: /^stackprotectorcheck$/, prepare: () => (call) => call.replace(null) },
