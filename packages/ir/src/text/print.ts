@@ -3,10 +3,8 @@
 import type { Graph } from "../core/graph.js";
 import { functionOf, GLOBAL, moduleOf, type Node } from "../core/node.js";
 import type { Metadata } from "../metadata/metadata.js";
-import { globalText } from "./printer/globals.js";
-import { instructionText } from "./printer/instructions.js";
 import { putBlock, putFunction } from "./printer/layout.js";
-import { metadataRef, nodeBody, recordText } from "./printer/metadata.js";
+import { metadataRef, nodeBody } from "./printer/metadata.js";
 import { moduleText } from "./printer/module.js";
 import { isNode } from "./printer/numbering.js";
 import { Writer } from "./printer/writer.js";
@@ -18,6 +16,7 @@ const writers = new WeakMap<Graph, { version: number; writer: Writer }>();
 /** The last writer is kept while the IR is unchanged, so that printing each instruction in turn is linear. */
 function writerFor(node: Node): Writer {
   const { graph } = node;
+  // A constant is in no module, so it is printed for that of its first operand.
   let anchor = node;
   // The walk stops at a global, because an erased one has no parent and may refer to itself.
   while (anchor.parent === null && anchor.kind !== "instruction" && anchor.operands.length > 0) {
@@ -42,22 +41,10 @@ export function refText(node: Node): string {
 export function nodeText(node: Node): string {
   if (node.kind === "module") return moduleText(node);
   const w = writerFor(node);
-  switch (node.kind) {
-    case "instruction":
-      return instructionText(w, node);
-    case "record":
-      return recordText(w, node);
-    case "block":
-      return w.textOf(() => putBlock(w, node));
-    case "function":
-      return w.textOf(() => putFunction(w, node));
-    case "variable":
-    case "alias":
-    case "ifunc":
-      return globalText(w, node);
-    default:
-      return w.typed(node);
-  }
+  if (node.kind === "function") return w.textOf(() => putFunction(w, node));
+  if (node.kind === "block") return w.textOf(() => putBlock(w, node));
+  const hasOwnLine = node.kind === "instruction" || node.kind === "record" || (node.state & GLOBAL) !== 0;
+  return hasOwnLine ? w.textOf(() => w.putText(node)) : w.typed(node);
 }
 
 /** Metadata with its contents. The nodes that it refers to are numbered as in `module`, if one is given. */
@@ -80,7 +67,6 @@ function description(node: Node): string {
   const numbered = node.name !== "" || functionOf(node) !== null;
   if (node.kind === "block") return numbered ? `block ${refText(node)}` : "an unnamed block";
   if (numbered && !node.type.isVoid) return `${writerFor(node).type(node.type)} ${refText(node)}`;
-  return `'${nodeText(node)
-    .replace(/^<badref> = /, "")
-    .replace(/(, !|\n)[\s\S]*/, "")}'`;
+  const [firstLineWithoutMetadata] = nodeText(node).split(/, !|\n/);
+  return `'${firstLineWithoutMetadata.replace(/^<badref> = /, "")}'`;
 }

@@ -5,7 +5,6 @@ import { Immer } from "immer";
 import { SnapshotOutline } from "./outline.js";
 
 export const NODE_KINDS = [
-  // Values and their containers, then what they refer to.
   ...["module", "function", "variable", "alias", "ifunc", "argument", "block", "instruction", "record"],
   ...["constant", "metadata", "type", "attributes"],
 ] as const;

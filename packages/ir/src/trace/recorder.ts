@@ -16,17 +16,14 @@ import {
   valueAt,
 } from "../core/changes.js";
 import { childrenOf, type Edge, ERASED, isGraphNode, type Node, usesOf } from "../core/node.js";
-import { calleeOf, type ModuleData, moduleData } from "../core/payloads.js";
+import { type ModuleData, moduleData } from "../core/payloads.js";
 import { MDNode, type ValueAsMetadata } from "../metadata/metadata.js";
+import { isRelocation } from "../text/printer/instructions.js";
 import { Capturer, type Registry, type Source } from "./capture.js";
 import { InlinedValues } from "./inlined.js";
 import { FIELDS, type Patch, type SnapshotNode, sameValue } from "./model.js";
 
 const isErased = (node: Node): boolean => (node.state & ERASED) !== 0;
-
-/** The comment on a `gc.relocate` names operands of another instruction, so any edit may change it. */
-const isRelocation = (node: Node): boolean =>
-  node.op.format === "call" && !isErased(node) && calleeOf(node).name.startsWith("llvm.experimental.gc.relocate");
 
 export class Recorder implements Registry {
   private readonly nodes = new Map<Source, SnapshotNode>();
@@ -35,6 +32,7 @@ export class Recorder implements Registry {
   /** Erased nodes that a revert or redo may bring back, where a kept constant still names them. */
   private readonly dropped = new WeakSet<object>();
   private readonly inlinedValues = new InlinedValues();
+  /** The comment on a `gc.relocate` names operands of another instruction, so any edit may change it. */
   private readonly relocations = new Set<Node>();
   private readonly dirty = new Set<Source>();
   private readonly capturer: Capturer;
@@ -79,7 +77,7 @@ export class Recorder implements Registry {
       const old = nodes.get(source);
       const node = this.capturer.capture(id, source);
       nodes.set(source, node);
-      if (isGraphNode(source) && isRelocation(source)) this.relocations.add(source);
+      if (isGraphNode(source) && node.opcode === "call" && isRelocation(source)) this.relocations.add(source);
       if (old === undefined) patches.push({ op: "add", path: [id], value: node });
       else {
         for (const field of FIELDS)

@@ -132,9 +132,11 @@ function putBundles(w: Writer, node: Node): Writer {
   return w.put(" ]");
 }
 
+export const isRelocation = (call: Node): boolean => calleeOf(call).name.startsWith("llvm.experimental.gc.relocate");
+
 /** LLVM names the two pointers that a `gc.relocate` refers to by index. */
 function relocationComment(w: Writer, node: Node): string {
-  if (!calleeOf(node).name.startsWith("llvm.experimental.gc.relocate")) return "";
+  if (!isRelocation(node)) return "";
   const [token, ...indices] = operandsOf(node);
   const invoking =
     token.op.format === "landingpad" && token.parent !== null ? predecessorsOf(token.parent)[0] : undefined;
