@@ -6,6 +6,21 @@ export { isReachable, postOrder, reversePostOrder } from "./cfg/order.js";
 export { type CostModelData, CostModelError, type CostTable } from "./cost/cost-data.js";
 export { CostModel } from "./cost/cost-model.js";
 export { COST_MODEL_NAMES, costModelFor, costModelNamed } from "./cost/targets.js";
+export type { LoopAccess } from "./dependences/accesses.js";
+export { type Dependence, type DependenceOptions, type Dependences, dependences } from "./dependences/dependences.js";
+export { isDereferenceableInLoop } from "./dependences/dereferenceable.js";
+export type { Direction } from "./dependences/directions.js";
+export { type Condition, formatCondition } from "./evolution/conditions.js";
+export type { AssumedCount } from "./evolution/exit-count.js";
+export type { Expander } from "./evolution/expander.js";
+export { Expression, type Recurrence, type WrapFlag } from "./evolution/expression.js";
+export type { Interval } from "./evolution/intervals.js";
+export {
+  type AssumedRecurrence,
+  type ExpandOptions,
+  type ScalarEvolution,
+  scalarEvolution,
+} from "./evolution/scalar-evolution.js";
 export { blockFrequencies, estimatedTripCount } from "./loops/frequency.js";
 export {
   type ExitTest,

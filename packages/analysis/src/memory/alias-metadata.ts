@@ -62,17 +62,25 @@ export function typesAreDisjoint(a: Instruction, b: Instruction): boolean {
 }
 
 /** Whether, in some domain, `b` is declared not to alias every scope that `a` is in. */
-function excludes(a: Instruction, b: Instruction): boolean {
+function excludes(a: Instruction, b: Instruction, ignored: ReadonlySet<Metadata | null>): boolean {
   const excluded = b.getMetadata("noalias")?.operands ?? [];
   if (excluded.length === 0) return false;
   const covered = new Map<Metadata, boolean>();
   for (const scope of a.getMetadata("alias.scope")?.operands ?? []) {
     const domain = scope instanceof MDNode ? scope.operands[1] : null;
-    if (domain instanceof MDNode) covered.set(domain, (covered.get(domain) ?? true) && excluded.includes(scope));
+    const isExcluded = excluded.includes(scope) && !ignored.has(scope);
+    if (domain instanceof MDNode) covered.set(domain, (covered.get(domain) ?? true) && isExcluded);
   }
   return [...covered.values()].includes(true);
 }
 
-export function scopesAreDisjoint(a: Instruction, b: Instruction): boolean {
-  return excludes(a, b) || excludes(b, a);
+const NO_SCOPES: ReadonlySet<Metadata> = new Set();
+
+/** What is declared about the `ignored` scopes does not count. */
+export function scopesAreDisjoint(
+  a: Instruction,
+  b: Instruction,
+  ignored: ReadonlySet<Metadata | null> = NO_SCOPES,
+): boolean {
+  return excludes(a, b, ignored) || excludes(b, a, ignored);
 }

@@ -68,8 +68,10 @@ function isSafeLoad(load: LoadInst): boolean {
   const fn = load.function;
   const { pointer, size } = memoryLocation(load);
   if (fn === null || size === null || !load.isUnordered) return false;
-  return !SANITIZERS.some((kind) => fn.hasFnAttr(kind)) && isDereferenceable(pointer, size, load.alignment, fn);
+  return !isSanitized(load) && isDereferenceable(pointer, size, load.alignment, fn);
 }
+
+export const isSanitized = (inst: Instruction): boolean => SANITIZERS.some((kind) => inst.function?.hasFnAttr(kind));
 
 /** `speculatable` speaks of the callee's body. It does not cover getting there, as by copying a `byval` argument. */
 function isSafeCall(call: CallInst): boolean {
@@ -117,7 +119,7 @@ export function isDereferenceable(pointer: Value, size: number, alignment: numbe
   const layout = fn.parent?.dataLayout;
   if (layout === undefined) return false;
   const { base, offset, terms } = addressOf(pointer, layout);
-  const extent = extentOf(base, layout);
+  const extent = readableExtent(base, layout);
   if (extent === null || terms.length > 0 || !staysInside(pointer, base, extent.size, layout)) return false;
   return offset + BigInt(size) <= extent.size && alignment <= extent.alignment && offset % BigInt(alignment) === 0n;
 }
@@ -139,7 +141,8 @@ interface Extent {
   readonly alignment: number;
 }
 
-function extentOf(base: Value, layout: DataLayout): Extent | null {
+/** How much can be read at a pointer, anywhere in the function, and how the pointer is aligned. */
+export function readableExtent(base: Value, layout: DataLayout): Extent | null {
   const extent = (size: number | null, alignment: number): Extent | null =>
     size === null ? null : { size, alignment };
   if (base instanceof Argument) {
