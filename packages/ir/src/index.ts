@@ -16,8 +16,10 @@ export {
 export { AttributeList } from "./attributes/attribute-list.js";
 export { AttributeSet } from "./attributes/attribute-set.js";
 export type { BuildOperand } from "./builder/arithmetic.js";
-export { type IntrinsicOptions, IRBuilder } from "./builder/builder.js";
+export { IRBuilder } from "./builder/builder.js";
 export type { BuilderOptions, BuildOptions } from "./builder/cursor.js";
+export type { IntrinsicOptions } from "./builder/intrinsics.js";
+export type { MaskedLoadOptions, MaskedStoreOptions, ReduceOptions } from "./builder/vectors.js";
 export { Context } from "./context.js";
 export type { ValueKind } from "./core/node.js";
 export type {

@@ -1,7 +1,6 @@
-import { CallInst, type CallOptions } from "../instructions/calls.js";
+import type { CallInst } from "../instructions/calls.js";
 import type { ReturnInst } from "../instructions/terminators.js";
-import { inferOverloads, intrinsicType, lookupIntrinsic } from "../intrinsics/index.js";
-import { FunctionType, VectorType } from "../types/derived-types.js";
+import { FunctionType } from "../types/derived-types.js";
 import { elementCount } from "../types/elements.js";
 import type { Type } from "../types/type.js";
 import { BasicBlock } from "../values/basic-block.js";
@@ -11,13 +10,7 @@ import { GlobalVariable } from "../values/global-variable.js";
 import { ConstantExpr } from "../values/symbolic-constants.js";
 import { Value } from "../values/value.js";
 import { alike, type BuildOperand, typed } from "./arithmetic.js";
-import type { BuildOptions } from "./cursor.js";
-import { InstructionBuilder } from "./instructions.js";
-
-export interface IntrinsicOptions extends Omit<CallOptions, "functionType"> {
-  /** The types in the intrinsic's suffix. They are needed only if the arguments do not imply them. */
-  readonly overloads?: readonly Type[];
-}
+import { VectorBuilder } from "./vectors.js";
 
 /** The values that a loop carries from one round to the next. */
 type Carried<Initial extends readonly Value[]> = { [Index in keyof Initial]: Value };
@@ -26,33 +19,10 @@ type Carried<Initial extends readonly Value[]> = { [Index in keyof Initial]: Val
  * Builds instructions one after another at a position. It infers types, folds operations on
  * constants, and declares the intrinsics that it calls. A call that throws has changed nothing.
  */
-export class IRBuilder extends InstructionBuilder {
+export class IRBuilder extends VectorBuilder {
   /** Adds an empty block at the end of the function. The position stays. */
   createBlock(name = ""): BasicBlock {
     return BasicBlock.create(this.function, { name });
-  }
-
-  /** Calls an intrinsic, named without type suffixes. A number takes its parameter's type, or else that of the first value. */
-  intrinsic(name: string, args: readonly BuildOperand[] = [], options: BuildOptions<IntrinsicOptions> = ""): Value {
-    const intrinsic = lookupIntrinsic(name);
-    if (intrinsic?.name !== name) fail(`there is no intrinsic named ${name}; give the name without type suffixes`);
-    const placed = this.place(options);
-    const { i1, i64 } = this.context;
-    const first = args.find((arg) => arg instanceof Value)?.type;
-    const usual = first === undefined || first.isPointer ? i64 : first;
-    const types = args.map((arg) => (arg instanceof Value ? arg.type : typeof arg === "boolean" ? i1 : usual));
-    const overloads = placed.overloads ?? inferOverloads(intrinsic, types);
-    if (overloads === null) fail(`the arguments do not imply the types of ${name}; give the option 'overloads'`);
-    const { params } = intrinsicType(intrinsic, overloads, this.context);
-    const values = args.map((arg, i) => typed(arg, params[i]));
-    return this.atomically(() => {
-      const last = this.module.node.last;
-      const callee = this.module.getOrInsertIntrinsic(name, overloads);
-      const result = CallInst.create(callee, values, placed);
-      // A call that folded must not leave its declaration behind.
-      if (!callee.hasUses && this.module.node.last !== last) callee.eraseFromParent();
-      return result;
-    });
   }
 
   /** A private constant that holds the text and a null byte. */
@@ -65,14 +35,6 @@ export class IRBuilder extends InstructionBuilder {
       global.setAlignment(1);
       return global;
     });
-  }
-
-  /** A fixed vector with a value in each of its lanes. */
-  splat(value: Value, length: number, name = ""): Value {
-    const empty = PoisonValue.get(VectorType.get(nodeOf(value).type, length));
-    return this.atomically(() =>
-      this.shuffleVector(this.insertElement(empty, value, 0), null, new Array(length).fill(0), name),
-    );
   }
 
   /** How many elements lie between two pointers into one array. */

@@ -18,12 +18,17 @@ export interface BuilderOptions {
 /** A name for the result, or the options of the instruction's `create` without a position. */
 export type BuildOptions<Options = CreateOptions> = string | Omit<Options, keyof InsertPosition>;
 
+export function optionsOf<Options extends CreateOptions>(options: BuildOptions<Options>): Options {
+  return (typeof options === "string" ? { name: options } : options) as Options;
+}
+
 /** The part of a builder that knows where instructions go. */
 export class Cursor {
   /** Before this instruction, or at the end of this block. */
   private anchor: Instruction | BasicBlock | null = null;
   private location: MDNode | null = null;
-  private readonly folds: boolean;
+  /** @internal */
+  protected readonly folds: boolean;
 
   constructor(position?: InsertPosition, { fold = true }: BuilderOptions = {}) {
     this.folds = fold;
@@ -115,8 +120,7 @@ export class Cursor {
     const fold = this.folds
       ? (node: Node) => foldNode(node, operandsOf(node), position.before?.node ?? block.node)
       : undefined;
-    const given = typeof options === "string" ? { name: options } : options;
-    return { debugLoc: this.location, ...given, ...position, fold } as Options;
+    return { debugLoc: this.location, ...optionsOf(options), ...position, fold } as Options;
   }
 
   /** @internal Runs several steps. If one throws, neither the IR nor the position has changed. */

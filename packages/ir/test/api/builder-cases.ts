@@ -1,12 +1,13 @@
 // Like edit-cases.ts, for each method of the builder.
 
-import { BasicBlock, ConstantFP, FreezeInst, FunctionType, IRBuilder, PointerType } from "sandbox-ir";
+import { BasicBlock, ConstantFP, FreezeInst, FunctionType, IRBuilder, PointerType, VectorType } from "sandbox-ir";
 
 export function builderCases({ ctx, module, f, v }) {
   const [x, y, p, r, c, vec] = ["x", "y", "p", "r", "c", "v"].map(v);
   const b = new IRBuilder({ before: v("arg") });
   const open = (fn = f) => new IRBuilder({ atEnd: BasicBlock.create(fn) });
   const pair = ctx.getStructByName("pair");
+  const pointers = b.splat(v("@g"), 4);
   const far = PointerType.get(ctx, 1);
 
   return [
@@ -67,6 +68,15 @@ export function builderCases({ ctx, module, f, v }) {
     [() => b.globalString("hé"), '@.str = private unnamed_addr constant [4 x i8] c"h\\C3\\A9\\00", align 1'],
     [() => b.ptrDiff(pair, p, v("gep")), /sdiv exact i64 %\d, ptrtoint/],
     [() => b.malloc(ctx.i32, 3), "call ptr @malloc(i64 12)"],
+    [() => b.stepVector(VectorType.get(ctx.i8, 4, true)), "call <vscale x 4 x i8> @llvm.stepvector.nxv4i8()"],
+    [
+      () => b.maskedLoad(vec.type, p, true),
+      "@llvm.masked.load.v4i32.p0(ptr align 1 %p, <4 x i1> splat (i1 true), <4 x i32> poison)",
+    ],
+    [() => b.maskedStore(vec, p, true, { align: 16 }), "@llvm.masked.store.v4i32.p0(<4 x i32> %v, ptr align 16 %p,"],
+    [() => b.gather(vec.type, pointers, true), "@llvm.masked.gather.v4i32.v4p0(<4 x ptr> align 1 <ptr @g,"],
+    [() => b.scatter(vec, pointers, true), "@llvm.masked.scatter.v4i32.v4p0(<4 x i32> %v, <4 x ptr> align 1 <ptr @g,"],
+    [() => b.reduce("llvm.umin", vec, "least"), "%least = call i32 @llvm.vector.reduce.umin.v4i32(<4 x i32> %v)"],
     [() => b.free(p), "call void @free(ptr %p)"],
     [() => b.insert(FreezeInst.create(c)), "freeze i1 %c"],
     [() => b.createBlock("made"), "made:"],

@@ -86,6 +86,7 @@ const HIDDEN = {
   AttributeList: "edited",
   DataLayout: "pointer alignment integer known",
   Cursor: "place atomically",
+  VectorBuilder: "maskedRead maskedWrite maskedAccess",
   IRBuilder: "sizeOf continuation blockBefore arm",
 };
 
