@@ -28,6 +28,7 @@ import {
   undefinedBehavior,
   unsupported,
 } from "./values.js";
+import { vectorIntrinsic } from "./vector-intrinsics.js";
 
 export type Intrinsic = (machine: Machine, args: readonly RuntimeValue[], frame: Frame) => RuntimeValue;
 
@@ -136,7 +137,7 @@ export function compileIntrinsic(callee: IRFunction, call: CallBase, shapes: Sha
   const overflow = functionType.params.length === 2 ? Scalar.withOverflow(callee.name, functionType.params[0]) : null;
   if (overflow !== null) return withOverflow(overflow);
   const lane = intrinsicLane(name, functionType, flags, shapes);
-  if (lane === null) return reduction(name, type, flags, shapes);
+  if (lane === null) return reduction(name, type, flags, shapes) ?? vectorIntrinsic(name, call, shapes);
   const operation = acrossLanes(type, lane);
   return (machine, [a, b, c]) => operation(machine, a, b, c);
 }
