@@ -24,4 +24,9 @@ export interface Observer {
 /** Thrown when a tracker is misused. The call has changed nothing. */
 export class TrackerError extends Error {
   override readonly name = "TrackerError";
+
+  constructor(message: string) {
+    // It may quote a label or a value, which must not steer a terminal.
+    super(message.replace(/\p{Cc}/gu, " "));
+  }
 }

@@ -147,7 +147,6 @@ export class UndoHistory {
   }
 
   private assertIdle(action: string): void {
-    if (this.running !== null)
-      throw new TrackerError(`cannot ${action} while the step ${JSON.stringify(this.running)} is running`);
+    if (this.running !== null) throw new TrackerError(`cannot ${action} while the step '${this.running}' is running`);
   }
 }

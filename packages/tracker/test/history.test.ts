@@ -114,7 +114,7 @@ describe("UndoHistory", () => {
     const { history, cell, set } = counted();
     history.jumpTo(1);
     expect(history.step("nothing", () => "result")).toBe("result");
-    expect(() => history.step("fails", () => set(8) ?? history.undo())).toThrow('while the step "fails" is running');
+    expect(() => history.step("fails", () => set(8) ?? history.undo())).toThrow("while the step 'fails' is running");
     expect([history.labels.length, cell.value]).toEqual([3, 1]);
     history.step("set 9", () => set(9));
     expect([history.labels, history.canRedo]).toEqual([["set 1", "set 9"], false]);
@@ -158,4 +158,9 @@ describe("UndoHistory", () => {
     expect(() => history.jumpTo(1)).toThrow(SyntaxError);
     expect([history.position, cell.value]).toEqual([1, 1]);
   });
+});
+
+test("an error holds no control characters from a label", () => {
+  const history = new UndoHistory(model().tracker);
+  expect(() => history.step("a\x1b[31m", () => history.undo())).toThrow("the step 'a [31m' is running");
 });

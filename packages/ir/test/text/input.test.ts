@@ -91,7 +91,7 @@ test("no debug-info node has more fields than the parser has bits to note them i
 test("an integer type of an impossible width is reported where it stands, and only as a type", () => {
   expect(() => parseModule("@g = global i0 0")).toThrow(/:1:13: .*width must be from 1 to \d+, but is 0/);
   expect(() => parseModule("@g i0 = global i8 0")).toThrow(/:1:4: .*expected '='/);
-  expect(parseModule("^0 = gv: (name: i0)").functions).toEqual([]);
+  expect(parseModule("^0 = gv: (name: i0)", { onWarning: () => {} }).functions).toEqual([]);
 });
 
 test("a name with a stray byte or a replacement character comes back as it was", () => {
