@@ -1,5 +1,6 @@
 // The passes that every registry starts with.
 
+import { indvars, lcssa, loopRotate, loopSimplify } from "./loop/canonical-forms.js";
 import { licm } from "./loop/licm.js";
 import { loopUnroll } from "./loop/loop-unroll.js";
 import { CONTROL_PASSES } from "./manager/control-passes.js";
@@ -24,6 +25,10 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   sroa,
   earlyCSE,
   simplifyCFG,
+  loopSimplify,
+  lcssa,
+  loopRotate,
+  indvars,
   licm,
   inline,
   loopUnroll,
@@ -37,4 +42,4 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
 ];
 
 /** Cleaning up comes first, so that the passes that measure see code as it will be. */
-export const DEFAULT_PIPELINE = `function<${CLEAN_UP_PIPELINE}>,inline,function<licm,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,vectorize,dce>`;
+export const DEFAULT_PIPELINE = `function<${CLEAN_UP_PIPELINE}>,inline,function<loop-rotate,licm,instcombine,indvars,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,vectorize,dce>`;

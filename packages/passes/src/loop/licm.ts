@@ -1,14 +1,8 @@
 import { CallInst, type Instruction, type IRFunction, LoadInst } from "sandbox-ir";
-import {
-  type AliasAnalysis,
-  aliasAnalysis,
-  isSafeToSpeculate,
-  type Loop,
-  loopInfo,
-  transfersExecution,
-} from "#analysis";
+import { type AliasAnalysis, aliasAnalysis, isSafeToSpeculate, transfersExecution } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
-import { ensurePreheader, hoist, isExpression } from "../utils/index.js";
+import { hoist, invariantLocations, isExpression, promoteLocation, type SimpleLoop } from "../utils/index.js";
+import { simpleLoopsOf } from "./canonical-forms.js";
 
 // Each load is compared with each write, and each instruction is seen once for each loop around it.
 const MAX_WRITES = 64;
@@ -35,37 +29,54 @@ function isCandidate(inst: Instruction): boolean {
   );
 }
 
-function hoistFrom(loop: Loop, fn: IRFunction, pass: PassContext): void {
+function hoistFrom(loop: SimpleLoop, fn: IRFunction, pass: PassContext): void {
   const instructions = loop.blocks.flatMap((block) => block.instructions);
   const writes = instructions.filter((inst) => inst.mayWriteToMemory);
   const aliases = aliasAnalysis(fn);
-  let destination: Instruction | null = null;
+  const destination = loop.preheader.terminator as Instruction;
   // Whether entering the loop means reaching the instruction.
   let alwaysRuns = true;
   for (const inst of instructions) {
     if (isCandidate(inst) && inst.operands.every((operand) => loop.isInvariant(operand))) {
       const reason = obstacle(inst, alwaysRuns, writes, aliases);
       if (reason === null) {
-        destination ??= ensurePreheader(loop)?.terminator ?? null;
-        if (destination === null) {
-          pass.remark("not hoisted: the loop cannot be given a preheader", inst);
-          return;
-        }
+        // The type of an access that is sure to happen holds before the loop too.
+        const tbaa = alwaysRuns ? inst.getMetadata("tbaa") : null;
         hoist(inst, destination);
+        if (tbaa !== null) inst.setMetadata("tbaa", tbaa);
         pass.count("instructions hoisted");
         continue;
       }
       pass.remark(`not hoisted: ${reason}`, inst);
     }
-    alwaysRuns &&= !inst.isTerminator && transfersExecution(inst);
+    alwaysRuns &&= inst.isTerminator ? fallsThrough(inst) : transfersExecution(inst);
   }
 }
 
-/** Outer loops go first, so that an instruction moves once, as far as it can. */
+/** Whether a terminator just continues its block in another. */
+const fallsThrough = ({ successors }: Instruction): boolean =>
+  successors.length === 1 && successors[0].singlePredecessor !== null;
+
+function promoteIn(loop: SimpleLoop, pass: PassContext): void {
+  for (const location of invariantLocations(loop)) {
+    const reason =
+      location.obstacle ?? (location.conflicts.length > 0 ? "the loop may access it in another way" : null);
+    if (reason !== null) pass.remark(`not kept in a register: ${reason}`, location.accesses[0]);
+    else {
+      promoteLocation(loop, location);
+      pass.count("locations promoted");
+    }
+  }
+}
+
 export const licm = definePass({
   name: "licm",
-  description: "Hoist what is the same in every iteration out of its loop",
+  description: "Hoist what is the same in every iteration out of its loop, and keep its memory locations in registers",
   runOnFunction(fn, pass) {
-    for (const loop of loopInfo(fn).loops.toReversed()) if (loop.depth <= MAX_DEPTH) hoistFrom(loop, fn, pass);
+    const loops = simpleLoopsOf(fn, pass).filter((loop) => loop.snapshot.depth <= MAX_DEPTH);
+    // Outer loops go first, so that an instruction moves once, as far as it can.
+    for (const loop of loops.toReversed()) hoistFrom(loop, fn, pass);
+    // Inner loops go first, so that the load and the stores around one can leave the next loop too.
+    for (const loop of loops) promoteIn(loop, pass);
   },
 });

@@ -1,20 +1,18 @@
-import { type BasicBlock, CallBase, type Instruction, type IRFunction } from "sandbox-ir";
+import type { BasicBlock, IRFunction } from "sandbox-ir";
 import * as z from "zod/mini";
 import { estimatedTripCount, type Loop, loopInfo, maxTripCount } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
 import {
   CLEAN_UP_PIPELINE,
-  closeLoop,
+  copyObstacle,
   costOfBlocks,
-  ensurePreheader,
-  nameOfProperty,
-  propertiesOf,
-  removeUnreachableBlocks,
+  loopProperty,
+  type SimpleLoop,
   simplifyBlocks,
   sizeOfBlocks,
 } from "../utils/index.js";
-import { countedExit, unrollByFactor } from "./loop-unroll/by-factor.js";
-import { unrollFully } from "./loop-unroll/full.js";
+import { simpleLoopsOf } from "./canonical-forms.js";
+import { unrollByFactor, unrollFully } from "./loop-unroll/unroll.js";
 
 /** How deep a nest can be unrolled, since a loop is tried only once those inside it are gone. */
 const MAX_ROUNDS = 4;
@@ -33,72 +31,58 @@ const options = z.object({
 });
 type Context = PassContext<z.infer<typeof options>>;
 
-/** An attempt on one loop, which is planned before any is made because each changes the control flow. */
+/** An attempt on one loop. All are planned before any is made, because each changes the control flow. */
 interface Plan {
   readonly description: string;
   readonly copies: number;
-  /** What the new blocks are measured against, and by how much they may cost more. */
-  readonly cost: number;
+  /** The new blocks must cost less than this many iterations, plus `growth`. */
+  readonly iterations: number;
   readonly growth: number;
-  unroll(preheader: BasicBlock): BasicBlock[];
+  unroll(loop: SimpleLoop): readonly BasicBlock[] | string;
 }
 
-function hasProperty({ latch }: Loop, ...names: string[]): boolean {
-  const properties = propertiesOf(latch?.terminator?.getMetadata("llvm.loop") ?? null);
-  return properties.some((property) => names.includes(nameOfProperty(property)));
+/** One way to unroll. */
+interface Manner {
+  readonly name: string;
+  plan(loop: Loop, pass: Context): Plan | string;
 }
 
-function instructionObstacle(inst: Instruction): string | null {
-  if (inst.opcode === "indirectbr" || inst.opcode === "callbr") return `it uses ${inst.opcode}`;
-  // A token cannot go through a phi, and nor can the alloca that a lifetime marker names.
-  if (inst.type.kind === "token" || inst.type.kind === "x86_amx") return `it makes a value of type ${inst.type}`;
-  if (inst.opcode === "alloca") return "it has an alloca";
-  const attribute =
-    inst instanceof CallBase && (["convergent", "noduplicate"] as const).find((kind) => inst.hasFnAttr(kind));
-  return attribute ? `it has a ${attribute} call` : null;
+const IN_FULL: Manner = {
+  name: "in full",
+  plan(loop, { options: { growth } }) {
+    const count = maxTripCount(loop);
+    if (count === null) return "its trip count is not a constant";
+    const copies = Number(count);
+    const unroll = (simple: SimpleLoop): BasicBlock[] => unrollFully(simple, copies);
+    return { description: `unroll ${count} times, in full`, copies, iterations: 1, growth, unroll };
+  },
+};
+
+const BY_FACTOR: Manner = {
+  name: "by a factor",
+  plan(loop, { options: { factor } }) {
+    if (loopProperty(loop, "llvm.loop.unroll.runtime.disable")) return "its metadata forbids a remainder";
+    if (estimatedTripCount(loop) < factor) return `it runs fewer than ${factor} times`;
+    const unroll = (simple: SimpleLoop): readonly BasicBlock[] | string => unrollByFactor(simple, factor);
+    return { description: `unroll by ${factor}`, copies: factor, iterations: factor, growth: 0, unroll };
+  },
+};
+
+function planFor(loop: Loop, manner: Manner, pass: Context): Plan | string {
+  if (loopProperty(loop, "llvm.loop.unroll.disable") || loopProperty(loop, "llvm.loop.disable_nonforced"))
+    return "its metadata forbids it";
+  const plan = copyObstacle(loop) ?? manner.plan(loop, pass);
+  const limit = pass.options["max-copied"];
+  const isTooLarge = typeof plan !== "string" && plan.copies * sizeOfBlocks(loop.blocks) > limit;
+  return isTooLarge ? `that would copy more than ${limit} instructions` : plan;
 }
 
-function obstacle(loop: Loop): string | null {
-  if (loop.latch?.terminator?.opcode !== "br") return "it has several latches, or one that is no branch";
-  if (hasProperty(loop, "llvm.loop.unroll.disable", "llvm.loop.disable_nonforced")) return "its metadata forbids it";
-  if (loop.blocks.some((block) => block.hasAddressTaken)) return "the address of one of its blocks is taken";
-  return loop.blocks.flatMap((block) => block.instructions.map(instructionObstacle)).find(Boolean) ?? null;
-}
-
-function planFull(loop: Loop, { costModel, options }: Context): Plan | string {
-  const count = maxTripCount(loop);
-  if (count === null) return "its trip count is not a constant";
-  return {
-    description: `unroll ${count} times, in full`,
-    copies: Number(count),
-    cost: costOfBlocks(loop.blocks, costModel),
-    growth: options.growth,
-    unroll: (preheader) => unrollFully(loop, preheader, Number(count)),
-  };
-}
-
-function planByFactor(loop: Loop, { costModel, options: { factor } }: Context): Plan | string {
-  if (hasProperty(loop, "llvm.loop.unroll.runtime.disable")) return "its metadata forbids a remainder";
-  const counted = countedExit(loop, factor);
-  if (counted === null) return "no exit compares a counter with a bound";
-  const estimate = estimatedTripCount(loop);
-  if (estimate < factor) return `it runs fewer than ${factor} times`;
-  return {
-    description: `unroll by ${factor}`,
-    copies: factor,
-    cost: factor * costOfBlocks(loop.blocks, costModel),
-    growth: 0,
-    unroll: (preheader) => unrollByFactor(loop, preheader, counted, factor, estimate),
-  };
-}
-
-function attempt(loop: Loop, { description, cost: before, growth, unroll }: Plan, pass: Context): boolean {
-  let cost = before;
+function attempt(loop: SimpleLoop, { description, iterations, growth, unroll }: Plan, pass: Context): boolean {
+  let cost = iterations * costOfBlocks(loop.blocks, pass.costModel);
   const body = (): string | undefined => {
-    const preheader = ensurePreheader(loop);
-    if (preheader === null) return "the loop cannot be given a preheader";
-    closeLoop(loop);
-    cost = costOfBlocks(simplifyBlocks(unroll(preheader)), pass.costModel);
+    const blocks = unroll(loop);
+    if (typeof blocks === "string") return blocks;
+    cost = costOfBlocks(simplifyBlocks(blocks), pass.costModel);
     return undefined;
   };
   const threshold = pass.options.force ? Number.NEGATIVE_INFINITY : -growth;
@@ -106,24 +90,23 @@ function attempt(loop: Loop, { description, cost: before, growth, unroll }: Plan
 }
 
 /** Tries each innermost loop whose header is not in `tried`. Returns whether any was unrolled. */
-function round(fn: IRFunction, plan: typeof planFull, tried: Set<BasicBlock>, pass: Context): boolean {
-  const limit = pass.options["max-copied"];
-  const loops = loopInfo(fn).loops.filter((loop) => loop.children.length === 0 && !tried.has(loop.header));
-  const plans = loops.map((loop) => obstacle(loop) ?? plan(loop, pass));
-  let changed = false;
-  for (const [i, loop] of loops.entries()) {
+function round(fn: IRFunction, manner: Manner, tried: Set<BasicBlock>, pass: Context): boolean {
+  const plans = new Map<BasicBlock, Plan>();
+  for (const loop of loopInfo(fn).loops) {
+    if (loop.children.length > 0 || tried.has(loop.header)) continue;
     tried.add(loop.header);
-    const planned = plans[i];
-    if (typeof planned === "string" || planned.copies * sizeOfBlocks(loop.blocks) > limit) {
-      const reason = typeof planned === "string" ? planned : `that would copy more than ${limit} instructions`;
-      pass.remark(
-        `not unrolled ${plan === planFull ? "in full" : "by a factor"}: ${reason}`,
-        loop.header.terminator ?? undefined,
-      );
-    } else if (attempt(loop, planned, pass)) {
-      pass.count("loops unrolled");
-      changed = true;
-    }
+    const plan = planFor(loop, manner, pass);
+    if (typeof plan !== "string") plans.set(loop.header, plan);
+    else pass.remark(`not unrolled ${manner.name}: ${plan}`, loop.header.terminator ?? undefined);
+  }
+  if (plans.size === 0) return false;
+
+  let changed = false;
+  for (const loop of simpleLoopsOf(fn, pass)) {
+    const plan = plans.get(loop.header);
+    if (plan === undefined || !attempt(loop, plan, pass)) continue;
+    pass.count("loops unrolled");
+    changed = true;
   }
   if (changed) pass.run(CLEAN_UP_PIPELINE, fn);
   return changed;
@@ -135,12 +118,9 @@ export const loopUnroll = definePass({
   options,
   runOnFunction(fn, pass) {
     const { full, factor } = pass.options;
-    if (loopInfo(fn).loops.length === 0) return;
-    // An unreachable block may branch into the middle of a loop.
-    removeUnreachableBlocks(fn);
     const tried = new Set<BasicBlock>();
-    for (let i = 0; full && i < MAX_ROUNDS; i++) if (!round(fn, planFull, tried, pass)) break;
+    for (let i = 0; full && i < MAX_ROUNDS; i++) if (!round(fn, IN_FULL, tried, pass)) break;
     // A remainder may have a constant trip count of its own.
-    if (factor > 1 && round(fn, planByFactor, new Set(), pass) && full) round(fn, planFull, new Set(), pass);
+    if (factor > 1 && round(fn, BY_FACTOR, new Set(), pass) && full) round(fn, IN_FULL, new Set(), pass);
   },
 });

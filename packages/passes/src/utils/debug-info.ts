@@ -2,6 +2,7 @@
 
 import {
   type AllocaInst,
+  type BasicBlock,
   BinaryOperator,
   ConstantInt,
   DbgRecord,
@@ -94,4 +95,23 @@ export function declarePiece(slot: AllocaInst, offset: number, size: number, who
 /** Makes a record say that its variable's value is unknown. */
 export function killDebugValue(record: DbgRecord): void {
   for (const [i, { type }] of record.operands.entries()) record.setOperand(i, PoisonValue.get(type));
+}
+
+const isSameVariable = (a: DbgRecord, b: DbgRecord): boolean =>
+  a.variable === b.variable &&
+  a.expression === b.expression &&
+  a.debugLoc.getField("inlinedAt") === b.debugLoc.getField("inlinedAt");
+
+/** Says that the variables that some blocks set are unknown at an instruction, which a path now reaches without them. */
+export function killVariablesSetIn(blocks: readonly BasicBlock[], before: Instruction): void {
+  const own = before.debugRecords;
+  const said = [...own];
+  for (const record of blocks.flatMap((block) => block.instructions).flatMap((inst) => inst.debugRecords)) {
+    const setsValue = record.recordKind === "value" || record.recordKind === "assign";
+    if (!setsValue || said.some((other) => isSameVariable(other, record))) continue;
+    said.push(record);
+    killDebugValue(record.clone({ before }));
+  }
+  // The instruction's own records must stay the last.
+  if (said.length > own.length) for (const record of own) record.moveTo({ before });
 }

@@ -3,18 +3,51 @@
 export { builderBefore } from "./builder.js";
 export { constantFromBytes, loadFromConstant } from "./constant-memory.js";
 export { eraseWithOperands, isTriviallyDead, wouldBeTriviallyDead } from "./dead-code.js";
-export { type Declaration, declarePiece, killDebugValue, salvageDebugValues, takeDeclarations } from "./debug-info.js";
+export {
+  type Declaration,
+  declarePiece,
+  killDebugValue,
+  killVariablesSetIn,
+  salvageDebugValues,
+  takeDeclarations,
+} from "./debug-info.js";
+export { nameAfter, splitPredecessors } from "./edges.js";
 export { areSameExpression, hashExpression, isExpression, mergePromises } from "./expressions.js";
 export { type Conditional, conditionalAt, flattenConditional, hoist } from "./flatten.js";
-export { integerOf, wrapped } from "./integers.js";
+export { integerOf } from "./integers.js";
 export { calledIntrinsic, isLifetimeMarker, isPlainMemoryCall } from "./intrinsics.js";
-export { copyIterations, type Iteration, leadTo } from "./loop-copies.js";
-export { closeLoop } from "./loop-exits.js";
-export { makeLoopId, nameOfProperty, propertiesOf } from "./loop-metadata.js";
+export { closeLoop } from "./loops/closed-form.js";
+export {
+  cloneLoop,
+  cloneLoopBefore,
+  copyIterations,
+  copyObstacle,
+  type Iteration,
+  type LoopCopy,
+  type LoopVersions,
+  peelLoop,
+  versionLoop,
+} from "./loops/copies.js";
+export type { MainLoop } from "./loops/main-loop.js";
+export {
+  type LoopWithLatches,
+  loopLocation,
+  loopProperty,
+  removeLoopProperties,
+  renewLoopIds,
+  setEstimatedTripCount,
+  setLoopProperty,
+} from "./loops/metadata.js";
+export { type InvariantLocation, invariantLocations, promoteLocation } from "./loops/promote.js";
+export { rotateLoop } from "./loops/rotate.js";
+export type { SimpleLoop } from "./loops/simple-loop.js";
+export { simplifyLoop, simplifyLoops } from "./loops/simplify.js";
+export { type LoopSplit, type SplitOptions, type Stage, splitLoop } from "./loops/split.js";
+export { widenCounters } from "./loops/widen-counters.js";
 export { type SimplifyOptions, simplifyInstructions } from "./peephole/combine.js";
 export { removeTrivialPhis } from "./phis.js";
-export { ensurePreheader } from "./preheader.js";
 export { CLEAN_UP_PIPELINE, costOfBlocks, simplifyBlocks, sizeOfBlocks } from "./simplify.js";
 export { isPromotableSlot, promoteSlot, stackSlots } from "./slots.js";
+export { SSAUpdater } from "./ssa-updater.js";
 export { foldTerminator, mergeSuccessor } from "./terminators.js";
 export { eraseUnreachableBlocks, removeUnreachableBlocks } from "./unreachable.js";

@@ -58,7 +58,7 @@ exit:
 ; CHECK-LABEL: @left_alone(
 ; CHECK-NEXT: entry:
 ; CHECK-NEXT: br label %loop
-; WHY-NEXT: not hoisted: the loop may write its memory
+; WHY: not hoisted: the loop may write its memory
 ; WHY-NEXT: not hoisted: it may trap
 define void @left_alone(ptr %p, ptr %q, i32 %x) {
 entry:

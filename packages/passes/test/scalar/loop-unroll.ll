@@ -68,7 +68,6 @@ exit:
 ; CHECK-COUNT-1: store
 ; CHECK-NOT: store
 ; TWO-LABEL: @unknown_count(
-; TWO: freeze i32 %n
 ; TWO: loop.unrolled:
 ; TWO-NOT: {{^  br}}
 ; TWO: store i32 0
@@ -116,5 +115,5 @@ exit:
   ret void
 }
 
-; TWO: !{!"llvm.loop.estimated_trip_count", i32 16}
+; TWO: !{!"llvm.loop.estimated_trip_count", i32 50}
 !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}

@@ -49,8 +49,11 @@ export function expression(pick: Pick): string {
 }
 
 /** A counted loop, which may wrap, may have a second exit, and whose values are used after it. */
-export function loop(pick: Pick): string {
-  const limit = (argument: string): string => pick([argument, argument, String(pick(range(16)) - 8)]);
+export function loop(pick: Pick, hasConstantLimits = false): string {
+  const limit = (argument: string): string => {
+    const constant = String(pick(range(16)) - 8);
+    return hasConstantLimits ? constant : pick([argument, argument, constant]);
+  };
   const step = pick([1, 1, 1, -1, -1, 2, -2, 3, -3, -8]);
   const tested = pick(["%i", "%next"]);
   const compare = `%go = icmp ${pick(PREDICATES)} i4 ${pick([`${tested}, ${limit("%y")}`, `${limit("%y")}, ${tested}`])}`;

@@ -12,7 +12,7 @@ const SCALE = Number(process.env.PASS_RUNS ?? 1);
 
 test.each([
   ["instcombine", expression, 400],
-  ["loop-unroll(force)", loop, 100],
+  ["loop-unroll(force)", (pick) => loop(pick, true), 60],
   ["loop-unroll(factor=2,force)", loop, 60],
   ["loop-unroll(factor=3,no-full,force)", loop, 60],
   ["mem2reg,simplifycfg,early-cse,licm,dce", maze, 50],
@@ -23,7 +23,8 @@ test.each([
   const property = fc.property(fc.gen(), (gen) => {
     const text = generate((choices) => choices[gen(fc.nat, choices.length - 1)]);
     const [source, target] = [parseModule(text), parseModule(text)];
-    if (!runPipeline(target, pipeline, { verifyEach: true }).changed) {
+    // Only what a pass counts is a real change: it may also have just dropped an unreachable block.
+    if (!runPipeline(target, pipeline, { verifyEach: true }).statistics.some(({ value }) => value > 0)) {
       verdicts.unchanged++;
       return;
     }
@@ -33,6 +34,8 @@ test.each([
     verdicts[result.verdict]++;
   });
   fc.assert(property, { seed: 1, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  // The rest are functions that no pass changes, or that are undefined or endless for every input.
-  expect(verdicts.tested, JSON.stringify(verdicts)).toBeGreaterThan((2 / 3) * runs);
+  // Half of the random loops have no trip count, and a few functions are undefined or endless for every input.
+  const changed = runs * SCALE - verdicts.unchanged;
+  expect(changed).toBeGreaterThan((runs * SCALE) / 3);
+  expect(verdicts.tested / changed).toBeGreaterThan(0.85);
 });

@@ -1,5 +1,5 @@
-import { CallBase, type Instruction, MDNode, type Metadata } from "sandbox-ir";
-import { makeLoopId, propertiesOf } from "../../utils/index.js";
+import { type BasicBlock, CallBase, MDNode } from "sandbox-ir";
+import { renewLoopIds } from "../../utils/index.js";
 
 const isLocation = (node: unknown): node is MDNode => node instanceof MDNode && node.kind === "DILocation";
 
@@ -7,7 +7,7 @@ const isLocation = (node: unknown): node is MDNode => node instanceof MDNode && 
  * Ends the `inlinedAt` chain of every copied location with the call's. If either side has no debug
  * info, the copies all stand at the call, and their variables are dropped.
  */
-export function relocate(copies: readonly Instruction[], call: CallBase): void {
+export function relocate(blocks: readonly BasicBlock[], call: CallBase): void {
   const { context, debugLoc } = call;
   const describesBoth =
     debugLoc !== null && call.calledFunction?.getMetadata("dbg") && call.function?.getMetadata("dbg");
@@ -27,21 +27,13 @@ export function relocate(copies: readonly Instruction[], call: CallBase): void {
     return inlinedAt;
   };
 
-  const loops = new Map<MDNode, MDNode>();
-  for (const inst of copies) {
+  for (const inst of blocks.flatMap((block) => block.instructions)) {
     for (const record of inst.debugRecords) {
       if (site === null) record.eraseFromParent();
       else record.setDebugLoc(move(record.debugLoc, site));
     }
     if (site !== null && inst.debugLoc !== null) inst.setDebugLoc(move(inst.debugLoc, site));
     else if (site === null || inst instanceof CallBase) inst.setDebugLoc(inst.opcode === "alloca" ? null : debugLoc);
-
-    const id = inst.isTerminator ? inst.getMetadata("llvm.loop") : null;
-    if (id === null) continue;
-    const properties = propertiesOf(id).flatMap((each): (Metadata | null)[] =>
-      isLocation(each) ? (site ? [move(each, site)] : []) : [each],
-    );
-    if (!loops.has(id)) loops.set(id, makeLoopId(context, properties));
-    inst.setMetadata("llvm.loop", loops.get(id) as MDNode);
   }
+  renewLoopIds(blocks, (location) => site && move(location, site));
 }

@@ -60,7 +60,7 @@ export function inlineCall(call: CallInst, callee: IRFunction): BasicBlock[] {
   (head.terminator as Instruction).setOperand(0, blocks[0]);
 
   const copies = blocks.flatMap((block) => block.instructions);
-  relocate(copies, call);
+  relocate(blocks, call);
   const results: [Value, BasicBlock][] = [];
   for (const inst of copies) {
     for (const kind of PER_CALL_METADATA) if (inst.getMetadata(kind) !== null) inst.setMetadata(kind, null);

@@ -1,7 +1,7 @@
 // Sends edges past a block that does nothing but pass control on.
 
 import { type BasicBlock, BranchInst, ConstantInt, type Instruction, PHINode, type Use, type Value } from "sandbox-ir";
-import { killDebugValue, removeTrivialPhis } from "../../utils/index.js";
+import { killVariablesSetIn, removeTrivialPhis } from "../../utils/index.js";
 
 /** Whether a block has only phis and a branch, and the phis serve nothing but the branch and its edges. */
 function isEmptyButForPhis(block: BasicBlock): boolean {
@@ -38,27 +38,6 @@ function bypass(from: BasicBlock, block: BasicBlock, to: BasicBlock): boolean {
   return true;
 }
 
-/** When some paths to `to` no longer pass through `skipped`, says that the variables that it set are unknown there. */
-function carryRecords(skipped: BasicBlock, to: BasicBlock): void {
-  const before = to.firstInsertionPoint;
-  if (before === null) return;
-  const own = before.debugRecords;
-  let hasCarried = false;
-  for (const record of skipped.instructions.flatMap((inst) => inst.debugRecords)) {
-    const isSetAgain = own.some(
-      ({ variable, expression, debugLoc }) =>
-        variable === record.variable &&
-        expression === record.expression &&
-        debugLoc.getField("inlinedAt") === record.debugLoc.getField("inlinedAt"),
-    );
-    if (isSetAgain || (record.recordKind !== "value" && record.recordKind !== "assign")) continue;
-    killDebugValue(record.clone({ before }));
-    hasCarried = true;
-  }
-  // The block's own records must stay the last.
-  if (hasCarried) for (const record of own) record.moveTo({ before });
-}
-
 /**
  * Lets each predecessor of an empty block go straight to where the block would send it: its only
  * successor, or the one that a constant in its phi picks. Loops keep their one way in and one way round.
@@ -81,7 +60,7 @@ export function forwardEdges(block: BasicBlock, isLoopHeader: (block: BasicBlock
     if (from.terminator?.getMetadata("llvm.loop") && isLoopHeader(to)) continue;
     if (bypass(from, block, to)) reached.add(to);
   }
-  for (const to of reached) carryRecords(block, to);
+  for (const to of reached) killVariablesSetIn([block], to.firstInsertionPoint as Instruction);
   if (reached.size > 0) removeTrivialPhis(block.phis);
   return reached.size > 0;
 }
