@@ -113,7 +113,7 @@ export * from "./utils/index.js";
 export { isDeterministic, laneOperands, shapeOf } from "./vectorize/shared/lane-wise.js";
 export { canNarrow } from "./vectorize/shared/narrowing.js";
 export { Placer } from "./vectorize/shared/placement.js";
-export { Reducer } from "./vectorize/shared/reductions.js";
+export { type Combination, combinationOf, Reducer } from "./vectorize/shared/reductions.js";
 export { Shuffler } from "./vectorize/shared/shuffles.js";
 export { inheritMetadata, widenInstruction } from "./vectorize/shared/widen.js";
 export { VectorContext } from "./vectorize/slp/context.js";

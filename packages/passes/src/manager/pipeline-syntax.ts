@@ -1,10 +1,12 @@
 // pipeline := [element ("," element)*]
 // element  := name ["(" [option (("," | ";") option)*] ")"] ["<" pipeline ">"]
 // option   := name ["=" value]
+//
+// As in LLVM, the printer of an analysis is named `print<analysis>`. That is one name, and no nested pipeline.
 
 import { PipelineError } from "./errors.js";
 
-export const PASS_NAME = /^[A-Za-z_][\w.-]*$/;
+export const PASS_NAME = /^([A-Za-z_][\w.-]*|print<[\w.-]+>)$/;
 const MAX_NESTING = 64;
 
 export interface OptionSyntax {
@@ -35,7 +37,7 @@ export function parseSyntax(text: string): ElementSyntax[] {
   const expected = (what: string): never =>
     fail(`expected ${what}, but ${at < text.length ? `found '${text[at]}'` : "the pipeline ends"}`);
   const word = (what: string): { name: string; offset: number } => {
-    const name = take(/[\w.-]+/y) ?? expected(what);
+    const name = take(/print<[\w.-]+>|[\w.-]+/y) ?? expected(what);
     return { name, offset: at - name.length };
   };
 

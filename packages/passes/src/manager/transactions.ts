@@ -181,7 +181,7 @@ export function runOrGiveUp<Result>(context: Context, body: () => Result): Resul
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     while (context.tracker.depth > depth) context.revert();
-    return String(error.reason);
+    return error.message;
   }
 }
 

@@ -32,6 +32,15 @@ describe("pipeline text", () => {
     expect([error.offset, error.message, unchanged]).toEqual([offset, expect.stringContaining(message), true]);
   });
 
+  test("print<analysis> is one name, which may have options", () => {
+    const runOnFunction = (fn, pass) => pass.print(`${fn.ref} ${pass.options.all}`);
+    const passes = [{ name: "print<size>", options: z.object({ all: z.boolean() }), runOnFunction }];
+    let printed = "";
+    run("function<print<size>(all)>", { passes, print: (text) => (printed += text) });
+    expect(printed).toBe("@f true\n@g true\n");
+    expect(run("print<sise>", { passes }).error.message).toContain("did you mean 'print<size>'?");
+  });
+
   test("options are typed by their schema", () => {
     let seen = null;
     const options = z.object({ maxSize: z.number(), label: z.string(), a: z.boolean(), b: z.boolean().default(true) });

@@ -9,6 +9,7 @@ import {
   LoadInst,
   PHINode,
   ShuffleVectorInst,
+  type Type,
   type Value,
 } from "sandbox-ir";
 import { addressOf } from "sandbox-ir/passes";
@@ -16,6 +17,12 @@ import { addressOf } from "sandbox-ir/passes";
 const MAY_DIFFER = /^(f(add|sub|mul|div|rem|pext|ptrunc)|freeze|llvm\.(fma|fmuladd|sqrt|m..num|m..imum|floor|ceil))$/;
 
 const widthOf = ({ type }: Value): number => (type.isVector ? type.numElements : 1);
+
+function nameOfLoad({ pointerOperand, dataLayout }: LoadInst, type: Type, lane: number): string {
+  const { base, offset, terms } = addressOf(pointerOperand, dataLayout);
+  const byte = Number(offset) + (lane * type.scalarSizeInBits) / 8;
+  return `${type}@${base.ref}+${terms.map((term) => term.value.ref)}+${byte}`;
+}
 
 /** For each expression whose result may differ between runs, the number of live lanes that compute it. */
 function countCopies(fn: IRFunction): Map<string, number> {
@@ -33,11 +40,7 @@ function countCopies(fn: IRFunction): Map<string, number> {
     if (value instanceof Constant) return `${value.type.isVector ? value.getAggregateElement(lane).ref : value.ref}`;
     if (!(value instanceof Instruction)) return `${value.ref}[${lane}]`;
     const [a, b, c] = value.operands;
-    if (value instanceof LoadInst) {
-      const { base, offset, terms } = addressOf(a, value.dataLayout);
-      const byte = Number(offset) + (lane * value.type.scalarSizeInBits) / 8;
-      return `${value.type.scalarType}@${base.ref}+${terms.map((term) => term.value.ref)}+${byte}`;
-    }
+    if (value instanceof LoadInst) return nameOfLoad(value, value.type.scalarType, lane);
     if (value instanceof PHINode) {
       // The first input comes from outside the loop. The others lead back here, so they are visited later.
       const [first, ...others] = value.incomingValues;
@@ -49,6 +52,7 @@ function countCopies(fn: IRFunction): Map<string, number> {
       if (index < 0) return "poison";
       return index < widthOf(a) ? nameOf(a, index) : nameOf(b, index - widthOf(a));
     }
+    if (value.opcode === "extractvalue" && a instanceof LoadInst) return nameOfLoad(a, value.type, value.indices[0]);
     if (value.opcode === "extractelement") return nameOf(a, Number(b.zextValue));
     if (value.opcode === "insertelement") return Number(c.zextValue) === lane ? nameOf(b, 0) : nameOf(a, lane);
     const opcode = (value instanceof CallInst && value.intrinsicID) || value.opcode;

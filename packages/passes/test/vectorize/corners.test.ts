@@ -4,6 +4,7 @@ import { testRefinement } from "sandbox-ir/check";
 import { runPipeline } from "sandbox-ir/passes";
 import { expect, test } from "vitest";
 import { describeWithLLVM, llvmTool } from "../../../../test/support/llvm.js";
+import { extraCopies } from "./copies.js";
 import { CORNERS, CRAMPED } from "./corners.js";
 
 const PIPELINES = [
@@ -34,10 +35,9 @@ test.each(Object.entries(CORNERS))("%s", (name, text) => {
 });
 
 test("a freeze is never computed twice", () => {
-  for (const module of results(CORNERS["all users of a freeze see one value"])) {
-    const freezes = module.getFunction("f").instructions.filter(({ opcode }) => opcode === "freeze");
-    expect(freezes.map(({ name }) => name)).toEqual(["f0", "f1"]);
-  }
+  const text = CORNERS["all users of a freeze see one value"];
+  for (const module of results(text))
+    expect(extraCopies(parseModule(text).getFunction("f"), module.getFunction("f")), printModule(module)).toEqual([]);
 });
 
 test("a strictfp function gets no call that lacks the attribute", () => {

@@ -10,6 +10,7 @@ const OPERATIONS = [
   (x) => `fdiv fast float ${x}, 3.0`,
   (x) => `call float @llvm.sqrt(float ${x})`,
   (x) => `call float @llvm.fmuladd(float ${x}, float 3.0, float 1.0)`,
+  (x) => `freeze float ${x}`,
   (x) => `fneg nsz float ${x}`,
   (x) => `select nsz i1 %c, float ${x}, float 0.0`,
 ];

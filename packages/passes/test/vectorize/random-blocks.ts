@@ -36,12 +36,14 @@ class Generator {
 
   generate(): string {
     const { type } = this;
-    const shape = this.pick(["stores", "stores", "stores", "reduction", "inserts", "loop"]);
+    const shape = this.pick(["stores", "stores", "stores", "reduction", "inserts", "loop", "logical", "fields"]);
     const bodies: Record<string, () => void> = {
       stores: () => this.stores(0),
       reduction: () => this.reduction(),
       inserts: () => this.inserts(),
       loop: () => this.loop(),
+      logical: () => this.logical(),
+      fields: () => this.fields(),
     };
     bodies[shape]();
     if (shape !== "loop" && this.chance(0.3)) this.stores(this.pick([1, this.lanes]));
@@ -131,19 +133,22 @@ ${this.lines.join("\n")}
 
   private inner(type: string, depth: number): Tree {
     const isInt = type[0] === "i";
-    const kind = this.pick(["binary", "binary", "binary", "binary", "cast", "select", "intrinsic", "unary"]);
+    const kind = this.pick(["binary", "binary", "binary", "binary", "cast", "select", "intrinsic", "unary", "freeze"]);
     if (kind === "cast" && isInt) return this.cast(type, depth);
     const [left, right] = [this.tree(type, depth), this.tree(type, this.random.below(depth + 1))];
+    if (kind === "freeze") return (lane) => this.emit(`freeze ${type} ${left(lane)}`);
     if (kind === "select") return this.select(type, left, right);
     if (kind === "unary" && !isInt)
       return (lane) => (this.chance(0.6) ? this.emit(`fneg ${type} ${left(lane)}`) : left(lane));
     if (kind === "unary")
       return (lane) => this.emit(`call ${type} @llvm.abs(${type} ${left(lane)}, i1 ${this.chance(0.7)})`);
     if (kind === "intrinsic") {
-      const name = this.pick(
-        isInt ? ["smin", "smax", "umin", "umax", "uadd.sat", "ssub.sat"] : ["copysign", "maximum"],
-      );
-      return (lane) => this.emit(`call ${type} @llvm.${name}(${type} ${left(lane)}, ${type} ${right(lane)})`);
+      const names = isInt ? ["smin", "smax", "umin", "umax", "uadd.sat", "ssub.sat", "scmp"] : ["copysign", "maximum"];
+      const usual = this.pick(names);
+      return (lane) => {
+        const name = this.chance(this.noise) ? this.pick(names) : usual;
+        return this.emit(`call ${type} @llvm.${name}(${type} ${left(lane)}, ${type} ${right(lane)})`);
+      };
     }
     const opcodes = isInt ? INT_OPS : FLOAT_OPS;
     const [even, flagged] = [this.pick(opcodes), this.chance(0.3)];
@@ -228,6 +233,12 @@ ${this.lines.join("\n")}
     const total = this.someOrder().reduce((sum, lane) => {
       const leaf = tree(lane);
       this.disturb();
+      if (/^[su]m/.test(opcode) && this.chance(0.5)) {
+        // A wrong order of the arms gives the opposite extreme.
+        const arms = this.chance(this.noise) ? [leaf, sum] : [sum, leaf];
+        const test = this.emit(`icmp ${opcode === "smax" ? "sgt" : "ule"} ${type} ${sum}, ${leaf}`);
+        return this.emit(`select i1 ${test}, ${type} ${arms[0]}, ${type} ${arms[1]}`);
+      }
       return this.emit(
         /^([su]m|max)/.test(opcode)
           ? `call ${type} @llvm.${opcode}(${type} ${sum}, ${type} ${leaf})`
@@ -235,6 +246,37 @@ ${this.lines.join("\n")}
       );
     }, "%x");
     this.store(total, "%out", 17);
+  }
+
+  /** Tests that are joined as `&&` or `||` would, so a later one may be poison where an earlier one decides. */
+  private logical(): void {
+    const { type } = this;
+    const [tree, isAnd] = [this.tree(type, this.random.below(3)), this.chance(0.5)];
+    const compare = type[0] === "i" ? "icmp slt" : "fcmp ult";
+    const tests = this.someOrder().map((lane) => this.emit(`${compare} ${type} ${tree(lane)}, %x`));
+    const total = tests.reduce((all, test) => {
+      if (this.chance(this.noise)) return this.emit(`${isAnd ? "and" : "or"} i1 ${all}, ${test}`);
+      return this.emit(
+        `select i1 ${all}, ${isAnd !== this.chance(this.noise) ? `i1 ${test}, i1 false` : `i1 true, i1 ${test}`}`,
+      );
+    });
+    this.lines.push(`  store i8 ${this.emit(`zext i1 ${total} to i8`)}, ptr %out`);
+  }
+
+  /** An array is loaded whole, changed field by field, and stored whole or in part. */
+  private fields(): void {
+    const { type } = this;
+    const array = `[${this.lanes} x ${type}]`;
+    const loaded = this.emit(`load ${array}, ptr %a, align 1`);
+    const [tree, turn] = [this.tree(type, this.random.below(2)), this.pick([0, 0, 1])];
+    const built = this.someOrder().reduce((value, lane) => {
+      const field = this.emit(`extractvalue ${array} ${loaded}, ${(lane + turn) % this.lanes}`);
+      const sum = this.emit(`${type[0] === "i" ? "sub" : "fsub"} ${type} ${field}, ${tree(lane)}`);
+      this.disturb();
+      return this.emit(`insertvalue ${array} ${value}, ${type} ${sum}, ${this.chance(this.noise / 2) ? 0 : lane}`);
+    }, loaded);
+    this.lines.push(`  store ${array} ${built}, ptr %out, align 1`);
+    if (this.chance(0.3)) this.results.push(this.emit(`extractvalue ${array} ${built}, 1`));
   }
 
   /** Two vectors, stored side by side, so that vectors are lanes too. */

@@ -40,14 +40,16 @@ function check(generate, count, inputs) {
     }
   }
   if (process.env.RANDOM_BLOCKS) console.log(counts);
-  expect(counts.unknown).toBeLessThan(count / 10);
-  return counts.tested / count;
+  return { tested: counts.tested / count, unknown: counts.unknown / count };
 }
 
 test(`${COUNT} random near-isomorphic blocks refine their scalar code`, { timeout: COUNT * 2000 }, () => {
-  expect(check(randomBlock, COUNT, 60)).toBeGreaterThan(0.75);
+  const { tested, unknown } = check(randomBlock, COUNT, 60);
+  expect(tested).toBeGreaterThan(0.75);
+  expect(unknown).toBeLessThan(0.05);
 });
 
 test("random functions with tangled control flow refine their scalar code", { timeout: COUNT * 2000 }, () => {
-  expect(check(randomFlow, Math.ceil(COUNT / 3), 20)).toBeGreaterThan(0.5);
+  // About a third have pointers that are wider than their index, which the interpreter cannot run.
+  expect(check(randomFlow, Math.ceil(COUNT / 3), 20).tested).toBeGreaterThan(0.5);
 });

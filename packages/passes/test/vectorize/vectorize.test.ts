@@ -1,39 +1,9 @@
-import { formatDiagnostic, parseModule, printModule, verifyModule } from "sandbox-ir";
-import { testRefinement } from "sandbox-ir/check";
+import { parseModule, printModule } from "sandbox-ir";
 import { createVectorizer, judgeBundle, PassRegistry, Refusal, runPipeline, VectorContext } from "sandbox-ir/passes";
 import { describe, expect, test, vi } from "vitest";
-
-const lanes = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
-const load = (name, type, base, index) =>
-  `%p${name} = getelementptr inbounds ${type}, ptr %${base}, i64 ${index}\n%${name} = load ${type}, ptr %p${name}`;
-const store = (value, type, index) =>
-  `%o${index} = getelementptr inbounds ${type}, ptr %out, i64 ${index}\nstore ${type} ${value}, ptr %o${index}`;
-const inputs = (type, count) => lanes(count, (i) => `${load(`a${i}`, type, "a", i)}\n${load(`b${i}`, type, "b", i)}`);
-
-function kernel(body, { out = "noalias", attributes = "" } = {}) {
-  return `target triple = "x86_64-unknown-linux-gnu"
-declare void @mayExit() memory(none)
-define void @f(ptr ${out} %out, ptr %a, ptr %b) ${attributes} "target-features"="+avx2" {
-entry:
-${body}
-ret void
-}`;
-}
-
-/** Runs a pipeline, and checks the result against the input. */
-function vectorize(text, pipeline = "vectorize", options = {}) {
-  const module = parseModule(text);
-  const remarks = [];
-  runPipeline(module, pipeline, { ...options, instrumentation: [{ remark: ({ message }) => remarks.push(message) }] });
-  expect(verifyModule(module).map(formatDiagnostic)).toEqual([]);
-  const f = module.getFunction("f");
-  expect(testRefinement(parseModule(text).getFunction("f"), f, { inputs: 80 }).verdict).toBe("tested");
-  const work = f.instructions.filter(({ opcode }) => opcode !== "getelementptr" && opcode !== "ret");
-  return { text: `${f}`, opcodes: work.map(({ opcode }) => opcode), remarks: remarks.join("\n") };
-}
+import { inputs, kernel, lanes, load, store, stored, vectorize } from "./kernels.js";
 
 const sums = (count, type = "i32") => lanes(count, (i) => `%s${i} = add ${type} %a${i}, %b${i}`);
-const stored = (count, name = "s", type = "i32") => lanes(count, (i) => store(`%${name}${i}`, type, i));
 const plainSums = (count = 8) => `${inputs("i32", count)}\n${sums(count)}\n${stored(count)}`;
 
 describe("what it vectorizes", () => {
@@ -137,6 +107,7 @@ br i1 %more, label %loop, label %exit
 exit:
 ${stored(8)}`),
     );
+    expect(text.match(/mul /g)).toHaveLength(1);
     expect(text.match(/phi .*? /g)).toEqual(["phi i32 ", "phi <8 "]);
   });
 });

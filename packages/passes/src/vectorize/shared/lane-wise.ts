@@ -1,22 +1,21 @@
 // Which instructions have a vector form that works lane by lane. The facts themselves are in `inst.facts`.
 
-import { BinaryOperator, CallInst, CastInst, CmpInst, Instruction, SelectInst, type Value } from "sandbox-ir";
+import { BinaryOperator, CallInst, CmpInst, Instruction, type Value } from "sandbox-ir";
 import { elementsOf, isLaneType } from "./lanes.js";
-
-const INTRINSICS = new Set(
-  [
-    "smin smax umin umax abs sadd.sat uadd.sat ssub.sat usub.sat ctlz cttz ctpop fshl fshr bswap bitreverse",
-    "minnum maxnum minimum maximum fma fmuladd sqrt fabs copysign floor ceil trunc rint nearbyint round roundeven",
-  ].flatMap((names) => names.split(" ").map((name) => `llvm.${name}`)),
-);
 
 /** These only copy bits, or convert an integer. Any other floating-point operation may choose the payload of a NaN. */
 const EXACT_ON_FLOATS = ["load", "phi", "select", "fneg", "bitcast", "sitofp", "uitofp", "llvm.fabs", "llvm.copysign"];
+/** These give an arbitrary value for poison, or for a float that is out of range. */
+const ARBITRARY = ["freeze", "llvm.lrint", "llvm.llrint", "llvm.lround", "llvm.llround"];
+/** The second operand of these is a flag that makes one input poison. Lanes may differ in it. */
+export const TAKE_POISON_FLAG = ["llvm.abs", "llvm.ctlz", "llvm.cttz"];
 
 /** Whether an instruction's operands fix its result. If they do not, two copies of it may give different values. */
 export function isDeterministic(inst: Instruction): boolean {
-  if (inst.opcode === "freeze" || inst.fastMathFlags.some((flag) => flag !== "nnan" && flag !== "ninf")) return false;
-  return !inst.type.isFPOrFPVector || EXACT_ON_FLOATS.includes(inst.facts.name);
+  const { name } = inst.facts;
+  if (ARBITRARY.includes(name) || inst.fastMathFlags.some((flag) => flag !== "nnan" && flag !== "ninf")) return false;
+  if (inst.opcode === "extractelement" || inst.opcode === "extractvalue") return true;
+  return !inst.type.isFPOrFPVector || EXACT_ON_FLOATS.includes(name);
 }
 
 /** The vector unit of 32-bit ARM flushes denormal floats to zero, which its scalar unit does not do. */
@@ -29,17 +28,18 @@ function losesDenormalsInVector(inst: Instruction): boolean {
 /** A key that is equal for instructions that can be lanes of one vector instruction. Null if there is no vector form. */
 export function shapeOf(value: Value): string | null {
   if (!(value instanceof Instruction) || !isLaneType(value.type) || losesDenormalsInVector(value)) return null;
-  if (value instanceof BinaryOperator || value.opcode === "fneg") return value.opcode;
-  if (value instanceof CallInst) {
-    const { name } = value.facts;
-    return INTRINSICS.has(name) && value.bundles.length === 0 && !value.hasFnAttr("strictfp") ? name : null;
-  }
-  if (!(value instanceof CastInst || value instanceof CmpInst || value instanceof SelectInst)) return null;
-  const { type } = value.getOperand(0);
-  if (!isLaneType(type) || elementsOf(type) !== elementsOf(value.type)) return null;
+  const { name, laneWise, scalarOperands } = value.facts;
+  if (value instanceof BinaryOperator || name === "fneg" || name === "freeze") return name;
+  // A vector of addresses is of use only to a gather.
+  if ((!laneWise && name !== "bitcast") || name === "getelementptr") return null;
+  if (value.isTerminator) return null;
+  if (value instanceof CallInst && (value.bundles.length > 0 || value.hasFnAttr("strictfp"))) return null;
+  const types = laneOperands(value).map(({ type }) => type);
+  if (!types.every((type) => isLaneType(type) && elementsOf(type) === elementsOf(value.type))) return null;
   // `a < b` and `b > a` are one shape.
-  const predicate = value instanceof CmpInst ? [value.predicate, value.swappedPredicate].sort()[0] : "";
-  return `${value.opcode} ${type} ${predicate}`;
+  if (value instanceof CmpInst) return `${name} ${types[0]} ${[value.predicate, value.swappedPredicate].sort()[0]}`;
+  const shared = TAKE_POISON_FLAG.includes(name) ? [] : scalarOperands.map((index) => value.getOperand(index).id);
+  return `${name} ${types} ${shared}`;
 }
 
 /** The operands that become vectors. */

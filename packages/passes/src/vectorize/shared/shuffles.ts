@@ -78,6 +78,14 @@ export class Shuffler {
     return vector;
   }
 
+  /** The vector whose element `i` is that of `sources[i]`. */
+  blend(sources: readonly Value[], anchor: Instruction): Value {
+    return [...new Set(sources)].reduce((blended, next) => {
+      const mask = sources.map((source, i) => (source === next ? i + sources.length : i));
+      return this.shuffle(blended, next, mask, anchor);
+    });
+  }
+
   shuffle(first: Value, second: Value | null, mask: readonly number[], anchor: Instruction): Value {
     if (mask.length === elementsOf(first.type) && mask.every((index, i) => index === i || index < 0)) return first;
     const other = second ?? PoisonValue.get(first.type);

@@ -9,6 +9,7 @@ import {
   type Constant,
   ConstantInt,
   type CreateOptions,
+  FreezeInst,
   type Instruction,
   type IRFlag,
   type Module,
@@ -17,6 +18,7 @@ import {
   UnaryOperator,
   type Value,
 } from "sandbox-ir";
+import { TAKE_POISON_FLAG } from "./lane-wise.js";
 
 /** What stays true of a vector instruction if it is true of every lane. */
 export const SHARED_METADATA = [
@@ -74,11 +76,32 @@ export function widenInstruction(
   else if (leader instanceof CmpInst) vector = CmpInst.create(leader.predicate, a, b, options);
   else if (name === "select") vector = SelectInst.create(a, b, c, options);
   else if (name === "fneg") vector = UnaryOperator.create("fneg", a, options);
-  else if (leader.facts.scalarOperands.length > 0) {
-    // The flag of `abs`, `ctlz` and `cttz` makes one input poison, so it stays only if every lane sets it.
-    const poisons = !narrowed && lanes.every((call) => (call.getOperand(1) as Constant).isOneValue);
-    vector = createOperation(name, [a, ConstantInt.getBool(type.context, poisons)], options);
-  } else vector = createOperation(name, operands, options);
+  else if (name === "freeze") vector = FreezeInst.create(a, options);
+  else if (leader instanceof CallInst) vector = widenCall(lanes as CallInst[], operands, type, options);
+  else vector = BinaryOperator.create(name as BinaryOpcode, a, b, options);
   inheritMetadata(vector, lanes);
   return vector;
+}
+
+function widenCall(
+  calls: readonly CallInst[],
+  vectors: readonly Value[],
+  type: Type,
+  options: CreateOptions,
+): Instruction {
+  const [leader] = calls;
+  const { name, scalarOperands } = leader.facts;
+  const rest = [...vectors];
+  const args = leader.args.map((arg, index) => (scalarOperands.includes(index) ? arg : (rest.shift() as Value)));
+  if (TAKE_POISON_FLAG.includes(name)) {
+    const narrowed = type.scalarType !== leader.type.scalarType;
+    const poisons = !narrowed && calls.every((call) => (call.getOperand(1) as Constant).isOneValue);
+    args[1] = ConstantInt.getBool(type.context, poisons);
+  }
+  const module = (options.before ?? options.after)?.module as Module;
+  const operands = args.filter((arg) => arg.type.kind !== "metadata");
+  // Most are overloaded on their first operand alone. The others, such as `scmp` and `powi`, on the result and the last.
+  const suffixes = leader.calledOperand.name.slice(name.length + 1).split(".");
+  const overloads = suffixes.length === 1 ? [args[0].type] : [type, operands[operands.length - 1].type];
+  return CallInst.create(module.getOrInsertIntrinsic(name, overloads), args, options);
 }

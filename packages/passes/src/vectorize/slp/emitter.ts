@@ -20,7 +20,8 @@ import { allSame, earliest, floorPowerOfTwo, keyOf, latest, range, widen } from 
 import { canNarrow } from "../shared/narrowing.js";
 import { firstPlaceIn } from "../shared/placement.js";
 import { type Element, elementsAt, Shuffler } from "../shared/shuffles.js";
-import { commonFlags } from "../shared/widen.js";
+import { commonFlags, inheritMetadata } from "../shared/widen.js";
+import { type LoadedField, loadedField, vectorLike } from "./aggregates.js";
 import { Cleanup, type Home } from "./cleanup.js";
 import type { VectorContext } from "./context.js";
 import type { RefusalReason } from "./legality.js";
@@ -39,6 +40,7 @@ export const TACTICS = [
   "keep-wide",
   "half-narrow",
   "no-rewrite",
+  "no-split",
   "whole-tail",
   "no-extracts",
 ] as const;
@@ -82,6 +84,7 @@ export class Emitter {
 
   judge(lanes: readonly Value[]): BundleVerdict {
     const verdict = judgeBundle(lanes, this.context.dependences);
+    if (verdict.kind === "split" && this.uses("no-split")) return { kind: "pack", reason: "different-opcodes" };
     const rewritten = verdict.kind === "widen" && verdict.operation.form === "partial";
     return rewritten && this.uses("no-rewrite") ? judgeBundle(lanes, this.context.dependences, false) : verdict;
   }
@@ -108,14 +111,13 @@ export class Emitter {
     const lanes = given.every((lane) => lane instanceof LoadInst)
       ? given.map((load) => this.loads.originalOf(load))
       : given;
-    const key = `${element} ${keyOf(lanes)}`;
-    const known = this.built.get(key);
-    if (known !== undefined && this.context.scheduler.reaches(known, anchor.parent as BasicBlock)) return known;
+    const known = this.builtFor(lanes, anchor, element);
+    if (known !== null) return known;
     this.depth++;
     const vector = this.build(lanes, anchor, element);
     this.cleanup.suspect(vector);
     this.depth--;
-    this.built.set(key, vector);
+    this.built.set(`${element} ${keyOf(lanes)}`, vector);
     return vector;
   }
 
@@ -128,6 +130,11 @@ export class Emitter {
   /** Gives the users of the scalars their lanes, and erases all that is dead. */
   finish(): void {
     this.cleanup.run(() => !this.uses("no-extracts"));
+  }
+
+  private builtFor(lanes: readonly Value[], anchor: Instruction, element: Type): Value | null {
+    const known = this.built.get(`${element} ${keyOf(lanes)}`);
+    return known !== undefined && this.context.scheduler.reaches(known, anchor.parent as BasicBlock) ? known : null;
   }
 
   private homesOf(element: Type): Map<Value, Home> {
@@ -162,6 +169,8 @@ export class Emitter {
     }
     if (narrow) return this.truncate(lanes, anchor, element);
     if (verdict.kind === "load") this.buildLoads(verdict.loads);
+    if (verdict.kind === "fields") this.buildFields(lanes, verdict.fields);
+    if (verdict.kind === "split") for (const part of verdict.parts) this.vectorize(part, anchor);
     if (verdict.kind === "phi") this.buildPhi([...new Set(verdict.phis)]);
     return this.assemble(lanes, anchor, element);
   }
@@ -209,18 +218,22 @@ export class Emitter {
     const homes = this.homesOf(element);
     const bundles = operandBundles(operation.steps, this.context.dependences, (value) => homes.get(value)?.vector);
     const narrow = element !== lanes[0].type.scalarType;
-    const resizes = opcode === "trunc" || opcode === "sext" || opcode === "zext";
+    const resizes = operation.form === "same" && (opcode === "trunc" || opcode === "sext" || opcode === "zext");
     let vector = resizes ? this.buildNarrowCast(opcode, bundles[0], anchor, element, narrow) : null;
     if (vector === null) {
       const bits = element.scalarSizeInBits;
       if (narrow && !operation.steps.every((step) => canNarrow(step.opcode, step.operands, bits))) return null;
-      // Of two alternating opcodes, the right operand is built first: in a butterfly its lanes are in their own order.
-      const order = operation.form === "alternate" ? [1, 0] : range(bundles.length);
+      // Of alternating opcodes, the right operand is built first: in a butterfly its lanes are in their own order.
+      const order = range(bundles.length);
+      if (operation.form === "alternate") order.reverse();
       const operands: Value[] = [];
       for (const index of order) {
         const isCondition = opcode === "select" && index === 0;
         operands[index] = this.vectorize(bundles[index], anchor, narrow && !isCondition ? element : undefined);
       }
+      // Around a loop, the operands lead through a phi back to these very lanes.
+      const known = this.builtFor(lanes, anchor, element);
+      if (known !== null) return known;
       const type = widen(lanes[0].type, lanes.length).withScalarType(element);
       vector = widenOperation(operation, operands, type, this.context.scheduler.place(operands, anchor), this.shuffler);
     }
@@ -288,6 +301,20 @@ export class Emitter {
     if (windows.every(({ length }) => length < 2) || this.uses("gather-loads")) return;
     for (const [i, window] of windows.entries())
       if (window.length > 1 && !homes.has(sorted[i])) this.mergeLoads(window);
+  }
+
+  /** Loads each aggregate again as a vector, which then holds all the fields that are extracted from it. */
+  private buildFields(lanes: readonly Value[], fields: readonly LoadedField[]): void {
+    for (const [lane, { load }] of fields.entries()) {
+      if (this.homesOf(lanes[lane].type).has(lanes[lane])) continue;
+      const type = vectorLike(load.type) as Type;
+      const vector = LoadInst.create(type, load.pointerOperand, { before: load, align: load.alignment });
+      inheritMetadata(vector, [load]);
+      for (const user of load.users) {
+        const position = loadedField(user)?.position;
+        if (position !== undefined) this.settle([...Array(position).fill(null), user], vector);
+      }
+    }
   }
 
   private mergeLoads(loads: readonly LoadInst[]): boolean {

@@ -27,6 +27,9 @@ export function forecastSaving(pair: readonly Value[], dependences: MemoryDepend
         return 0;
       case "splat":
         return lanes[0] instanceof LoadInst ? 0 : -1;
+      case "fields":
+        return 1;
+      case "split":
       case "pack":
         return -lanes.filter((lane) => !(lane instanceof Constant)).length;
       case "load":

@@ -1,9 +1,10 @@
 // Seeds that share scalar code must be planned together: vectorizing one alone would leave all of
 // that code alive for the others, and look like a loss.
 
-import { Instruction, LoadInst, PHINode, type Value } from "sandbox-ir";
+import { ExtractValueInst, Instruction, PHINode, type Value } from "sandbox-ir";
 import { laneOperands, shapeOf } from "../shared/lane-wise.js";
 import { groupBy } from "../shared/lanes.js";
+import { combinationOf } from "../shared/reductions.js";
 import type { Seed } from "./seeds.js";
 
 const MAX_GROUP_LANES = 256;
@@ -17,7 +18,8 @@ export interface SeedGroup {
 
 function inputsOf(inst: Instruction): Value[] {
   if (inst instanceof PHINode) return inst.numIncoming > SCOPE_PER_LANE ? [] : inst.incomingValues;
-  return inst instanceof LoadInst || shapeOf(inst) === null ? [] : laneOperands(inst);
+  if (inst instanceof ExtractValueInst) return [inst.aggregateOperand];
+  return shapeOf(inst) === null ? [] : laneOperands(inst);
 }
 
 export function groupOf(seeds: readonly Seed[]): SeedGroup {
@@ -27,7 +29,13 @@ export function groupOf(seeds: readonly Seed[]): SeedGroup {
     if (scope.size > SCOPE_PER_LANE * lanes.length) break;
     for (const input of inputsOf(inst)) if (input instanceof Instruction) scope.add(input);
   }
-  for (const { nodes } of seeds) for (const node of nodes) scope.add(node);
+  for (const { kind, nodes } of seeds) {
+    for (const node of nodes) {
+      const compare = kind === "reduction" ? combinationOf(node)?.compare : null;
+      if (compare) scope.add(compare);
+      scope.add(node);
+    }
+  }
   return { seeds, scope };
 }
 

@@ -1,6 +1,7 @@
 import { Constant, Instruction, type IRFunction, LoadInst, PHINode, type Value } from "sandbox-ir";
 import { shapeOf } from "../shared/lane-wise.js";
-import { allSame } from "../shared/lanes.js";
+import { allSame, floorPowerOfTwo, groupBy } from "../shared/lanes.js";
+import { type LoadedField, loadedField } from "./aggregates.js";
 import type { MemoryDependences } from "./dependences.js";
 import { matchOperation, type Operation } from "./operations.js";
 
@@ -27,6 +28,10 @@ export type BundleVerdict =
   | { readonly kind: "load"; readonly loads: readonly LoadInst[] }
   | { readonly kind: "phi"; readonly phis: readonly PHINode[] }
   | { readonly kind: "widen"; readonly operation: Operation }
+  /** Fields of aggregates, which can be loaded as vectors. */
+  | { readonly kind: "fields"; readonly fields: readonly LoadedField[] }
+  /** Lanes of several kinds. Each part can be a vector of its own, and the other lanes are packed. */
+  | { readonly kind: "split"; readonly parts: readonly (readonly Value[])[] }
   | { readonly kind: "pack"; readonly reason: RefusalReason };
 
 const MAX_INCOMING = 16;
@@ -60,8 +65,13 @@ export function judgeBundle(
       : pack("padded-type");
   }
 
+  const fields = lanes.map(loadedField);
+  if (fields.every((field) => field !== null)) return { kind: "fields", fields };
+
   const operation = matchOperation(lanes, rewrite);
   if (operation === null) {
+    const parts = partsOf(lanes).filter((part) => judgeBundle(part, dependences, false).kind === "widen");
+    if (2 * parts.flat().length >= lanes.length) return { kind: "split", parts };
     if (instructions.length < lanes.length) return pack("not-instructions");
     return pack(
       allSame(instructions, ({ opcode }) => opcode) && shapeOf(lanes[0]) === null
@@ -75,6 +85,12 @@ export function judgeBundle(
     ({ source, operands }) => source !== null && operands.some((operand) => computed.has(operand)),
   );
   return chained ? pack("lane-depends-on-lane") : { kind: "widen", operation };
+}
+
+/** The largest bundles, of a power of two, in which all lanes do the same. */
+function partsOf(lanes: readonly Value[]): Value[][] {
+  const alike = [...groupBy(new Set(lanes), shapeOf)].filter(([shape, part]) => shape !== null && part.length > 1);
+  return alike.map(([, part]) => part.slice(0, floorPowerOfTwo(part.length)));
 }
 
 /** A vector phi pays only if some of what comes in is vector work. */

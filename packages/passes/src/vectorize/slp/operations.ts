@@ -1,9 +1,10 @@
-// Finds the one operation, or the pair, that computes every lane of a bundle. Lanes that differ may
+// Finds the one operation, or the few, that compute every lane of a bundle. Lanes that differ may
 // be rewritten to match: a shift as a multiplication, a value as itself plus zero.
 
 import {
   type BinaryOpcode,
   BinaryOperator,
+  CallInst,
   CmpInst,
   Constant,
   ConstantFP,
@@ -15,12 +16,14 @@ import {
   type Value,
 } from "sandbox-ir";
 import { laneOperands, shapeOf } from "../shared/lane-wise.js";
-import { allSame } from "../shared/lanes.js";
+import { allSame, groupBy } from "../shared/lanes.js";
 
 /** One lane's part in an operation. */
 export interface Step {
   /** The lane's own opcode, or the one that it is rewritten to. */
   readonly opcode: string;
+  /** Steps with equal keys are one vector instruction. */
+  readonly shape: string;
   readonly operands: readonly Value[];
   /** Null if the lane is passed through unchanged. */
   readonly source: Instruction | null;
@@ -30,32 +33,46 @@ export interface Step {
 }
 
 export interface Operation {
-  /** `alternate` computes two opcodes and blends them. `partial` leaves some lanes as they are. */
+  /** `alternate` computes several operations on all lanes and blends them. `partial` leaves some lanes as they are. */
   readonly form: "same" | "alternate" | "partial";
   readonly steps: readonly Step[];
 }
 
+/** Each further operation on all lanes gains less. */
+const MAX_ALTERNATIVES = 3;
+
+/** A comparison is mirrored to match the `leader`. */
 function stepOf(inst: Instruction, leader = inst): Step {
   const operands = laneOperands(inst);
   if (inst instanceof CmpInst && inst.predicate !== (leader as CmpInst).predicate) operands.reverse();
-  return { opcode: inst.facts.name, operands, source: inst, flags: inst.flags, commutes: inst.isCommutative };
+  const { facts, flags, isCommutative: commutes } = inst;
+  return { opcode: facts.name, shape: shapeOf(inst) as string, operands, source: inst, flags, commutes };
 }
 
 /** Whether an operator may also run on the operands of other lanes. */
 const isHarmless = (lane: Value): lane is BinaryOperator =>
   lane instanceof BinaryOperator && !lane.facts.mayTrap && shapeOf(lane) !== null;
 
+/** The lanes as they are written, if they need few operations, each of which can run on the operands of all. */
+function asWritten(lanes: readonly Value[]): Operation | null {
+  const byShape = groupBy(lanes as readonly Instruction[], shapeOf);
+  if (byShape.has(null) || byShape.size > MAX_ALTERNATIVES) return null;
+  const leaders = new Map([...byShape.values()].flatMap((alike) => alike.map((lane) => [lane, alike[0]])));
+  const steps = (lanes as readonly Instruction[]).map((lane) => stepOf(lane, leaders.get(lane)));
+  if (byShape.size === 1) return { form: "same", steps };
+  // Operations of different kinds have operands that are unlike, which would only be packed.
+  const kindOf = ({ source, operands }: Step): string =>
+    `${source instanceof CallInst} ${operands.map(({ type }) => type)}`;
+  const mayTrap = steps.some(({ source }) => source?.facts.mayTrap);
+  return allSame(steps, kindOf) && !mayTrap ? { form: "alternate", steps } : null;
+}
+
 /** With `rewrite`, lanes may take a form that they were not written in. */
 export function matchOperation(lanes: readonly Value[], rewrite: boolean): Operation | null {
-  const [first] = lanes;
-  if (shapeOf(first) !== null && allSame(lanes, shapeOf)) {
-    return { form: "same", steps: lanes.map((lane) => stepOf(lane as Instruction, first as Instruction)) };
-  }
-  const opcodes = new Set(lanes.every(isHarmless) ? lanes.map(({ opcode }) => opcode) : []);
-  const alternate: Operation | null =
-    opcodes.size === 2 ? { form: "alternate", steps: lanes.map((lane) => stepOf(lane as Instruction)) } : null;
-  const alternates = (a: BinaryOpcode, b: BinaryOpcode): boolean =>
-    alternate !== null && opcodes.has(a) && opcodes.has(b);
+  const alternate = asWritten(lanes);
+  if (alternate?.form === "same") return alternate;
+  const opcodes = new Set(alternate?.steps.map(({ opcode }) => opcode));
+  const alternates = (a: string, b: string): boolean => opcodes.size === 2 && opcodes.has(a) && opcodes.has(b);
   if (!rewrite || alternates("fadd", "fsub")) return alternate;
   const rewritten = partialNegation(lanes) ?? rewriteLanes(lanes);
   // An `add` and a `sub` compute every lane, which beats a rewriting that only passes some through.
@@ -66,7 +83,7 @@ export function matchOperation(lanes: readonly Value[], rewrite: boolean): Opera
 function passedThrough(opcode: string, operands: readonly Value[]): Step {
   // In `i1`, 1 is -1, whose square overflows.
   const flags = opcode === "mul" && operands[0].type.scalarSizeInBits === 1 ? [] : null;
-  return { opcode, operands, source: null, flags, commutes: false };
+  return { opcode, shape: opcode, operands, source: null, flags, commutes: false };
 }
 
 function partialNegation(lanes: readonly Value[]): Operation | null {
@@ -97,7 +114,7 @@ function expressAs(opcode: BinaryOpcode, lane: Value): Step | null {
       right = ConstantInt.get(type, 1n << rhs.zextValue);
     if (opcode === "add" && lane.opcode === "sub") right = ConstantInt.get(type, BigInt.asUintN(bits, -rhs.zextValue));
   }
-  return right && { opcode, operands: [lhs, right], source: lane, flags: [], commutes: true };
+  return right && { opcode, shape: opcode, operands: [lhs, right], source: lane, flags: [], commutes: true };
 }
 
 /** Tries each opcode that some lane has as the one for all. */

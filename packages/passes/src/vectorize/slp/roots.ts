@@ -1,15 +1,17 @@
 // Emits the vector code for each kind of seed.
 
-import { type BasicBlock, ExtractElementInst, type StoreInst } from "sandbox-ir";
+import { type BasicBlock, ExtractElementInst, type FixedVectorType, StoreInst } from "sandbox-ir";
 import { Refusal } from "../../manager/errors.js";
 import { earliest, floorPowerOfTwo } from "../shared/lanes.js";
 import { firstPlaceIn } from "../shared/placement.js";
+import { inheritMetadata } from "../shared/widen.js";
+import { isStoredAs, vectorLike } from "./aggregates.js";
 import type { VectorContext } from "./context.js";
 import type { Emitter } from "./emitter.js";
 import type { RefusalReason } from "./legality.js";
 import { judgeBundle } from "./legality.js";
 import { emitReduction } from "./reductions.js";
-import type { InsertSeed, Seed } from "./seeds.js";
+import type { AggregateSeed, InsertSeed, Seed } from "./seeds.js";
 
 /** Why no two neighbouring lanes of a seed go together, or null if some do. It is far cheaper than a plan. */
 export function obstacleTo(seed: Seed, { dependences, scheduler, force }: VectorContext): RefusalReason | null {
@@ -45,6 +47,8 @@ function emitSeed(emitter: Emitter, seed: Seed, width: number): boolean {
       return emitReduction(emitter, seed, width);
     case "inserts":
       return emitInserts(emitter, seed);
+    case "fields":
+      return emitAggregate(emitter, seed, width);
     case "phis": {
       const anchor = firstPlaceIn(seed.nodes[0].parent as BasicBlock);
       const bundles = chunks(emitter, seed.nodes, width).filter((phis) => emitter.judge(phis).kind === "phi");
@@ -91,4 +95,21 @@ function emitInserts(emitter: Emitter, { root, lanes }: InsertSeed): boolean {
   root.replaceAllUsesWith(vector);
   emitter.retire(root);
   return true;
+}
+
+/** An aggregate that is only stored is stored as a vector. Otherwise its fields are extracted from vectors. */
+function emitAggregate(emitter: Emitter, { root, lanes }: AggregateSeed, width: number): boolean {
+  const [store] = root.users;
+  const isStored = root.hasOneUse && store instanceof StoreInst && store.isSimple;
+  if (isStored && isStoredAs(root.type, vectorLike(root.type) as FixedVectorType, root.dataLayout)) {
+    if (!emitter.isWorthwhile(lanes)) return false;
+    const vector = emitter.vectorize(lanes, root);
+    if (!emitter.context.scheduler.isAvailable(vector, store)) return false;
+    inheritMetadata(StoreInst.create(vector, store.pointerOperand, { before: store, align: store.alignment }), [store]);
+    emitter.retire(store);
+    return true;
+  }
+  const bundles = chunks(emitter, lanes, width).filter((bundle) => emitter.judge(bundle).kind === "widen");
+  for (const bundle of bundles) emitter.vectorize(bundle, root);
+  return bundles.length > 0;
 }

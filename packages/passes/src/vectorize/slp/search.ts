@@ -56,7 +56,7 @@ export function createVectorizer(parts: VectorizerParts = {}): FunctionPass<Vect
 }
 
 /** The instructions of the seed itself that a vector of two lanes saves. */
-const SAVED_BY_PAIR = { stores: 1, inserts: 2, reduction: 0, phis: 0 };
+const SAVED_BY_PAIR = { stores: 1, inserts: 2, fields: 1, reduction: 0, phis: 0 };
 
 class Search {
   readonly context: VectorContext;

@@ -5,6 +5,7 @@ import {
   ConstantInt,
   FixedVectorType,
   InsertElementInst,
+  InsertValueInst,
   type Instruction,
   type PHINode,
   StoreInst,
@@ -12,7 +13,9 @@ import {
 } from "sandbox-ir";
 import { transfersExecution } from "#analysis";
 import { groupBy, isLaneType } from "../shared/lanes.js";
+import { combinationOf } from "../shared/reductions.js";
 import { consecutiveRuns } from "./accesses.js";
+import { insertedFields } from "./aggregates.js";
 import type { MemoryDependences } from "./dependences.js";
 import { findReductions } from "./reductions.js";
 
@@ -42,12 +45,18 @@ export interface InsertSeed extends SeedBase {
   readonly root: InsertElementInst;
 }
 
+/** A chain of `insertvalue` that fills an aggregate whose fields all have one type. */
+export interface AggregateSeed extends SeedBase {
+  readonly kind: "fields";
+  readonly root: InsertValueInst;
+}
+
 export interface PhiSeed extends SeedBase {
   readonly kind: "phis";
   readonly nodes: readonly PHINode[];
 }
 
-export type Seed = StoreSeed | ReductionSeed | InsertSeed | PhiSeed;
+export type Seed = StoreSeed | ReductionSeed | InsertSeed | AggregateSeed | PhiSeed;
 
 /** Longer runs are cut, so that the work of one plan is bounded. */
 const MAX_LANES = 64;
@@ -106,6 +115,18 @@ function findInsertSeeds(block: BasicBlock): InsertSeed[] {
   return seeds;
 }
 
+function findAggregateSeeds(block: BasicBlock): AggregateSeed[] {
+  const seeds: AggregateSeed[] = [];
+  const inner = new Set<Instruction>();
+  for (const root of block.instructions.reverse()) {
+    const chain = root instanceof InsertValueInst && !inner.has(root) ? insertedFields(root) : null;
+    if (chain === null) continue;
+    seeds.push({ kind: "fields", root: root as InsertValueInst, ...chain });
+    for (const node of chain.nodes) inner.add(node);
+  }
+  return seeds.reverse();
+}
+
 function findPhiSeeds(block: BasicBlock): PhiSeed[] {
   const byType = groupBy(
     block.phis.filter(({ type }) => isLaneType(type) && !type.isPtrOrPtrVector),
@@ -119,7 +140,11 @@ export type SeedCollector = (block: BasicBlock, dependences: MemoryDependences) 
 
 /** Each runs over the whole function, on what the ones before it have left. */
 export const SEED_COLLECTORS: readonly SeedCollector[] = [
-  (block, dependences) => [...findStoreSeeds(block, dependences), ...findInsertSeeds(block)],
+  (block, dependences) => [
+    ...findStoreSeeds(block, dependences),
+    ...findInsertSeeds(block),
+    ...findAggregateSeeds(block),
+  ],
   findReductions,
   findPhiSeeds,
 ];
@@ -128,5 +153,6 @@ export const SEED_COLLECTORS: readonly SeedCollector[] = [
 export function refreshSeed(seed: Seed): Seed | null {
   if (seed.nodes.some(({ isErased }) => isErased)) return null;
   if (seed.kind === "stores") return storeSeed(seed.nodes);
+  if (seed.kind === "reduction" && seed.nodes.some((node) => combinationOf(node)?.name !== seed.opcode)) return null;
   return seed.lanes.some(({ isErased }) => isErased) ? null : seed;
 }

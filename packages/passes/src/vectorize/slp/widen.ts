@@ -11,7 +11,7 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
-import { elementsOf, groupBy, range } from "../shared/lanes.js";
+import { elementsOf, groupBy } from "../shared/lanes.js";
 import type { Shuffler } from "../shared/shuffles.js";
 import { commonFlags, widenInstruction } from "../shared/widen.js";
 import type { Operation, Step } from "./operations.js";
@@ -25,26 +25,27 @@ export function widenOperation(
   shuffler: Shuffler,
 ): Value {
   const count = elementsOf(type) / steps.length;
-  const perElement = <Item>(item: (step: Step, element: number) => Item): Item[] =>
-    steps.flatMap((step, lane) => range(count, lane * count).map((element) => item(step, element)));
+  const perElement = <Item>(item: (step: Step) => Item): Item[] =>
+    steps.flatMap((step) => Array(count).fill(item(step)));
   if (form === "partial" && steps[0].opcode === "fneg") {
     const negated = perElement(({ source }) => source !== null);
     return flipSigns(operands[0], negated, position);
   }
 
-  const results: Instruction[] = [];
-  for (const [opcode, alike] of groupBy(steps, (step) => step.opcode)) {
+  const results = new Map<string, Instruction>();
+  let place = position;
+  for (const [shape, alike] of groupBy(steps, (step) => step.shape)) {
     const sources = alike.flatMap(({ source }) => source ?? []);
     const flags = commonFlags(alike.map((step) => step.flags).filter((list) => list !== null));
-    const place = results.length === 0 ? position : { after: results[0] };
-    results.push(widenInstruction(sources, operands, type, { ...place, flags }, opcode));
+    const result = widenInstruction(sources, operands, type, { ...place, flags }, alike[0].opcode);
+    results.set(shape, result);
+    place = { after: result };
   }
-  if (form === "same" || (form === "partial" && type.isIntOrIntVector)) return results[0];
-  // Blend the two opcodes, or the result with the floats that are passed through.
-  const isFirst = ({ opcode, source }: Step): boolean =>
-    form === "partial" ? source !== null : opcode === steps[0].opcode;
-  const mask = perElement((step, element) => (isFirst(step) ? element : element + elementsOf(type)));
-  return shuffler.shuffle(results[0], results[1] ?? operands[0], mask, results[results.length - 1].next as Instruction);
+  const last = [...results.values()].at(-1) as Instruction;
+  // Integers are passed through by an identity. Floats are blended back, as the results of several operations are.
+  const vectorOf = ({ shape, source }: Step): Value =>
+    source === null && type.isFPOrFPVector ? operands[0] : (results.get(shape) as Value);
+  return shuffler.blend(perElement(vectorOf), last.next as Instruction);
 }
 
 /** `fneg` only flips the sign bit, so one `xor` negates some elements and leaves the others exactly as they are. */
