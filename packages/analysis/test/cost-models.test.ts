@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import { parseModule } from "sandbox-ir";
+import { operationFacts, parseModule } from "sandbox-ir";
 import { COST_MODEL_NAMES, CostModel, costModelFor, costModelNamed } from "sandbox-ir/passes";
 import { describe, expect, test } from "vitest";
+import { listIntrinsics } from "../../ir/src/intrinsics/lookup.js";
 
 describe("cost models", () => {
   test.each([
@@ -44,10 +45,43 @@ describe("cost models", () => {
     expect(cost(model, "i32", "udiv i32 %a, 8")).toBe(1);
   });
 
+  test("a file of version 1 opens whole, keeps its costs and prices loops", () => {
+    const file = JSON.parse(readFileSync(new URL("fixtures/cost-model-v1.json", import.meta.url), "utf8"));
+    const model = CostModel.from(file);
+    expect(file.version).toBe(1);
+    expect(model.data).toEqual({ ...file, version: 2, machine: costModelNamed("generic").data.machine });
+    expect(cost(model, "<16 x i32>", "mul <16 x i32> %a, splat (i32 3)")).toBe(4);
+    expect(cost(model, "<8 x float>", "fdiv <8 x float> %a, %b")).toBe(10);
+    const loop =
+      "define void @f(i1 %c, float %x) {\nbr label %l\nl: fdiv float %x, %x\nbr i1 %c, label %l, label %e\ne: ret void }";
+    const [fn] = parseModule(loop).functions;
+    const slower = CostModel.from({ ...file, scalar: { ...file.scalar, fdiv: 60 } });
+    expect(slower.functionCost(fn) / model.functionCost(fn)).toBeGreaterThan(5);
+  });
+
+  test.each([
+    ["call <8 x i32> @llvm.masked.load(ptr %a, <8 x i1> poison, <8 x i32> poison)", 2],
+    ["call void @llvm.masked.store(<8 x i32> poison, ptr %a, <8 x i1> poison)", 4],
+    ["call <8 x i32> @llvm.masked.gather(<8 x ptr> poison, <8 x i1> splat (i1 true), <8 x i32> poison)", 40],
+    ["call i1 @llvm.vector.reduce.or(<8 x i1> poison)", 2],
+  ])("with AVX2, %s costs %i", (code, expected) => {
+    expect(cost(costModelNamed("x86-64-avx2"), "ptr", code)).toBe(expected);
+  });
+
+  test.each(COST_MODEL_NAMES)("%s prices every lane-wise intrinsic", (name) => {
+    const laneWise = listIntrinsics().filter((intrinsic) => operationFacts(intrinsic.name).laneWise);
+    const unlisted = laneWise
+      .map((intrinsic) => intrinsic.name)
+      .filter((key) => !(key in costModelNamed(name).data.scalar));
+    expect(laneWise.length).toBeGreaterThan(80);
+    expect(unlisted).toEqual([]);
+  });
+
   test("built-in models pass validation, and bad data is named", () => {
     for (const name of COST_MODEL_NAMES) expect(CostModel.from(costModelNamed(name).data).name).toBe(name);
     const { data } = costModelNamed("generic");
-    expect(() => CostModel.from({ ...data, version: 2 })).toThrow("version: this release reads version 1");
+    expect(() => CostModel.from({ ...data, version: 3 })).toThrow("version: this release reads versions 1 and 2");
+    expect(() => CostModel.from({ ...data, machine: { ...data.machine, window: 0 } })).toThrow("machine: window:");
     expect(() => CostModel.from({ ...data, vectorBits: 100 })).toThrow("vectorBits: expected a power of two");
     expect(() => CostModel.from({ ...data, scalar: { ...data.scalar, add: -1 } })).toThrow("scalar: add:");
     expect(() => costModelNamed("avx2")).toThrow("did you mean 'x86-64-avx2'?");

@@ -162,7 +162,7 @@ describe("trip counts", () => {
 
   test("a second exit leaves only a bound", () => {
     const loop = loopWith("br i1 %more, label %body, label %end\nbody: br i1 %c, label %latch, label %end");
-    expect([tripCount(loop), maxTripCount(loop), estimatedTripCount(loop)]).toEqual([null, 7n, 7]);
+    expect([tripCount(loop), maxTripCount(loop), estimatedTripCount(loop)]).toEqual([null, 7n, 5]);
   });
 
   test("a test that some iterations skip bounds nothing", () => {

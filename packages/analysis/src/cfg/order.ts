@@ -12,23 +12,37 @@ export interface FlowGraph {
 }
 
 export const flowGraph = defineAnalysis("cfg", (fn): FlowGraph => {
+  // Between edits, a branch may still lead to a block that was taken out.
+  const successorsOf = (block: BasicBlock): BasicBlock[] => block.successors.filter(({ parent }) => parent === fn);
+  return flowGraphFrom(fn.entryBlock === null ? [] : [fn.entryBlock], successorsOf).graph;
+});
+
+/** The graph of all that some blocks reach. `starts` numbers those of them that no earlier one reaches. */
+export function flowGraphFrom(
+  entries: readonly BasicBlock[],
+  successorsOf: (block: BasicBlock) => BasicBlock[],
+): { graph: FlowGraph; starts: number[] } {
   const targets = new Map<BasicBlock, BasicBlock[]>();
   const finished: BasicBlock[] = [];
   const stack: { block: BasicBlock; successors: BasicBlock[]; next: number }[] = [];
   const enter = (block: BasicBlock): void => {
-    // Between edits, a branch may still lead to a block that was taken out.
-    const successors = block.successors.filter((successor) => successor.parent === fn);
+    const successors = successorsOf(block);
     targets.set(block, successors);
     stack.push({ block, successors, next: 0 });
   };
-  if (fn.entryBlock !== null) enter(fn.entryBlock);
-  while (stack.length > 0) {
-    const top = stack[stack.length - 1];
-    const successor = top.successors[top.next++];
-    if (successor === undefined) {
-      finished.push(top.block);
-      stack.pop();
-    } else if (!targets.has(successor)) enter(successor);
+  const roots: BasicBlock[] = [];
+  for (const entry of entries) {
+    if (targets.has(entry)) continue;
+    roots.push(entry);
+    enter(entry);
+    while (stack.length > 0) {
+      const top = stack[stack.length - 1];
+      const successor = top.successors[top.next++];
+      if (successor === undefined) {
+        finished.push(top.block);
+        stack.pop();
+      } else if (!targets.has(successor)) enter(successor);
+    }
   }
 
   const blocks = Object.freeze(finished.reverse());
@@ -39,8 +53,9 @@ export const flowGraph = defineAnalysis("cfg", (fn): FlowGraph => {
   successors.forEach((row, from) => {
     for (const to of row) predecessors[to].push(from);
   });
-  return { blocks, numberOf, successors, predecessors };
-});
+  const starts = roots.map((root) => numberOf.get(root) as number);
+  return { graph: { blocks, numberOf, successors, predecessors }, starts };
+}
 
 /** The reachable blocks, each before its successors except along the edges that close cycles. */
 export function reversePostOrder(fn: IRFunction): readonly BasicBlock[] {

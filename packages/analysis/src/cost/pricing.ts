@@ -12,37 +12,31 @@ import {
   GetElementPtrInst,
   InsertElementInst,
   type Instruction,
+  IntegerType,
   LoadInst,
   MemoryAccessInst,
+  SelectInst,
+  ShuffleMask,
   ShuffleVectorInst,
   StoreInst,
   SwitchInst,
   type Type,
   UndefValue,
   type Value,
-  VectorType,
 } from "sandbox-ir";
-import { intrinsicOf } from "../values/inspect.js";
-import type { CostModelData } from "./cost-data.js";
+import { type Access, accessOf } from "./accesses.js";
+import type { CostModelData, Machine } from "./cost-data.js";
+import { isMask, lanesOf, powerOfTwoAbove, Registers } from "./registers.js";
 import { shuffleKinds } from "./shuffles.js";
 
 type Table = ReadonlyMap<string, number | null>;
 
 const GROUP_BITS = 128;
 const SMALL_BITS = 32;
-const REDUCTION = "llvm.vector.reduce.";
-const REDUCTION_STEPS: Readonly<Record<string, string>> = {
-  fmax: "llvm.maxnum",
-  fmin: "llvm.minnum",
-  fmaximum: "llvm.maximum",
-  fminimum: "llvm.minimum",
-};
-
-const powerOfTwoAbove = (n: number): number => (n <= 1 ? 1 : 2 ** (32 - Math.clz32(n - 1)));
-const lanesOf = (type: Type): number => (type instanceof VectorType ? type.numElements : 1);
+const MAX_INTERLEAVE = 4;
 
 /** The most specific entry: with the variant and the types, with the variant, with the types, or bare. */
-function lookUp(table: Table, operation: string, variant: string | null, types: string): number | null {
+export function lookUp(table: Table, operation: string, variant: string | null, types: string): number | null {
   for (const stem of variant === null ? [operation] : [`${operation}.${variant}`, operation]) {
     const key = table.has(`${stem}.${types}`) ? `${stem}.${types}` : stem;
     if (table.has(key)) return table.get(key) ?? null;
@@ -51,70 +45,68 @@ function lookUp(table: Table, operation: string, variant: string | null, types: 
 }
 
 export class Pricing {
+  readonly registers: Registers;
+  readonly machine: Machine;
+  readonly latency: Table;
   private readonly scalar: Table;
   private readonly vector: Table;
 
-  constructor(private readonly data: CostModelData) {
+  constructor(readonly data: CostModelData) {
+    this.registers = new Registers(data.scalarBits, data.vectorBits);
+    this.machine = data.machine;
+    this.latency = new Map(Object.entries(data.machine.latency));
     this.scalar = new Map(Object.entries(data.scalar));
     this.vector = new Map(Object.entries(data.vector));
   }
 
   costOf(inst: Instruction): number {
-    if (inst instanceof BinaryOperator) return this.operation(inst.opcode, variantOf(inst), inst.type, 2);
+    if (inst instanceof BinaryOperator) return this.operation(inst.opcode, variantOf(inst), this.operandType(inst), 2);
     if (inst instanceof MemoryAccessInst) return this.access(inst);
     if (inst instanceof GetElementPtrInst) return this.address(inst);
     if (inst instanceof CastInst) return this.cast(inst);
     if (inst instanceof CmpInst) return this.operation(inst.opcode, inst.predicate, inst.lhs.type, 2);
     if (inst instanceof CallBase) return this.call(inst);
     if (inst instanceof ShuffleVectorInst)
-      return this.broadcastLoad(inst) ?? this.shuffle(inst.mask, inst.getOperand(0).type);
+      return this.broadcastLoad(inst) ?? this.interleaving(inst) ?? this.shuffle(inst.mask, inst.getOperand(0).type);
     if (loadsFirstLane(inst)) return this.laneCost(inst.opcode, "load", inst.type);
-    if (inst instanceof ExtractElementInst || inst instanceof InsertElementInst) {
-      const { indexOperand: index, vectorOperand: vector } = inst;
-      if (!(index instanceof ConstantInt)) return this.laneCost(inst.opcode, "variable", vector.type);
-      const lane = Number(index.zextValue) % this.lanesIn(this.data.vectorBits, vector.type);
-      const variant = lane === 0 ? "first" : lane >= this.lanesIn(GROUP_BITS, vector.type) ? "upper" : null;
-      return this.laneCost(inst.opcode, variant, vector.type);
-    }
+    if (inst instanceof ExtractElementInst || inst instanceof InsertElementInst) return this.laneMove(inst);
     if (inst instanceof SwitchInst) return this.plain("br", "cond") * Math.log2(inst.numCases + 1);
     if (inst instanceof AllocaInst) return this.plain("alloca", inst.arraySize instanceof Constant ? null : "variable");
     if (inst.opcode === "br") return this.plain("br", inst.numOperands > 1 ? "cond" : null);
-    if (inst.opcode === "select" || inst.opcode === "fneg")
-      return this.operation(inst.opcode, null, inst.type, inst.numOperands);
+    if (inst instanceof SelectInst)
+      return this.operation("select", variantOfSelect(inst), inst.type, 3) + this.maskResize(inst.condition, inst.type);
+    if (inst.opcode === "fneg") return this.operation("fneg", null, inst.type, 1);
     return this.plain(inst.opcode, null);
   }
 
-  private plain(operation: string, variant: string | null, types = ""): number {
+  /** Logic on masks works on integers as wide as the lanes that were compared. */
+  private operandType(inst: BinaryOperator): Type {
+    const held = this.registers.heldAs(inst);
+    return held === inst.type ? held : held.withScalarType(IntegerType.get(inst.context, this.registers.bitsOf(held)));
+  }
+
+  plain(operation: string, variant: string | null, types = ""): number {
     const fallback = operation.startsWith("llvm.") ? "call" : "default";
     return lookUp(this.scalar, operation, variant, types) ?? (this.scalar.get(fallback) as number);
   }
 
-  /** The width that a scalar or a lane has in a register. */
-  private bitsOf({ scalarType }: Type): number {
-    return scalarType.isPointer ? this.data.scalarBits : Math.max(8, powerOfTwoAbove(scalarType.scalarSizeInBits));
-  }
-
-  private nameOf(type: Type): string {
-    return type.isFPOrFPVector ? type.scalarType.kind : `i${this.bitsOf(type)}`;
-  }
-
-  private lanesIn(bits: number, type: Type): number {
-    return Math.max(1, bits / this.bitsOf(type));
-  }
-
-  private registers(type: Type): number {
-    if (!type.isVector) return type.isInteger ? Math.ceil(type.scalarSizeInBits / this.data.scalarBits) : 1;
-    return Math.ceil(lanesOf(type) / this.lanesIn(this.data.vectorBits, type));
-  }
-
-  private vectorEntry(operation: string, variant: string | null, type: Type, types = this.nameOf(type)): number | null {
+  vectorEntry(
+    operation: string,
+    variant: string | null,
+    type: Type,
+    types = this.registers.nameOf(type),
+  ): number | null {
     // Lanes that no vector unit computes on, such as i128 or half, need an entry of their own.
-    const usual = type.isFPOrFPVector ? ["float", "double"].includes(type.scalarType.kind) : this.bitsOf(type) <= 64;
+    const usual = type.isFPOrFPVector
+      ? ["float", "double"].includes(type.scalarType.kind)
+      : this.registers.bitsOf(type) <= 64;
     return usual ? lookUp(this.vector, operation, variant, types) : (this.vector.get(`${operation}.${types}`) ?? null);
   }
 
-  private laneCost(operation: string, variant: string | null, type: Type): number {
-    return lookUp(this.vector, operation, variant, this.nameOf(type)) ?? (this.vector.get(operation) as number);
+  laneCost(operation: string, variant: string | null, type: Type): number {
+    return (
+      lookUp(this.vector, operation, variant, this.registers.nameOf(type)) ?? (this.vector.get(operation) as number)
+    );
   }
 
   private laneByLane(each: number, source: Type, operands: number, result: Type): number {
@@ -124,15 +116,42 @@ export class Pricing {
   }
 
   private operation(operation: string, variant: string | null, type: Type, operands: number): number {
-    const each = this.plain(operation, variant, this.nameOf(type)) * this.registers(type.scalarType);
+    const each = this.plain(operation, variant, this.registers.nameOf(type)) * this.registers.count(type.scalarType);
     if (!type.isVector) return each;
-    const perRegister = this.vectorEntry(operation, variant, type);
-    return perRegister === null ? this.laneByLane(each, type, operands, type) : perRegister * this.registers(type);
+    const perRegister = this.vectorEntry(operation, variant ?? this.narrowVariant(type), type);
+    return perRegister === null
+      ? this.laneByLane(each, type, operands, type)
+      : perRegister * this.registers.count(type);
+  }
+
+  /** Some operations are quicker on a vector that stays within the first group of a wider register. */
+  private narrowVariant(type: Type): "narrow" | null {
+    return this.data.vectorBits > GROUP_BITS && lanesOf(type) * this.registers.bitsOf(type) <= GROUP_BITS
+      ? "narrow"
+      : null;
+  }
+
+  private laneMove(inst: ExtractElementInst | InsertElementInst): number {
+    const { opcode, indexOperand: index, vectorOperand: vector } = inst;
+    const { type } = vector;
+    if (!(index instanceof ConstantInt)) return this.laneCost(opcode, "variable", type);
+    const lane = Number(index.zextValue) % this.registers.lanesIn(this.data.vectorBits, type);
+    const perGroup = this.registers.lanesIn(GROUP_BITS, type);
+    const isInsert = inst instanceof InsertElementInst;
+    // Where a whole vector is built or taken apart, an upper group moves once, with its first lane.
+    const isAlone = isInsert ? !(vector instanceof InsertElementInst) : vector.hasOneUse;
+    if (lane >= perGroup && (isAlone || lane % perGroup === 0)) return this.laneCost(opcode, "upper", type);
+    const touchesMemory = isInsert
+      ? inst.elementOperand instanceof LoadInst && inst.elementOperand.hasOneUse
+      : inst.hasOneUse && inst.users[0] instanceof StoreInst;
+    if (lane === 0) return this.laneCost(opcode, "first", type);
+    return this.laneCost(opcode, touchesMemory ? "memory" : null, type);
   }
 
   private cast(inst: CastInst): number {
-    const { opcode, srcType, destType } = inst;
-    const types = `${this.nameOf(srcType)}.${this.nameOf(destType)}`;
+    const { srcType, destType } = inst;
+    const opcode = inst.opcode === "uitofp" && inst.hasNonNeg ? "sitofp" : inst.opcode;
+    const types = `${this.registers.nameOf(srcType)}.${this.registers.nameOf(destType)}`;
     if (opcode === "bitcast") {
       const inGeneralRegister = (type: Type): boolean => type.isInteger || type.isPointer;
       return inGeneralRegister(srcType) === inGeneralRegister(destType) ? 0 : this.plain(opcode, null, types);
@@ -140,10 +159,11 @@ export class Pricing {
     const each = this.plain(opcode, null, types);
     if (!srcType.isVector) return inst.getOperand(0) instanceof LoadInst ? this.plain(opcode, "load", types) : each;
     // A vector comparison leaves a mask that is as wide as its operands already.
-    const variant = srcType.scalarSizeInBits === 1 ? "mask" : null;
+    const variant = isMask(srcType) ? "mask" : this.narrowVariant(srcType) && this.narrowVariant(destType);
     const perRegister = this.vectorEntry(opcode, variant, srcType, types);
     if (perRegister === null) return this.laneByLane(each, srcType, 1, destType);
-    return perRegister * Math.max(this.registers(srcType), this.registers(destType));
+    const resize = variant !== "mask" ? 0 : this.maskResize(inst.getOperand(0), destType);
+    return perRegister * Math.max(this.registers.count(srcType), this.registers.count(destType)) + resize;
   }
 
   private access(inst: MemoryAccessInst): number {
@@ -153,12 +173,12 @@ export class Pricing {
       return this.plain(opcode, null) * Math.ceil((inst.dataLayout.getTypeStoreSize(type) * 8) / this.data.scalarBits);
     if (!type.isVector) return this.operation(opcode, null, type, 1);
     const stored = inst instanceof StoreInst ? inst.valueOperand : null;
-    const small = lanesOf(type) * this.bitsOf(type) < SMALL_BITS;
+    const small = lanesOf(type) * this.registers.bitsOf(type) < SMALL_BITS;
     const variant = small ? "small" : stored instanceof Constant && !stored.isNullValue ? "const" : null;
-    const perRegister = lookUp(this.vector, opcode, variant, this.nameOf(type));
+    const perRegister = lookUp(this.vector, opcode, variant, this.registers.nameOf(type));
     if (perRegister === null) return this.laneByLane(this.plain(opcode, null), type, 0, type);
     // No byte past the end may be touched, so an odd remainder goes in pieces that are powers of two.
-    const lanes = this.lanesIn(this.data.vectorBits, type);
+    const lanes = this.registers.lanesIn(this.data.vectorBits, type);
     const pieces = (lanesOf(type) % lanes).toString(2).replaceAll("0", "").length;
     const joins = Math.max(0, pieces - 1) * this.laneCost("insertelement", null, type);
     return (Math.floor(lanesOf(type) / lanes) + pieces) * perRegister + joins;
@@ -166,7 +186,10 @@ export class Pricing {
 
   /** Constant offsets and one scaled index fit an addressing mode. */
   private address(gep: GetElementPtrInst): number {
-    if (gep.type.isVector) return this.operation("add", null, gep.type, 2);
+    if (gep.type.isVector) {
+      const scaled = gep.indices.filter((index) => index.type.isVector && !(index instanceof Constant)).length;
+      return Math.max(1, 2 * scaled) * this.operation("add", null, gep.type, 2);
+    }
     const variables = gep.indices.filter((index) => !(index instanceof ConstantInt)).length;
     if (variables === 0) return this.plain("getelementptr", "const");
     const scaled = !(gep.getOperand(gep.numOperands - 1) instanceof ConstantInt) && !gep.resultElementType.isAggregate;
@@ -176,29 +199,60 @@ export class Pricing {
   }
 
   private call(call: CallBase): number {
-    const intrinsic = intrinsicOf(call);
-    if (intrinsic === null) return this.plain("call", null) + call.numArgs * this.plain("call", "argument");
-    const name = `llvm.${intrinsic}`;
-    if (name.startsWith(REDUCTION) && call.numArgs > 0) return this.reduction(call, name);
-    const type = call.type.isSingleValue || call.numArgs === 0 ? call.type : call.getArgOperand(0).type;
+    if (call.intrinsicID === null) return this.plain("call", null) + call.numArgs * this.plain("call", "argument");
+    const access = accessOf(call);
+    if (access?.mask) return this.maskedAccess(access, access.mask);
+    const { name, reducesWith } = call.facts;
+    if (reducesWith !== null) return this.reduction(call, reducesWith);
+    if (name === "llvm.get.active.lane.mask" && call.type.isVector) return this.laneMask(call);
+    const resultDecides = call.numArgs === 0 || (call.type.isSingleValue && !isMask(call.type));
+    const type = resultDecides ? call.type : call.getArgOperand(0).type;
     if (!type.isSingleValue || type.isPointer) return this.plain(name, null);
-    const variant = call.numArgs > 0 && call.getArgOperand(call.numArgs - 1) instanceof Constant ? "const" : null;
-    return this.operation(name, variant, type, call.args.filter((arg) => arg.type.isVector).length);
+    return this.operation(name, variantOfCall(call), type, call.args.filter((arg) => arg.type.isVector).length);
   }
 
-  private reduction(call: CallBase, name: string): number {
-    const { type } = call.getArgOperand(call.numArgs - 1);
-    const kind = name.slice(REDUCTION.length);
-    const step = REDUCTION_STEPS[kind] ?? (/^[su]m(in|ax)$/.test(kind) ? `llvm.${kind}` : kind);
+  /** A broadcast, a saturating addition of the lane numbers, and a comparison, all as wide as the counter. */
+  private laneMask(call: CallBase): number {
+    const type = call.type.withScalarType(call.getArgOperand(0).type);
+    const broadcasts = 2 * this.laneCost("shufflevector", "broadcast", type);
+    return broadcasts + this.operation("llvm.uadd.sat", null, type, 2) + this.operation("icmp", "ult", type, 2);
+  }
+
+  /** Without an entry, each lane is tested and accessed alone, as the back end does it. */
+  private maskedAccess({ inst, isWrite, type, pointer }: Access, mask: Value): number {
+    const perRegister = this.vectorEntry(inst.facts.name, null, type);
+    if (perRegister !== null) return perRegister * this.registers.count(type) + this.maskResize(mask, type);
+    const test = mask instanceof Constant ? 0 : this.plain("br", "cond") + 1;
+    const address = pointer.type.isVector ? this.laneCost("extractelement", null, pointer.type) : 0;
+    const move = this.laneCost(isWrite ? "extractelement" : "insertelement", null, type);
+    return lanesOf(type) * (test + address + this.plain(isWrite ? "store" : "load", null) + move);
+  }
+
+  /** Brings a mask to the width of the lanes that it chooses among. */
+  private maskResize(mask: Value, type: Type): number {
+    const held = this.registers.heldAs(mask);
+    if (held === mask.type || this.registers.bitsOf(held) === this.registers.bitsOf(type)) return 0;
+    const registers = Math.max(this.registers.count(held), this.registers.count(type));
+    return registers * (this.vector.get("mask.resize") ?? 0);
+  }
+
+  private reduction(call: CallBase, step: string): number {
+    const vector = call.getArgOperand(call.numArgs - 1);
+    const { type } = vector;
+    // A mask moves to a general register in one go.
+    if (isMask(type)) return this.registers.count(this.registers.heldAs(vector)) + 1;
     const perRegister = this.vectorEntry(step, null, type);
     const extract = this.laneCost("extractelement", null, type);
-    const inOrder = call.numArgs === 2 && !call.hasFlag("reassoc");
+    const inOrder = call.facts.takesStart && !call.hasFlag("reassoc");
     if (inOrder || perRegister === null)
       return lanesOf(type) * (extract + this.operation(step, null, type.scalarType, 2));
-    const rounds = Math.log2(powerOfTwoAbove(Math.min(lanesOf(type), this.lanesIn(this.data.vectorBits, type))));
+    const rounds = Math.log2(
+      powerOfTwoAbove(Math.min(lanesOf(type), this.registers.lanesIn(this.data.vectorBits, type))),
+    );
     const halving = rounds * (this.laneCost("shufflevector", "extract", type) + perRegister);
-    const last = this.vectorEntry(name, null, type) ?? halving + this.laneCost("extractelement", "first", type);
-    return (this.registers(type) - 1) * perRegister + last;
+    const last =
+      this.vectorEntry(call.facts.name, null, type) ?? halving + this.laneCost("extractelement", "first", type);
+    return (this.registers.count(type) - 1) * perRegister + last;
   }
 
   /** Null unless it spreads a scalar straight from memory, and the target has an entry for that. */
@@ -207,9 +261,34 @@ export class Pricing {
     return this.vector.get("shufflevector.load") ?? null;
   }
 
+  /** Null unless it takes a member out of an interleaved load or merges those of a store, and the target has an entry. */
+  private interleaving(inst: ShuffleVectorInst): number | null {
+    const { mask, type } = inst;
+    const source = inst.getOperand(0);
+    const length = lanesOf(source.type);
+    for (let factor = 2; factor <= MAX_INTERLEAVE && mask.length >= 4; factor++) {
+      const splits = length === factor * mask.length && ShuffleMask.getDeinterleaveIndex(mask, factor) !== null;
+      const member = splits ? mask.length : mask.length / factor;
+      const merges = !splits && mask.length > length && ShuffleMask.getInterleaveStarts(mask, length, factor) !== null;
+      if (!splits && !merges) continue;
+      const perRegister = this.vector.get(
+        `shufflevector.${splits ? "stride" : "zip"}${factor}.${this.registers.nameOf(type)}`,
+      );
+      // A group that is smaller than a register takes one ordinary shuffle.
+      const filled = member / this.registers.lanesIn(this.data.vectorBits, type);
+      return perRegister == null || filled * factor < 1 ? null : perRegister * this.registers.count(type);
+    }
+    return null;
+  }
+
   private shuffle(mask: readonly number[], type: Type): number {
-    const perRegister = this.lanesIn(this.data.vectorBits, type);
-    const kinds = shuffleKinds(mask, lanesOf(type), perRegister, Math.min(perRegister, this.lanesIn(GROUP_BITS, type)));
+    const perRegister = this.registers.lanesIn(this.data.vectorBits, type);
+    const kinds = shuffleKinds(
+      mask,
+      lanesOf(type),
+      perRegister,
+      Math.min(perRegister, this.registers.lanesIn(GROUP_BITS, type)),
+    );
     return kinds.reduce((sum, kind) => sum + this.laneCost("shufflevector", kind, type), 0);
   }
 }
@@ -226,11 +305,25 @@ function loadsFirstLane(value: Value): boolean {
   );
 }
 
-/** `pow2` and `const` for one constant in every lane, and `lanes` for constants that differ. */
-function variantOf({ opcode, rhs }: BinaryOperator): string | null {
+/** `const` if one of the values is all zeros or all ones, so that logic can do the work. */
+function variantOfSelect({ trueValue, falseValue }: SelectInst): string | null {
+  const isTrivial = (value: Value): boolean => value instanceof Constant && (value.isNullValue || value.isAllOnesValue);
+  return isTrivial(trueValue) || isTrivial(falseValue) ? "const" : null;
+}
+
+/** `const` if the last argument is one, and `rotate` for a funnel shift of a value with itself. */
+function variantOfCall({ args, facts }: CallBase): string | null {
+  if (args.at(-1) instanceof Constant) return "const";
+  return (facts.name === "llvm.fshl" || facts.name === "llvm.fshr") && args[0] === args[1] ? "rotate" : null;
+}
+
+/** `lanes` for constants that differ. One constant in every lane is `const`, unless shifts can do the work. */
+function variantOf({ opcode, isIntDivRem, rhs }: BinaryOperator): string | null {
   if (!(rhs instanceof Constant)) return null;
   const uniform: Value | null = rhs.type.isVector ? rhs.splatValue : rhs;
   if (!(uniform instanceof ConstantInt)) return uniform === null ? "lanes" : null;
-  const isPower = !uniform.isZero && (uniform.zextValue & (uniform.zextValue - 1n)) === 0n;
-  return isPower && /div|rem/.test(opcode) ? "pow2" : "const";
+  const isPower = (n: bigint): boolean => n > 0n && (n & (n - 1n)) === 0n;
+  const n = uniform.zextValue;
+  if (isIntDivRem && isPower(n)) return "pow2";
+  return opcode === "mul" && rhs.type.isVector && [n - 1n, n, n + 1n].some(isPower) ? "shift" : "const";
 }

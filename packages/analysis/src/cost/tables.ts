@@ -1,7 +1,8 @@
 // The built-in cost models. The targets' entries follow the code that llc makes, as llvm-mca times it;
 // scripts/checks/cost-models.ts repeats that measurement.
 
-import type { CostModelData, CostTable } from "./cost-data.js";
+import type { CostModelData, CostTable, Machine } from "./cost-data.js";
+import { AVX2_MACHINE, GENERIC_MACHINE, NEON_MACHINE, SSE2_MACHINE } from "./machines.js";
 
 const ELEMENTS = ["i8", "i16", "i32", "i64", "float", "double"];
 /** A gap in a row: the operation does not exist for that element type. */
@@ -48,6 +49,21 @@ const SCALAR: Rows = {
   "llvm.uadd.sat llvm.usub.sat llvm.fshl llvm.fshr llvm.umul.with.overflow llvm.smul.with.overflow": 2,
   "llvm.uadd.with.overflow llvm.sadd.with.overflow llvm.usub.with.overflow llvm.ssub.with.overflow": 2,
   "llvm.sadd.sat llvm.ssub.sat llvm.minnum llvm.maxnum llvm.ctpop llvm.scmp llvm.ucmp": 4,
+  "llvm.arithmetic.fence": 0,
+  "llvm.canonicalize llvm.lrint llvm.llrint": 1,
+  "llvm.is.fpclass llvm.powi.const llvm.smul.fix llvm.umul.fix": 3,
+  "llvm.minimum llvm.maximum llvm.minimumnum llvm.maximumnum llvm.sshl.sat llvm.ushl.sat": 6,
+  "llvm.fptosi.sat llvm.fptoui.sat llvm.smul.fix.sat llvm.umul.fix.sat": 7,
+  "llvm.bitreverse": 15,
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.round llvm.roundeven llvm.lround llvm.llround": 8,
+  "llvm.fma llvm.fptrunc.round": 8,
+  "llvm.fshl.rotate llvm.fshr.rotate": 1,
+  "fpext.half.float fpext.half.double fptrunc.float.half fptrunc.double.half": 10,
+  // Library functions, with their bodies.
+  "llvm.sdiv.fix llvm.udiv.fix llvm.sdiv.fix.sat llvm.udiv.fix.sat llvm.ldexp llvm.frexp llvm.modf llvm.powi": 25,
+  "llvm.sin llvm.cos llvm.exp llvm.exp2 llvm.exp10 llvm.log llvm.log2 llvm.log10": 50,
+  "llvm.tan llvm.asin llvm.acos llvm.atan llvm.atan2 llvm.sinh llvm.cosh llvm.tanh": 80,
+  "llvm.sincos llvm.sincospi llvm.pow llvm.clmul": 80,
 };
 
 const VECTOR: Rows = {
@@ -72,17 +88,34 @@ const VECTOR: Rows = {
   "llvm.fmuladd llvm.copysign llvm.uadd.sat llvm.usub.sat llvm.bswap": 2,
   "llvm.fshl.const llvm.fshr.const": 3,
   "llvm.sadd.sat llvm.ssub.sat llvm.minnum llvm.maxnum": 4,
+  "llvm.arithmetic.fence": 0,
+  "llvm.canonicalize llvm.ptrmask mask.resize": 1,
+  "llvm.powi.const llvm.scmp": 3,
+  "fptrunc.float.half fptrunc.double.half": null,
+  "llvm.is.fpclass llvm.ucmp llvm.uadd.with.overflow llvm.usub.with.overflow": 4,
+  "llvm.sadd.with.overflow llvm.ssub.with.overflow llvm.minimum llvm.maximum llvm.minimumnum llvm.maximumnum": 5,
+  "llvm.smul.with.overflow llvm.umul.with.overflow llvm.smul.fix llvm.umul.fix": [16, 6, 12, 24],
+};
+
+const X86_SCALAR: Rows = {
+  "uitofp.i64": [_, _, _, _, 8, 6],
+  "fptoui.float.i64 fptoui.double.i64": 7,
 };
 
 const X86: Rows = {
+  "mul.shift": [3, 1, 2, 2],
   "shl.const lshr.const udiv.pow2": [2, 1, 1, 1],
   "sdiv.pow2": [8, 4, 4, 8],
   "srem.pow2": [6, 5, 5, 5],
   "llvm.fshl.const llvm.fshr.const": [5, 3, 3, 3],
   "llvm.copysign": 3,
   "extractelement insertelement": [2, 2, 2, 2, 1, 1],
-  "extractelement.first": [1, 1, 1, 1],
+  "extractelement.first extractelement.memory insertelement.memory": [1, 1, 1, 1],
   "fpext fptrunc": 2,
+  "llvm.lrint.i32": 1,
+  "fold.sad fold.dot": 2,
+  "fold.minmax select.const": 1,
+  "fold.average.i8 fold.average.i16 fold.mulhigh.i16 fold.pack.i16 fold.pack.i32": 1,
 };
 
 const SSE2_VECTOR: Rows = {
@@ -113,6 +146,17 @@ const SSE2_VECTOR: Rows = {
   "llvm.bswap": [_, 3, 8, 10],
   "llvm.minnum llvm.maxnum": 5,
   "llvm.vector.reduce.add.i8": 5,
+  "llvm.minimum llvm.maximum llvm.minimumnum llvm.maximumnum": 13,
+  "llvm.scmp.i64 llvm.ucmp.i64 llvm.uadd.with.overflow.i64 llvm.sadd.with.overflow.i64": 14,
+  "llvm.sshl.sat llvm.ushl.sat llvm.fshl llvm.fshr": [44, 36, 27, 16],
+  "llvm.cttz": [13, 16, 19, 15],
+  "llvm.bitreverse": [15, 18, 23, 25],
+  "shufflevector.stride2": [3, 4, 1, 1, 1, 1],
+  "shufflevector.stride3": [29, 13, 3, 1, 2, 1],
+  "shufflevector.stride4": [21, 9, 2, 1, 3, 1],
+  "shufflevector.zip2": [1, 1, 1, 1, 1, 1],
+  "shufflevector.zip3": [15, 8, 3, 1, 3, 1],
+  "shufflevector.zip4": [2, 2, 2, 1, 3, 1],
   shufflevector: [20, 5, 1, 1, 1, 1],
   "shufflevector.broadcast": [3, 2],
   "shufflevector.reverse": [10, 3],
@@ -136,10 +180,14 @@ const SSE2_VECTOR: Rows = {
 
 const AVX2_SCALAR: Rows = {
   "llvm.fmuladd llvm.fma llvm.ctpop llvm.ctlz llvm.cttz": 1,
-  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint": 2,
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.roundeven": 2,
+  "llvm.round": 5,
+  "fpext.half.float fptrunc.float.half": 2,
+  "fpext.half.double": 3,
 };
 
 const AVX2_VECTOR: Rows = {
+  select: 2,
   mul: [6, 1, 2, 8],
   "shl lshr": [12, 10, 1, 1],
   ashr: [24, 10, 1, 4],
@@ -160,8 +208,28 @@ const AVX2_VECTOR: Rows = {
   "llvm.ctpop": [6, 9, 12, 8],
   "llvm.bswap llvm.fmuladd llvm.fma": 1,
   "llvm.minnum llvm.maxnum": 3,
-  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint": 2,
-  "fdiv llvm.sqrt": [_, _, _, _, 10, 16],
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.roundeven mask.resize": 2,
+  "llvm.round": 5,
+  "llvm.sshl.sat llvm.ushl.sat": [30, 21, 5, 6],
+  "llvm.fshl llvm.fshr": [27, 11, 6, 6],
+  "llvm.cttz": [9, 12, 15, 11],
+  "llvm.bitreverse": 7,
+  "llvm.masked.load": [_, _, 2, 2, 2, 2],
+  "llvm.masked.store": [_, _, 4, 4, 4, 4],
+  "fold.fma": 1,
+  "fpext.half.float fptrunc.float.half": 2,
+  "fpext.half.double": 4,
+  "shufflevector.stride2": [6, 6, 3, 3, 3, 3],
+  "shufflevector.stride3": [5, 10, 4, 4, 4, 3],
+  "shufflevector.stride4": [12, 14, 9, 3, 9, 3],
+  "shufflevector.zip2": [3, 3, 3, 4, 3, 4],
+  "shufflevector.zip3": [6, 9, 7, 5, 7, 5],
+  "shufflevector.zip4": [4, 9, 7, 3, 7, 3],
+  fdiv: [_, _, _, _, 10, 16],
+  "llvm.sqrt": [_, _, _, _, 12, 24],
+  "fdiv.narrow llvm.sqrt.narrow": [_, _, _, _, 6, 10],
+  "zext.narrow sext.narrow": 1,
+  "trunc.narrow": 2,
   "extractelement.upper insertelement.upper": 3,
   "shufflevector.load": 0,
   // Crossing the two halves of a register costs more than staying within them.
@@ -185,7 +253,9 @@ const AARCH64_SCALAR: Rows = {
   "fdiv llvm.sqrt": 12,
   "fdiv.double llvm.sqrt.double": 18,
   "llvm.fmuladd llvm.fma llvm.minnum llvm.maxnum llvm.minimum llvm.maximum llvm.ctlz llvm.bitreverse": 1,
-  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.round": 1,
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.round llvm.roundeven": 1,
+  "llvm.fptosi.sat llvm.fptoui.sat": 1,
+  "fpext.half.float fpext.half.double fptrunc.float.half fptrunc.double.half": 1,
 };
 
 const NEON_VECTOR: Rows = {
@@ -197,7 +267,18 @@ const NEON_VECTOR: Rows = {
   "icmp.ne llvm.smin.i64 llvm.smax.i64 llvm.umin.i64 llvm.umax.i64": 2,
   "llvm.uadd.sat llvm.usub.sat llvm.sadd.sat llvm.ssub.sat llvm.bswap": 1,
   "llvm.fmuladd llvm.fma llvm.minnum llvm.maxnum llvm.minimum llvm.maximum": 1,
-  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.round": 2,
+  "llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.round llvm.roundeven": 2,
+  "llvm.fptosi.sat llvm.fptoui.sat llvm.lrint llvm.bitreverse": 2,
+  "llvm.minimumnum llvm.maximumnum llvm.ucmp": 3,
+  "llvm.fshl llvm.fshr llvm.is.fpclass": 7,
+  "llvm.cttz": [3, 4, 4, 8],
+  "fold.fma fold.average fold.pack": 1,
+  "fold.dot fold.mulhigh.i16": 3,
+  "fold.sad": 5,
+  "fpext.half.float fptrunc.float.half": 1,
+  // Structured loads and stores do the shuffling.
+  "shufflevector.stride2 shufflevector.stride3 shufflevector.stride4": [1, 1, 1, 1, 1, 1],
+  "shufflevector.zip2 shufflevector.zip3 shufflevector.zip4": [1, 1, 1, 1, 1, 1],
   "llvm.ctlz": [1, 1, 1, 14],
   "llvm.ctpop": [1, 2, 3, 4],
   "fdiv llvm.sqrt": [_, _, _, _, 14, 20],
@@ -211,15 +292,21 @@ const NEON_VECTOR: Rows = {
   "sitofp.i64.float uitofp.i64.float": 9,
 };
 
-function model(name: string, vectorBits: number, scalar: readonly Rows[], vector: readonly Rows[]): CostModelData {
+function model(
+  name: string,
+  vectorBits: number,
+  machine: Machine,
+  scalar: readonly Rows[],
+  vector: readonly Rows[],
+): CostModelData {
   const tables = { scalar: table([SCALAR, ...scalar]), vector: table([VECTOR, ...vector]) };
-  return { version: 1, name, scalarBits: 64, vectorBits, sizeWeight: 0.25, ...tables };
+  return { version: 2, name, scalarBits: 64, vectorBits, sizeWeight: 0.25, ...tables, machine };
 }
 
 /** Each is built when it is first used. */
 export const BUILT_IN_MODELS: ReadonlyMap<string, (name: string) => CostModelData> = new Map([
-  ["generic", (name: string) => model(name, 128, [], [])],
-  ["x86-64-sse2", (name: string) => model(name, 128, [], [X86, SSE2_VECTOR])],
-  ["x86-64-avx2", (name: string) => model(name, 256, [AVX2_SCALAR], [X86, AVX2_VECTOR])],
-  ["aarch64-neon", (name: string) => model(name, 128, [AARCH64_SCALAR], [NEON_VECTOR])],
+  ["generic", (name: string) => model(name, 128, GENERIC_MACHINE, [], [])],
+  ["x86-64-sse2", (name: string) => model(name, 128, SSE2_MACHINE, [X86_SCALAR], [X86, SSE2_VECTOR])],
+  ["x86-64-avx2", (name: string) => model(name, 256, AVX2_MACHINE, [X86_SCALAR, AVX2_SCALAR], [X86, AVX2_VECTOR])],
+  ["aarch64-neon", (name: string) => model(name, 128, NEON_MACHINE, [AARCH64_SCALAR], [NEON_VECTOR])],
 ]);

@@ -1,65 +1,99 @@
+// How often loops go round and blocks run, as far as can be guessed.
+
 import { type BasicBlock, type IRFunction, MDNode, MDString } from "sandbox-ir";
 import { defineAnalysis } from "../cache.js";
-import { flowGraph } from "../cfg/order.js";
+import { type FlowGraph, flowGraph } from "../cfg/order.js";
 import { metadataInteger } from "../values/inspect.js";
-import { maxTripCount } from "./induction.js";
+import { maxTripCount, tripCount } from "./induction.js";
 import { type Loop, type LoopInfo, loopInfo } from "./loops.js";
 
-const ASSUMED_TRIP_COUNT = 32;
-/** Keeps sums of costs precise enough to show a change outside the hottest loop. */
-const MAX_FREQUENCY = 1e9;
+/** One less than a power of two leaves the longest remainder, so a plan that is bad for short runs loses. */
+const ASSUMED_TRIP_COUNT = 511;
+/** A loop counts as entered at most so often. That keeps a deep nest finite, and its versions comparable. */
+const MAX_ENTRIES = 1e9;
+/** The weight of the way into a loop, against 1 for a branch around it. */
+const ENTERING_WEIGHT = 2000;
 
-/** Its `maxTripCount`, or else its `llvm.loop.estimated_trip_count`, or else 32. */
+/**
+ * How often the header is expected to run each time that the loop is entered: its `llvm.loop.estimated_trip_count`,
+ * or else its `tripCount`, or else what its branch weights say or 511, but no more than its `maxTripCount`.
+ */
 export function estimatedTripCount(loop: Loop): number {
-  return Number(maxTripCount(loop) ?? statedTripCount(loop) ?? ASSUMED_TRIP_COUNT);
+  const stated = statedTripCount(loop);
+  if (stated !== null) return stated;
+  // The loop may be from the graph of a part, which lacks the code that sets its bounds.
+  const { header } = loop;
+  const whole = header.parent && loopInfo(header.parent).loopFor(header);
+  if (whole?.header !== header) return ASSUMED_TRIP_COUNT;
+  const exact = tripCount(whole);
+  if (exact !== null) return Number(exact);
+  return Math.min(profiledTripCount(whole) ?? ASSUMED_TRIP_COUNT, Number(maxTripCount(whole) ?? Infinity));
 }
 
-function statedTripCount(loop: Loop): bigint | null {
-  for (const property of loop.latch?.terminator?.getMetadata("llvm.loop")?.operands ?? []) {
-    const [name, count] = property instanceof MDNode ? property.operands : [];
-    if (name instanceof MDString && name.value === "llvm.loop.estimated_trip_count")
-      return metadataInteger(count) || null;
+function statedTripCount(loop: Loop): number | null {
+  for (const property of loop.latches[0].terminator?.getMetadata("llvm.loop")?.operands ?? []) {
+    const [name, operand] = property instanceof MDNode ? property.operands : [];
+    const count = metadataInteger(operand);
+    if (name instanceof MDString && name.value === "llvm.loop.estimated_trip_count" && count !== null)
+      return Number(count);
+  }
+  return null;
+}
+
+function profiledTripCount(loop: Loop): number | null {
+  for (const block of [loop.latch, loop.header]) {
+    const weights = block?.terminator?.branchWeights;
+    if (!block || !weights) continue;
+    const leaving = sum(block.successors.map((to, index) => (loop.contains(to) ? 0 : weights[index])));
+    if (leaving > 0) return Math.round(sum(weights) / leaving);
   }
   return null;
 }
 
 /**
- * An estimate of how often each reachable block runs in one call. Branches follow their `!prof`
- * weights or split evenly, and what enters a loop leaves it in equal parts by its exits.
+ * An estimate of how often each reachable block runs in one call. Branches follow their `!prof` weights. Without
+ * those they split evenly, except that a guard enters its loop. What enters a loop leaves in equal parts by its exits.
  */
 export const blockFrequencies: (fn: IRFunction) => ReadonlyMap<BasicBlock, number> = defineAnalysis(
   "body and module",
-  (fn) => {
-    const { blocks, successors } = flowGraph(fn);
-    const loops = loopInfo(fn);
-    const leaves = successors.map((row, from) => row.map((to) => outermostLeft(loops, blocks[from], blocks[to])));
-    const exits = new Map<Loop, number>();
-    for (const loop of leaves.flat()) if (loop !== null) exits.set(loop, (exits.get(loop) ?? 0) + 1);
-
-    const entries = new Map<Loop, number>();
-    const inflow = blocks.map((_, node): number => (node === 0 ? 1 : 0));
-    const frequencies = new Map<BasicBlock, number>();
-    blocks.forEach((block, node) => {
-      const loop = loops.loopFor(block);
-      let frequency = inflow[node];
-      if (loop?.header === block) {
-        entries.set(loop, frequency);
-        frequency = Math.min(MAX_FREQUENCY, frequency * estimatedTripCount(loop) || 0);
-      }
-      frequencies.set(block, frequency);
-
-      const leaving = leaves[node].map((left) =>
-        left === null ? 0 : (entries.get(left) ?? 0) / (exits.get(left) ?? 1),
-      );
-      const weights = branchWeights(block, leaving.length).map((weight, i) => (leaves[node][i] === null ? weight : 0));
-      const perWeight = Math.max(0, frequency - sum(leaving)) / (sum(weights) || 1);
-      successors[node].forEach((to, i) => {
-        if (to > node) inflow[to] += leaving[i] + weights[i] * perWeight;
-      });
-    });
-    return frequencies;
-  },
+  (fn) => frequenciesIn(flowGraph(fn), loopInfo(fn), [0]).frequencies,
 );
+
+/** The frequencies in a graph whose `starts` run once each, and the trip counts that they rest on. */
+export function frequenciesIn(
+  graph: FlowGraph,
+  loops: LoopInfo,
+  starts: readonly number[],
+): { frequencies: Map<BasicBlock, number>; tripCounts: Map<Loop, number> } {
+  const { blocks, successors } = graph;
+  const tripCounts = new Map(loops.loops.map((loop) => [loop, estimatedTripCount(loop)]));
+  const leaves = successors.map((row, from) => row.map((to) => outermostLeft(loops, blocks[from], blocks[to])));
+  const exits = new Map<Loop, number>();
+  for (const loop of leaves.flat()) if (loop !== null) exits.set(loop, (exits.get(loop) ?? 0) + 1);
+  const ahead = loopsAhead(graph, loops);
+
+  const entries = new Map<Loop, number>();
+  const inflow = new Float64Array(blocks.length);
+  for (const start of starts) inflow[start] = 1;
+  const frequencies = new Map<BasicBlock, number>();
+  blocks.forEach((block, node) => {
+    const loop = loops.loopFor(block);
+    let frequency = inflow[node];
+    if (loop?.header === block) {
+      entries.set(loop, frequency);
+      frequency = Math.min(MAX_ENTRIES, frequency) * (tripCounts.get(loop) as number);
+    }
+    frequencies.set(block, frequency);
+
+    const leaving = leaves[node].map((left) => (left === null ? 0 : (entries.get(left) ?? 0) / (exits.get(left) ?? 1)));
+    const weights = branchWeights(graph, node, ahead).map((weight, i) => (leaves[node][i] === null ? weight : 0));
+    const perWeight = Math.max(0, frequency - sum(leaving)) / (sum(weights) || 1);
+    successors[node].forEach((to, i) => {
+      if (to > node) inflow[to] += leaving[i] + weights[i] * perWeight;
+    });
+  });
+  return { frequencies, tripCounts };
+}
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);
 
@@ -69,8 +103,25 @@ function outermostLeft(loops: LoopInfo, from: BasicBlock, to: BasicBlock): Loop 
   return left;
 }
 
-function branchWeights(block: BasicBlock, count: number): number[] {
-  const stated = block.terminator?.branchWeights;
+/** For each block, the most loop headers on a path from it that takes no back edge. */
+function loopsAhead({ blocks, successors }: FlowGraph, loops: LoopInfo): Int32Array {
+  const ahead = new Int32Array(blocks.length);
+  for (let node = blocks.length - 1; node >= 0; node--) {
+    for (const to of successors[node]) if (to > node) ahead[node] = Math.max(ahead[node], ahead[to]);
+    if (loops.loopFor(blocks[node])?.header === blocks[node]) ahead[node]++;
+  }
+  return ahead;
+}
+
+function branchWeights({ blocks, successors, predecessors }: FlowGraph, node: number, ahead: Int32Array): number[] {
+  const targets = successors[node];
+  const stated = blocks[node].terminator?.branchWeights;
   // A weight of 0 would make the code behind it free.
-  return stated?.length === count ? stated.map((weight) => weight || 1) : new Array(count).fill(1);
+  if (stated?.length === targets.length) return stated.map((weight) => weight || 1);
+  // A guard's other way only joins up again, past a loop.
+  const skips = (to: number, other: number): boolean => predecessors[to].length > 1 && ahead[to] < ahead[other];
+  const [first, second] = targets;
+  if (targets.length === 2 && skips(first, second)) return [1, ENTERING_WEIGHT];
+  if (targets.length === 2 && skips(second, first)) return [ENTERING_WEIGHT, 1];
+  return targets.map(() => 1);
 }
