@@ -37,8 +37,8 @@ function arithmetic(element: string, lanes: number): CostCase[] {
     for (const op of words("fadd fmul fdiv")) add(op, `%r = ${op} ${a}, %b`);
     add("scalar fdiv", `%r = fdiv ${element} %a, %b`, element, element);
     add("reduce.fadd", `%r = call reassoc ${element} @llvm.vector.reduce.fadd(${element} -0.0, ${a})`, element);
-    intrinsics("sqrt fabs floor", a);
-    intrinsics("minnum copysign", `${a}, ${b}`);
+    intrinsics("sqrt fabs floor round canonicalize", a);
+    intrinsics("minnum minimum minimumnum copysign", `${a}, ${b}`);
     intrinsics("fmuladd", `${a}, ${b}, ${c}`);
     return cases;
   }
@@ -56,10 +56,13 @@ function arithmetic(element: string, lanes: number): CostCase[] {
   for (const predicate of words("eq ne sgt sge ugt uge")) {
     add(`icmp.${predicate}`, `%m = icmp ${predicate} ${a}, %b\n%r = sext <${lanes} x i1> %m to ${type}`);
   }
-  intrinsics("smin umin uadd.sat usub.sat sadd.sat", `${a}, ${b}`);
-  intrinsics("abs ctlz", `${a}, i1 false`);
-  intrinsics(element === "i8" ? "ctpop" : "ctpop bswap", a);
+  intrinsics("smin umin uadd.sat usub.sat sadd.sat scmp ucmp ushl.sat", `${a}, ${b}`);
+  intrinsics("abs ctlz cttz", `${a}, i1 false`);
+  intrinsics(element === "i8" ? "ctpop bitreverse" : "ctpop bitreverse bswap", a);
   intrinsics("fshl", `${a}, ${a}, ${type} splat (${element} 3)`);
+  add("fshl.variable", `%r = call ${type} @llvm.fshl(${a}, ${b}, ${c})`);
+  intrinsics("smul.fix", `${a}, ${b}, i32 3`);
+  add("mul.shift", `%r = mul ${a}, splat (${element} 9)`);
   for (const op of words("add smax xor"))
     add(`reduce.${op}`, `%r = call ${element} @llvm.vector.reduce.${op}(${a})`, element);
   return cases;

@@ -1,4 +1,4 @@
-// Measures how well the price of a loop agrees with its time on this machine, which must have AVX2.
+// Measures how well the price of a loop agrees with its time on this machine. It must be an x86-64.
 //
 // Usage: tsx scripts/checks/loop-costs.ts SCALAR.ll [OTHER.ll…] [--n 1003,19] [--times FILE] [--show PATTERN]
 //
@@ -11,11 +11,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { ConstantInt, type IRFunction, MDNode, MDString, parseModule, ValueAsMetadata } from "sandbox-ir";
-import { runOpt } from "sandbox-ir/llvm";
 import { costModelFor, loopInfo } from "sandbox-ir/passes";
-import { kernelsOf, type Timing, timeKernels, type Version } from "./loop-timing.js";
+import { type Timing, timeKernels } from "./loop-timing.js";
+import { forcedVersions, geomean, kernelsOf, type Version } from "./loop-versions.js";
 
-const PLANS = ["4x1", "4x2", "4x4", "8x1", "8x2", "8x4", "16x1", "16x2", "32x1", "32x2"];
 /** The most that the version of least price may be slower than the fastest, as a geometric mean over the kernels. */
 const ALLOWED_LOSS = 1.15;
 
@@ -31,13 +30,7 @@ interface Measured {
 function measure(): Measured {
   const [scalar, ...others] = positionals.map((path) => ({ name: basename(path), text: readFileSync(path, "utf8") }));
   if (scalar === undefined) throw new Error("usage: loop-costs.ts SCALAR.ll [OTHER.ll…]");
-  const forced = PLANS.map((name) => {
-    const [width, interleave] = name.split("x");
-    const flags = [`-force-vector-width=${width}`, `-force-vector-interleave=${interleave}`];
-    const passes = "-passes=loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,early-cse";
-    return { name, text: runOpt(scalar.text, [passes, ...flags], { onWarning: () => {} }).toString() };
-  });
-  const versions = [scalar, ...forced, ...others];
+  const versions = [scalar, ...forcedVersions(scalar.text), ...others];
   const sizes = (values.n ?? "1003,19,511").split(",").map(Number);
   const measured = { sizes, versions, timings: timeKernels(versions, sizes) };
   if (values.times !== undefined) writeFileSync(values.times, JSON.stringify(measured));
@@ -55,8 +48,6 @@ function stateTripCounts(fn: IRFunction, counts: readonly number[]): void {
   }
 }
 
-const geomean = (numbers: number[]): number =>
-  Math.exp(numbers.reduce((sum, x) => sum + Math.log(x), 0) / numbers.length);
 const indexOfLeast = (numbers: number[]): number => numbers.indexOf(Math.min(...numbers));
 
 const isSaved = values.times !== undefined && existsSync(values.times);

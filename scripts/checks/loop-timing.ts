@@ -8,12 +8,7 @@ import { fileURLToPath } from "node:url";
 import { ConstantInt, GlobalVariable, IRBuilder, type IRFunction, type Module, PHINode, parseModule } from "sandbox-ir";
 import { findTool } from "sandbox-ir/llvm";
 import { loopInfo } from "sandbox-ir/passes";
-
-/** A module whose functions are all `void kernel(ptr out, ptr a, ptr b, i64 n)`. */
-export interface Version {
-  readonly name: string;
-  readonly text: string;
-}
+import { kernelsOf, type Version } from "./loop-versions.js";
 
 export interface Timing {
   readonly ns: number;
@@ -22,8 +17,6 @@ export interface Timing {
 }
 
 const DRIVER = fileURLToPath(new URL("loop-driver.c", import.meta.url));
-
-export const kernelsOf = (module: Module): IRFunction[] => module.functions.filter((fn) => !fn.isDeclaration);
 
 /** For each size, version and kernel. */
 export function timeKernels(versions: readonly Version[], sizes: readonly number[]): Timing[][][] {

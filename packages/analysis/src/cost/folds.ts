@@ -47,7 +47,10 @@ function foldAt(inst: Instruction): Fold | null {
     case "llvm.abs":
       return absoluteDifferences(inst);
     case "mul":
-      return dotProduct(inst);
+      return dotProduct(inst) ?? widening(inst);
+    case "add":
+    case "sub":
+      return widening(inst);
     case "trunc":
       return inst.type.isVector ? (saturatingPack(inst) ?? average(inst) ?? highProduct(inst)) : null;
     default:
@@ -123,6 +126,14 @@ function dotProduct(product: Instruction): Fold | null {
   const words = product.type.isVector ? extensions(product.operands, "sext", 16) : null;
   if (words === null || !isOnlySummed(product)) return null;
   return { key: "fold.dot", covered: [...unshared(words), ...accumulation(product)], each: words[0].getOperand(0) };
+}
+
+/** Arithmetic on operands that were extended from half its width. */
+function widening(inst: Instruction): Fold | null {
+  if (!inst.type.isVector) return null;
+  const half = inst.type.scalarSizeInBits / 2;
+  const casts = extensions(inst.operands, "zext", half) ?? extensions(inst.operands, "sext", half);
+  return casts && { key: "fold.widening", covered: unshared(casts), each: inst };
 }
 
 function saturatingPack(trunc: Instruction): Fold | null {

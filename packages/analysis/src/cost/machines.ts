@@ -44,10 +44,10 @@ export const AVX2_MACHINE: Machine = {
 
 export const NEON_MACHINE: Machine = {
   ...GENERIC_MACHINE,
-  issueWidth: 5,
+  issueWidth: 3,
   scalarRegisters: 29,
   vectorRegisters: 32,
-  ports: { ...GENERIC_MACHINE.ports, load: 3, store: 2, vector: 2 },
+  ports: { ...GENERIC_MACHINE.ports, store: 0.8, vector: 2, divide: 1.3 },
   latency: {
     ...GENERIC_MACHINE.latency,
     ...{

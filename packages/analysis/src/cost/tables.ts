@@ -272,9 +272,10 @@ const NEON_VECTOR: Rows = {
   "llvm.minimumnum llvm.maximumnum llvm.ucmp": 3,
   "llvm.fshl llvm.fshr llvm.is.fpclass": 7,
   "llvm.cttz": [3, 4, 4, 8],
-  "fold.fma fold.average fold.pack": 1,
+  "fold.fma fold.average fold.pack fold.widening": 1,
   "fold.dot fold.mulhigh.i16": 3,
-  "fold.sad": 5,
+  "fold.sad": 4,
+  "llvm.smul.fix llvm.umul.fix": [6, 6, 6, 12],
   "fpext.half.float fptrunc.float.half": 1,
   // Structured loads and stores do the shuffling.
   "shufflevector.stride2 shufflevector.stride3 shufflevector.stride4": [1, 1, 1, 1, 1, 1],

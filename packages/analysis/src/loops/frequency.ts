@@ -119,7 +119,8 @@ function branchWeights({ blocks, successors, predecessors }: FlowGraph, node: nu
   // A weight of 0 would make the code behind it free.
   if (stated?.length === targets.length) return stated.map((weight) => weight || 1);
   // A guard's other way only joins up again, past a loop.
-  const skips = (to: number, other: number): boolean => predecessors[to].length > 1 && ahead[to] < ahead[other];
+  const skips = (to: number, other: number): boolean =>
+    Math.min(to, other) > node && predecessors[to].length > 1 && ahead[to] < ahead[other];
   const [first, second] = targets;
   if (targets.length === 2 && skips(first, second)) return [1, ENTERING_WEIGHT];
   if (targets.length === 2 && skips(second, first)) return [ENTERING_WEIGHT, 1];

@@ -1,5 +1,6 @@
 import { handleOf, type Node } from "../core/node.js";
 import { moduleData } from "../core/payloads.js";
+import { printable } from "../errors.js";
 import type { DbgRecord } from "../metadata/debug-record.js";
 import { MDNode } from "../metadata/metadata.js";
 import type { Diagnostic } from "../text/diagnostic.js";
@@ -28,7 +29,7 @@ export class Report {
     const location = source === null || pos < 0 || pos > source.bytes.length ? null : source.locate(pos);
     this.problems.push({
       severity: "error",
-      message: location === null ? `${message}${whereabouts(near)}` : message,
+      message: printable(location === null ? `${message}${whereabouts(near)}` : message),
       location,
       value: subject instanceof MDNode ? subject : handleOf(subject),
     });

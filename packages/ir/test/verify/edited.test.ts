@@ -133,3 +133,8 @@ test("a struct that is opaque is no parameter and no result", () => {
   expect(messages(call)).toEqual([expect.stringContaining("the result cannot have the opaque type %U")]);
   expect(verifyModule(parseModule(`${call}\n%U = type { i8 }`))).toEqual([]);
 });
+
+test("a message spells out the control characters of the text that it quotes", () => {
+  const module = parseModule('define void @f() "frame-pointer"="\\1B[2J" {\nret void\n}');
+  expect(verifyModule(module).map(({ message }) => message)).toEqual([expect.stringContaining("\\1B[2J")]);
+});

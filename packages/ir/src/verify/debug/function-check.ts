@@ -24,8 +24,7 @@ function subprogramOfFunction(fn: Node): MDNode | null {
   return is(attached, "DISubprogram") ? attached : null;
 }
 
-const nameOf = (subprogram: MDNode): string =>
-  `the subprogram '${stringOf(subprogram.raw("name"))?.replace(/\p{Cc}/gu, " ") ?? ""}'`;
+const nameOf = (subprogram: MDNode): string => `the subprogram '${stringOf(subprogram.raw("name")) ?? ""}'`;
 const isEntryValue = (expression: MDNode): boolean =>
   expressionOps(expression)?.some(({ name }) => name === "LLVM_entry_value") === true;
 
