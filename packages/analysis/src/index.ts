@@ -53,6 +53,15 @@ export {
   pointerDiffInBytes,
 } from "./memory/memory.js";
 export { mayEscape } from "./memory/objects.js";
+export {
+  type CarriedValue,
+  type FloatInduction,
+  type Induction,
+  type PhiRecurrence,
+  type Recurrences,
+  recurrences,
+} from "./recurrences/recurrences.js";
+export type { Reduction } from "./recurrences/reductions.js";
 export { nearestName, suggestion } from "./settings/nearest-name.js";
 export { validate } from "./settings/validate.js";
 export type { KnownBits } from "./values/bits.js";
