@@ -14,6 +14,7 @@ export {
   aliasAnalysis,
   atLowerAddress,
   blockFrequencies,
+  type CarriedValue,
   COST_MODEL_NAMES,
   type Condition,
   CostModel,
@@ -41,9 +42,11 @@ export {
   exitTest,
   expectedType,
   expectedValue,
+  type FloatInduction,
   fitsSigned,
   fitsUnsigned,
   formatCondition,
+  type Induction,
   type InductionVariable,
   type Interval,
   inductionVariables,
@@ -71,12 +74,16 @@ export {
   numBits,
   numSignBits,
   type PartPrice,
+  type PhiRecurrence,
   type Port,
   pointerDifference,
   pointerDiffInBytes,
   postDominatorTree,
   postOrder,
   type Recurrence,
+  type Recurrences,
+  type Reduction,
+  recurrences,
   reversePostOrder,
   type ScalarEvolution,
   scalarEvolution,
@@ -115,6 +122,7 @@ export { Region } from "./manager/region.js";
 export type { RunReport, RunSettings } from "./manager/runner.js";
 export { PassRegistry, parsePipeline, type RunOptions, runPipeline } from "./registry.js";
 export * from "./utils/index.js";
+export * from "./vectorize/loop/index.js";
 export { isDeterministic, laneOperands, shapeOf } from "./vectorize/shared/lane-wise.js";
 export { canNarrow } from "./vectorize/shared/narrowing.js";
 export { Placer } from "./vectorize/shared/placement.js";

@@ -1,0 +1,89 @@
+// Turns a plan into IR: run-time checks, one vector loop for each stage, and the scalar loop as the remainder.
+
+import type { BasicBlock } from "sandbox-ir";
+import { type Condition, Expression } from "#analysis";
+import { eraseWithOperands, isTriviallyDead, splitLoop } from "../../utils/index.js";
+import { markVectorized } from "./hints.js";
+import type { LegalLoop } from "./legality.js";
+import { LoopRefusal } from "./refusal.js";
+import { type Emission, type StageShape, VectorStage } from "./stage.js";
+import type { WideningRule } from "./step.js";
+
+const MAX_CHECKS = 24;
+
+export interface VectorPlan {
+  /** The main loop, and then narrower loops for what it leaves. */
+  readonly stages: readonly StageShape[];
+  /** The alternatives that rules are to take, such as `gather`. */
+  readonly tactics: readonly string[];
+}
+
+export function nameOfPlan({ stages, tactics }: VectorPlan): string {
+  const shapes = stages.map(({ lanes, interleave, tail }) =>
+    [`${lanes} lanes`, interleave > 1 ? `x ${interleave}` : "", tail ?? ""].filter(Boolean).join(" "),
+  );
+  return [shapes.join(", then "), ...tactics].join(", ");
+}
+
+/**
+ * Throws a `LoopRefusal` if the plan does not fit, after which the edits must be reverted. The tactics
+ * that could make a difference are added to `consulted`, also then. Returns the new blocks.
+ */
+export function emitPlan(
+  legal: LegalLoop,
+  { stages, tactics }: VectorPlan,
+  rules: readonly WideningRule[],
+  consulted = new Set<string>(),
+): BasicBlock[] {
+  const uses = (tactic: string): boolean => {
+    consulted.add(tactic);
+    return tactics.includes(tactic);
+  };
+  const { lanes } = stages[0];
+  const inStep = legal.memory.plan(lanes, false);
+  const memory = inStep.checks.length > 0 && uses("separate-arrays") ? legal.memory.plan(lanes, true) : inStep;
+  const emission: Emission = { legal, memory, rules, uses };
+  const conditions = [...legal.assumptions, ...memory.checks];
+  if (conditions.length > MAX_CHECKS) throw new LoopRefusal("too-many-checks", undefined, `${conditions.length}`);
+  const limit = Math.min(...legal.carriers.map(({ maxTripCount }) => maxTripCount ?? Number.POSITIVE_INFINITY));
+  if (legal.maxTripCount > limit) conditions.push(countIs("ult", limit, legal));
+  for (const shape of stages) conditions.push(...tailConditions(emission, shape));
+
+  const split = splitLoop(
+    legal.loop,
+    stages.map((shape) => ({
+      name: "vector",
+      step: shape.lanes * shape.interleave,
+      masked: shape.tail !== undefined,
+      build: (main) => new VectorStage(emission, shape, main).emit(),
+    })),
+    { count: legal.count, conditions, keepLast: legal.keepsLast },
+  );
+  if (typeof split === "string") throw new LoopRefusal("control-flow", undefined, split);
+  for (const loop of [...split.mains, split.remainder]) if (loop !== null) markVectorized(loop);
+  // The preheader comes first, and what was dead in it before is not this plan's gain.
+  for (const inst of split.blocks.slice(1).flatMap((block) => block.instructions)) {
+    if (!inst.isErased && isTriviallyDead(inst)) eraseWithOperands(inst);
+  }
+  return split.blocks;
+}
+
+/** Whether a stage may finish the loop in this way. */
+export function allowsTail(legal: LegalLoop, tail: "masked" | "overlapped"): boolean {
+  if (legal.keepsLast) return false;
+  if (tail === "masked") return legal.carriers.every(({ allowsMask }) => allowsMask);
+  // Doing an iteration twice is harmless only if it reads nothing that any iteration changes.
+  return legal.carriers.length === 0 && legal.memory.isIndependent;
+}
+
+function tailConditions({ legal }: Emission, { tail, lanes, interleave }: StageShape): Condition[] {
+  if (tail === undefined) return [];
+  if (!allowsTail(legal, tail)) throw new LoopRefusal("unsupported-plan", undefined, `the remainder cannot be ${tail}`);
+  if (tail === "masked") return [];
+  if (interleave > 1 || lanes > legal.maxTripCount) throw new LoopRefusal("unsupported-plan");
+  return [countIs("uge", lanes - 1, legal)];
+}
+
+function countIs(predicate: "ult" | "uge", bound: number, { count }: LegalLoop): Condition {
+  return { predicate, lhs: count, rhs: Expression.constant(count.type, bound), reason: "guard" };
+}

@@ -1,0 +1,129 @@
+// What the vector loop must know of a loop's loads and stores: where they point, which of them need
+// a mask, which must keep their order, and which run-time checks make the rest independent.
+
+import { type BasicBlock, type Instruction, LoadInst, StoreInst, type Type } from "sandbox-ir";
+import { type Condition, type Dependence, type Dependences, isDereferenceableInLoop, type Recurrence } from "#analysis";
+import type { SimpleLoop } from "../../utils/index.js";
+import { isDeclaredParallel } from "./hints.js";
+import { LoopRefusal } from "./refusal.js";
+
+export interface VectorAccess {
+  readonly inst: LoadInst | StoreInst;
+  /** Of the value that it loads or stores. */
+  readonly type: Type;
+  /** In bytes. Null if a vector of the type is not laid out like an array of it. */
+  readonly size: number | null;
+  /** Null if the address does not move by an invariant step. */
+  readonly address: Recurrence | null;
+  /** That step in bytes, if it is a constant. */
+  readonly stride: number | null;
+  /** A load that cannot trap in any iteration, whichever branches and exits are taken. */
+  readonly isAlwaysSafe: boolean;
+}
+
+/** What one plan relies on. */
+export interface MemoryPlan {
+  readonly checks: readonly Condition[];
+  /** For each access, those before it in the text that a step must also do first. */
+  readonly earlier: ReadonlyMap<Instruction, readonly Instruction[]>;
+  /** The accesses that some dependence ties to another, despite the checks. */
+  readonly dependent: ReadonlySet<Instruction>;
+}
+
+interface LoopShape {
+  readonly unconditional: ReadonlySet<BasicBlock>;
+  readonly exitsAtLatch: boolean;
+  readonly exitsEarly: boolean;
+}
+
+export class LoopMemory {
+  /** In program order. */
+  readonly accesses = new Map<Instruction, VectorAccess>();
+  /** Stores to one place in every iteration. The vector loop leaves them to the last iteration, which is scalar. */
+  readonly overwritten = new Set<Instruction>();
+  /** The most lanes that any run-time checks could allow. */
+  readonly maxLanes: number;
+  /** A store's dependence on itself is left out, since its lanes are written in order. */
+  private readonly all: readonly Dependence[];
+  private readonly isParallel: boolean;
+
+  /** Throws a `LoopRefusal` if not even two lanes can run at once. */
+  constructor(
+    loop: SimpleLoop,
+    private readonly found: Dependences,
+    { unconditional, exitsAtLatch, exitsEarly }: LoopShape,
+  ) {
+    const { snapshot } = loop;
+    const alwaysRuns = (inst: Instruction): boolean => unconditional.has(inst.parent as BasicBlock);
+    const certain = exitsEarly ? [] : found.accesses.filter(({ inst }) => alwaysRuns(inst));
+    for (const { inst, address: pointer, size } of found.accesses) {
+      const { type } = inst instanceof StoreInst ? inst.valueOperand : inst;
+      const address = pointer.recurrenceIn(snapshot);
+      const step = address?.step.constant ?? null;
+      const stride = step !== null && Number.isSafeInteger(Number(step)) ? Number(step) : null;
+      const isTouchedAnyway = certain.some(
+        (other) => other.size >= size && other.inst.alignment >= inst.alignment && other.address.equals(pointer),
+      );
+      const isAlwaysSafe = inst instanceof LoadInst && (isTouchedAnyway || isDereferenceableInLoop(inst, snapshot));
+      this.accesses.set(inst, { inst, type, size: packedSize(type, inst), address, stride, isAlwaysSafe });
+      if (inst instanceof StoreInst && stride === 0 && exitsAtLatch && alwaysRuns(inst)) this.overwritten.add(inst);
+    }
+    this.all = found.all.filter(({ source, sink }) => source !== sink);
+    this.isParallel = isDeclaredParallel(loop, [...this.accesses.keys()]);
+
+    let lanes = 64;
+    while (lanes > 1 && this.checksFor(lanes, this.all.filter(this.movesFreely)) === null) lanes /= 2;
+    if (lanes === 1) throw this.blame();
+    this.maxLanes = lanes;
+  }
+
+  /** Whether no access can touch what another writes, or what it writes itself in another iteration. */
+  get isIndependent(): boolean {
+    return this.found.all.length === 0;
+  }
+
+  /**
+   * `separate` asks for checks after which different arrays do not overlap at all, so that their accesses may
+   * pass each other. Otherwise the checks are cheaper, and also admit an array that is rewritten in place.
+   */
+  plan(lanes: number, separate: boolean): MemoryPlan {
+    const isSeparated = (dependence: Dependence): boolean =>
+      this.movesFreely(dependence) || (separate && dependence.cause === "may-alias" && dependence.isCheckable);
+    const checks = this.checksFor(lanes, this.all.filter(isSeparated));
+    if (checks === null) throw new LoopRefusal("dependence", undefined, `at most ${this.maxLanes} lanes are safe`);
+
+    const earlier = new Map<Instruction, Instruction[]>();
+    const dependent = new Set<Instruction>();
+    for (const dependence of this.all.filter((each) => !isSeparated(each))) {
+      const { source, sink, isForward, minDistance } = dependence;
+      const [first, second] = isForward ? [source.inst, sink.inst] : [sink.inst, source.inst];
+      dependent.add(first).add(second);
+      if (minDistance < lanes) earlier.set(second, [...(earlier.get(second) ?? []), first]);
+    }
+    return { checks, earlier, dependent };
+  }
+
+  /** Whether the dependence has an access that the vector loop hoists or omits. Such a one must be ruled out. */
+  private readonly movesFreely = ({ source, sink }: Dependence): boolean =>
+    [source.inst, sink.inst].some(
+      (inst) => this.overwritten.has(inst) || (inst instanceof LoadInst && this.accesses.get(inst)?.stride === 0),
+    );
+
+  private checksFor(lanes: number, separated: readonly Dependence[]): Condition[] | null {
+    const apart = this.found.checksToSeparate(separated);
+    const others = this.isParallel ? [] : this.all.filter((dependence) => !separated.includes(dependence));
+    const inStep = this.found.checksFor(lanes, others);
+    return apart && inStep && [...apart, ...inStep];
+  }
+
+  private blame(): LoopRefusal {
+    const inTheWay = new Set([...this.found.blockers(2), ...this.all.filter(this.movesFreely)]);
+    const culprit = this.all.find((dependence) => inTheWay.has(dependence) && !dependence.isCheckable);
+    return new LoopRefusal(culprit?.cause === "same-object" ? "dependence" : "uncheckable-overlap", culprit?.sink.inst);
+  }
+}
+
+function packedSize(type: Type, { dataLayout }: Instruction): number | null {
+  const bytes = dataLayout.knownStoreSize(type);
+  return bytes !== null && dataLayout.getTypeSizeInBits(type) === 8 * bytes ? bytes : null;
+}

@@ -1,0 +1,106 @@
+// Which plans are worth emitting. The planner settles one choice at a time, on the prices of the plans before:
+// the width with its tactics, then the interleave count, then the remainder.
+
+import type { CostModel } from "#analysis";
+import { floorPowerOfTwo } from "../shared/lanes.js";
+import { allowsTail, type VectorPlan } from "./emit.js";
+import type { LegalLoop } from "./legality.js";
+import type { StageShape } from "./stage.js";
+
+export interface LoopPlanRequest {
+  readonly legal: LegalLoop;
+  readonly costModel: CostModel;
+  /** What an option or a pragma has fixed. */
+  readonly lanes: number | null;
+  readonly interleave: number | null;
+  readonly masked: boolean;
+  /** What a plan must cost less than, to be kept. */
+  readonly scalarCost: number;
+  /** What a plan that was yielded has cost. It is infinite if the plan was refused. */
+  costOf(plan: VectorPlan): number;
+  /** The tactics that the rules asked about while they emitted that plan. */
+  tacticsOf(plan: VectorPlan): Iterable<string>;
+}
+
+/** Yields plans one by one. Each has been priced by the time that the next is asked for. */
+export type LoopPlanner = (request: LoopPlanRequest) => Iterable<VectorPlan>;
+
+/** A remainder loop has at most so many lanes, so that short runs are vectorized too. */
+const MAX_REMAINDER_LANES = { overlapped: 16, plain: 8 };
+/** Interleaving and a better remainder do not make up for a plan that costs this many times the scalar loop. */
+const HOPELESS = 1.5;
+
+export function* standardLoopPlans(request: LoopPlanRequest): Generator<VectorPlan> {
+  const { legal, costOf } = request;
+  let best: VectorPlan | undefined;
+  function* consider(plan: VectorPlan): Generator<VectorPlan> {
+    yield plan;
+    if (best === undefined || costOf(plan) < costOf(best)) best = plan;
+  }
+  const stagesFor = (lanes: number, interleave: number): StageShape[][] =>
+    remaindersFor(request, { lanes, interleave }).map((remainder) => [{ lanes, interleave }, ...remainder]);
+
+  for (const lanes of widthsFor(request)) {
+    let plan: VectorPlan = { stages: stagesFor(lanes, request.interleave ?? 1)[0], tactics: [] };
+    yield* consider(plan);
+    const tactics = new Set(request.tacticsOf(plan));
+    for (const tactic of tactics) {
+      const other = { ...plan, tactics: [...plan.tactics, tactic] };
+      yield* consider(other);
+      if (costOf(other) >= costOf(plan) && Number.isFinite(costOf(plan))) continue;
+      plan = other;
+      for (const next of request.tacticsOf(plan)) tactics.add(next);
+    }
+  }
+  if (best === undefined || !(costOf(best) < HOPELESS * request.scalarCost)) return;
+
+  const { tactics, stages } = best;
+  const [{ lanes }] = stages;
+  for (const interleave of request.interleave === null ? [2, 4, 8] : []) {
+    if (lanes * interleave > legal.maxTripCount) break;
+    const plan = { stages: stagesFor(lanes, interleave)[0], tactics };
+    yield* consider(plan);
+    if (best !== plan) break;
+  }
+  for (const others of stagesFor(lanes, best.stages[0].interleave).slice(1))
+    yield* consider({ stages: others, tactics });
+}
+
+/** From the count that fills a register with the narrowest values in memory, down to that for the widest. */
+function widthsFor({ legal, costModel, lanes }: LoopPlanRequest): number[] {
+  const limit = floorPowerOfTwo(Math.min(legal.memory.maxLanes, legal.maxTripCount));
+  if (lanes !== null) return [Math.min(lanes, legal.memory.maxLanes)];
+  const types = [
+    ...Array.from(legal.memory.accesses.values(), ({ type }) => type),
+    ...legal.carriers.flatMap(({ phis }) => phis.map(({ type }) => type)),
+  ];
+  const { dataLayout } = legal.instructions[0];
+  const fill = (bits: number): number => Math.min(limit, floorPowerOfTwo(Math.max(2, costModel.vectorBits / bits)));
+  const counts = types.map((type) => fill(Math.max(8, dataLayout.getTypeSizeInBits(type))));
+  const widths: number[] = [];
+  const most = counts.length === 0 ? fill(32) : Math.max(...counts);
+  // Shuffles are cheaper within half a register, and narrow values are often computed in a wider type.
+  for (let width = most; width >= Math.max(2, Math.min(...counts, most / 2)); width /= 2) widths.push(width);
+  return widths;
+}
+
+/** The ways to do what a main loop leaves, the likeliest first. What the last stage leaves is done by the scalar loop. */
+function remaindersFor({ legal, masked }: LoopPlanRequest, main: StageShape): StageShape[][] {
+  const { lanes } = main;
+  const step = lanes * main.interleave;
+  const loopOf = (width: number, tail?: StageShape["tail"]): StageShape => ({ lanes: width, interleave: 1, tail });
+  const underMask = allowsTail(legal, "masked") ? [[loopOf(lanes, "masked")]] : [];
+  if (masked && underMask.length > 0) return underMask;
+  const count = legal.count.unsignedConstant;
+  if (count !== null && !legal.keepsLast && (count + 1n) % BigInt(step) === 0n) return [[]];
+
+  const options: StageShape[][] = [];
+  if (allowsTail(legal, "overlapped"))
+    options.push([loopOf(Math.min(lanes, MAX_REMAINDER_LANES.overlapped), "overlapped")]);
+  const narrow = Math.min(lanes, MAX_REMAINDER_LANES.plain);
+  if (narrow < lanes && lanes < step) options.push([loopOf(lanes), loopOf(narrow)]);
+  if (narrow < step) options.push([loopOf(narrow)]);
+  if (narrow === step || count !== null) options.push([]);
+  if (narrow >= 4 && narrow === lanes) options.push([loopOf(narrow / 2)]);
+  return [...options, ...underMask];
+}
