@@ -12,7 +12,7 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
-import { addressOf } from "sandbox-ir/passes";
+import { addressOf, laneOperands } from "sandbox-ir/passes";
 
 const MAY_DIFFER = /^(f(add|sub|mul|div|rem|pext|ptrunc)|freeze|llvm\.(fma|fmuladd|sqrt|m..num|m..imum|floor|ceil))$/;
 
@@ -56,7 +56,7 @@ function countCopies(fn: IRFunction): Map<string, number> {
     if (value.opcode === "extractelement") return nameOf(a, Number(b.zextValue));
     if (value.opcode === "insertelement") return Number(c.zextValue) === lane ? nameOf(b, 0) : nameOf(a, lane);
     const opcode = (value instanceof CallInst && value.intrinsicID) || value.opcode;
-    const inputs = value instanceof CallInst ? value.args : value.operands;
+    const inputs = laneOperands(value);
     const operands = inputs.flatMap((input) =>
       widthOf(input) === widthOf(value) ? nameOf(input, lane) : everyLaneOf(input),
     );
