@@ -50,6 +50,13 @@ ${result} = ${select} i1 ${result}.c, ${type} ${swapped ? next : best}, ${type} 
   });
 });
 
+test("a sum that takes each leaf twice needs no shuffle", () => {
+  const sum = lanes(7, (i) => `%t${i + 1} = add i32 ${i === 0 ? "%s0" : `%t${i}`}, %s${(i + 1) >> 1}`);
+  const products = lanes(4, (i) => `%s${i} = mul i32 %a${i}, %b${i}`);
+  const { opcodes } = vectorize(kernel(`${inputs("i32", 4)}\n${products}\n${sum}\n${store("%t7", "i32", 0)}`));
+  expect(opcodes).toEqual(["load", "load", "mul", "add", "call", "store"]);
+});
+
 describe("lanes of several kinds", () => {
   test("casts of one type are all done, and blended", () => {
     const body = lanes(

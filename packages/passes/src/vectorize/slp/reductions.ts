@@ -66,16 +66,21 @@ function originsOf(value: Value, dependences: MemoryDependences, depth = KEY_DEP
 
 /** Sorts the leaves into lists of like ones, each in the order of the memory or the vector that they come from. */
 function likeLeaves(leaves: readonly Value[], dependences: MemoryDependences): Value[][] {
+  const seen = new Map<Value, number>();
   const described = leaves
     .filter((leaf) => leaf instanceof Instruction)
     .map((leaf) => {
+      // A leaf that occurs again goes into a later vector, which may then be the same as the first.
+      const round = seen.get(leaf) ?? 0;
+      seen.set(leaf, round + 1);
       const origins = originsOf(leaf, dependences);
       const streams = [...new Set(origins.map(({ stream }) => stream))].sort();
       const kind = `${leaf.parent?.id} ${shapeOf(leaf) ?? leaf.opcode} ${streams}`;
-      return { leaf, kind, offset: origins.reduce((sum, { offset }) => sum + offset, 0) };
+      return { leaf, kind, round, offset: origins.reduce((sum, { offset }) => sum + offset, 0) };
     });
-  const groups = groupBy(described, ({ kind }) => kind);
-  return Array.from(groups.values(), (group) => group.sort((a, b) => a.offset - b.offset).map(({ leaf }) => leaf));
+  return Array.from(groupBy(described, ({ kind }) => kind).values(), (group) =>
+    group.sort((a, b) => a.round - b.round || a.offset - b.offset).map(({ leaf }) => leaf),
+  );
 }
 
 /** Combines vectors of leaves lane by lane, reduces what results, and adds the leaves that are left over. */
