@@ -4,18 +4,20 @@ import { BinaryOperator, CallInst, CmpInst, Instruction, type Value } from "sand
 import { elementsOf, isLaneType } from "./lanes.js";
 
 /** These only copy bits, or convert an integer. Any other floating-point operation may choose the payload of a NaN. */
-const EXACT_ON_FLOATS = ["load", "phi", "select", "fneg", "bitcast", "sitofp", "uitofp", "llvm.fabs", "llvm.copysign"];
+const EXACT_ON_FLOATS = new Set([
+  ...["load", "phi", "select", "extractelement", "insertelement", "shufflevector", "extractvalue"],
+  ...["fneg", "bitcast", "sitofp", "uitofp", "llvm.fabs", "llvm.copysign"],
+]);
 /** These give an arbitrary value for poison, or for a float that is out of range. */
 const ARBITRARY = ["freeze", "llvm.lrint", "llvm.llrint", "llvm.lround", "llvm.llround"];
 /** The second operand of these is a flag that makes one input poison. Lanes may differ in it. */
 export const TAKE_POISON_FLAG = ["llvm.abs", "llvm.ctlz", "llvm.cttz"];
 
-/** Whether an instruction's operands fix its result. If they do not, two copies of it may give different values. */
+/** Whether two copies of a lane-wise instruction, a load or a phi are sure to give one value. */
 export function isDeterministic(inst: Instruction): boolean {
   const { name } = inst.facts;
   if (ARBITRARY.includes(name) || inst.fastMathFlags.some((flag) => flag !== "nnan" && flag !== "ninf")) return false;
-  if (inst.opcode === "extractelement" || inst.opcode === "extractvalue") return true;
-  return !inst.type.isFPOrFPVector || EXACT_ON_FLOATS.includes(name);
+  return !inst.type.isFPOrFPVector || EXACT_ON_FLOATS.has(name);
 }
 
 /** The vector unit of 32-bit ARM flushes denormal floats to zero, which its scalar unit does not do. */
@@ -31,8 +33,9 @@ export function shapeOf(value: Value): string | null {
   const { name, laneWise, scalarOperands } = value.facts;
   if (value instanceof BinaryOperator || name === "fneg" || name === "freeze") return name;
   // A vector of addresses is of use only to a gather.
-  if ((!laneWise && name !== "bitcast") || name === "getelementptr") return null;
-  if (value.isTerminator) return null;
+  if (name === "getelementptr") return null;
+  // A `bitcast` works lane by lane if it keeps their number, which is checked below.
+  if (!(laneWise || name === "bitcast") || value.isTerminator) return null;
   if (value instanceof CallInst && (value.bundles.length > 0 || value.hasFnAttr("strictfp"))) return null;
   const types = laneOperands(value).map(({ type }) => type);
   if (!types.every((type) => isLaneType(type) && elementsOf(type) === elementsOf(value.type))) return null;

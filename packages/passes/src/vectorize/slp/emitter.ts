@@ -19,13 +19,13 @@ import { isDeterministic } from "../shared/lane-wise.js";
 import { allSame, earliest, floorPowerOfTwo, keyOf, latest, range, widen } from "../shared/lanes.js";
 import { canNarrow } from "../shared/narrowing.js";
 import { firstPlaceIn } from "../shared/placement.js";
-import { type Element, elementsAt, Shuffler } from "../shared/shuffles.js";
+import { Shuffler } from "../shared/shuffles.js";
 import { commonFlags, inheritMetadata } from "../shared/widen.js";
 import { type LoadedField, loadedField, vectorLike } from "./aggregates.js";
-import { Cleanup, type Home } from "./cleanup.js";
+import { Cleanup } from "./cleanup.js";
 import type { VectorContext } from "./context.js";
-import type { RefusalReason } from "./legality.js";
-import { type BundleVerdict, judgeBundle } from "./legality.js";
+import { Homes } from "./homes.js";
+import { type BundleVerdict, judgeBundle, type RefusalReason } from "./legality.js";
 import type { LoadRuns } from "./load-runs.js";
 import { MemoryOrder } from "./memory-order.js";
 import { operandBundles } from "./operand-order.js";
@@ -57,8 +57,7 @@ export class Emitter {
   readonly refusals = new Set<RefusalReason>();
   private readonly shuffler: Shuffler;
   private readonly cleanup: Cleanup;
-  /** For each element type, the vector that holds each value. An element that is narrower holds its low bits. */
-  private readonly homes = new Map<Type, Map<Value, Home>>();
+  private readonly homes: Homes;
   private readonly built = new Map<string, Value>();
   private readonly loads: LoadRuns;
   private readonly orders = new Map<number, MemoryOrder>();
@@ -73,6 +72,7 @@ export class Emitter {
   ) {
     this.shuffler = new Shuffler(context.scheduler);
     this.cleanup = new Cleanup(context.scheduler);
+    this.homes = new Homes(this.shuffler, this.cleanup);
     this.loads = context.loadsIn(scope);
     this.fuel = 2 * scope.size + 16;
   }
@@ -91,16 +91,9 @@ export class Emitter {
 
   /** Whether a seed's lanes can come from anything better than a pack. */
   isWorthwhile(lanes: readonly Value[]): boolean {
-    const verdict = this.holds(lanes, lanes[0].type.scalarType) ? null : this.judge(lanes);
+    const verdict = this.homes.holdAll(lanes, lanes[0].type.scalarType) ? null : this.judge(lanes);
     if (verdict?.kind === "pack") this.refusals.add(verdict.reason);
     return verdict?.kind !== "pack" || this.context.force;
-  }
-
-  /** Whether every lane is in some vector already. */
-  private holds(lanes: readonly Value[], element: Type): boolean {
-    return lanes.every(
-      (lane) => this.homesOf(element).has(lane) || (element === lane.type && elementsAt(lane)[0].index !== null),
-    );
   }
 
   /**
@@ -123,7 +116,7 @@ export class Emitter {
 
   /** Erases an instruction without users whose work the new code does. What fed it stays until `finish`. */
   retire(inst: Instruction): void {
-    if (this.homesOf(inst.type.scalarType).has(inst) && !isDeterministic(inst)) throw new Refusal("computed-twice");
+    if (this.homes.has(inst) && !isDeterministic(inst)) throw new Refusal("computed-twice");
     this.cleanup.retire(inst);
   }
 
@@ -137,31 +130,14 @@ export class Emitter {
     return known !== undefined && this.context.scheduler.reaches(known, anchor.parent as BasicBlock) ? known : null;
   }
 
-  private homesOf(element: Type): Map<Value, Home> {
-    const homes = this.homes.get(element) ?? new Map<Value, Home>();
-    this.homes.set(element, homes);
-    return homes;
-  }
-
-  /** Notes that a vector holds these lanes, unless an earlier one does. */
-  private settle(lanes: readonly (Value | null)[], vector: Value): void {
-    const homes = this.homesOf(vector.type.scalarType);
-    for (const [position, lane] of lanes.entries()) {
-      if (lane === null || homes.has(lane)) continue;
-      homes.set(lane, { vector, position });
-      this.cleanup.note(lane as Instruction, { vector, position });
-    }
-    this.cleanup.suspect(vector);
-  }
-
   private build(lanes: readonly Value[], anchor: Instruction, element: Type): Value {
-    if (this.holds(lanes, element)) return this.assemble(lanes, anchor, element);
+    if (this.homes.holdAll(lanes, element)) return this.homes.assemble(lanes, anchor, element);
     const verdict: BundleVerdict =
       this.depth > MAX_DEPTH || this.fuel-- < 0 ? { kind: "pack", reason: "too-large" } : this.judge(lanes);
     const narrow = element !== lanes[0].type.scalarType;
     if (verdict.kind === "pack") this.refusals.add(verdict.reason);
     if (verdict.kind === "widen" || verdict.kind === "pack") {
-      if (this.buildElsewhere(lanes, anchor, element)) return this.assemble(lanes, anchor, element);
+      if (this.buildElsewhere(lanes, anchor, element)) return this.homes.assemble(lanes, anchor, element);
     }
     if (verdict.kind === "widen") {
       const vector = this.buildOperation(lanes, verdict.operation, element);
@@ -172,16 +148,7 @@ export class Emitter {
     if (verdict.kind === "fields") this.buildFields(lanes, verdict.fields);
     if (verdict.kind === "split") for (const part of verdict.parts) this.vectorize(part, anchor);
     if (verdict.kind === "phi") this.buildPhi([...new Set(verdict.phis)]);
-    return this.assemble(lanes, anchor, element);
-  }
-
-  /** Takes each lane from its vector, or inserts it if it is in none. */
-  private assemble(lanes: readonly Value[], anchor: Instruction, element: Type): Value {
-    const homes = this.homesOf(element);
-    const elements = lanes.flatMap((lane): Element[] =>
-      elementsAt(lane, homes.get(lane)?.vector, homes.get(lane)?.position),
-    );
-    return this.shuffler.assemble(elements, anchor);
+    return this.homes.assemble(lanes, anchor, element);
   }
 
   /** Computes the lanes in other bundles, from which a shuffle can take them. Returns whether it did. */
@@ -194,7 +161,7 @@ export class Emitter {
       if (distinct.length === floorPowerOfTwo(distinct.length) && !this.uses("keep-repeats"))
         this.vectorize(distinct, anchor, element);
     }
-    return this.holds(lanes, element);
+    return this.homes.holdAll(lanes, element);
   }
 
   /** A few other bundles that hold all the lanes, each in the order of its loads. Null if there are none. */
@@ -215,8 +182,11 @@ export class Emitter {
     const { opcode } = operation.steps[0];
     // A division may trap, so it waits until every lane would have been computed.
     const anchor = operationFacts(opcode).mayTrap ? latest(members) : earliest(members);
-    const homes = this.homesOf(element);
-    const bundles = operandBundles(operation.steps, this.context.dependences, (value) => homes.get(value)?.vector);
+    const bundles = operandBundles(
+      operation.steps,
+      this.context.dependences,
+      (value) => this.homes.of(value, element)?.vector,
+    );
     const narrow = element !== lanes[0].type.scalarType;
     const resizes = operation.form === "same" && (opcode === "trunc" || opcode === "sext" || opcode === "zext");
     let vector = resizes ? this.buildNarrowCast(opcode, bundles[0], anchor, element, narrow) : null;
@@ -237,20 +207,8 @@ export class Emitter {
       const type = widen(lanes[0].type, lanes.length).withScalarType(element);
       vector = widenOperation(operation, operands, type, this.context.scheduler.place(operands, anchor), this.shuffler);
     }
-    this.settle(sources, vector);
-    return this.withFirstCopies(sources, vector, anchor);
-  }
-
-  /** All users of a nondeterministic lane must see one value, so they take it from where it was first computed. */
-  private withFirstCopies(sources: readonly (Instruction | null)[], vector: Value, anchor: Instruction): Value {
-    if (sources.every((source) => source === null || isDeterministic(source))) return vector;
-    const homes = this.homesOf(vector.type.scalarType);
-    const shape = sources.find((source) => source !== null) as Instruction;
-    const elements = sources.flatMap((source, position) => {
-      const first = source === null || isDeterministic(source) ? undefined : homes.get(source);
-      return elementsAt(shape, first?.vector ?? vector, first?.position ?? position);
-    });
-    return this.shuffler.assemble(elements, anchor);
+    this.homes.settle(sources, vector);
+    return this.homes.withFirstCopies(sources, vector, anchor);
   }
 
   /** Does the work above a `trunc` in a narrower type, and skips the part of an extension that no one reads. */
@@ -273,12 +231,12 @@ export class Emitter {
     const [first] = lanes;
     if (allSame(lanes) && !(first instanceof Constant)) {
       const scalar = this.cast("trunc", first, element, anchor);
-      return this.assemble(Array(lanes.length).fill(scalar), anchor, element);
+      return this.homes.assemble(Array(lanes.length).fill(scalar), anchor, element);
     }
     const vector = this.cast("trunc", this.vectorize(lanes, anchor), element, anchor);
-    const wereInVectors = lanes.every((lane) => this.homesOf(lane.type.scalarType).has(lane));
+    const wereInVectors = lanes.every((lane) => this.homes.has(lane));
     if (wereInVectors && vector instanceof Instruction && vector.parent === (first as Instruction).parent)
-      this.settle(lanes, vector);
+      this.homes.settle(lanes, vector);
     return vector;
   }
 
@@ -292,27 +250,26 @@ export class Emitter {
   /** Finds vectors for as many of the loads as it can. The others stay scalar. */
   private buildLoads(lanes: readonly LoadInst[]): void {
     const { dependences } = this.context;
-    const homes = this.homesOf(lanes[0].type.scalarType);
     const sorted = [...new Set(lanes)].sort((a, b) => dependences.extentOf(a).offset - dependences.extentOf(b).offset);
     const dense = sorted.every((load, i) => dependences.distance(sorted[0], load) === i);
     if (dense && this.mergeLoads(sorted)) return;
-    const windows = sorted.map((load) => (homes.has(load) ? [] : this.loads.windowOf(load, lanes.length)));
+    const windows = sorted.map((load) => (this.homes.has(load) ? [] : this.loads.windowOf(load, lanes.length)));
     if (!dense) this.refusals.add("not-consecutive");
     if (windows.every(({ length }) => length < 2) || this.uses("gather-loads")) return;
     for (const [i, window] of windows.entries())
-      if (window.length > 1 && !homes.has(sorted[i])) this.mergeLoads(window);
+      if (window.length > 1 && !this.homes.has(sorted[i])) this.mergeLoads(window);
   }
 
   /** Loads each aggregate again as a vector, which then holds all the fields that are extracted from it. */
   private buildFields(lanes: readonly Value[], fields: readonly LoadedField[]): void {
     for (const [lane, { load }] of fields.entries()) {
-      if (this.homesOf(lanes[lane].type).has(lanes[lane])) continue;
+      if (this.homes.has(lanes[lane])) continue;
       const type = vectorLike(load.type) as Type;
       const vector = LoadInst.create(type, load.pointerOperand, { before: load, align: load.alignment });
       inheritMetadata(vector, [load]);
       for (const user of load.users) {
         const position = loadedField(user)?.position;
-        if (position !== undefined) this.settle([...Array(position).fill(null), user], vector);
+        if (position !== undefined) this.homes.settle([user], vector, position);
       }
     }
   }
@@ -320,18 +277,17 @@ export class Emitter {
   private mergeLoads(loads: readonly LoadInst[]): boolean {
     const vector = this.context.merger.load(loads);
     if (vector === null) this.refusals.add("memory-dependence");
-    else this.settle(loads, vector);
+    else this.homes.settle(loads, vector);
     return vector !== null;
   }
 
   /** The vector is settled before its inputs are built, since a loop leads back to it. */
   private buildPhi(phis: readonly PHINode[]): void {
-    const homes = this.homesOf(phis[0].type.scalarType);
     const [first] = phis;
-    if (phis.some((phi) => homes.has(phi)) || firstPlaceIn(first.parent as BasicBlock) === null) return;
+    if (phis.some((phi) => this.homes.has(phi)) || firstPlaceIn(first.parent as BasicBlock) === null) return;
     const vector = PHINode.create(widen(first.type, phis.length), [], { before: first });
     vector.setFlags(commonFlags(phis.map(({ flags }) => flags)));
-    this.settle(phis, vector);
+    this.homes.settle(phis, vector);
     const incoming = phis.map((phi) => new Map(phi.incomingBlocks.map((block, i) => [block, phi.getIncomingValue(i)])));
     // A predecessor that is listed twice must bring the very same value.
     const inputs = new Map<BasicBlock, Value>();

@@ -8,8 +8,7 @@ import { inheritMetadata } from "../shared/widen.js";
 import { isStoredAs, vectorLike } from "./aggregates.js";
 import type { VectorContext } from "./context.js";
 import type { Emitter } from "./emitter.js";
-import type { RefusalReason } from "./legality.js";
-import { judgeBundle } from "./legality.js";
+import { judgeBundle, type RefusalReason } from "./legality.js";
 import { emitReduction } from "./reductions.js";
 import type { AggregateSeed, InsertSeed, Seed } from "./seeds.js";
 
