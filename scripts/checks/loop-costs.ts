@@ -3,8 +3,8 @@
 // Usage: tsx scripts/checks/loop-costs.ts SCALAR.ll [OTHER.ll…] [--n 1003,19] [--times FILE] [--show PATTERN]
 //
 // SCALAR.ll holds scalar loops, each a `void kernel(ptr out, ptr a, ptr b, i64 n)` that touches at most 64n + 8192
-// bytes of each buffer. LLVM vectorizes them at forced widths and interleave counts, and each OTHER.ll is one more
-// version. Every loop is priced at its measured trip count. `--times` keeps the timings in a file, or reads them back.
+// bytes of each buffer. Each OTHER.ll is another version of them. Without any, LLVM vectorizes them at forced widths
+// and interleave counts. Every loop is priced at its measured trip count. `--times` keeps the timings in a file, or reads them back.
 // `--show` prints the measured and the priced nanoseconds of the kernels whose "NAME N" matches.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -30,7 +30,7 @@ interface Measured {
 function measure(): Measured {
   const [scalar, ...others] = positionals.map((path) => ({ name: basename(path), text: readFileSync(path, "utf8") }));
   if (scalar === undefined) throw new Error("usage: loop-costs.ts SCALAR.ll [OTHER.ll…]");
-  const versions = [scalar, ...forcedVersions(scalar.text), ...others];
+  const versions = [scalar, ...(others.length > 0 ? others : forcedVersions(scalar.text))];
   const sizes = (values.n ?? "1003,19,511").split(",").map(Number);
   const measured = { sizes, versions, timings: timeKernels(versions, sizes) };
   if (values.times !== undefined) writeFileSync(values.times, JSON.stringify(measured));

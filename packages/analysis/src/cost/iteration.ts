@@ -8,9 +8,9 @@ import { foldedCosts } from "./folds.js";
 import { latenciesOf } from "./latency.js";
 import { excessOf } from "./pressure.js";
 import type { Pricing } from "./pricing.js";
-import { countersFor, type Reload, reloadsIn, streamsOf, wastedLines } from "./streams.js";
+import { countersFor, type Reload, reloadsIn, type Stream, streamsOf, wastedLines } from "./streams.js";
 import { Strides } from "./strides.js";
-import { latencyOf, type Usage, usageOf } from "./usage.js";
+import { type CostOf, latencyOf, type Usage, usageOf } from "./usage.js";
 
 /** What holds a loop back most: the issue width, a kind of port, or a chain of dependent instructions. */
 export type LoopLimit = "issue" | Port | "latency";
@@ -46,31 +46,16 @@ export function iterationOf(body: Body, pricing: Pricing): Iteration {
   for (const inst of strides.addressArithmetic()) costs.set(inst, 0);
   for (const inst of insts) if (!costs.has(inst)) costs.set(inst, pricing.costOf(inst));
   const costOf = (inst: Instruction): number => costs.get(inst) ?? pricing.costOf(inst);
-
-  const used = { issue: 0, load: 0, store: 0, vector: 0, shuffle: 0, multiply: 0, divide: 0, branch: 0, memory: 0 };
-  const use = (usage: Usage, times: number): void => {
-    for (const key of Object.keys(usage) as (keyof Usage)[]) used[key] += (usage[key] as number) * times;
-  };
-  for (const inst of insts) use(usageOf(inst, costOf, pricing), shareOf(inst.parent as BasicBlock));
-  use({ issue: 1 }, countersFor(streams));
-  for (const stream of streams) use({ memory: 1 }, wastedLines(stream, machine.cacheLineBytes));
-
-  const files = [
-    { isVector: true, size: machine.vectorRegisters },
-    { isVector: false, size: machine.scalarRegisters },
-  ];
-  let spills = 0;
-  for (const file of loop.children.length === 0 ? files : []) {
-    const { reloaded, spilled } = excessOf(loop, insts, registers, file);
-    use({ issue: 0.5, load: 1 }, reloaded);
-    use({ issue: 2, load: 1, store: 1 }, spilled);
-    spills += reloaded + spilled;
-  }
+  const { used, spills } = workOf(body, insts, streams, costOf, pricing);
 
   const reloadLatency = ({ load, stalls }: Reload): number =>
     stalls ? machine.stallCycles : latencyOf(load, 1, pricing);
   const { carried, depth } = latenciesOf({
-    ...{ loop, insts, reloads, reloadLatency, shareOf },
+    loop,
+    insts,
+    reloads,
+    reloadLatency,
+    shareOf,
     latencyOf: (inst) => latencyOf(inst, costOf(inst), pricing),
   });
   const bounds = new Map<LoopLimit, number>([["issue", used.issue / machine.issueWidth]]);
@@ -90,6 +75,34 @@ export function iterationOf(body: Body, pricing: Pricing): Iteration {
     mispredictions(body, strides) * machine.mispredictCycles;
   const pace = streams.reduce((most, { stride }) => Math.max(most, Math.abs(stride) || 0), 0);
   return { cycles, limit, spills, pace };
+}
+
+/** What an iteration asks of the issue stage and of each kind of port, with its counters and its spill code. */
+function workOf(
+  { loop, shareOf }: Body,
+  insts: readonly Instruction[],
+  streams: readonly Stream[],
+  costOf: CostOf,
+  pricing: Pricing,
+): { used: Required<Usage>; spills: number } {
+  const { machine, registers } = pricing;
+  const used = { issue: 0, load: 0, store: 0, vector: 0, shuffle: 0, multiply: 0, divide: 0, branch: 0, memory: 0 };
+  const use = (usage: Usage, times: number): void => {
+    for (const key of Object.keys(usage) as (keyof Usage)[]) used[key] += (usage[key] as number) * times;
+  };
+  for (const inst of insts) use(usageOf(inst, costOf, pricing), shareOf(inst.parent as BasicBlock));
+  used.issue += countersFor(streams);
+  for (const stream of streams) used.memory += wastedLines(stream, machine.cacheLineBytes);
+  // Spill code around an inner loop is little beside that loop.
+  if (loop.children.length > 0) return { used, spills: 0 };
+
+  const vectors = excessOf(loop, insts, registers, { isVector: true, size: machine.vectorRegisters });
+  const scalars = excessOf(loop, insts, registers, { isVector: false, size: machine.scalarRegisters });
+  const reloaded = vectors.reloaded + scalars.reloaded;
+  const spilled = vectors.spilled + scalars.spilled;
+  use({ issue: 0.5, load: 1 }, reloaded);
+  use({ issue: 2, load: 1, store: 1 }, spilled);
+  return { used, spills: reloaded + spilled };
 }
 
 /** How many runs of a short inner loop are in flight at once. A run that starts from another's result must wait for it. */

@@ -22,6 +22,7 @@ export interface Dataflow {
   shareOf(block: BasicBlock): number;
 }
 
+/** An instruction's result, in this iteration or an earlier one. */
 interface Input {
   readonly from: number;
   readonly iterationsAgo: number;
@@ -30,58 +31,65 @@ interface Input {
   readonly share: number;
 }
 
+interface Step {
+  readonly isPhi: boolean;
+  /** When its result is ready if it waits for nothing. */
+  readonly earliest: number;
+  readonly inputs: Input[];
+}
+
 /** The first half lets the chains settle, and the second is measured. */
 const ITERATIONS = 12;
 
 export function latenciesOf(flow: Dataflow): Latencies {
-  const { insts } = flow;
-  const inputs = inputsOf(flow);
-  const isPhi = insts.map((inst) => inst instanceof PHINode);
-  const ready: Float64Array[] = [];
+  const steps = stepsOf(flow);
+  const count = steps.length;
+  /** When each result is ready, one iteration after another. */
+  const ready = new Float64Array((ITERATIONS + 1) * count);
   for (let iteration = 0; iteration <= ITERATIONS; iteration++) {
-    const times = new Float64Array(insts.length);
-    ready.push(times);
-    for (let index = 0; index < insts.length; index++) {
-      for (const { from, iterationsAgo, latency, share } of inputs[index]) {
-        const time = (from < 0 || iterationsAgo > iteration ? 0 : ready[iteration - iterationsAgo][from]) + latency;
-        times[index] = isPhi[index] ? times[index] + share * time : Math.max(times[index], time);
+    for (let index = 0; index < count; index++) {
+      const { isPhi, earliest, inputs } = steps[index];
+      let time = earliest;
+      for (const { from, iterationsAgo, latency, share } of inputs) {
+        if (iterationsAgo > iteration) continue;
+        const arrival = ready[(iteration - iterationsAgo) * count + from] + latency;
+        time = isPhi ? time + share * arrival : Math.max(time, arrival);
       }
+      ready[iteration * count + index] = time;
     }
   }
   const half = ITERATIONS / 2;
-  return {
-    carried: ready[ITERATIONS].reduce((most, time, index) => Math.max(most, time - ready[half][index]), 0) / half,
-    depth: ready[0].reduce((most, time) => Math.max(most, time), 0),
-  };
+  let carried = 0;
+  let depth = 0;
+  for (let index = 0; index < count; index++) {
+    carried = Math.max(carried, (ready[ITERATIONS * count + index] - ready[half * count + index]) / half);
+    depth = Math.max(depth, ready[index]);
+  }
+  return { carried, depth };
 }
 
-function inputsOf({ loop, insts, reloads, latencyOf, reloadLatency, shareOf }: Dataflow): Input[][] {
+function stepsOf({ loop, insts, reloads, latencyOf, reloadLatency, shareOf }: Dataflow): Step[] {
   const numbers = new Map<Value, number>(insts.map((inst, index) => [inst, index]));
-  const numberOf = (value: Value): number => numbers.get(value) ?? -1;
-  const inputs = insts.map((inst): Input[] => {
+  const steps = insts.map((inst): Step => {
+    const inputs: Input[] = [];
+    const waitFor = (value: Value, iterationsAgo: number, latency: number, share: number): void => {
+      const from = numbers.get(value);
+      if (from !== undefined) inputs.push({ from, iterationsAgo, latency, share });
+    };
     if (!(inst instanceof PHINode)) {
       const latency = latencyOf(inst);
-      return inst.operands.map((operand) => ({ from: numberOf(operand), iterationsAgo: 0, latency, share: 1 }));
+      for (const operand of inst.operands) waitFor(operand, 0, latency, 1);
+      return { isPhi: false, earliest: latency, inputs };
     }
-    const blocks = inst.incomingBlocks;
-    const shares = blocks.map((block) => (loop.contains(block) ? shareOf(block) : 0));
+    const shares = inst.incomingBlocks.map((block) => (loop.contains(block) ? shareOf(block) : 0));
     const total = shares.reduce((sum, share) => sum + share, 0) || 1;
     const iterationsAgo = inst.parent === loop.header ? 1 : 0;
-    return inst.incomingValues.map((value, i) => ({
-      from: numberOf(value),
-      iterationsAgo,
-      latency: 0,
-      share: shares[i] / total,
-    }));
+    for (const [i, share] of shares.entries()) waitFor(inst.getIncomingValue(i), iterationsAgo, 0, share / total);
+    return { isPhi: true, earliest: 0, inputs };
   });
   for (const reload of reloads) {
-    const input = {
-      from: numberOf(reload.store),
-      iterationsAgo: reload.iterations,
-      latency: reloadLatency(reload),
-      share: 1,
-    };
-    inputs[numberOf(reload.load)].push(input);
+    const [load, from] = [numbers.get(reload.load) as number, numbers.get(reload.store) as number];
+    steps[load].inputs.push({ from, iterationsAgo: reload.iterations, latency: reloadLatency(reload), share: 1 });
   }
-  return inputs;
+  return steps;
 }

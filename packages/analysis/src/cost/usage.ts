@@ -19,7 +19,7 @@ import { inVectorRegister, lanesOf } from "./registers.js";
 export type Usage = Partial<Record<"issue" | Port, number>>;
 
 /** An instruction's cost, after any folding. */
-type CostOf = (inst: Instruction) => number;
+export type CostOf = (inst: Instruction) => number;
 
 const LANE_MOVES = ["shufflevector", "insertelement", "extractelement"];
 const RESIZING_CASTS = ["zext", "sext", "trunc", "fpext", "fptrunc"];
