@@ -9,7 +9,7 @@ import { LoopRefusal } from "./refusal.js";
 import { type Emission, type StageShape, VectorStage } from "./stage.js";
 import type { WideningRule } from "./step.js";
 
-const MAX_CHECKS = 24;
+export const MAX_CHECKS = 24;
 
 export interface VectorPlan {
   /** The main loop, and then narrower loops for what it leaves. */
@@ -46,7 +46,7 @@ export function emitPlan(
   const conditions = [...legal.assumptions, ...memory.checks];
   if (conditions.length > MAX_CHECKS) throw new LoopRefusal("too-many-checks", undefined, `${conditions.length}`);
   const limit = Math.min(...legal.carriers.map(({ maxTripCount }) => maxTripCount ?? Number.POSITIVE_INFINITY));
-  if (legal.maxTripCount > limit) conditions.push(countIs("ult", limit, legal));
+  if (legal.maxTripCount > limit) conditions.push(countIs("ult", limit, legal.count));
   for (const shape of stages) conditions.push(...tailConditions(emission, shape));
 
   const split = splitLoop(
@@ -81,9 +81,11 @@ function tailConditions({ legal }: Emission, { tail, lanes, interleave }: StageS
   if (!allowsTail(legal, tail)) throw new LoopRefusal("unsupported-plan", undefined, `the remainder cannot be ${tail}`);
   if (tail === "masked") return [];
   if (interleave > 1 || lanes > legal.maxTripCount) throw new LoopRefusal("unsupported-plan");
-  return [countIs("uge", lanes - 1, legal)];
+  return [countIs("uge", lanes - 1, legal.count)];
 }
 
-function countIs(predicate: "ult" | "uge", bound: number, { count }: LegalLoop): Condition {
-  return { predicate, lhs: count, rhs: Expression.constant(count.type, bound), reason: "guard" };
+/** A run-time check on how often the backedge is taken. */
+export function countIs(predicate: "ult" | "uge", bound: number, count: Expression): Condition {
+  const lhs = count.width < 32 ? count.cast(count.type.context.i32) : count;
+  return { predicate, lhs, rhs: Expression.constant(lhs.type, bound), reason: "guard" };
 }

@@ -2,7 +2,13 @@
 
 import { type Instruction, MDNode, MDString } from "sandbox-ir";
 import type { Loop } from "#analysis";
-import { loopProperty, removeLoopProperties, type SimpleLoop, setLoopProperty } from "../../utils/index.js";
+import {
+  type LoopWithLatches,
+  loopProperty,
+  removeLoopProperties,
+  type SimpleLoop,
+  setLoopProperty,
+} from "../../utils/index.js";
 
 export interface LoopHints {
   /** True keeps the best legal plan at any cost, and false forbids all. Null leaves it to the cost. */
@@ -15,7 +21,7 @@ export interface LoopHints {
 
 const VECTORIZED = "llvm.loop.isvectorized";
 
-export function hintsOf(loop: Loop | SimpleLoop): LoopHints {
+export function hintsOf(loop: LoopWithLatches): LoopHints {
   const property = (name: string): number | boolean | null => loopProperty(loop, `llvm.loop.${name}`);
   const count = (name: string): number | null => {
     const value = property(name);
@@ -35,10 +41,15 @@ export function hintsOf(loop: Loop | SimpleLoop): LoopHints {
 }
 
 /** Whether a vectorizer made this loop, or left it as a remainder. */
-export const isVectorized = (loop: Loop | SimpleLoop): boolean => Boolean(loopProperty(loop, VECTORIZED));
+export const isVectorized = (loop: LoopWithLatches): boolean => Boolean(loopProperty(loop, VECTORIZED));
+
+/** Whether a loop inside this one has a pragma, or is vectorized already. */
+export function hasHintsInside({ children }: Loop): boolean {
+  return children.some((child) => hintsOf(child).enabled !== null || isVectorized(child) || hasHintsInside(child));
+}
 
 /** Keeps every vectorizer off a loop, and drops the hints that have been followed. */
-export function markVectorized(loop: SimpleLoop): void {
+export function markVectorized(loop: LoopWithLatches): void {
   removeLoopProperties(loop, "llvm.loop.vectorize.");
   removeLoopProperties(loop, "llvm.loop.interleave.");
   setLoopProperty(loop, VECTORIZED, 1);

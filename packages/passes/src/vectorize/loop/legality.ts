@@ -27,7 +27,7 @@ import type { Carrier, CarrierRule } from "./carrier.js";
 import { LoopMemory } from "./memory.js";
 import { LoopRefusal } from "./refusal.js";
 
-const MAX_INSTRUCTIONS = 600;
+export const MAX_INSTRUCTIONS = 600;
 
 /** They state facts about one iteration, which the vector loop can do without. */
 const DROPPED = ["llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.sideeffect", "llvm.pseudoprobe"];
@@ -115,7 +115,8 @@ function checkControlFlow({ blocks, header }: SimpleLoop): void {
   }
 }
 
-function checkInstruction(inst: Instruction): void {
+/** Refuses an instruction that has an effect other than a plain load or store, or a type that no lane can have. */
+export function checkInstruction(inst: Instruction): void {
   if (inst.isTerminator || DROPPED.includes(inst.facts.name)) return;
   const isAccess = inst instanceof LoadInst || inst instanceof StoreInst;
   const isBound = inst instanceof CallBase && (inst.hasFnAttr("convergent") || inst.hasFnAttr("noduplicate"));

@@ -123,7 +123,8 @@ export class LoopMemory {
   }
 }
 
-function packedSize(type: Type, { dataLayout }: Instruction): number | null {
+/** A type's size in bytes, if a vector of it is laid out like an array of it. */
+export function packedSize(type: Type, { dataLayout }: Instruction): number | null {
   const bytes = dataLayout.knownStoreSize(type);
   return bytes !== null && dataLayout.getTypeSizeInBits(type) === 8 * bytes ? bytes : null;
 }

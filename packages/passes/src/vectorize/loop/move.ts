@@ -4,6 +4,7 @@
 import type { PassContext } from "../../manager/pass.js";
 import type { SimpleLoop } from "../../utils/index.js";
 import type { LegalLoop } from "./legality.js";
+import type { LoopVectorizeOptions } from "./options.js";
 import type { LoopRefusal } from "./refusal.js";
 
 export interface MoveRequest {
@@ -11,7 +12,7 @@ export interface MoveRequest {
   readonly loop: SimpleLoop;
   /** For an innermost loop, what legality found as the loop stands. */
   readonly verdict: LegalLoop | LoopRefusal | null;
-  readonly pass: PassContext<unknown>;
+  readonly pass: PassContext<LoopVectorizeOptions>;
 }
 
 export interface Preparation {

@@ -11,6 +11,7 @@ import { carryReduction } from "./carriers/reduction.js";
 import { carryScan } from "./carriers/scan.js";
 import { carryAnyOf, carryFindLast } from "./carriers/selection.js";
 import type { LoopMove } from "./move.js";
+import { vectorizeOuterLoop } from "./moves/outer-loop.js";
 import { type LoopPlanner, standardLoopPlans } from "./plans.js";
 import { widenConsecutive } from "./rules/consecutive.js";
 import { widenDivision } from "./rules/division.js";
@@ -33,7 +34,7 @@ export interface LoopVectorizerParts {
 }
 
 export const STANDARD_LOOP_PARTS: LoopVectorizerParts = {
-  moves: [],
+  moves: [vectorizeOuterLoop],
   carriers: [
     carryNarrowSum,
     carryReduction,

@@ -51,3 +51,13 @@ export class LoopRefusal extends Refusal<LoopRefusalReason> {
     this.message = `${reason}: ${problem}${detail === undefined ? "" : ` (${detail})`}; ${advice}`;
   }
 }
+
+/** What `judge` returns, or the refusal that it throws. */
+export function orRefusal<Result>(judge: () => Result): Result | LoopRefusal {
+  try {
+    return judge();
+  } catch (error) {
+    if (error instanceof LoopRefusal) return error;
+    throw error;
+  }
+}

@@ -2,33 +2,15 @@
 // together with the best plans for what it leaves. The cheapest is applied again, or the loop stays scalar.
 
 import type { Instruction, IRFunction } from "sandbox-ir";
-import * as z from "zod/mini";
 import { type Candidate, definePass, type FunctionPass, type PassContext } from "../../manager/pass.js";
 import { type SimpleLoop, simplifyLoop, simplifyLoops } from "../../utils/index.js";
 import { emitPlan, nameOfPlan, type VectorPlan } from "./emit.js";
-import { hintsOf, isVectorized } from "./hints.js";
+import { hasHintsInside, hintsOf, isVectorized } from "./hints.js";
 import { judgeLoop, type LegalLoop } from "./legality.js";
 import type { LoopMove, Preparation } from "./move.js";
+import { LOOP_OPTIONS, type LoopVectorizeOptions } from "./options.js";
 import { type LoopVectorizerParts, STANDARD_LOOP_PARTS } from "./parts.js";
-import { LoopRefusal } from "./refusal.js";
-
-const powerOfTwo = (least: number) =>
-  z.optional(
-    z.int().check(
-      z.gte(least),
-      z.lte(64),
-      z.refine((n) => Number.isInteger(Math.log2(n)), "expected a power of two"),
-    ),
-  );
-
-const options = z.object({
-  /** Keeps the best legal plan whatever it costs. */
-  force: z._default(z.boolean(), false),
-  lanes: powerOfTwo(2),
-  interleave: powerOfTwo(1),
-});
-
-export type LoopVectorizeOptions = z.infer<typeof options>;
+import { LoopRefusal, orRefusal } from "./refusal.js";
 
 /** The most preparing moves in one plan. */
 const MAX_MOVES = 2;
@@ -43,7 +25,7 @@ export function createLoopVectorizer({
   return definePass({
     name,
     description: "Tries vector plans for each loop, also after preparing moves, and keeps the cheapest",
-    options,
+    options: LOOP_OPTIONS,
     runOnFunction(fn, pass) {
       const search = new LoopSearch(pass, { ...STANDARD_LOOP_PARTS, ...parts });
       // The canonical form is only worth keeping along with some vector code.
@@ -73,12 +55,13 @@ class LoopSearch {
     const inner = loop.snapshot.children.map(simplifyLoop).filter((child) => typeof child !== "string");
     const isInnermost = loop.snapshot.children.length === 0;
     const ban = banOn(loop);
-    const verdict = isInnermost ? (ban ?? this.judge(loop)) : null;
+    const verdict = isInnermost ? (ban ?? orRefusal(() => judgeLoop(loop, this.parts.carriers))) : null;
     if (verdict instanceof LoopRefusal)
       pass.remark(`loop ${loop.header.ref} not vectorized: ${verdict.message}`, verdict.at?.debugLoc ? verdict.at : at);
 
-    const moves =
-      ban === null && made.length < MAX_MOVES ? this.parts.moves.filter((move) => !made.includes(move)) : [];
+    // A move on a nest would overrule what a pragma says of a loop inside it.
+    const mayMove = ban === null && made.length < MAX_MOVES && !hasHintsInside(loop.snapshot);
+    const moves = mayMove ? this.parts.moves.filter((move) => !made.includes(move)) : [];
     const prepared = moves.flatMap((move) =>
       Array.from(move({ loop, verdict, pass }), (preparation) => this.afterMove(preparation, [...made, move])),
     );
@@ -101,15 +84,6 @@ class LoopSearch {
     const threshold = isForced ? Number.NEGATIVE_INFINITY : MARGIN * scalarCost;
     const candidates = chain<Candidate<unknown>>(asItStands, prepared);
     return pass.bestOf(`vectorize loop ${loop.header.ref}`, candidates, { cost, threshold, at }).best !== null;
-  }
-
-  private judge(loop: SimpleLoop): LegalLoop | LoopRefusal {
-    try {
-      return judgeLoop(loop, this.parts.carriers);
-    } catch (error) {
-      if (error instanceof LoopRefusal) return error;
-      throw error;
-    }
   }
 
   private afterMove({ name, apply }: Preparation, made: readonly LoopMove[]): Candidate<unknown> {

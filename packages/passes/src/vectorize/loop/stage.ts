@@ -57,7 +57,7 @@ export class VectorStage {
     this.lanes = shape.lanes;
     this.interleave = shape.interleave;
     this.setup = main.setup;
-    this.index = shape.tail === "overlapped" ? this.indexWithinBounds() : main.index;
+    this.index = shape.tail === "overlapped" ? overlappingIndex(main, emission.legal.count, shape.lanes) : main.index;
   }
 
   emit(): void {
@@ -143,13 +143,6 @@ export class VectorStage {
     return value.type.isPointer ? b.gep(b.context.i8, value, [amount]) : b.add(value, amount);
   }
 
-  /** The last step moves back until it ends with the last scalar iteration. */
-  private indexWithinBounds(): Value {
-    const { main, emission, lanes } = this;
-    const count = emission.legal.count.cast(main.index.type as IntegerType);
-    return main.body.intrinsic("llvm.umin", [main.index, main.invariant(count.minus(lanes - 1))]);
-  }
-
   private anyLaneExits(steps: readonly VectorStep[], exits: readonly BasicBlock[]): Value {
     const b = this.main.body;
     // The lanes after one that exits may be poison, which must not hide that exit.
@@ -157,4 +150,10 @@ export class VectorStage {
     const any = masks.map((mask) => b.freeze(mask)).reduce((either, mask) => b.or(either, mask));
     return b.reduce("or", any);
   }
+}
+
+/** The index of a step that moves back, if it must, until it ends with the last scalar iteration. */
+export function overlappingIndex(main: MainLoop, count: Expression, lanes: number): Value {
+  const lastStart = count.cast(main.index.type as IntegerType).minus(lanes - 1);
+  return main.body.intrinsic("llvm.umin", [main.index, main.invariant(lastStart)]);
 }
