@@ -59,13 +59,15 @@ const fallsThrough = ({ successors }: Instruction): boolean =>
 
 function promoteIn(loop: SimpleLoop, pass: PassContext): void {
   for (const location of invariantLocations(loop)) {
-    const reason =
-      location.obstacle ?? (location.conflicts.length > 0 ? "the loop may access it in another way" : null);
-    if (reason !== null) pass.remark(`not kept in a register: ${reason}`, location.accesses[0]);
-    else {
+    const { accesses, conflicts, obstacle } = location;
+    const hasLoads = accesses.some((access) => access instanceof LoadInst);
+    if (obstacle === null && conflicts.length === 0) {
       promoteLocation(loop, location);
       pass.count("locations promoted");
-    }
+    } else if (obstacle === null && hasLoads && !conflicts.some((inst) => inst.mayWriteToMemory)) {
+      promoteLocation(loop, location, { keepStores: true });
+      pass.count("locations no longer loaded");
+    } else pass.remark(`not kept in a register: ${obstacle ?? "the loop may access it in another way"}`, accesses[0]);
   }
 }
 

@@ -19,8 +19,10 @@ import { areSameExpression, hashExpression, isExpression, mergePromises } from "
 
 /** How many writes a load looks past, which keeps the pass linear. */
 const MAX_WRITES = 8;
+/** How many instructions are searched for writes between a join and its dominator. */
+const MAX_BETWEEN = 64;
 
-/** A state of memory: the last write and the state before it. Where paths join, a chain starts anew. */
+/** A state of memory: the last write and the state before it. Where that is unknown, a chain starts anew. */
 type Memory = { readonly write: Instruction; readonly before: Memory } | { readonly write: null };
 
 interface Entry<Fact> {
@@ -66,11 +68,31 @@ class Eliminator {
     const from = block.singlePredecessor;
     this.block = block;
     this.unseen = null;
-    this.memory = (from && this.memoryAtEnd.get(from)) ?? { write: null };
+    this.memory = from === null ? this.memoryAtJoin(block) : (this.memoryAtEnd.get(from) as Memory);
     const branch = from?.terminator;
     const condition = branch instanceof BranchInst ? branch.condition : null;
     if (condition === null || condition instanceof Constant) return;
     this.record(this.conditions, condition, ConstantInt.getBool(block.context, branch?.getOperand(1) === block));
+  }
+
+  /** The state at the end of the block's dominator, and then all the writes on the ways from there, in any order. */
+  private memoryAtJoin(block: BasicBlock): Memory {
+    const unknown: Memory = { write: null };
+    const above = this.tree.idom(block);
+    let memory = above && this.memoryAtEnd.get(above);
+    if (!memory || this.accesses.size === 0) return unknown;
+    let budget = MAX_BETWEEN;
+    const between = new Set(block.predecessors);
+    for (const passed of between) {
+      if (passed === above) continue;
+      if (passed === block) return unknown;
+      for (const inst of passed) {
+        if (--budget < 0) return unknown;
+        if (inst.mayWriteToMemory) memory = { write: inst, before: memory };
+      }
+      for (const from of passed.predecessors) between.add(from);
+    }
+    return memory;
   }
 
   private visit(inst: Instruction): void {
@@ -147,7 +169,9 @@ class Eliminator {
     const last = this.lookUp(this.accesses, access.pointerOperand);
     if (last?.fact.accessType !== access.accessType) return null;
     for (let state = this.memory, writes = 0; state !== last.memory; state = state.before) {
-      if (state.write === null || ++writes > MAX_WRITES || this.aliases.mayWrite(state.write, access)) return null;
+      if (state.write === null || ++writes > MAX_WRITES) return null;
+      // A write that was noted at a join may have been erased since, as needless.
+      if (!state.write.isErased && this.aliases.mayWrite(state.write, access)) return null;
     }
     return last.fact;
   }

@@ -11,18 +11,23 @@ import {
   removeUnreachableBlocks,
 } from "../utils/index.js";
 import { forwardEdges } from "./simplifycfg/forward.js";
+import { mergeTests } from "./simplifycfg/merge-tests.js";
+import { sinkCommonStore } from "./simplifycfg/sink-stores.js";
 
 /** An `if` this small is flattened without measuring. Larger ones are for `if-convert`. */
 const MAX_SPECULATED = 2;
 const MAX_SELECTS = 2;
 const COSTLY = ["fdiv", "frem", "call"];
 
+function isCheapToSpeculate(body: readonly Instruction[]): boolean {
+  const isCheap = ({ opcode, facts }: Instruction): boolean => !facts.mayTrap && !COSTLY.includes(opcode);
+  return body.length <= MAX_SPECULATED && body.every((inst) => isCheap(inst) && isSafeToSpeculate(inst));
+}
+
 function flattenIfSmall(head: BasicBlock): boolean {
   const conditional = conditionalAt(head);
-  if (conditional === null || conditional.join.phis.length > MAX_SELECTS) return false;
-  const { body } = conditional;
-  const isCheap = ({ opcode, facts }: Instruction): boolean => !facts.mayTrap && !COSTLY.includes(opcode);
-  if (body.length > MAX_SPECULATED || !body.every((inst) => isCheap(inst) && isSafeToSpeculate(inst))) return false;
+  if (conditional === null || conditional.join.phis.length > MAX_SELECTS || !isCheapToSpeculate(conditional.body))
+    return false;
   flattenConditional(conditional);
   return true;
 }
@@ -64,13 +69,15 @@ function sweep(fn: IRFunction, pass: PassContext): boolean {
       progressed =
         counted("terminators folded", foldTerminator(block)) ||
         counted("blocks merged", mergeSuccessor(block)) ||
-        counted("branches turned into selects", flattenIfSmall(block));
+        counted("branches turned into selects", flattenIfSmall(block)) ||
+        counted("tests merged", mergeTests(block, isCheapToSpeculate));
     }
   }
   const headers = loopHeadersIn(order);
   // Backwards, so that an edge moves once, to the end of a chain of empty blocks.
   for (const block of order.toReversed()) {
     if (block.isErased) continue;
+    while (!headers.has(block) && sinkCommonStore(block)) counted("stores sunk", true);
     if (block.front?.isTerminator) counted("terminators folded", foldTerminator(block));
     if (
       !counted(

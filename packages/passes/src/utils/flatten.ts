@@ -45,19 +45,23 @@ export function hoist(inst: Instruction, before: Instruction): void {
   if (inst.opcode !== "call") inst.setDebugLoc(null);
 }
 
+/** Moves all of a block but its terminator to where it runs on more paths. The variables that it sets become unknown. */
+export function hoistBlock(block: BasicBlock, before: Instruction): void {
+  for (const inst of block.instructions) {
+    for (const record of inst.debugRecords) {
+      if (record.recordKind === "label") continue;
+      record.moveTo({ before });
+      if (record.recordKind !== "declare") killDebugValue(record);
+    }
+    if (!inst.isTerminator) hoist(inst, before);
+  }
+}
+
 /** Moves the arms into the head, and turns the phis of the join into selects. The body must be safe to speculate. */
 export function flattenConditional({ head, join, arms }: Conditional): void {
   const branch = head.terminator as BranchInst;
   const sources = branch.successors.map((block) => (block === join ? head : block));
-  for (const inst of arms.flatMap((arm) => arm.instructions)) {
-    for (const record of inst.debugRecords) {
-      if (record.recordKind === "label") continue;
-      record.moveTo({ before: branch });
-      // Which value the variable has now depends on the condition.
-      if (record.recordKind !== "declare") killDebugValue(record);
-    }
-    if (!inst.isTerminator) hoist(inst, branch);
-  }
+  for (const arm of arms) hoistBlock(arm, branch);
 
   const b = builderBefore(branch);
   for (const phi of join.phis) {

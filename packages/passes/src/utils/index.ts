@@ -13,7 +13,7 @@ export {
 } from "./debug-info.js";
 export { nameAfter, splitPredecessors } from "./edges.js";
 export { areSameExpression, hashExpression, isExpression, mergePromises } from "./expressions.js";
-export { type Conditional, conditionalAt, flattenConditional, hoist } from "./flatten.js";
+export { type Conditional, conditionalAt, flattenConditional, hoist, hoistBlock } from "./flatten.js";
 export { integerOf } from "./integers.js";
 export { calledIntrinsic, isLifetimeMarker, isPlainMemoryCall } from "./intrinsics.js";
 export { closeLoop } from "./loops/closed-form.js";

@@ -66,6 +66,24 @@ define void @loads(ptr %p, ptr noalias %other, ptr %q) {
   ret void
 }
 
+; CHECK-LABEL: @past_a_join(
+; CHECK: join:
+; CHECK-NEXT: %written = load i32, ptr %q
+; CHECK-NEXT: @use(i32 %a, i32 %b, i32 %a, i32 %written)
+define void @past_a_join(i1 %c, ptr noalias %p, ptr %q) {
+  %a = load i32, ptr %p
+  %b = load i32, ptr %q
+  br i1 %c, label %then, label %join
+then:
+  store i32 0, ptr %q
+  br label %join
+join:
+  %same = load i32, ptr %p
+  %written = load i32, ptr %q
+  call void (...) @use(i32 %a, i32 %b, i32 %same, i32 %written)
+  ret void
+}
+
 ; CHECK-LABEL: @written_round_the_loop(
 ; CHECK: %b = load i32, ptr %p
 define void @written_round_the_loop(ptr %p) {

@@ -2,6 +2,8 @@
 ; RUN: sandbox-ir opt %s -passes='loop-unroll(factor=2,no-full)' -S | FileCheck %s --check-prefix=TWO
 ; RUN: sandbox-ir opt %s -passes='loop-unroll(factor=2)' -pass-remarks -disable-output 2>&1 | FileCheck %s --check-prefix=WHY
 
+target datalayout = "e"
+
 declare void @use(i32)
 declare i1 @stop(i32)
 declare void @barrier() convergent
@@ -89,6 +91,27 @@ body:
   store i32 0, ptr %q
   %next = add nsw i32 %i, 1
   br label %loop
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @pointer_counter(
+; TWO-LABEL: @pointer_counter(
+; TWO: loop.unrolled:
+; TWO-NOT: {{^  br}}
+; TWO: store i32 0
+; TWO-NOT: {{^  br}}
+; TWO: store i32 0
+; TWO: br i1 {{.*}}, label %loop.unrolled,
+define void @pointer_counter(ptr %from, ptr %to) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %from, %entry ], [ %next, %loop ]
+  store i32 0, ptr %p
+  %next = getelementptr inbounds i32, ptr %p, i64 1
+  %go = icmp ne ptr %next, %to
+  br i1 %go, label %loop, label %exit
 exit:
   ret void
 }

@@ -91,7 +91,7 @@ end:
 }
 
 /** Blocks that jump anywhere, with their state in stack slots, and a helper that they call. */
-export function maze(pick: Pick): string {
+export function maze(pick: Pick, endings = ["jump", "branch", "branch", "switch", "back"]): string {
   const count = pick([3, 4, 6, 8]);
   let next = 0;
   const blocks = range(count).map((index) => {
@@ -116,7 +116,7 @@ export function maze(pick: Pick): string {
       }
     }
     const ahead = (): string => `label %b${Math.min(count, index + pick([1, 1, 2, 3]))}`;
-    const end = pick(["jump", "branch", "branch", "switch", "back"]);
+    const end = pick(endings);
     if (end === "jump") lines.push(`br ${ahead()}`);
     else if (end === "switch") lines.push(`switch i8 ${value()}, ${ahead()} [ i8 1, ${ahead()} i8 3, ${ahead()} ]`);
     else if (end === "branch")

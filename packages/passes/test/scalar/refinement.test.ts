@@ -8,6 +8,9 @@ import { runPipeline } from "sandbox-ir/passes";
 import { expect, test } from "vitest";
 import { expression, loop, maze } from "./programs.js";
 
+/** A maze in which half of the blocks may jump back. */
+const loopyMaze = (pick) => maze(pick, ["back", "back", "branch", "switch"]);
+
 const SCALE = Number(process.env.PASS_RUNS ?? 1);
 
 test.each([
@@ -17,6 +20,9 @@ test.each([
   ["loop-unroll(factor=3,no-full,force)", loop, 60],
   ["mem2reg,simplifycfg,early-cse,licm,dce", maze, 50],
   ["sroa,if-convert(mispredict=100),loop-unroll(factor=2,force),inline", maze, 50],
+  ["simplifycfg,early-cse", maze, 30],
+  ["licm", loopyMaze, 30],
+  ["mem2reg,loop-rotate,lcssa", loopyMaze, 30],
   ["default", maze, 50],
 ])("%s refines random functions", (pipeline, generate, runs) => {
   const verdicts = { unchanged: 0, tested: 0, unknown: 0 };

@@ -58,7 +58,7 @@ function alwaysReaches(loop: SimpleLoop, targets: ReadonlySet<Instruction>): boo
   return true;
 }
 
-function obstacleOf(loop: SimpleLoop, accesses: InvariantLocation["accesses"], mayThrow: boolean): string | null {
+function obstacleOf(loop: SimpleLoop, accesses: InvariantLocation["accesses"], mayNotReturn: boolean): string | null {
   const [first] = accesses;
   const fn = first.function as IRFunction;
   if (!accesses.every(({ isSimple }) => isSimple)) return "an access is volatile or atomic";
@@ -71,7 +71,7 @@ function obstacleOf(loop: SimpleLoop, accesses: InvariantLocation["accesses"], m
   const { pointer, size } = memoryLocation(first);
   const object = underlyingObject(pointer);
   const isPrivate = object instanceof AllocaInst && !mayEscape(object);
-  if (mayThrow && !isPrivate) return "an exception may leave the loop";
+  if (mayNotReturn && !isPrivate) return "a call in the loop may throw or not return";
   if (isPrivate && size !== null && isDereferenceable(pointer, size, alignmentOf(accesses), fn)) return null;
   const stores = new Set(accesses.filter((access) => access instanceof StoreInst));
   return alwaysReaches(loop, stores) ? null : "the loop may not store to it at all";
@@ -91,7 +91,7 @@ export function invariantLocations(loop: SimpleLoop): InvariantLocation[] {
   }
 
   const aliases = aliasAnalysis(loop.header.parent as IRFunction);
-  const mayThrow = instructions.some((inst) => inst.mayThrow);
+  const mayNotReturn = instructions.some((inst) => !transfersExecution(inst));
   const written = [...groups].filter(([, accesses]) => accesses.some((access) => access instanceof StoreInst));
   return written.map(([pointer, accesses]) => {
     if (touching.length > MAX_ACCESSES)
@@ -105,15 +105,17 @@ export function invariantLocations(loop: SimpleLoop): InvariantLocation[] {
     const mayTouch = (inst: Instruction): boolean =>
       accesses.some((access) => aliases.modRef(inst, access, { acrossIterations: true }) !== "none");
     const conflicts = touching.filter((inst) => !own.has(inst) && mayTouch(inst));
-    return { pointer, accesses, conflicts, obstacle: obstacleOf(loop, accesses, mayThrow) };
+    return { pointer, accesses, conflicts, obstacle: obstacleOf(loop, accesses, mayNotReturn) };
   });
 }
 
 /**
  * Keeps a location in a register during a loop. It must have no obstacle, and the caller must know that its
  * conflicts never touch it: there are none, or the loop is a version that runs behind a check.
+ * With `keepStores` only the loads go, so the conflicts may read it.
  */
-export function promoteLocation(loop: SimpleLoop, { pointer, accesses, obstacle }: InvariantLocation): void {
+export function promoteLocation(loop: SimpleLoop, location: InvariantLocation, { keepStores = false } = {}): void {
+  const { pointer, accesses, obstacle } = location;
   if (obstacle !== null) throw new IRError(`cannot keep ${pointer.ref} in a register: ${obstacle}`);
   const { preheader, exitBlocks } = restoreForm(loop);
   const [first] = accesses;
@@ -135,7 +137,7 @@ export function promoteLocation(loop: SimpleLoop, { pointer, accesses, obstacle 
     else sources.set(access, lastStores.get(access.parent));
   }
   for (const [block, store] of lastStores) variable.define(block as BasicBlock, store.valueOperand);
-  for (const exit of exitBlocks) {
+  for (const exit of keepStores ? [] : exitBlocks) {
     const value = variable.valueAtStart(exit);
     builderBefore(exit.firstInsertionPoint as Instruction)
       .store(value, pointer, { align })
@@ -150,7 +152,7 @@ export function promoteLocation(loop: SimpleLoop, { pointer, accesses, obstacle 
     load.replaceAllUsesWith(value);
   }
 
-  for (const access of accesses) access.eraseFromParent();
+  for (const access of keepStores ? sources.keys() : accesses) access.eraseFromParent();
   if (!initial.hasUses) initial.eraseFromParent();
   restoreForm(loop);
 }

@@ -6,7 +6,7 @@ import {
   CastInst,
   ConstantInt,
   ICmpInst,
-  type Instruction,
+  Instruction,
   IntPredicate,
   type IRFlag,
   type IRFunction,
@@ -80,7 +80,8 @@ function familyOf(loop: SimpleLoop, counter: PHINode, signed: boolean): Family |
         family.extensions.push(user);
     }
   }
-  return family.extensions.length > 0 && members.has(loop.nextValue(counter)) ? family : null;
+  const next = loop.nextValue(counter);
+  return family.extensions.length > 0 && next !== counter && members.has(next) ? family : null;
 }
 
 function widen(loop: SimpleLoop, { counter, signed, operations, compares, extensions }: Family): void {
@@ -110,10 +111,14 @@ function widen(loop: SimpleLoop, { counter, signed, operations, compares, extens
     cast.replaceWith(builderBefore(cast).intCast(wide(cast.getOperand(0)), cast.type, signed));
   const top = builderBefore(loop.header.firstInsertionPoint as Instruction);
   const narrow = top.trunc(phi, counter.type, { flags });
+  const next = loop.nextValue(counter) as Instruction;
   counter.replaceWith(narrow);
+  // The wide increment is needed anyway, so a narrow one would be extra work.
+  const narrowNext = builderBefore(next).trunc(wide(next), next.type, { flags });
+  next.replaceWith(narrowNext);
 
-  for (const inst of [narrow, ...operations, ...twins.values()] as Instruction[])
-    if (inst.kind === "instruction" && !inst.isErased && isTriviallyDead(inst)) eraseWithOperands(inst);
+  for (const value of [narrowNext, narrow, ...operations, ...twins.values()])
+    if (value instanceof Instruction && !value.isErased && isTriviallyDead(value)) eraseWithOperands(value);
 }
 
 /** Widens each counter of a loop that cannot overflow and is extended to a legal integer type. Returns how many. */

@@ -4,6 +4,7 @@ import { BIT_RULES } from "./bits.js";
 import { CAST_RULES } from "./casts.js";
 import { CHOICE_RULES } from "./choices.js";
 import { COMPARE_RULES } from "./compares.js";
+import { EXTREME_RULES } from "./extremes.js";
 import { MEMORY_RULES } from "./memory.js";
 import type { Rule } from "./rule.js";
 
@@ -14,6 +15,7 @@ export const RULES: readonly Rule[] = [
   ...CAST_RULES,
   ...COMPARE_RULES,
   ...CHOICE_RULES,
+  ...EXTREME_RULES,
   ...AGGREGATE_RULES,
   ...MEMORY_RULES,
 ];
