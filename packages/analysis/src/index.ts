@@ -3,7 +3,14 @@
 export { type AnalysisInput, defineAnalysis } from "./cache.js";
 export { type DominatorTree, dominates, dominatorTree, postDominatorTree } from "./cfg/dominators.js";
 export { isReachable, postOrder, reversePostOrder } from "./cfg/order.js";
-export { type CostModelData, CostModelError, type CostTable, type Machine, type Port } from "./cost/cost-data.js";
+export {
+  type CompleteCostData,
+  type CostModelData,
+  CostModelError,
+  type CostTable,
+  type Machine,
+  type Port,
+} from "./cost/cost-data.js";
 export { CostModel } from "./cost/cost-model.js";
 export type { LoopLimit } from "./cost/iteration.js";
 export type { LoopPrice, PartPrice } from "./cost/price.js";

@@ -178,6 +178,21 @@ describe("a part of a function", () => {
     expect(model.priceOf([fn.getValue("main")]).body).toBeCloseTo(price.body, 0);
   });
 
+  test("does all its work though a check may lead to a fallback loop", () => {
+    const fn = define(`entry: br i1 %c, label %main, label %fallback
+      ${increments("main", "entry", "end", 8, counted(64))}
+      fallback: br label %rest
+      ${increments("rest", "fallback", "end", 1, counted(0))}
+      end: ret void`);
+    expect(blockFrequencies(fn).get(fn.getValue("main"))).toBeCloseTo(64, 1);
+  });
+
+  test("keeps an even choice between two loops when one of them is split", () => {
+    const fn = define(`${SPLIT.replace("entry: br label %check", "entry: br i1 %c, label %check, label %other")}
+      ${increments("other", "entry", "end", 1, counted(100))}`);
+    expect(blockFrequencies(fn).get(fn.getValue("other"))).toBe(50);
+  });
+
   test("costs less vectorized than scalar, by the default cost", () => {
     const scalar = define(`entry: br label %rest\n${increments("rest", "entry", "end", 1, "")}\nend: ret void`);
     expect(model.functionCost(scalar) / model.functionCost(define(SPLIT))).toBeGreaterThan(6);

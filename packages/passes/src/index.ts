@@ -16,6 +16,7 @@ export {
   blockFrequencies,
   type CarriedValue,
   COST_MODEL_NAMES,
+  type CompleteCostData,
   type Condition,
   CostModel,
   type CostModelData,

@@ -8,7 +8,7 @@ import { GENERIC_MACHINE } from "./machines.js";
 export type CostTable = Readonly<Record<string, number | null>>;
 
 export interface CostModelData {
-  readonly version: 2;
+  readonly version: 1 | 2;
   readonly name: string;
   /** The width of a general register. A wider integer costs one operation for each part. */
   readonly scalarBits: number;
@@ -20,6 +20,13 @@ export interface CostModelData {
   readonly scalar: CostTable;
   /** For each register. An operation that is not listed, or is null, is done lane by lane. */
   readonly vector: CostTable;
+  /** Without it, as in version 1, the model gets that of `generic`. */
+  readonly machine?: Machine;
+}
+
+/** The data of a model once it is read. */
+export interface CompleteCostData extends CostModelData {
+  readonly version: 2;
   readonly machine: Machine;
 }
 
@@ -53,7 +60,7 @@ export class CostModelError extends Error {
   override readonly name = "CostModelError";
 }
 
-export function parseCostData(input: unknown): CostModelData {
+export function parseCostData(input: unknown): CompleteCostData {
   const cost = z.number().check(z.gte(0));
   const bits = z.int().check(z.refine((n) => n >= 8 && (n & (n - 1)) === 0, "expected a power of two, at least 8"));
   const positive = z.number().check(z.gt(0));

@@ -2,7 +2,7 @@ import type { BasicBlock, Instruction, IRFunction } from "sandbox-ir";
 import { defineAnalysis } from "../cache.js";
 import { flowGraph } from "../cfg/order.js";
 import { loopInfo } from "../loops/loops.js";
-import { type CostModelData, parseCostData } from "./cost-data.js";
+import { type CompleteCostData, parseCostData } from "./cost-data.js";
 import { type PartPrice, partOf, priceOfPart } from "./price.js";
 import { Pricing } from "./pricing.js";
 
@@ -15,7 +15,7 @@ export class CostModel {
   });
 
   /** @internal */
-  constructor(readonly data: CostModelData) {
+  constructor(readonly data: CompleteCostData) {
     this.pricing = new Pricing(data);
   }
 

@@ -48,8 +48,10 @@ export function iterationOf(body: Body, pricing: Pricing): Iteration {
   const costOf = (inst: Instruction): number => costs.get(inst) ?? pricing.costOf(inst);
   const { used, spills } = workOf(body, insts, streams, costOf, pricing);
 
-  const reloadLatency = ({ load, stalls }: Reload): number =>
-    stalls ? machine.stallCycles : latencyOf(load, 1, pricing);
+  const reloadLatency = ({ load, stalls, isRedundant }: Reload): number => {
+    if (isRedundant) return 0;
+    return stalls ? machine.stallCycles : latencyOf(load, 1, pricing);
+  };
   const { carried, depth } = latenciesOf({
     loop,
     insts,

@@ -25,7 +25,7 @@ import {
   type Value,
 } from "sandbox-ir";
 import { type Access, accessOf } from "./accesses.js";
-import type { CostModelData, Machine } from "./cost-data.js";
+import type { CompleteCostData, Machine } from "./cost-data.js";
 import { isMask, lanesOf, powerOfTwoAbove, Registers } from "./registers.js";
 import { shuffleKinds } from "./shuffles.js";
 
@@ -51,7 +51,7 @@ export class Pricing {
   private readonly scalar: Table;
   private readonly vector: Table;
 
-  constructor(readonly data: CostModelData) {
+  constructor(readonly data: CompleteCostData) {
     this.registers = new Registers(data.scalarBits, data.vectorBits);
     this.machine = data.machine;
     this.latency = new Map(Object.entries(data.machine.latency));
@@ -231,7 +231,10 @@ export class Pricing {
   /** Brings a mask to the width of the lanes that it chooses among. */
   private maskResize(mask: Value, type: Type): number {
     const held = this.registers.heldAs(mask);
-    if (held === mask.type || this.registers.bitsOf(held) === this.registers.bitsOf(type)) return 0;
+    if (held === mask.type) return 0;
+    // The back end packs a mask of several registers, unless it goes straight from a comparison to its user.
+    const isPacked = this.registers.count(held) > 1 && !(mask instanceof CmpInst);
+    if (!isPacked && this.registers.bitsOf(held) === this.registers.bitsOf(type)) return 0;
     const registers = Math.max(this.registers.count(held), this.registers.count(type));
     return registers * (this.vector.get("mask.resize") ?? 0);
   }

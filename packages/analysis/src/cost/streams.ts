@@ -26,6 +26,8 @@ export interface Reload {
   readonly iterations: number;
   /** The store does not hold all that is loaded, so the load waits until it has reached the cache. */
   readonly stalls: boolean;
+  /** It loads just what was stored earlier in the iteration, so the back end uses the stored value. */
+  readonly isRedundant: boolean;
 }
 
 /** An older store has reached the cache. */
@@ -97,7 +99,8 @@ function latestStore(
     // Wide vectors are loaded and stored a register at a time.
     const [loaded, stored] = [Math.min(load.size, registerBytes), Math.min(store.size, registerBytes)];
     const within = ((distance % stored) + stored) % stored;
-    return { load: load.inst, store: store.inst, iterations, stalls: within + loaded > stored };
+    const isRedundant = iterations === 0 && distance === 0 && load.size === store.size;
+    return { load: load.inst, store: store.inst, iterations, stalls: within + loaded > stored, isRedundant };
   }
   return null;
 }

@@ -1,7 +1,7 @@
 // The built-in cost models. The targets' entries follow the code that llc makes, as llvm-mca times it;
 // scripts/checks/cost-models.ts repeats that measurement.
 
-import type { CostModelData, CostTable, Machine } from "./cost-data.js";
+import type { CompleteCostData, CostTable, Machine } from "./cost-data.js";
 import { AVX2_MACHINE, GENERIC_MACHINE, NEON_MACHINE, SSE2_MACHINE } from "./machines.js";
 
 const ELEMENTS = ["i8", "i16", "i32", "i64", "float", "double"];
@@ -299,13 +299,13 @@ function model(
   machine: Machine,
   scalar: readonly Rows[],
   vector: readonly Rows[],
-): CostModelData {
+): CompleteCostData {
   const tables = { scalar: table([SCALAR, ...scalar]), vector: table([VECTOR, ...vector]) };
   return { version: 2, name, scalarBits: 64, vectorBits, sizeWeight: 0.25, ...tables, machine };
 }
 
 /** Each is built when it is first used. */
-export const BUILT_IN_MODELS: ReadonlyMap<string, (name: string) => CostModelData> = new Map([
+export const BUILT_IN_MODELS: ReadonlyMap<string, (name: string) => CompleteCostData> = new Map([
   ["generic", (name: string) => model(name, 128, GENERIC_MACHINE, [], [])],
   ["x86-64-sse2", (name: string) => model(name, 128, SSE2_MACHINE, [X86_SCALAR], [X86, SSE2_VECTOR])],
   ["x86-64-avx2", (name: string) => model(name, 256, AVX2_MACHINE, [X86_SCALAR, AVX2_SCALAR], [X86, AVX2_VECTOR])],

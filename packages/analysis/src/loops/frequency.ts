@@ -11,8 +11,8 @@ import { type Loop, type LoopInfo, loopInfo } from "./loops.js";
 const ASSUMED_TRIP_COUNT = 511;
 /** A loop counts as entered at most so often. That keeps a deep nest finite, and its versions comparable. */
 const MAX_ENTRIES = 1e9;
-/** The weight of the way into a loop, against 1 for a branch around it. */
-const ENTERING_WEIGHT = 2000;
+/** The weight of the way that a guard is expected to take, against 1 for its other way. */
+const LIKELY_WEIGHT = 2000;
 
 /**
  * How often the header is expected to run each time that the loop is entered: its `llvm.loop.estimated_trip_count`,
@@ -52,7 +52,8 @@ function profiledTripCount(loop: Loop): number | null {
 
 /**
  * An estimate of how often each reachable block runs in one call. Branches follow their `!prof` weights. Without
- * those they split evenly, except that a guard enters its loop. What enters a loop leaves in equal parts by its exits.
+ * those they split evenly, except that a guard enters its loop if that is expected to run.
+ * What enters a loop leaves in equal parts by its exits.
  */
 export const blockFrequencies: (fn: IRFunction) => ReadonlyMap<BasicBlock, number> = defineAnalysis(
   "body and module",
@@ -70,7 +71,7 @@ export function frequenciesIn(
   const leaves = successors.map((row, from) => row.map((to) => outermostLeft(loops, blocks[from], blocks[to])));
   const exits = new Map<Loop, number>();
   for (const loop of leaves.flat()) if (loop !== null) exits.set(loop, (exits.get(loop) ?? 0) + 1);
-  const ahead = loopsAhead(graph, loops);
+  const outlook = outlookOf(graph, loops, tripCounts);
 
   const entries = new Map<Loop, number>();
   const inflow = new Float64Array(blocks.length);
@@ -86,7 +87,7 @@ export function frequenciesIn(
     frequencies.set(block, frequency);
 
     const leaving = leaves[node].map((left) => (left === null ? 0 : (entries.get(left) ?? 0) / (exits.get(left) ?? 1)));
-    const weights = branchWeights(graph, node, ahead).map((weight, i) => (leaves[node][i] === null ? weight : 0));
+    const weights = branchWeights(graph, node, outlook).map((weight, i) => (leaves[node][i] === null ? weight : 0));
     const perWeight = Math.max(0, frequency - sum(leaving)) / (sum(weights) || 1);
     successors[node].forEach((to, i) => {
       if (to > node) inflow[to] += leaving[i] + weights[i] * perWeight;
@@ -103,26 +104,40 @@ function outermostLeft(loops: LoopInfo, from: BasicBlock, to: BasicBlock): Loop 
   return left;
 }
 
-/** For each block, the most loop headers on a path from it that takes no back edge. */
-function loopsAhead({ blocks, successors }: FlowGraph, loops: LoopInfo): Int32Array {
-  const ahead = new Int32Array(blocks.length);
-  for (let node = blocks.length - 1; node >= 0; node--) {
-    for (const to of successors[node]) if (to > node) ahead[node] = Math.max(ahead[node], ahead[to]);
-    if (loops.loopFor(blocks[node])?.header === blocks[node]) ahead[node]++;
-  }
-  return ahead;
+/** What lies ahead of each block, along the edges that are no back edges. */
+interface Outlook {
+  /** The most loop headers on one path. */
+  readonly loops: Int32Array;
+  /** Whether it leads straight into a loop that is not expected to run. */
+  readonly isIdle: boolean[];
 }
 
-function branchWeights({ blocks, successors, predecessors }: FlowGraph, node: number, ahead: Int32Array): number[] {
+function outlookOf({ blocks, successors }: FlowGraph, loops: LoopInfo, tripCounts: ReadonlyMap<Loop, number>): Outlook {
+  const ahead = new Int32Array(blocks.length);
+  const isIdle = blocks.map(() => false);
+  for (let node = blocks.length - 1; node >= 0; node--) {
+    const targets = successors[node];
+    for (const to of targets) if (to > node) ahead[node] = Math.max(ahead[node], ahead[to]);
+    const loop = loops.loopFor(blocks[node]);
+    if (loop?.header === blocks[node]) {
+      ahead[node]++;
+      isIdle[node] = tripCounts.get(loop) === 0;
+    } else isIdle[node] = targets.length === 1 && isIdle[targets[0]];
+  }
+  return { loops: ahead, isIdle };
+}
+
+function branchWeights({ blocks, successors, predecessors }: FlowGraph, node: number, outlook: Outlook): number[] {
   const targets = successors[node];
   const stated = blocks[node].terminator?.branchWeights;
   // A weight of 0 would make the code behind it free.
   if (stated?.length === targets.length) return stated.map((weight) => weight || 1);
-  // A guard's other way only joins up again, past a loop.
-  const skips = (to: number, other: number): boolean =>
-    Math.min(to, other) > node && predecessors[to].length > 1 && ahead[to] < ahead[other];
+  if (targets.length !== 2 || targets.some((to) => to <= node)) return targets.map(() => 1);
+  const isUnlikely = (to: number, other: number): boolean => {
+    if (outlook.isIdle[to] || outlook.isIdle[other]) return !outlook.isIdle[other];
+    // A guard's other way only joins up again, past a loop.
+    return outlook.loops[to] < outlook.loops[other] && predecessors[to].some((from) => from !== node && from < to);
+  };
   const [first, second] = targets;
-  if (targets.length === 2 && skips(first, second)) return [1, ENTERING_WEIGHT];
-  if (targets.length === 2 && skips(second, first)) return [ENTERING_WEIGHT, 1];
-  return targets.map(() => 1);
+  return [isUnlikely(second, first) ? LIKELY_WEIGHT : 1, isUnlikely(first, second) ? LIKELY_WEIGHT : 1];
 }
