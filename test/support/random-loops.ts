@@ -89,8 +89,9 @@ class KernelWriter {
     return pick([
       () => this.emit(`add ${this.flags()} ${type} ${value}, ${below(7) - 3}`),
       () => this.emit(`sub ${this.flags()} ${type} ${argument()}, ${value}`),
-      () => this.emit(`${pick(["udiv", "urem", "lshr", "ashr", "shl", "mul"])} ${type} ${value}, ${1 + below(4)}`),
-      () => this.emit(`and ${type} ${value}, ${pick([-4, -2, 7, 28])}`),
+      () =>
+        this.emit(`${pick(["udiv", "sdiv", "urem", "lshr", "ashr", "shl", "mul"])} ${type} ${value}, ${1 + below(4)}`),
+      () => this.emit(`and ${type} ${value}, ${pick([-4, -2, 7, 28, 127])}`),
       () => this.emit(`call ${type} @llvm.${extreme}.${type}(${type} ${value}, ${type} ${this.constant(type)})`),
       () => {
         const other = argument();
@@ -152,6 +153,15 @@ class KernelWriter {
     };
     const liveOut = (): string => (chance(0.4) ? this.cast(pick(integers), "i64") : "0");
     const shape = pick(["guarded", "guarded", "guarded", "while", "while", "do"]);
+    if (chance(0.2)) {
+      const type = pick(["i8", "i32", "i64"]);
+      const argument = this.cast({ type: "i64", ref: pick(["%n", "%m", "%s"]) }, type);
+      branch(
+        this.emit(`icmp ${pick(PREDICATES)} ${type} ${argument}, ${this.invariant(type, outer)}`),
+        this.name("before"),
+        "0",
+      );
+    }
     if (shape === "guarded") branch(test(counter.start), this.name("before"), "0");
 
     const [entering, before] = [this.block, this.total];

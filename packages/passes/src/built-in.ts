@@ -6,6 +6,8 @@ import { loopUnroll } from "./loop/loop-unroll.js";
 import { CONTROL_PASSES } from "./manager/control-passes.js";
 import type { Pass } from "./manager/pass.js";
 import { REGION_PASSES } from "./manager/region-passes.js";
+import { printDependences } from "./print/dependences.js";
+import { printScalarEvolution } from "./print/scalar-evolution.js";
 import { dce } from "./scalar/dce.js";
 import { earlyCSE } from "./scalar/early-cse.js";
 import { ifConvert } from "./scalar/if-convert.js";
@@ -15,6 +17,7 @@ import { mem2reg } from "./scalar/mem2reg.js";
 import { simplifyCFG } from "./scalar/simplifycfg.js";
 import { sroa } from "./scalar/sroa.js";
 import { CLEAN_UP_PIPELINE } from "./utils/index.js";
+import { createLoopVectorizer } from "./vectorize/loop/search.js";
 import { bottomUpVec, packReuse, seedCollection } from "./vectorize/slp/region-passes.js";
 import { createVectorizer } from "./vectorize/slp/search.js";
 
@@ -34,9 +37,12 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   loopUnroll,
   ifConvert,
   createVectorizer(),
+  createLoopVectorizer(),
   seedCollection,
   bottomUpVec,
   packReuse,
+  printScalarEvolution,
+  printDependences,
   ...CONTROL_PASSES,
   ...REGION_PASSES,
 ];

@@ -5,15 +5,16 @@ import type { Assumptions } from "../evolution/assumptions.js";
 import { Atom } from "../evolution/atom.js";
 import type { Expression } from "../evolution/expression.js";
 import type { Facts } from "../evolution/facts.js";
-import { magnitude, modulusOf } from "../evolution/intervals.js";
-import { Polynomial } from "../evolution/polynomial.js";
+import type { Polynomial } from "../evolution/polynomial.js";
 import type { Tables } from "../evolution/tables.js";
 import type { Loop } from "../loops/loops.js";
 import { memoryLocation } from "../memory/memory.js";
 import { intrinsicOf } from "../values/inspect.js";
+import { limitsOfObject, type Movement, movementOf } from "./object-bounds.js";
 
-/** Every pair of accesses is tested, so their number is bounded. */
+/** Every pair of accesses is tested for every loop around both, so both numbers are bounded. */
 const MAX_ACCESSES = 256;
+const MAX_NESTING = 8;
 /** These claim to touch memory only so that they are not deleted. */
 const MARKERS = ["assume", "experimental.noalias.scope.decl", "sideeffect", "pseudoprobe"];
 
@@ -39,6 +40,7 @@ export interface Site {
   readonly facts: Facts;
   /** Its address as an unbounded integer, if flags show that it does not wrap. */
   readonly exact: Polynomial | null;
+  readonly movement: Movement | null;
 }
 
 /** Like `loop.blocks`, but the blocks of an inner loop stay together, ahead of its exits. */
@@ -64,10 +66,11 @@ export function memoryInstructions(
   loop: Loop,
   tables: Tables,
 ): { plain: (LoadInst | StoreInst)[]; others: Instruction[] } {
-  const all = programOrder(loop, tables)
+  const isTooDeep = loop.blocks.some((block) => tables.loops.depthOf(block) >= loop.depth + MAX_NESTING);
+  const all = (isTooDeep ? loop.blocks : programOrder(loop, tables))
     .flatMap((block) => block.instructions)
     .filter((inst) => (inst.mayReadFromMemory || inst.mayWriteToMemory) && !MARKERS.includes(intrinsicOf(inst) ?? ""));
-  if (all.length > MAX_ACCESSES || hasIrreducibleCycle(loop, tables)) return { plain: [], others: all };
+  if (isTooDeep || all.length > MAX_ACCESSES || hasIrreducibleCycle(loop, tables)) return { plain: [], others: all };
   const isPlain = (inst: Instruction): inst is LoadInst | StoreInst =>
     (inst instanceof LoadInst || inst instanceof StoreInst) &&
     !inst.isVolatile &&
@@ -96,16 +99,17 @@ export function siteOf(
   const plain = plainAddress(inst, tables);
   const address = plain.with(assumptions.linearize(plain.polynomial, facts));
   const exact = assumptions.apply(tables.reader.integer(inst.pointerOperand, false, block), facts);
-  const mayWrap = exact.some((atom) => atom.kind === "wrapped" && atom.width >= address.width);
   const size = memoryLocation(inst).size as number;
   const access = { inst, isWrite: inst instanceof StoreInst, size, address, stride: strideOf(address, loop) };
-  return {
-    access,
-    order,
-    loops,
-    facts: facts.with(...staysInItsObject(access, loops.at(-1) as Loop)),
-    exact: mayWrap ? null : exact,
-  };
+  const placed = { address, size, block };
+  const known = facts.with(...limitsOfObject(placed, loops.at(-1) as Loop, tables));
+  const movement = movementOf(placed, loops, known, tables);
+  return { access, order, loops, facts: known, exact: mayWrap(exact, address.width) ? null : exact, movement };
+}
+
+/** Whether an address has a part that wraps at its own width. Reasoning modulo that width then sees more. */
+export function mayWrap(address: Polynomial, width: number): boolean {
+  return address.some((atom) => atom.kind === "wrapped" && atom.width >= width);
 }
 
 function strideOf(address: Expression, loop: Loop): Expression | null {
@@ -113,12 +117,4 @@ function strideOf(address: Expression, loop: Loop): Expression | null {
   if (polynomial.some((atom) => atom.kind !== "iteration" && !atom.isInvariantIn(loop))) return null;
   const factor = polynomial.split(Atom.iteration(loop))?.factor;
   return factor?.isInvariantIn(loop) ? address.integer(factor) : null;
-}
-
-/** No object fills half of the address space, so an access that runs in every iteration cannot move that far. */
-function staysInItsObject({ inst, address }: LoopAccess, loop: Loop): Polynomial[] {
-  const stride = address.recurrenceIn(loop)?.step.constant ?? 0n;
-  if (stride === 0n || !loop.runsEveryIteration(inst.parent as BasicBlock)) return [];
-  const moved = Polynomial.of(Atom.iteration(loop)).times(magnitude(stride));
-  return [moved.times(-1n).plus(modulusOf(address.width - 1) - 1n)];
 }

@@ -1,4 +1,5 @@
 import {
+  type BasicBlock,
   type Instruction,
   IRError,
   type IRFunction,
@@ -20,7 +21,7 @@ import { commonLoops, type Direction, everyOverlap, type Overlap, PairTest } fro
 import { extentOf } from "./extents.js";
 
 /** Past this many proofs in one nest, only constant distances are still found. */
-const MAX_PROOFS = 1000;
+const MAX_PROOFS = 400;
 const REVERSED: Record<Direction, Direction> = { "<": ">", "=": "=", ">": "<", "*": "*" };
 
 /** Two accesses that may touch the same byte, at least one of which writes it. The source runs first. */
@@ -166,7 +167,8 @@ function dependenceOf(
 function analyze(loop: Loop, tables: Tables, { assume = false, unitStrides = false }: DependenceOptions): Dependences {
   const { plain, others } = memoryInstructions(loop, tables);
   const assumptions = new Assumptions(tables, loop, assume);
-  if (unitStrides) for (const inst of plain) assumptions.assumeUnitStride(plainAddress(inst, tables));
+  if (unitStrides)
+    for (const inst of plain) assumptions.assumeUnitStride(plainAddress(inst, tables), inst.parent as BasicBlock);
   const sites = plain.map((inst, order) => siteOf(inst, order, loop, tables, assumptions));
   const footprints = new Map(sites.map((site) => [site.access, footprintOf(site, tables, assumptions)]));
   if (assume) assumptions.lastIteration(loop);

@@ -1,4 +1,12 @@
-import { type BasicBlock, CallBase, type LoadInst, MemoryAccessInst, type StoreInst, type Value } from "sandbox-ir";
+import {
+  type BasicBlock,
+  CallBase,
+  type Instruction,
+  type LoadInst,
+  MemoryAccessInst,
+  type StoreInst,
+  type Value,
+} from "sandbox-ir";
 import { Atom } from "../evolution/atom.js";
 import { isDefinedAt } from "../evolution/defined.js";
 import type { Expression } from "../evolution/expression.js";
@@ -52,16 +60,15 @@ function staysInObject(address: Expression, size: number, alignment: number, loo
 function isAlwaysAccessed(address: Expression, size: number, alignment: number, loop: Loop, tables: Tables): boolean {
   const mayFree = (block: BasicBlock): boolean =>
     block.instructions.some((inst) => inst.isAtomic || (inst instanceof CallBase && inst.mayWriteToMemory));
-  if (tables.exactCount(loop, false) === null || loop.blocks.some(mayFree)) return false;
-  return tables
-    .blocksOfEveryIteration(loop)
-    .flatMap((block) => block.instructions)
-    .some(
-      (other) =>
-        other instanceof MemoryAccessInst &&
-        !other.isVolatile &&
-        other.alignment >= alignment &&
-        (memoryLocation(other).size ?? 0) >= size &&
-        tables.expression(other.pointerOperand).equals(address),
-    );
+  const last = tables.lastCertainBlock(loop);
+  if (last === null || tables.exactCount(loop, false) === null || loop.blocks.some(mayFree)) return false;
+  const isAsLarge = (other: Instruction): other is MemoryAccessInst =>
+    other instanceof MemoryAccessInst &&
+    !other.isVolatile &&
+    other.alignment >= alignment &&
+    (memoryLocation(other).size ?? 0) >= size;
+  const certain = loop.blocks
+    .filter((block) => tables.dominators.dominates(block, last))
+    .flatMap((block) => block.instructions);
+  return certain.filter(isAsLarge).some((other) => tables.expression(other.pointerOperand).equals(address));
 }

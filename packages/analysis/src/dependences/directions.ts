@@ -6,13 +6,15 @@ import type { Facts } from "../evolution/facts.js";
 import { divideDown, divideUp, gcd, type Interval, larger, modulusOf, smaller } from "../evolution/intervals.js";
 import { Polynomial } from "../evolution/polynomial.js";
 import type { Loop } from "../loops/loops.js";
-import type { Site } from "./accesses.js";
+import { mayWrap, type Site } from "./accesses.js";
 
 /** How the iteration of one access compares with that of another. `*` is any of the three. */
 export type Direction = "<" | "=" | ">" | "*";
 
 /** Loops deeper than this in the nest get `*`, once a loop further out carries the dependence. */
 const MAX_LEVELS = 4;
+/** An index that may have more values than this is as good as unknown. */
+const MAX_SPAN = 1n << 24n;
 
 export interface Overlap {
   /** The first access's iteration against the second's, for each loop around both. */
@@ -47,6 +49,15 @@ export function everyOverlap(levels: number): Overlap[] {
   return [...gaps.flatMap((_, level) => [carriedBy(level, "<"), carriedBy(level, ">")]), carriedBy(levels, "=")];
 }
 
+/** Two unbounded integers that differ as the addresses do, if there are such. */
+function exactAddresses(first: Site, second: Site): [Polynomial, Polynomial] | null {
+  if (first.exact !== null && second.exact !== null) return [first.exact, second.exact];
+  if (first.movement === null || second.movement === null) return null;
+  const apart = second.movement.origin.minus(first.movement.origin);
+  const [from, to] = [first.movement.moved, second.movement.moved.plus(first.facts.read(apart, true))];
+  return mayWrap(from, apart.width) || mayWrap(to, apart.width) ? null : [from, to];
+}
+
 export class PairTest {
   private readonly loops: readonly Loop[];
   private readonly addresses: readonly [Polynomial, Polynomial];
@@ -63,9 +74,9 @@ export class PairTest {
     const [a, b] = [first.access, second.access];
     this.loops = commonLoops(first, second);
     this.window = { min: BigInt(1 - b.size), max: BigInt(a.size - 1) };
-    const isExact = first.exact !== null && second.exact !== null;
-    this.addresses = isExact ? [first.exact, second.exact] : [a.address.polynomial, b.address.polynomial];
-    this.modulus = isExact ? null : modulusOf(a.address.width);
+    const exact = exactAddresses(first, second);
+    this.addresses = exact ?? [a.address.polynomial, b.address.polynomial];
+    this.modulus = exact === null ? modulusOf(a.address.width) : null;
   }
 
   overlaps(directions: readonly Direction[] = []): Overlap[] {
@@ -75,7 +86,7 @@ export class PairTest {
     if (this.first === this.second && (carrier === ">" || (level === this.loops.length && carrier === undefined)))
       return [];
     if (level === this.loops.length) return this.overlapWith(directions);
-    if (carrier !== undefined && (level >= MAX_LEVELS || !this.moves(level)))
+    if (carrier !== undefined && (level >= MAX_LEVELS || this.budget.proofs <= 0 || !this.moves(level)))
       return this.overlaps([...directions, "*"]);
     if (level > 0 && this.areApart(this.meeting(directions))) return [];
     return (["<", "=", ">"] as const).flatMap((direction) => this.overlaps([...directions, direction]));
@@ -87,12 +98,20 @@ export class PairTest {
   }
 
   private overlapWith(directions: readonly Direction[]): Overlap[] {
-    const meeting = this.meeting(directions);
+    let meeting = this.meeting(directions);
     if (this.areApart(meeting)) return [];
-    const gaps = directions.map((direction, level) =>
-      direction === "<" || direction === ">" ? this.gapAt(level, direction, meeting) : null,
-    );
-    return gaps.some((gap) => gap !== null && gap.min > gap.max) ? [] : [{ directions, gaps }];
+    const gaps: (Interval | null)[] = [];
+    for (const [level, direction] of directions.entries()) {
+      const gap = direction === "<" || direction === ">" ? this.gapAt(level, direction, meeting) : null;
+      if (gap !== null && gap.min > gap.max) return [];
+      gaps.push(gap);
+      if (gap === null || gap.min !== gap.max) continue;
+      // A known distance tells more about the loops further in.
+      const difference = meeting.difference.substitute(this.between(level), Polynomial.constant(gap.min - 1n));
+      meeting = { ...meeting, difference };
+      if (this.areApart(meeting)) return [];
+    }
+    return [{ directions, gaps }];
   }
 
   /** The number of iterations that lie strictly between those of the two accesses. */
@@ -122,7 +141,7 @@ export class PairTest {
     const isPlain =
       difference.constant !== null ||
       (this.loops.length === 1 && difference.atoms.every(({ key }) => key === this.between(0).key));
-    if (isPlain || this.budget.proofs-- <= 0) return { difference, facts: null };
+    if (isPlain || this.isHopeless(difference) || this.budget.proofs-- <= 0) return { difference, facts: null };
 
     const theirs = this.second.facts;
     const relations = theirs.relations.filter((relation) => !relation.isInvariantIn(this.loops[0]));
@@ -135,6 +154,16 @@ export class PairTest {
     });
     const facts = this.first.facts.with(...bounds.map(seen)).with(...relations.map(seen));
     return { difference: facts.simplify(difference), facts };
+  }
+
+  /** Whether the first address has a part that may be anything, and that the second does not share. */
+  private isHopeless(difference: Polynomial): boolean {
+    const { facts } = this.first;
+    return difference.some((atom) => {
+      if (atom.kind === "iteration" || atom.kind === "second" || atom.isInvariantIn(this.loops[0])) return false;
+      const { min, max } = facts.boundsOf(atom);
+      return max - min >= MAX_SPAN && facts.about(atom).length === 0;
+    });
   }
 
   private areApart({ difference, facts }: Meeting): boolean {

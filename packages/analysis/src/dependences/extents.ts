@@ -7,7 +7,6 @@ import { type Condition, nonNegativeCondition } from "../evolution/conditions.js
 import type { Expression } from "../evolution/expression.js";
 import { modulusOf } from "../evolution/intervals.js";
 import { Polynomial } from "../evolution/polynomial.js";
-import { iterationsComplete } from "../evolution/progress.js";
 import type { Tables } from "../evolution/tables.js";
 import type { Site } from "./accesses.js";
 
@@ -54,7 +53,7 @@ export function extentOf(site: Site, tables: Tables, assumptions: Assumptions): 
   }
   const room = length.times(-1n).plus(modulusOf(address.width - 1));
   const fits = coversItsExtent(site, tables) || facts.isNonNegative(room);
-  const conditions = fits ? [] : [nonNegativeCondition(room, address.type.context)];
+  const conditions = fits ? [] : [nonNegativeCondition(room, facts, address.type.context)];
   return { start: address.integer(start), length: address.integer(length), conditions };
 }
 
@@ -62,5 +61,5 @@ export function extentOf(site: Site, tables: Tables, assumptions: Assumptions): 
 function coversItsExtent({ access, loops }: Site, tables: Tables): boolean {
   const [loop, inner] = loops;
   if (inner !== undefined || access.stride === null || tables.exactCount(loop, false) === null) return false;
-  return loop.runsEveryIteration(access.inst.parent as BasicBlock) && iterationsComplete(loop, tables.loops);
+  return loop.runsEveryIteration(access.inst.parent as BasicBlock) && tables.lastCertainBlock(loop) !== null;
 }

@@ -52,21 +52,27 @@ export class Assumptions {
     return last;
   }
 
-  /** Assumes that the value by which an expression strides is 1, unless that would leave at most one iteration. */
-  assumeUnitStride({ polynomial }: Expression): void {
-    for (const atom of polynomial.atoms.filter(isWrapped)) this.assumeUnitStride(atom.operands[0]);
+  /** Assumes that the value by which an expression in a block strides is 1, where that is plausible. */
+  assumeUnitStride(expression: Expression, block: BasicBlock): void {
+    const { polynomial } = expression;
+    for (const atom of polynomial.atoms.filter(isWrapped)) this.assumeUnitStride(atom.operands[0], block);
     const step = polynomial.split(Atom.iteration(this.loop))?.factor;
     const [stride, another] = step?.offset === 0n && step.terms.length === 1 ? step.terms[0].atoms : [];
     const value = stride?.kind === "value" && another === undefined ? stride.value : null;
     if (!(value?.type instanceof IntegerType) || value.type.bitWidth === 1 || !stride.isInvariantIn(this.loop)) return;
     const { min, max } = this.facts.boundsOf(stride);
-    const count = this.tables.bound(this.loop, false)?.count;
-    const isRowLength =
-      count && this.facts.isNonNegative(Polynomial.of(stride).minus(this.facts.read(count, false)).minus(1n));
-    if (min > 1n || max < 1n || isRowLength) return;
+    if (min > 1n || max < 1n || this.countsALoopAround(block, value)) return;
     this.unitStrides.add(value);
     const lhs = Expression.opaque(value, this.tables.layout);
     this.made.push({ predicate: "eq", lhs, rhs: Expression.constant(lhs.type, 1), reason: "unit-stride" });
+  }
+
+  /** Such a stride is the length of a row. */
+  private countsALoopAround(block: BasicBlock, stride: Value): boolean {
+    for (let loop = this.tables.loops.loopFor(block); loop !== null; loop = loop.parent) {
+      if (this.tables.bound(loop, false)?.count.values.includes(stride)) return true;
+    }
+    return false;
   }
 
   /** An equal polynomial under the assumptions. More are made only if it then varies with iterations alone. */
@@ -74,7 +80,7 @@ export class Assumptions {
     const plain = this.apply(polynomial, facts);
     if (!this.mayAssume) return plain;
     const [before, unwrapped] = [this.made.length, new Map(this.unwrapped)];
-    const linear = this.withoutWrapping(plain, facts);
+    const linear = this.withoutWrapping(plain);
     if (this.isLinear(linear)) return linear;
     [this.made.length, this.unwrapped] = [before, unwrapped];
     return plain;
@@ -91,19 +97,19 @@ export class Assumptions {
     return !polynomial.some((atom) => atom.kind !== "iteration" && !atom.isInvariantIn(this.loop));
   }
 
-  private withoutWrapping(polynomial: Polynomial, facts: Facts): Polynomial {
+  private withoutWrapping(polynomial: Polynomial): Polynomial {
     return polynomial.replace((atom) => {
       if (!isWrapped(atom) || atom.isInvariantIn(this.loop)) return null;
-      const operand = atom.operands[0].with(this.withoutWrapping(atom.operands[0].polynomial, facts));
+      const operand = atom.operands[0].with(this.withoutWrapping(atom.operands[0].polynomial));
       const unwrapped = this.isLinear(operand.polynomial) ? this.facts.unwrapped(operand, atom.signed) : null;
-      const exact = unwrapped && this.withoutWrapping(unwrapped, facts);
+      const exact = unwrapped && this.withoutWrapping(unwrapped);
       const corners = exact !== null && this.isLinear(exact) ? this.cornersOf(exact) : null;
       if (corners === null) return null;
       const { min, max } = atom.limits;
       const margins = corners.flatMap((corner) => [corner.minus(min), corner.times(-1n).plus(max)]);
       const open = margins.filter((margin) => !this.facts.isNonNegative(margin));
       if (open.some((margin) => this.facts.bounds(margin).max < 0n)) return null;
-      this.made.push(...open.map((margin) => nonNegativeCondition(margin, operand.type.context)));
+      this.made.push(...open.map((margin) => nonNegativeCondition(margin, this.facts, operand.type.context)));
       this.unwrapped.set(atom.key, exact as Polynomial);
       return exact;
     });

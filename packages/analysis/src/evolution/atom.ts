@@ -24,6 +24,7 @@ export class Atom {
   readonly key: string;
   /** The values and iterations that it is computed from. */
   readonly leaves: readonly Atom[];
+  private twin: Atom | null = null;
 
   private constructor(
     readonly kind: AtomKind,
@@ -58,6 +59,10 @@ export class Atom {
     return new Atom("second", `${bitsKey}'`, width, signed, []);
   }
 
+  get size(): number {
+    return this.operands.reduce((size, operand) => size + operand.polynomial.size, 1);
+  }
+
   get isExtreme(): boolean {
     return this.operands.length === 2 && this.kind !== "udiv";
   }
@@ -80,7 +85,9 @@ export class Atom {
   /** The same bits, read in the given way. An iteration is always unsigned. */
   read(signed: boolean): Atom {
     if (signed === this.signed || this.kind === "iteration") return this;
-    return new Atom(this.kind, this.bitsKey, this.width, signed, this.operands, this.value, this.depth);
+    this.twin ??= new Atom(this.kind, this.bitsKey, this.width, signed, this.operands, this.value, this.depth);
+    this.twin.twin = this;
+    return this.twin;
   }
 
   isInvariantIn(loop: Loop): boolean {

@@ -34,16 +34,6 @@ function strictOperands(inst: Instruction): Value[] {
   return isStrict || STRICT_INTRINSICS.includes(intrinsicOf(inst) ?? "") ? inst.operands : [];
 }
 
-/** The values that are not poison if all of these blocks run to their ends. It follows operands while `inside` holds. */
-export function definedBy(blocks: readonly BasicBlock[], inside: (inst: Instruction) => boolean): Set<Value> {
-  const defined = new Set(blocks.flatMap((block) => block.instructions.flatMap((inst) => criticalOperand(inst) ?? [])));
-  for (const value of defined) {
-    if (value instanceof Instruction && inside(value))
-      for (const operand of strictOperands(value)) defined.add(operand);
-  }
-  return defined;
-}
-
 /** Whether a value that is available in a block is not poison there, just before an instruction or at the end. */
 export function isDefinedAt(value: Value, block: BasicBlock, before: Instruction | null, tree: DominatorTree): boolean {
   if (isGuaranteedNotPoison(value)) return true;

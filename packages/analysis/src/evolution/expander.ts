@@ -21,7 +21,7 @@ import {
   type Value,
 } from "sandbox-ir";
 import { type DominatorTree, dominates, dominatorTree } from "../cfg/dominators.js";
-import { type Loop, loopInfo } from "../loops/loops.js";
+import { type Loop, type LoopInfo, loopInfo } from "../loops/loops.js";
 import { bitLength } from "../values/bits.js";
 import { intrinsicOf } from "../values/inspect.js";
 import type { Atom } from "./atom.js";
@@ -29,8 +29,8 @@ import type { Condition } from "./conditions.js";
 import { isDefinedAt } from "./defined.js";
 import { Expression, type Recurrence } from "./expression.js";
 import { isPowerOfTwo, magnitude, modulusOf } from "./intervals.js";
+import { commonIncoming } from "./loop-reader.js";
 import { Polynomial, type Term } from "./polynomial.js";
-import { commonIncoming } from "./reader.js";
 import { tablesOf } from "./tables.js";
 
 /** The users of a value with more are not searched for one to reuse. */
@@ -42,6 +42,7 @@ export class Expander {
   private readonly block: BasicBlock;
   private readonly before: Instruction | null;
   private readonly tree: DominatorTree;
+  private readonly loops: LoopInfo;
   private readonly layout: DataLayout;
   private readonly expanded = new Map<string, Value>();
 
@@ -55,6 +56,7 @@ export class Expander {
     this.block = this.builder.block;
     this.before = this.builder.position.before ?? null;
     this.tree = dominatorTree(fn);
+    this.loops = loopInfo(fn);
     this.layout = this.builder.module.dataLayout;
     this.builder.setDebugLoc(this.before?.debugLoc ?? null);
   }
@@ -149,6 +151,8 @@ export class Expander {
       // Every block dominates one that nothing leads to yet, but may not once it is linked.
       if (!this.isAvailable(inst) || (!this.tree.contains(this.block) && inst.parent !== this.block)) continue;
       if (inst.parent === this.block && this.before !== null && !inst.comesBefore(this.before)) continue;
+      // A use outside the loop of its value would break closed SSA form.
+      if (this.loops.loopFor(inst.parent)?.contains(this.block) === false) continue;
       const addsPoison = inst.hasPoisonGeneratingFlags || (inst instanceof CallInst && hasResultLimits(inst));
       if (!addsPoison || this.isDefined(inst)) return inst;
     }
@@ -292,7 +296,7 @@ export class Expander {
       next.operands.every((each) => each === phi || isDefinedOnEntry(each))
     )
       return true;
-    return tablesOf(this.fn).definedAtLatch(loop).has(next);
+    return tablesOf(this.fn).isDefinedOnBackedges(next, loop);
   }
 
   private newCounter({ start, step }: Recurrence, loop: Loop): Value | null {

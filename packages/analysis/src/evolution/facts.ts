@@ -1,14 +1,14 @@
 // What is known at a point of the program: an interval for each atom, and polynomials that are at least 0.
-// A bound is proved by subtracting such polynomials until the intervals of what remains are enough.
 
-import type { Value } from "sandbox-ir";
+import { IntegerType, type Value } from "sandbox-ir";
 import type { Atom } from "./atom.js";
-import { type Expression, rebuild } from "./expression.js";
+import type { Definitions } from "./definitions.js";
+import { Expression, rebuild } from "./expression.js";
 import {
   divideDown,
-  divideUp,
   type Interval,
   intersect,
+  isPowerOfTwo,
   larger,
   limits,
   magnitude,
@@ -17,30 +17,21 @@ import {
   smaller,
   wrapped,
 } from "./intervals.js";
+import { lowerBound } from "./lower-bound.js";
 import { Polynomial } from "./polynomial.js";
 
-/** A proof uses at most so many facts, and gives up after so many steps. */
-const PROOF_DEPTH = 4;
-const PROOF_STEPS = 120;
 const MAX_RELATIONS = 48;
-
-/** `scale * goal >= rest`, because of `fact`. */
-interface Elimination {
-  readonly rest: Polynomial;
-  readonly scale: bigint;
-  readonly fact: Polynomial | null;
-}
 
 export class Facts {
   private readonly intervals = new Map<string, Interval>();
+  private renamed: readonly Polynomial[] | null = null;
+  private readonly byAtom = new Map<string, Polynomial[]>();
   private readonly simplified = new Map<string, Polynomial | null>();
 
   constructor(
-    /** What the definition of a value says of it. */
-    private readonly rangeOf: (value: Value, signed: boolean) => Interval | null,
+    private readonly definitions: Definitions,
     private readonly stated: ReadonlyMap<string, Interval> = new Map(),
-    /** Each is at least 0, and relates several atoms. */
-    readonly relations: readonly Polynomial[] = [],
+    private readonly given: readonly Polynomial[] = [],
   ) {}
 
   /** These facts, and that each of some polynomials is at least 0. */
@@ -49,10 +40,14 @@ export class Facts {
     if (news.length === 0) return this;
     const stated = new Map(this.stated);
     for (const fact of news) this.tighten(stated, fact);
-    const next = new Facts(this.rangeOf, stated);
-    const relations = [...this.relations, ...news.filter((fact) => fact.atoms.length > 1)].slice(-MAX_RELATIONS);
-    const alike = relations.map((relation) => relation.replace((atom) => next.preferUnsigned(atom)));
-    return new Facts(this.rangeOf, stated, alike);
+    const given = [...this.given, ...news.filter((fact) => fact.atoms.length > 1)];
+    return new Facts(this.definitions, stated, given.slice(-MAX_RELATIONS));
+  }
+
+  /** Each is at least 0, and relates several atoms. */
+  get relations(): readonly Polynomial[] {
+    this.renamed ??= this.given.map((relation) => relation.replace((atom) => this.preferUnsigned(atom)));
+    return this.renamed;
   }
 
   /** From the intervals of the atoms alone. */
@@ -64,19 +59,25 @@ export class Facts {
   range(polynomial: Polynomial): Interval {
     const simple = this.simplify(polynomial);
     const { min, max } = this.bounds(simple);
-    const least = (of: Polynomial, goal: bigint): bigint => this.least(of, goal, 2, [], { steps: PROOF_STEPS });
-    return intersect(this.bounds(polynomial), { min: least(simple, max), max: -least(simple.times(-1n), -min) });
+    const least = lowerBound(this, simple, max);
+    return intersect(this.bounds(polynomial), { min: least, max: -lowerBound(this, simple.times(-1n), -min) });
   }
 
   isNonNegative(polynomial: Polynomial): boolean {
     const goal = polynomial.replace((atom) => this.preferUnsigned(atom));
-    const budget = { steps: PROOF_STEPS };
-    // Short proofs first, so that a long dead end cannot use up the budget.
-    return [1, 2, PROOF_DEPTH].some((depth) => this.least(goal, 0n, depth, [], budget) >= 0n);
+    return lowerBound(this, goal, 0n) >= 0n;
+  }
+
+  isAtLeast(polynomial: Polynomial, bound: bigint): boolean {
+    return this.isNonNegative(polynomial.minus(bound));
+  }
+
+  isAtMost(polynomial: Polynomial, bound: bigint): boolean {
+    return this.isNonNegative(polynomial.times(-1n).plus(bound));
   }
 
   fits(polynomial: Polynomial, { min, max }: Interval): boolean {
-    return this.isNonNegative(polynomial.times(-1n).plus(max)) && this.isNonNegative(polynomial.minus(min));
+    return this.isAtMost(polynomial, max) && this.isAtLeast(polynomial, min);
   }
 
   /** An equal polynomial, without the wrapping, the extremes and the divisions that these facts settle. */
@@ -128,13 +129,25 @@ export class Facts {
 
   private derivedBounds(atom: Atom): Interval | null {
     const { kind, operands, width, signed } = atom;
-    if (kind === "value") return this.rangeOf(atom.value as Value, signed);
+    if (kind === "value") return this.valueBounds(atom);
     if (kind === "wrapped") return wrapped(this.bounds(readAll(operands[0], signed)), width, signed);
     if (operands.length === 0 || signed !== atom.comparesSigned) return null;
     const [a, b] = operands.map((operand) => this.bounds(operand.read(signed)));
     if (kind === "udiv") return { min: a.min / larger(b.max, 1n), max: a.max / larger(b.min, 1n) };
     const pick = atom.isMaximum ? larger : smaller;
     return { min: pick(a.min, b.min), max: pick(a.max, b.max) };
+  }
+
+  private valueBounds({ value, signed }: Atom): Interval | null {
+    const [range, quotient] = [
+      this.definitions.rangeOf(value as Value, signed),
+      this.definitions.quotientOf(value as Value),
+    ];
+    if (range === null || quotient === null || !signed) return range;
+    const { min, max } = this.bounds(quotient.dividend.read(true));
+    const divide = (n: bigint): bigint =>
+      quotient.roundsDown ? divideDown(n, quotient.divisor) : n / quotient.divisor;
+    return intersect(range, { min: divide(min), max: divide(max) });
   }
 
   /** Narrows each atom of a fact to what the intervals of the others allow. */
@@ -172,7 +185,6 @@ export class Facts {
     if (settled !== null) return this.read(settled, atom.signed);
     const whole = rebuild(atom, operands);
     const plain = whole.read(atom.signed);
-    // What was stated of the atom is lost if its operands are spelled in another way.
     const exact = plain.atom?.kind === "wrapped" ? this.withoutWrapping(whole, atom.signed) : null;
     return exact ?? plain.replace((each) => this.preferUnsigned(each));
   }
@@ -193,6 +205,12 @@ export class Facts {
     const { width } = expression;
     const flat = [signed, !signed].map((each) => this.simplify(readAll(expression, each)));
     const candidates = [...flat, this.unwrapped(expression, signed) ?? flat[0]];
+    // A positive `i32` is widened by a mask of 31 bits, but its guard speaks of 32.
+    if (isPowerOfTwo(BigInt(width + 1)) && width > 1) {
+      candidates.push(
+        this.read(Expression.from(IntegerType.get(expression.type.context, width + 1), expression.polynomial), false),
+      );
+    }
     for (const candidate of new Map(candidates.map((each) => [each.key, each])).values()) {
       const shift = shiftInto(this.bounds(candidate), width, signed);
       if (shift !== null) return candidate.plus(shift);
@@ -204,54 +222,33 @@ export class Facts {
     return null;
   }
 
-  /** A lower bound. The search stops as soon as it has one that reaches `goal`. */
-  private least(of: Polynomial, goal: bigint, depth: number, used: Polynomial[], budget: { steps: number }): bigint {
-    const { min, max } = this.bounds(of);
-    if (min >= goal || max < goal || depth === 0) return min;
-    let best = min;
-    for (const { rest, scale, fact } of this.eliminations(of, used)) {
-      if (budget.steps-- <= 0) return best;
-      const bound = this.least(rest, (goal - 1n) * scale + 1n, depth - 1, fact ? [...used, fact] : used, budget);
-      best = larger(best, divideUp(bound, scale));
-      if (best >= goal) return best;
+  /** The polynomials with this atom that are known to be at least 0, the latest first. */
+  about(atom: Atom): readonly Polynomial[] {
+    let known = this.byAtom.get(atom.key);
+    if (known === undefined) {
+      known = this.relations.filter((relation) => relation.some(({ key }) => key === atom.key)).reverse();
+      // Reading the operands may take a proof that comes back to this atom.
+      this.byAtom.set(atom.key, known);
+      known.push(...this.definitionOf(atom));
     }
-    const extreme = of.atoms.find((atom) => atom.isExtreme && this.isReadAsCompared(atom));
-    if (extreme === undefined) return best;
-    const cases = this.operandsOf(extreme).map((operand) => of.substitute(extreme, operand));
-    return larger(best, cases.map((each) => this.least(each, goal, depth - 1, used, budget)).reduce(smaller));
+    return known;
   }
 
-  private *eliminations(of: Polynomial, used: readonly Polynomial[]): Generator<Elimination> {
-    const { atoms } = of;
-    const facts = [...this.relations.toReversed(), ...atoms.flatMap((atom) => this.definitionOf(atom))].filter(
-      (fact) => !used.includes(fact),
-    );
-    // An atom that is multiplied by others can be replaced by a bound, if their sign is known.
-    for (const atom of atoms) {
-      const factor = of.split(atom)?.factor;
-      if (factor === undefined || factor.constant !== null) continue;
-      const { min, max } = this.bounds(factor);
-      if (min < 0n && max > 0n) continue;
-      const sign = min >= 0n ? 1n : -1n;
-      for (const fact of facts) {
-        const scale = (fact.split(atom)?.factor.constant ?? 0n) * sign;
-        if (scale > 0n) yield { rest: of.times(scale).minus(fact.times(factor).times(sign)), scale, fact };
-      }
-      const end = this.boundsOf(atom)[sign > 0n ? "min" : "max"];
-      yield { rest: of.substitute(atom, Polynomial.constant(end)), scale: 1n, fact: null };
-    }
-    for (const fact of facts) {
-      for (const { key, coefficient } of of.terms) {
-        const theirs = fact.terms.find((term) => term.key === key)?.coefficient ?? 0n;
-        if (theirs * coefficient <= 0n) continue;
-        const scale = magnitude(theirs);
-        yield { rest: of.times(scale).minus(fact.times(magnitude(coefficient))), scale, fact };
-      }
-    }
+  /** For an extreme, the two values of which it is one. */
+  casesOf(atom: Atom): Polynomial[] {
+    return atom.isExtreme && this.isReadAsCompared(atom) ? this.operandsOf(atom) : [];
   }
 
   /** What follows from the operation of an atom. */
   private definitionOf(atom: Atom): Polynomial[] {
+    const quotient = atom.kind === "value" ? this.definitions.quotientOf(atom.value as Value) : null;
+    if (quotient !== null && (atom.signed || this.boundsOf(atom.read(true)).min >= 0n)) {
+      const { divisor, roundsDown } = quotient;
+      const dividend = this.read(quotient.dividend, true);
+      const remainder = dividend.minus(Polynomial.of(atom).times(divisor));
+      const mayBeNegative = !roundsDown && this.bounds(dividend).min < 0n;
+      return [remainder.plus(mayBeNegative ? divisor - 1n : 0n), remainder.times(-1n).plus(divisor - 1n)];
+    }
     if (atom.operands.length < 2 || !this.isReadAsCompared(atom)) return [];
     const [itself, [a, b]] = [Polynomial.of(atom), this.operandsOf(atom)];
     if (atom.isExtreme) return [a, b].map((operand) => itself.minus(operand).times(atom.isMaximum ? 1n : -1n));

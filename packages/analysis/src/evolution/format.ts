@@ -17,7 +17,7 @@ function formatPolynomial(polynomial: Polynomial, width: number, flags = ""): st
   }
   const terms = polynomial.terms.map(({ coefficient, atoms }) => {
     const factors = atoms.map((atom) => formatAtom(atom, width));
-    return joined(coefficient === 1n ? factors : [`${coefficient}`, ...factors], "*");
+    return joined(BigInt.asUintN(width, coefficient) === 1n ? factors : [`${coefficient}`, ...factors], "*");
   });
   return joined(polynomial.offset === 0n && terms.length > 0 ? terms : [`${polynomial.offset}`, ...terms], "+");
 }

@@ -11,6 +11,9 @@ import {
   type Value,
 } from "sandbox-ir";
 import type { DominatorTree } from "../cfg/dominators.js";
+import type { Facts } from "./facts.js";
+import { limits } from "./intervals.js";
+import type { Polynomial } from "./polynomial.js";
 import type { Reader } from "./reader.js";
 
 /** So many dominators are looked at, so many comparisons kept, and so many `and`s and `or`s taken apart. */
@@ -87,4 +90,28 @@ export function guardsOf(block: BasicBlock, top: BasicBlock | null, tree: Domina
     current = above;
   }
   return guards;
+}
+
+/** The unbounded integer that a value stands for, using the flags of either signedness. */
+export function integerOf(value: Value, signed: boolean, from: BasicBlock, reader: Reader, facts: Facts): Polynomial {
+  const direct = facts.simplify(reader.integer(value, signed, from));
+  if (direct.atom?.kind !== "wrapped" || value.type.isPointer) return direct;
+  const other = facts.simplify(reader.integer(value, !signed, from));
+  // The other reading is within its own limits, so only the side that they do not share needs a proof.
+  if (other.atom?.kind === "wrapped") return direct;
+  const isAlike = signed ? facts.isAtMost(other, limits(direct.atom.width, true).max) : facts.isNonNegative(other);
+  return isAlike ? other : direct;
+}
+
+/** The polynomials that a guard shows to be at least 0 in a block, given what is known already. */
+export function factsOfGuard(guard: Comparison, block: BasicBlock, reader: Reader, facts: Facts): Polynomial[] {
+  const { predicate, lhs, rhs, sameSign } = guard;
+  const bothWays = sameSign || IntPredicate.isEquality(predicate);
+  return (bothWays ? [false, true] : [IntPredicate.isSigned(predicate)]).flatMap((signed) => {
+    const [a, b] = [lhs, rhs].map((side) => integerOf(side, signed, block, reader, facts));
+    const [above, below] = [a.minus(b), b.minus(a)];
+    if (predicate === "eq") return [above, below];
+    if (predicate === "ne") return [above, below].filter((gap) => facts.isNonNegative(gap)).map((gap) => gap.minus(1n));
+    return [(IntPredicate.isLess(predicate) ? below : above).minus(IntPredicate.isStrict(predicate) ? 1n : 0n)];
+  });
 }

@@ -17,10 +17,18 @@ export const isPowerOfTwo = (n: bigint): boolean => n > 0n && (n & (n - 1n)) ===
 export const divideDown = (n: bigint, divisor: bigint): bigint => (n < 0n ? n - divisor + 1n : n) / divisor;
 export const divideUp = (n: bigint, divisor: bigint): bigint => -divideDown(-n, divisor);
 
+const knownLimits = new Map<number, Interval>();
+
 /** The values of an integer type. */
 export function limits(width: number, signed: boolean): Interval {
-  const min = signed ? -modulusOf(width - 1) : 0n;
-  return { min, max: min + modulusOf(width) - 1n };
+  const key = signed ? -width : width;
+  let known = knownLimits.get(key);
+  if (known === undefined) {
+    const min = signed ? -modulusOf(width - 1) : 0n;
+    known = { min, max: min + modulusOf(width) - 1n };
+    knownLimits.set(key, known);
+  }
+  return known;
 }
 
 export const isWithin = (inner: Interval, outer: Interval): boolean => inner.min >= outer.min && inner.max <= outer.max;

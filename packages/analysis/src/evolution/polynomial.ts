@@ -23,6 +23,13 @@ function termOf(atoms: Atom[], coefficient: bigint): Term {
   return { key: atoms.map((atom) => atom.key).join("*"), atoms, coefficient };
 }
 
+export function boundsOfTerm({ atoms, coefficient }: Term, boundsOf: (atom: Atom) => Interval): Interval {
+  const { min, max } = atoms.length === 1 ? boundsOf(atoms[0]) : atoms.map(boundsOf).reduce(product);
+  return coefficient > 0n
+    ? { min: min * coefficient, max: max * coefficient }
+    : { min: max * coefficient, max: min * coefficient };
+}
+
 /** A polynomial over the unbounded integers, in a canonical form. Nothing wraps here. */
 export class Polynomial {
   private text: string | null = null;
@@ -55,6 +62,13 @@ export class Polynomial {
   get key(): string {
     this.text ??= this.offset + this.terms.map(({ coefficient, key }) => `+${coefficient}*${key}`).join("");
     return this.text;
+  }
+
+  /** How many atoms it has, with those that repeat and those inside others. */
+  get size(): number {
+    let size = 0;
+    for (const { atoms } of this.terms) for (const atom of atoms) size += atom.size;
+    return size;
   }
 
   get constant(): bigint | null {
@@ -104,12 +118,31 @@ export class Polynomial {
   }
 
   plus(other: Polynomial | bigint): Polynomial {
-    if (typeof other === "bigint") return new Polynomial(this.offset + other, this.terms);
-    return Polynomial.sum(this.offset + other.offset, [...this.terms, ...other.terms]);
+    return typeof other === "bigint" ? new Polynomial(this.offset + other, this.terms) : this.plusTimes(other, 1n);
   }
 
   minus(other: Polynomial | bigint): Polynomial {
-    return this.plus(typeof other === "bigint" ? -other : other.times(-1n));
+    return typeof other === "bigint" ? this.plus(-other) : this.plusTimes(other, -1n);
+  }
+
+  /** `this + factor * other`, by merging the sorted terms. The factor is not 0. */
+  plusTimes(other: Polynomial, factor: bigint): Polynomial {
+    const terms: Term[] = [];
+    let next = 0;
+    for (const { key, atoms, coefficient } of other.terms) {
+      while (next < this.terms.length && this.terms[next].key < key) terms.push(this.terms[next++]);
+      const sum = coefficient * factor + (this.terms[next]?.key === key ? this.terms[next++].coefficient : 0n);
+      if (sum !== 0n) terms.push({ key, atoms, coefficient: sum });
+    }
+    while (next < this.terms.length) terms.push(this.terms[next++]);
+    return new Polynomial(this.offset + other.offset * factor, terms);
+  }
+
+  without(term: Term): Polynomial {
+    return new Polynomial(
+      this.offset,
+      this.terms.filter((other) => other !== term),
+    );
   }
 
   times(other: Polynomial | bigint): Polynomial {
@@ -133,6 +166,7 @@ export class Polynomial {
 
   /** Replaces the atoms for which `replacement` is not null. It does not look inside atoms. */
   replace(replacement: (atom: Atom) => Polynomial | null): Polynomial {
+    if (this.terms.length === 0) return this;
     const terms: Term[] = [];
     let { offset } = this;
     let changed = false;
@@ -170,10 +204,10 @@ export class Polynomial {
 
   bounds(boundsOf: (atom: Atom) => Interval = (atom) => atom.limits): Interval {
     let [min, max] = [this.offset, this.offset];
-    for (const { atoms, coefficient } of this.terms) {
-      const factor = atoms.map(boundsOf).reduce(product);
-      min += coefficient * (coefficient > 0n ? factor.min : factor.max);
-      max += coefficient * (coefficient > 0n ? factor.max : factor.min);
+    for (const term of this.terms) {
+      const bounds = boundsOfTerm(term, boundsOf);
+      min += bounds.min;
+      max += bounds.max;
     }
     return { min, max };
   }

@@ -4,6 +4,9 @@ import { type Instruction, type IRFunction, MDNode, MDString, StoreInst } from "
 import type { Loop, LoopInfo } from "../loops/loops.js";
 import { transfersExecution } from "../values/speculation.js";
 
+/** A question about an inner loop may lead here for the loop around it, and must not cost as much as that is long. */
+const MAX_BLOCKS = 256;
+
 const functionOf = (loop: Loop): IRFunction => loop.header.parent as IRFunction;
 
 const everyInstruction = (loop: Loop, test: (inst: Instruction) => boolean): boolean =>
@@ -28,5 +31,6 @@ export function mustEnd(loop: Loop): boolean {
 
 /** Whether each iteration gets to a backedge or an exit: nothing in it throws, ends the program or runs for ever. */
 export function iterationsComplete(loop: Loop, loops: LoopInfo): boolean {
+  if (loop.blocks.length > MAX_BLOCKS) return false;
   return !loops.hasIrreducibleCycle && loop.children.every(mustEnd) && everyInstruction(loop, transfersExecution);
 }

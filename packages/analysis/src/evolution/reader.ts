@@ -19,83 +19,74 @@ import {
   type User,
   type Value,
 } from "sandbox-ir";
-import type { DominatorTree } from "../cfg/dominators.js";
-import type { Loop, LoopInfo } from "../loops/loops.js";
 import { bitLength } from "../values/bits.js";
 import { intrinsicOf } from "../values/inspect.js";
-import { Atom } from "./atom.js";
+import type { Atom } from "./atom.js";
 import { Expression } from "./expression.js";
 import { isPowerOfTwo, limits, modulusOf } from "./intervals.js";
 import { Polynomial } from "./polynomial.js";
 
 /** Past any of these bounds, a value is opaque. */
 const MAX_DEPTH = 32;
-const MAX_KEY_LENGTH = 500;
+const MAX_SIZE = 32;
 const MAX_WIDTH = 128;
-const MAX_PHI_INPUTS = 8;
-
-/** What the readers of one state of a function share. */
-export interface Surroundings {
-  readonly layout: DataLayout;
-  readonly loops: LoopInfo;
-  readonly dominators: DominatorTree;
-}
 
 /** A result that was cut short by MAX_DEPTH serves only those who ask from at least as deep. */
 type Memo<Result> = Map<Value, { readonly result: Result | null; readonly depth: number }>;
 
 export const isWrapped = (atom: Atom): boolean => atom.kind === "wrapped";
 
-/** The one value that a phi takes from all of these blocks. */
-export function commonIncoming(phi: PHINode, blocks: readonly BasicBlock[]): Value | null {
-  const values = new Set(blocks.map((block) => phi.getIncomingValueForBlock(block)));
-  return values.size === 1 ? [...values][0] : null;
-}
-
-export class Reader {
+export abstract class Reader {
   private readonly expressions: Memo<Expression> = new Map();
   private readonly signed: Memo<Polynomial> = new Map();
   private readonly unsigned: Memo<Polynomial> = new Map();
-  private readonly iterationReaders = new Map<Loop, Reader>();
-  private readonly walk: { depth: number; cuts: number };
 
-  /** With `within`, it reads a single iteration of a loop: the phis of the header are opaque. */
   constructor(
-    private readonly around: Surroundings,
-    private readonly within: { readonly loop: Loop; readonly outside: Reader } | null = null,
-  ) {
-    this.walk = within?.outside.walk ?? { depth: 0, cuts: 0 };
+    protected readonly layout: DataLayout,
+    /** Readers that call each other share it. */
+    protected readonly walk = { depth: 0, cuts: 0 },
+  ) {}
+
+  protected abstract looksInto(value: Instruction, from: BasicBlock | null): boolean;
+
+  protected readPhi(_phi: PHINode): Expression | null {
+    return null;
   }
 
-  /** A value as it is seen from a block. It mentions only the iterations of loops around that block. */
+  protected readCounter(_phi: PHINode, _signed: boolean): Polynomial | null {
+    return null;
+  }
+
+  /** A value whose result is refused is opaque. */
+  protected accepts(polynomial: Polynomial): boolean {
+    return polynomial.size <= MAX_SIZE;
+  }
+
+  /** A value as it is seen from a block. */
   expression(value: Value, from: BasicBlock | null): Expression {
-    if (!this.looksInto(value, from)) return this.opaque(value);
-    if (this.within?.loop.isInvariant(value)) return this.within.outside.expression(value, from);
+    if (!this.isReadable(value, from)) return this.opaque(value);
     return this.remember(this.expressions, value, () => this.readExpression(value)) ?? this.opaque(value);
   }
 
   /** The unbounded integer that a value stands for. It has `wrapped` atoms where no flag rules out wrapping. */
   integer(value: Value, signed: boolean, from: BasicBlock | null): Polynomial {
-    if (!this.looksInto(value, from)) return this.opaque(value).read(signed);
-    if (this.within?.loop.isInvariant(value)) return this.within.outside.integer(value, signed, from);
+    if (!this.isReadable(value, from)) return this.opaque(value).read(signed);
     const read = (): Polynomial => this.readInteger(value, signed) ?? this.expression(value, from).read(signed);
     return this.remember(signed ? this.signed : this.unsigned, value, read) ?? this.opaque(value).read(signed);
   }
 
-  private opaque(value: Value): Expression {
-    return Expression.opaque(value, this.around.layout);
+  protected opaque(value: Value): Expression {
+    return Expression.opaque(value, this.layout);
   }
 
-  private looksInto(value: Value, from: BasicBlock | null): value is Instruction | ConstantExpr {
-    if (value instanceof ConstantExpr) return value.opcode === "getelementptr" && value.type.isPointer;
-    if (!(value instanceof Instruction) || value.parent === null) return false;
-    const { type, parent } = value;
-    if (!(type.isPointer || (type.isInteger && type.scalarSizeInBits <= MAX_WIDTH))) return false;
-    const loop = this.around.loops.loopFor(parent);
-    return loop === null ? this.around.dominators.contains(parent) : from !== null && loop.contains(from);
+  private isReadable(value: Value, from: BasicBlock | null): value is Instruction | ConstantExpr {
+    const { type } = value;
+    if (value instanceof ConstantExpr) return value.opcode === "getelementptr" && type.isPointer;
+    const isScalar = type.isPointer || (type.isInteger && type.scalarSizeInBits <= MAX_WIDTH);
+    return isScalar && value instanceof Instruction && this.looksInto(value, from);
   }
 
-  private remember<Result extends { key: string }>(
+  private remember<Result extends Expression | Polynomial>(
     memo: Memo<Result>,
     value: Value,
     read: () => Result | null,
@@ -118,7 +109,7 @@ export class Reader {
     } finally {
       walk.depth--;
     }
-    if (result !== null && result.key.length > MAX_KEY_LENGTH) result = null;
+    if (result !== null && !this.accepts(result instanceof Expression ? result.polynomial : result)) result = null;
     memo.set(value, { result, depth: walk.cuts === cuts ? -1 : walk.depth });
     return result;
   }
@@ -142,7 +133,7 @@ export class Reader {
       case "zext":
         return Expression.from(value.type, this.readExtension(value));
       case "ptrtoint":
-        return this.around.layout.isStated && this.isAddress(value.getOperand(0)) ? operand(0).cast(value.type) : null;
+        return this.layout.isStated && this.isAddress(value.getOperand(0)) ? operand(0).cast(value.type) : null;
       case "call":
         return readIntrinsic(intrinsicOf(value), operand);
       default:
@@ -152,7 +143,7 @@ export class Reader {
 
   /** Whether all the bits of a pointer are its address, so that it compares and converts as that does. */
   isAddress({ type }: Value): boolean {
-    const { layout } = this.around;
+    const { layout } = this;
     const { addressSpace } = type as PointerType;
     return !layout.isNonIntegralAddressSpace(addressSpace) && layout.getIndexType(type) === layout.getIntPtrType(type);
   }
@@ -194,7 +185,7 @@ export class Reader {
     }
   }
 
-  private readExtension(cast: Instruction): Polynomial {
+  protected readExtension(cast: Instruction): Polynomial {
     const read = (signed: boolean): Polynomial => this.integer(cast.getOperand(0), signed, cast.parent);
     const stated = read(cast.opcode === "sext");
     // `zext nneg` is a `sext` too.
@@ -203,9 +194,9 @@ export class Reader {
 
   /** The bytes that a `getelementptr` adds. With `signed` null, they are right only modulo the index width. */
   private offsetOf(gep: User, block: BasicBlock | null, signed: boolean | null): Polynomial | null {
-    const steps = gepSteps(gep, this.around.layout);
+    const steps = gepSteps(gep, this.layout);
     if (steps === null) return null;
-    const width = this.around.layout.getIndexType(gep.type).bitWidth;
+    const width = this.layout.getIndexType(gep.type).bitWidth;
     let offset = Polynomial.constant(0n);
     for (const { kind, operandNo, bytes } of steps) {
       const index = gep.getOperand(operandNo);
@@ -229,50 +220,6 @@ export class Reader {
     const signed = IntPredicate.isSigned(predicate);
     if (ifTrue.minus(a).equals(ifFalse.minus(b))) return a.max(b, signed).plus(ifTrue.minus(a));
     return ifTrue.minus(b).equals(ifFalse.minus(a)) ? a.min(b, signed).plus(ifTrue.minus(b)) : null;
-  }
-
-  private readPhi(phi: PHINode): Expression | null {
-    const block = phi.parent as BasicBlock;
-    if (this.around.loops.loopFor(block)?.header !== block) {
-      if (phi.numIncoming === 0 || phi.numIncoming > MAX_PHI_INPUTS || !phi.isComplete) return null;
-      const [first, ...others] = phi.incomingValues;
-      const expression = this.expression(first, block);
-      return others.every((other) => this.expression(other, block).equals(expression)) ? expression : null;
-    }
-    const cycle = this.cycleOf(phi);
-    if (cycle === null) return null;
-    const { loop, start, next, once } = cycle;
-    const [first, itself, after] = [this.expression(start, block), this.opaque(phi), once.expression(next, block)];
-    const iteration = Atom.iteration(loop);
-    const step = after.polynomial.minus(itself.polynomial);
-    if (after.base === itself.base && step.isInvariantIn(loop)) {
-      return first.with(first.polynomial.plus(step.times(Polynomial.of(iteration))));
-    }
-    // A phi may also trail another counter by one iteration.
-    if (after.values.includes(phi)) return null;
-    const leader = this.expression(next, block);
-    const recurrence = leader.recurrenceIn(loop);
-    return recurrence?.start.minus(recurrence.step).equals(first) ? leader.minus(recurrence.step) : null;
-  }
-
-  /** Once a counter with flags wraps it is poison for good, so wherever it is not, it has never wrapped. */
-  private readCounter(phi: PHINode, signed: boolean): Polynomial | null {
-    const cycle = this.cycleOf(phi);
-    if (cycle === null) return null;
-    const { loop, start, next, once } = cycle;
-    const step = once.integer(next, signed, loop.header).minus(this.opaque(phi).read(signed));
-    if (!step.isInvariantIn(loop)) return null;
-    return this.integer(start, signed, loop.header).plus(step.times(Polynomial.of(Atom.iteration(loop))));
-  }
-
-  private cycleOf(phi: PHINode): { loop: Loop; start: Value; next: Value; once: Reader } | null {
-    const loop = this.around.loops.loopFor(phi.parent);
-    if (this.within !== null || loop === null || loop.header !== phi.parent) return null;
-    const [start, next] = [commonIncoming(phi, loop.entering), commonIncoming(phi, loop.latches)];
-    if (start === null || next === null) return null;
-    const once = this.iterationReaders.get(loop) ?? new Reader(this.around, { loop, outside: this });
-    this.iterationReaders.set(loop, once);
-    return { loop, start, next, once };
   }
 }
 

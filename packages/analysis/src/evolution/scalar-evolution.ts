@@ -50,7 +50,7 @@ export class ScalarEvolution {
     const byFlags = (signed: boolean): boolean =>
       tables.loops.loopFor((value as Instruction).parent) === loop &&
       tables.movesWithoutWrapping(value, loop, signed) &&
-      tables.alwaysDefined(loop).has(value);
+      tables.isAlwaysDefined(value as Instruction, loop);
     const holds = (signed: boolean): boolean => byFlags(signed) || this.cannotWrap(expression, loop, signed);
     const flags: WrapFlag[] = [];
     if (holds(false)) flags.push(this.range(step, { signed: true, at: loop }).min >= 0n ? "nuw" : "nusw");
@@ -113,7 +113,7 @@ export class ScalarEvolution {
     const facts = tables.factsIn(block);
     const expression = facts.simplifyExpression(tables.reader.expression(value, block));
     const assumptions = new Assumptions(tables, current, true);
-    if (unitStride) assumptions.assumeUnitStride(expression);
+    if (unitStride) assumptions.assumeUnitStride(expression, block);
     const recurrence = expression.with(assumptions.linearize(expression.polynomial, facts)).recurrenceIn(current);
     return recurrence && { ...recurrence, assumptions: assumptions.conditions };
   }
@@ -158,11 +158,10 @@ export class ScalarEvolution {
     if (recurrence === null) return false;
     const facts = tables.factsInLoop(current);
     const moved = facts.read(recurrence.step, true).times(Polynomial.of(Atom.iteration(current)));
-    const [start, range] = [facts.read(recurrence.start, signed), limits(expression.width, signed)];
-    const { min, max } = facts.bounds(moved);
+    const exact = facts.read(recurrence.start, signed).plus(moved);
+    const [movement, { min, max }] = [facts.bounds(moved), limits(expression.width, signed)];
     // The start is within the type, so only the side that it moves towards needs a proof.
-    const staysBelow = max <= 0n || facts.isNonNegative(start.plus(moved).times(-1n).plus(range.max));
-    return staysBelow && (min >= 0n || facts.isNonNegative(start.plus(moved).minus(range.min)));
+    return (movement.max <= 0n || facts.isAtMost(exact, max)) && (movement.min >= 0n || facts.isAtLeast(exact, min));
   }
 
   /** Whether all that an expression mentions is available at a position. */

@@ -4,31 +4,22 @@
 // The layers do not recurse into each other: the reader uses instructions alone, the facts on entry to a loop use
 // the loops around it, its counts use those facts, and the facts inside it use its counts.
 
-import {
-  type BasicBlock,
-  type DataLayout,
-  Instruction,
-  IntPredicate,
-  IRError,
-  type IRFunction,
-  type Value,
-} from "sandbox-ir";
+import { type BasicBlock, type DataLayout, Instruction, IRError, type IRFunction, type Value } from "sandbox-ir";
 import { defineAnalysis } from "../cache.js";
 import { type DominatorTree, dominatorTree } from "../cfg/dominators.js";
 import { type Loop, type LoopInfo, loopInfo } from "../loops/loops.js";
-import { maxValue } from "../values/bits.js";
-import { knownBits } from "../values/known-bits.js";
 import { Atom } from "./atom.js";
 import { distinctConditions } from "./conditions.js";
-import { definedBy } from "./defined.js";
-import { type AssumedCount, exitCounts, integerOf } from "./exit-count.js";
+import { isDefinedAt } from "./defined.js";
+import { Definitions } from "./definitions.js";
+import { type AssumedCount, exitCounts } from "./exit-count.js";
 import { type Expression, splitByIteration } from "./expression.js";
 import { Facts } from "./facts.js";
-import { type Comparison, guardsOf } from "./guards.js";
-import { type Interval, isWithin, limits, wrapped } from "./intervals.js";
+import { factsOfGuard, guardsOf } from "./guards.js";
+import { isWithin, limits } from "./intervals.js";
+import { commonIncoming, LoopReader, type Surroundings } from "./loop-reader.js";
 import { Polynomial } from "./polynomial.js";
 import { iterationsComplete } from "./progress.js";
-import { commonIncoming, Reader, type Surroundings } from "./reader.js";
 
 /** A loop deeper than this learns nothing from the loops around it. */
 const MAX_NESTING = 16;
@@ -49,7 +40,7 @@ export class Tables implements Surroundings {
   readonly layout: DataLayout;
   readonly loops: LoopInfo;
   readonly dominators: DominatorTree;
-  readonly reader: Reader;
+  readonly reader: LoopReader;
   /** What holds everywhere. */
   readonly basicFacts: Facts;
 
@@ -58,14 +49,8 @@ export class Tables implements Surroundings {
     this.layout = fn.parent.dataLayout;
     this.loops = loopInfo(fn);
     this.dominators = dominatorTree(fn);
-    this.reader = new Reader(this);
-    const unsignedRange = memoized((value: Value): Interval => {
-      const bits = knownBits(value);
-      return { min: bits.one, max: maxValue(bits) };
-    });
-    this.basicFacts = new Facts((value, signed) =>
-      value.type.isInteger ? wrapped(unsignedRange(value), value.type.scalarSizeInBits, signed) : null,
-    );
+    this.reader = new LoopReader(this);
+    this.basicFacts = new Facts(new Definitions(this.reader));
   }
 
   /** The loop that has the same header in this state. */
@@ -101,26 +86,29 @@ export class Tables implements Surroundings {
     return facts.with(...bounds, ...this.counterLimits(loop, facts));
   });
 
-  /** The values that are not poison in an iteration that takes a backedge. */
-  readonly definedAtLatch = memoized((loop: Loop): ReadonlySet<Value> => {
-    const blocks = loop.blocks.filter((block) => loop.runsEveryIteration(block));
-    return definedBy(blocks, (inst) => loop.contains(inst));
+  /** The last block that runs to its end each time that the header runs. Null if an iteration may be cut short. */
+  readonly lastCertainBlock = memoized((loop: Loop): BasicBlock | null => {
+    if (!iterationsComplete(loop, this.loops)) return null;
+    const ends = [...loop.latches, ...loop.exitingBlocks];
+    return ends.reduce((a, b) => this.dominators.nearestCommonDominator(a, b) as BasicBlock);
   });
-
-  /** The values that are computed, and are not poison, in every iteration, including the last. */
-  readonly alwaysDefined = memoized(
-    (loop: Loop): ReadonlySet<Value> => definedBy(this.blocksOfEveryIteration(loop), (inst) => loop.contains(inst)),
-  );
 
   private readonly provedCounts = memoized((loop: Loop) => this.solveExits(loop, false));
   private readonly assumedCounts = memoized((loop: Loop) => this.solveExits(loop, true));
 
-  /** The blocks that run to their ends each time that the header runs. */
-  blocksOfEveryIteration(loop: Loop): BasicBlock[] {
-    if (!iterationsComplete(loop, this.loops)) return [];
-    const ends = [...loop.latches, ...loop.exitingBlocks];
-    const last = ends.reduce((a, b) => this.dominators.nearestCommonDominator(a, b) as BasicBlock);
-    return loop.blocks.filter((block) => this.dominators.dominates(block, last));
+  /** Whether a value of a loop is not poison in any iteration that takes a backedge. */
+  isDefinedOnBackedges(value: Value, loop: Loop): boolean {
+    return loop.latches.every((latch) => isDefinedAt(value, latch, null, this.dominators));
+  }
+
+  /** Whether a value of a loop is computed, and is not poison, in every iteration, including the last. */
+  isAlwaysDefined(value: Instruction, loop: Loop): boolean {
+    const last = this.lastCertainBlock(loop);
+    return (
+      last !== null &&
+      this.dominators.dominates(value.parent as BasicBlock, last) &&
+      isDefinedAt(value, last, null, this.dominators)
+    );
   }
 
   counts(loop: Loop, mayAssume: boolean): Counts {
@@ -173,7 +161,7 @@ export class Tables implements Surroundings {
       const counter = this.reader.expression(phi, loop.header);
       if (counter.isInvariantIn(loop) || counter.recurrenceIn(loop) === null) return [];
       const next = commonIncoming(phi, loop.latches) as Value;
-      if (!this.definedAtLatch(loop).has(next) && !this.alwaysDefined(loop).has(phi)) return [];
+      if (!this.isDefinedOnBackedges(next, loop) && !this.isAlwaysDefined(phi, loop)) return [];
       return [true, false].flatMap((signed) => {
         const exact = this.movesWithoutWrapping(phi, loop, signed) ? facts.unwrapped(counter, signed) : null;
         const { min, max } = limits(counter.width, signed);
@@ -184,20 +172,7 @@ export class Tables implements Surroundings {
 
   private withGuards(facts: Facts, block: BasicBlock, within: Loop | null): Facts {
     const guards = guardsOf(block, within?.header ?? null, this.dominators, this.reader);
-    return guards.reduce((known, guard) => this.withGuard(known, guard, block), facts);
-  }
-
-  private withGuard(facts: Facts, { predicate, lhs, rhs, sameSign }: Comparison, block: BasicBlock): Facts {
-    const bothWays = sameSign || IntPredicate.isEquality(predicate);
-    const news = (bothWays ? [false, true] : [IntPredicate.isSigned(predicate)]).flatMap((signed) => {
-      const [a, b] = [lhs, rhs].map((side) => integerOf(side, signed, block, this.reader, facts));
-      const [above, below] = [a.minus(b), b.minus(a)];
-      if (predicate === "eq") return [above, below];
-      if (predicate === "ne")
-        return [above, below].filter((gap) => facts.isNonNegative(gap)).map((gap) => gap.minus(1n));
-      return [(IntPredicate.isLess(predicate) ? below : above).minus(IntPredicate.isStrict(predicate) ? 1n : 0n)];
-    });
-    return facts.with(...news);
+    return guards.reduce((known, guard) => known.with(...factsOfGuard(guard, block, this.reader, known)), facts);
   }
 }
 

@@ -1,4 +1,4 @@
-// Induction variables and trip counts. They read a few instructions of the live IR, so they need no cache.
+// The plainest counters, as the instructions that make them up, and the trip counts that are constants.
 
 import {
   type BasicBlock,
@@ -10,6 +10,10 @@ import {
   type PHINode,
   type Value,
 } from "sandbox-ir";
+import type { AssumedCount } from "../evolution/exit-count.js";
+import { smaller } from "../evolution/intervals.js";
+import { commonIncoming } from "../evolution/loop-reader.js";
+import { tablesAround } from "../evolution/tables.js";
 import type { Loop } from "./loops.js";
 
 /** An integer phi of the header that is `start + n * step` in iteration n, wrapping. */
@@ -42,11 +46,6 @@ export function inductionVariables(loop: Loop): InductionVariable[] {
   });
 }
 
-function commonIncoming(phi: PHINode, blocks: readonly BasicBlock[]): Value | null {
-  const values = new Set(blocks.map((block) => phi.getIncomingValueForBlock(block)));
-  return values.size === 1 ? [...values][0] : null;
-}
-
 function stepOf({ opcode, lhs, rhs }: BinaryOperator, phi: PHINode): bigint {
   const amount = lhs === phi ? rhs : rhs === phi && opcode === "add" ? lhs : null;
   if (!(amount instanceof ConstantInt)) return 0n;
@@ -72,59 +71,18 @@ export function exitTest(loop: Loop, exiting: BasicBlock): ExitTest | null {
 
 /** How often the header runs each time that the loop is entered and left by a branch. Null if that is not a constant. */
 export function tripCount(loop: Loop): bigint | null {
-  const counts = loop.exitingBlocks.map((block) => countUntilExit(loop, block));
-  return counts.includes(null) ? null : least(counts);
+  const tables = tablesAround(loop);
+  return headerRuns(tables.exactCount(tables.current(loop), false));
 }
 
-/** A bound on `tripCount`, from those exits that are understood. */
+/** A bound on `tripCount`, from those exits whose counts are constants. */
 export function maxTripCount(loop: Loop): bigint | null {
-  return least(loop.exitingBlocks.map((block) => countUntilExit(loop, block)));
+  const tables = tablesAround(loop);
+  const counts = tables.knownCounts(tables.current(loop), false).flatMap((count) => headerRuns(count) ?? []);
+  return counts.length === 0 ? null : counts.reduce(smaller);
 }
 
-function least(counts: readonly (bigint | null)[]): bigint | null {
-  return counts.reduce((a, b) => (a === null || (b !== null && b < a) ? b : a), null);
-}
-
-function countUntilExit(loop: Loop, exiting: BasicBlock): bigint | null {
-  const test = exitTest(loop, exiting);
-  if (test === null) return null;
-  const { induction, predicate, bound } = test;
-  const { start, step } = induction;
-  if (!(start instanceof ConstantInt && bound instanceof ConstantInt)) return null;
-  const first = start.zextValue + (test.testsNext ? step : 0n);
-  const steps =
-    predicate === "ne"
-      ? stepsToReach(bound.zextValue - first, step, bound.bitWidth)
-      : stepsToLeave(first, step, rangeWhere(predicate, bound), bound.bitWidth);
-  return steps === null ? null : steps + 1n;
-}
-
-/** The values, from `low` up to but not including `high`, for which the predicate holds. */
-function rangeWhere(predicate: IntPredicate, bound: ConstantInt): [low: bigint, high: bigint] {
-  const modulus = 1n << BigInt(bound.bitWidth);
-  const [value, min] = IntPredicate.isSigned(predicate) ? [bound.sextValue, -modulus / 2n] : [bound.zextValue, 0n];
-  if (predicate === "eq") return [value, value + 1n];
-  const orEqual = IntPredicate.isNonStrict(predicate) ? 1n : 0n;
-  return IntPredicate.isLess(predicate) ? [min, value + orEqual] : [value + 1n - orEqual, min + modulus];
-}
-
-/** Null if the first step out of the range wraps back into it. */
-function stepsToLeave(first: bigint, step: bigint, [low, high]: [bigint, bigint], width: number): bigint | null {
-  const length = high - low;
-  const at = BigInt.asUintN(width, first - low);
-  if (at >= length) return 0n;
-  const steps = (step > 0n ? (length - 1n - at) / step : at / -step) + 1n;
-  return BigInt.asUintN(width, at + steps * step) >= length ? steps : null;
-}
-
-/** The least n for which `n * step` is `distance`, modulo 2 to the width. */
-function stepsToReach(distance: bigint, step: bigint, width: number): bigint | null {
-  const power = step & -step;
-  if (distance % power !== 0n) return null;
-  const bits = width - (power.toString(2).length - 1);
-  const odd = step / power;
-  // Each round of Newton's method doubles the number of right bits in the inverse.
-  let inverse = 1n;
-  for (let right = 1; right < bits; right *= 2) inverse = BigInt.asUintN(bits, inverse * (2n - odd * inverse));
-  return BigInt.asUintN(bits, (distance / power) * inverse);
+function headerRuns(backedges: AssumedCount | null): bigint | null {
+  const count = backedges?.count.unsignedConstant ?? null;
+  return count === null ? null : count + 1n;
 }

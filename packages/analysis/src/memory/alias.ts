@@ -18,7 +18,7 @@ import {
 } from "sandbox-ir";
 import { mayRepeat } from "../loops/loops.js";
 import { intrinsicOf } from "../values/inspect.js";
-import { type Address, addressOf, subtract } from "./address.js";
+import { type Address, addressOf, subtract, underlyingObject } from "./address.js";
 import { scopesAreDisjoint, typesAreDisjoint } from "./alias-metadata.js";
 import { type MemoryLocation, memoryLocation } from "./memory.js";
 import { isIdentifiedObject, isLocalObject, mayEscape, objectSize, underlyingObjects } from "./objects.js";
@@ -51,14 +51,9 @@ export class AliasAnalysis {
     const [a, b] = [locate(first), locate(second)];
     if (a.size === 0 || b.size === 0) return "no";
     const layout = this.module.dataLayout;
-    const isSame = (value: Value): boolean =>
-      !(acrossIterations && value instanceof Instruction && (value.parent === null || mayRepeat(value.parent)));
-    const [from, to] = [addressOf(a.pointer, layout), addressOf(b.pointer, layout)];
-    if (from.base === to.base && isSame(from.base) && a.size !== null && b.size !== null) {
-      // An overlap that can be seen counts for more than metadata that denies it.
-      const result = compareRanges(subtract(to, from, isSame), BigInt(a.size), BigInt(b.size), layout);
-      if (result !== "may") return result;
-    }
+    // An overlap that can be seen counts for more than metadata that denies it.
+    const seen = compareAddresses(a, b, acrossIterations, layout);
+    if (seen !== "may") return seen;
     const apart = inDistinctObjects(a, b, layout) || this.declaredApart(a.access, b.access, acrossIterations);
     return apart ? "no" : "may";
   }
@@ -130,6 +125,20 @@ export class AliasAnalysis {
 export function aliasAnalysis(fn: IRFunction): AliasAnalysis {
   if (fn.parent === null) throw new IRError(`cannot analyse ${fn.ref}: it is in no module`);
   return new AliasAnalysis(fn.parent);
+}
+
+function compareAddresses(
+  a: MemoryLocation,
+  b: MemoryLocation,
+  acrossIterations: boolean,
+  layout: DataLayout,
+): AliasResult {
+  if (a.size === null || b.size === null || underlyingObject(a.pointer) !== underlyingObject(b.pointer)) return "may";
+  const isSame = (value: Value): boolean =>
+    !(acrossIterations && value instanceof Instruction && (value.parent === null || mayRepeat(value.parent)));
+  const [from, to] = [addressOf(a.pointer, layout), addressOf(b.pointer, layout)];
+  if (from.base !== to.base || !isSame(from.base)) return "may";
+  return compareRanges(subtract(to, from, isSame), BigInt(a.size), BigInt(b.size), layout);
 }
 
 /** Compares `sizeA` bytes at 0 with `sizeB` bytes at a distance. */
