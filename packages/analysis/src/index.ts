@@ -49,6 +49,7 @@ export {
   underlyingObject,
 } from "./memory/address.js";
 export { type AliasAnalysis, type AliasOptions, type AliasResult, aliasAnalysis } from "./memory/alias.js";
+export { scopesAreDisjoint, typesAreDisjoint } from "./memory/alias-metadata.js";
 export {
   atLowerAddress,
   expectedType,

@@ -49,6 +49,7 @@ describe("values", () => {
     ["ptr", "%r = getelementptr i8, ptr @text, i64 -1", "@text-1"],
     ["i8", "%r = load i8, ptr @text, !range !{i8 0, i8 100}", "poison"],
     ["i8", "%p = alloca i8 | %r = load i8, ptr %p", "undef"],
+    ["i8", "%p = alloca i8 | call void @llvm.lifetime.end.p0(ptr %p) | %r = load i8, ptr %p", "poison"],
     ["ptr", "%p = alloca ptr | store ptr null, ptr %p | %r = load ptr, ptr %p, !nonnull !{}", "poison"],
     [
       "<2 x i8>",
@@ -88,8 +89,14 @@ test.each([
   ["%p = alloca i64 | %q = getelementptr i8, ptr %p, i64 1 | %bad = load i16, ptr %q, align 2", /not aligned/],
   ["%bad = atomicrmw add ptr @text, i8 1 monotonic", /read-only/],
   ["%p = call ptr @malloc(i64 1) | call void @free(ptr %p) | %bad = load i8, ptr %p", /lifetime/],
-  ["%p = alloca i8 | call void @llvm.lifetime.end.p0(ptr %p) | %bad = load i8, ptr %p", /lifetime/],
-  ["%p = alloca i8 | %bad = load i8, ptr %p | call void @llvm.lifetime.start.p0(ptr %p)", /lifetime/],
+  [
+    "%p = alloca i8 | call void @llvm.lifetime.end.p0(ptr %p) | %bad = atomicrmw add ptr %p, i8 1 monotonic",
+    /lifetime/,
+  ],
+  [
+    "%p = alloca i8 | %bad = atomicrmw add ptr %p, i8 1 monotonic | call void @llvm.lifetime.start.p0(ptr %p)",
+    /lifetime/,
+  ],
   ["%p = call ptr @dangling() | %bad = load i8, ptr %p", /lifetime/],
   ["%p = alloca i8 | %bad = load i8, ptr %p, !noundef !{}", /is undef/],
   ["%bad = call i32 @puts(ptr noundef nonnull null)", /is poison/],

@@ -9,7 +9,7 @@ declare i32 @pure(i32) memory(none) nounwind willreturn
 declare void @aside() memory(inaccessiblemem: readwrite) nounwind willreturn
 declare void @local(ptr) memory(argmem: readwrite) nounwind willreturn
 declare ptr @malloc(i64)
-declare double @cos(double)
+declare double @erfc(double)
 declare i32 @putchar(i32)
 @g = global i32 0
 `;
@@ -247,7 +247,7 @@ const CASES = [
     "unknown",
     "unknown",
     "double ()",
-    "%r = call double @cos(double 0.0) | ret double %r",
+    "%r = call double @erfc(double 0.0) | ret double %r",
     "ret double 1.0",
   ],
   [
@@ -255,7 +255,7 @@ const CASES = [
     "unknown",
     "unknown",
     "double ()",
-    "%r = call double @llvm.exp.f64(double 0.0) | ret double %r",
+    "%r = call double @llvm.canonicalize.f64(double 1.0) | ret double %r",
     "ret double 1.0",
   ],
   [

@@ -43,6 +43,13 @@ export function readAll(descriptor: number, expected: number, limit: number): Bu
   return null;
 }
 
+/** The next bytes of standard input, as soon as there are some. None at its end. */
+export function readSome(): Uint8Array {
+  const buffer = Buffer.allocUnsafe(1 << 16);
+  const count = onFile("read", "standard input", () => whenReady(() => readSync(STDIN, buffer)));
+  return buffer.subarray(0, count);
+}
+
 export function writeAll(descriptor: number, contents: string | Uint8Array): void {
   const bytes = typeof contents === "string" ? Buffer.from(contents) : contents;
   try {

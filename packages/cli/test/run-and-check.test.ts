@@ -46,10 +46,10 @@ describe("run", () => {
 
   test.each([
     ["%q = udiv i32 1, 0 | ret i32 %q", 1, /undefined behaviour: division by zero\n {2}in @main, block %0: %q = udiv/],
-    ["%q = call i32 @getchar() | ret i32 %q", 3, /unsupported: a call of @getchar/],
+    ["%q = call i32 @fork() | ret i32 %q", 3, /unsupported: a call of @fork/],
     ["br label %a | a: br label %a", 3, /out of fuel: reached the limit of 1000 steps/],
   ])("reports how `%s` ends", (body, status, message) => {
-    const result = run(`declare i32 @getchar()\n${define("i32 @main()", body)}`, "-max-steps=1e3");
+    const result = run(`declare i32 @fork()\n${define("i32 @main()", body)}`, "-max-steps=1e3");
     expect(result).toEqual({ status, stdout: "", stderr: expect.stringMatching(message) });
   });
 });

@@ -11,4 +11,5 @@ export { SnapshotNames } from "./trace/names.js";
 export { SnapshotNumbering } from "./trace/numbering.js";
 export { SnapshotOutline } from "./trace/outline.js";
 export { SnapshotSheet } from "./trace/sheet.js";
+export { floatBits, floatValue } from "./types/float-format.js";
 export { dominatorsInPreorder } from "./verify/semi-nca.js";

@@ -16,7 +16,9 @@ interface Tag {
 const isType = (node: Metadata | null | undefined): node is MDNode =>
   node instanceof MDNode && node.operands[0] instanceof MDString;
 
-function tagOf(access: Instruction): Tag | null {
+type Tagged = Pick<Instruction, "getMetadata">;
+
+function tagOf(access: Tagged): Tag | null {
   const [base, scalar, third] = access.getMetadata("tbaa")?.operands ?? [];
   const offset = metadataInteger(third);
   return isType(base) && isType(scalar) && offset !== null ? { base, scalar, offset } : null;
@@ -50,7 +52,7 @@ function overlapsWithin(outer: Tag, inner: Tag, common: MDNode): boolean | null 
   return true;
 }
 
-export function typesAreDisjoint(a: Instruction, b: Instruction): boolean {
+export function typesAreDisjoint(a: Tagged, b: Tagged): boolean {
   const first = tagOf(a);
   const second = first === null ? null : tagOf(b);
   if (first === null || second === null) return false;
@@ -62,7 +64,7 @@ export function typesAreDisjoint(a: Instruction, b: Instruction): boolean {
 }
 
 /** Whether, in some domain, `b` is declared not to alias every scope that `a` is in. */
-function excludes(a: Instruction, b: Instruction, ignored: ReadonlySet<Metadata | null>): boolean {
+function excludes(a: Tagged, b: Tagged, ignored: ReadonlySet<Metadata | null>): boolean {
   const excluded = b.getMetadata("noalias")?.operands ?? [];
   if (excluded.length === 0) return false;
   const covered = new Map<Metadata, boolean>();
@@ -77,10 +79,6 @@ function excludes(a: Instruction, b: Instruction, ignored: ReadonlySet<Metadata 
 const NO_SCOPES: ReadonlySet<Metadata> = new Set();
 
 /** What is declared about the `ignored` scopes does not count. */
-export function scopesAreDisjoint(
-  a: Instruction,
-  b: Instruction,
-  ignored: ReadonlySet<Metadata | null> = NO_SCOPES,
-): boolean {
+export function scopesAreDisjoint(a: Tagged, b: Tagged, ignored: ReadonlySet<Metadata | null> = NO_SCOPES): boolean {
   return excludes(a, b, ignored) || excludes(b, a, ignored);
 }

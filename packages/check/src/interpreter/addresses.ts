@@ -51,7 +51,7 @@ export function castOperation(
       if (result.kind === "float")
         return acrossLanes(
           to,
-          floating((_, a) => operation(a), [source], result, flags),
+          floating(opcode, (_, a) => operation(a), [source], result, flags),
         );
       const general = strict((_, a) => operation(a));
       return acrossLanes(to, (machine, a) => (typeof a === "bigint" ? (operation(a) as Lane) : general(machine, a)));

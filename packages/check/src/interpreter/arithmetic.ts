@@ -14,6 +14,7 @@ import {
   type Type,
 } from "sandbox-ir";
 import { LOCAL_ADDRESS } from "./doubts.js";
+import { isRelaxed, valueFlags } from "./fast-math.js";
 import type { Machine } from "./machine.js";
 import { isNaNLane, type LaneType, landmarks, type Shapes } from "./shape.js";
 import { type Lane, type Pointer, type RuntimeValue, undefinedBehavior, unsupported } from "./values.js";
@@ -22,14 +23,6 @@ export type Operation = (machine: Machine, a: RuntimeValue, b?: RuntimeValue, c?
 export type LaneOperation = (machine: Machine, a: Lane, b?: Lane, c?: Lane) => Lane;
 /** Operands that the operation does not have are 0. */
 export type BitsOperation = (machine: Machine, a: bigint, b: bigint, c: bigint) => ScalarResult;
-
-const RELAXING: readonly IRFlag[] = ["reassoc", "arcp", "contract", "afn"];
-
-export const isRelaxed = (flags: readonly IRFlag[]): boolean => flags.some((flag) => RELAXING.includes(flag));
-
-/** The fast-math flags that constrain values, rather than allow rewrites. */
-export const valueFlags = (flags: readonly IRFlag[]): IRFlag[] =>
-  flags.filter((flag) => flag === "nnan" || flag === "ninf" || flag === "nsz");
 
 /** Whether a mask of float classes has signalling NaNs (bit 0) or quiet ones (bit 1), but not both. */
 export const tellsNaNsApart = (mask: number): boolean => (mask & 3) === 1 || (mask & 3) === 2;
@@ -69,14 +62,18 @@ export function eitherZero(machine: Machine, { format }: LaneType, bits: bigint)
   return machine.doubts.choose(1) === 0n ? bits : bits ^ landmarks(format).sign;
 }
 
-/** `copiesBits` is for operations such as `fneg`, which leave the payload of a NaN alone. */
+/** These leave the payload of a NaN alone. */
+const COPYING = ["fneg", "fabs", "copysign"];
+
+/** `name` is that of the opcode or intrinsic. */
 export function floating(
+  name: string,
   operation: BitsOperation,
   operands: readonly LaneType[],
   result: LaneType,
   flags: readonly IRFlag[],
-  copiesBits = false,
 ): LaneOperation {
+  const copiesBits = COPYING.includes(name);
   const relaxed = isRelaxed(flags);
   const signless = flags.includes("nsz");
   return strict((machine, a, b, c) => {
@@ -84,6 +81,7 @@ export function floating(
       signless && type !== undefined ? eitherZero(machine, type, bits) : bits;
     const value = operation(machine, loosen(a, operands[0]), loosen(b, operands[1]), loosen(c, operands[2]));
     if (relaxed) machine.doubts.relaxed = true;
+    if (result.format !== null) machine.rounding?.note(name, flags, result.format, [a, b, c], value);
     if (typeof value !== "bigint") return value;
     if (!copiesBits && isNaNLane(result, value)) machine.doubts.madeNaN = true;
     return loosen(value, result);
@@ -105,7 +103,7 @@ function dividing(operation: ScalarOperation, signed: boolean, bits: number): La
 export function binaryLane(opcode: BinaryOpcode, type: Type, flags: readonly IRFlag[], shapes: Shapes): LaneOperation {
   const lane = shapes.lane(type);
   const operation = modelled(Scalar.binary(opcode, type, flags), opcode, type);
-  if (lane.kind === "float") return floating((_, a, b) => operation(a, b), [lane, lane], lane, flags);
+  if (lane.kind === "float") return floating(opcode, (_, a, b) => operation(a, b), [lane, lane], lane, flags);
   if (!operationFacts(opcode).mayTrap) return strictPair(operation);
   return dividing(operation, opcode === "sdiv" || opcode === "srem", lane.bits);
 }
@@ -119,7 +117,7 @@ export function negation(type: Type, flags: readonly IRFlag[], shapes: Shapes): 
   const operation = modelled(Scalar.fneg(type, flags), "fneg", type);
   return acrossLanes(
     type,
-    floating((_, a) => operation(a), [lane], lane, flags, true),
+    floating("fneg", (_, a) => operation(a), [lane], lane, flags),
   );
 }
 
@@ -204,5 +202,5 @@ export function intrinsicLane(
       return operation(a, b);
     };
   }
-  return floating(compute, operands, shapes.lane(type.returnType), flags, name === "fabs" || name === "copysign");
+  return floating(name, compute, operands, shapes.lane(type.returnType), flags);
 }

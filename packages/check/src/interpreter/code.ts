@@ -3,7 +3,9 @@
 import type { AttributeList, AttributeSet, FunctionType, GlobalValue, Instruction, Value } from "sandbox-ir";
 import type { Thunk } from "./constants.js";
 import type { Check } from "./constraints.js";
+import type { Handler } from "./exceptions.js";
 import type { Machine } from "./machine.js";
+import type { BodyMarkers } from "./markers.js";
 import type { MemoryObject } from "./memory-object.js";
 import type { Shape, Shapes } from "./shape.js";
 import type { RuntimeValue, Stop } from "./values.js";
@@ -23,6 +25,15 @@ export interface Code {
   readonly ref: string;
   readonly type: FunctionType;
   readonly attributes: AttributeList;
+  readonly convention: string;
+  readonly neverUnwinds: boolean;
+  readonly willReturn: boolean;
+  /** Null if it cannot be entered. */
+  readonly markers: BodyMarkers | null;
+  /** Some of its float arithmetic may be regrouped or approximated. */
+  readonly isRelaxed: boolean;
+  /** About what the host needs for one frame, in bytes. */
+  readonly frameBytes: number;
   /** They take the first registers. */
   readonly parameters: readonly Parameter[];
   /** Phis have none: they are moves on the edges. */
@@ -46,6 +57,8 @@ export interface Frame {
   readonly caller: Frame | null;
   /** The call that made it. */
   readonly site: CallSite | null;
+  /** The arguments past the parameters. */
+  readonly varargs: readonly RuntimeValue[];
   readonly stackTop: number;
   readonly allocas: MemoryObject[];
   /** The next op. */
@@ -57,8 +70,15 @@ export interface CallSite {
   readonly attributes: AttributeList;
   readonly argShapes: readonly Shape[];
   readonly resultShape: Shape;
-  /** It has operand bundles or metadata arguments, whose meaning is not modelled. */
-  readonly hasExtras: boolean;
+  /** How values are passed, as text. */
+  readonly convention: string;
+  /** The tags of its operand bundles and its metadata arguments, whose meaning is not modelled. */
+  readonly extras: string;
+  readonly neverUnwinds: boolean;
+  readonly willReturn: boolean;
+  readonly maySetErrno: boolean;
+  /** Where an `invoke` unwinds to. */
+  readonly handler: Handler | null;
   /** Gives the caller the result, and goes on after the call. */
   finish(machine: Machine, frame: Frame, result: RuntimeValue): void;
 }

@@ -1,4 +1,5 @@
-// Instructions that allocate, read or write memory. There is one thread, so atomics are plain accesses.
+// Instructions that allocate, read or write memory. There is one thread, so a test takes each atomic
+// operation as an event, at which other threads may read and write.
 
 import {
   AllocaInst,
@@ -6,11 +7,10 @@ import {
   AtomicRMWInst,
   type BinaryOpcode,
   CallBase,
+  FenceInst,
   FunctionType,
   type Instruction,
   LoadInst,
-  MDNode,
-  MDString,
   MemoryAccessInst,
   StoreInst,
 } from "sandbox-ir";
@@ -28,48 +28,44 @@ import { compileCheck, metadataConstraints, requireDefined } from "./constraints
 import type { Machine } from "./machine.js";
 import type { MemoryObject } from "./memory-object.js";
 import { ones, type Shapes } from "./shape.js";
-import { type Lane, type Pointer, unsupported } from "./values.js";
+import { type Lane, type Pointer, type RuntimeValue, unsupported } from "./values.js";
 
-/** Metadata whose promises are not checked, so that a run may be undefined without showing it. */
-const UNCHECKED = ["noalias", "alias.scope", "invariant.load", "invariant.group", "tbaa.struct"];
+/** Tells a test of a volatile or atomic access. Returns what it reads, or null if that is what memory holds. */
+type Observer = (machine: Machine, registers: readonly RuntimeValue[]) => RuntimeValue | null;
 
-export function uncheckedMetadata(inst: Instruction): string | null {
-  const kind = UNCHECKED.find((name) => inst.getMetadata(name) !== null);
-  return kind === undefined ? null : `!${kind} metadata`;
+function observerOf(inst: MemoryAccessInst, scope: Scope): Observer | null {
+  if (inst.isSimple) return null;
+  const { isVolatile, opcode, accessType, operands, syncScope } = inst;
+  const isExchange = inst instanceof AtomicCmpXchgInst;
+  const words = [
+    isVolatile && "volatile",
+    isExchange && inst.isWeak && "weak",
+    inst.ordering,
+    isExchange && inst.failureOrdering,
+    syncScope && `syncscope("${syncScope}")`,
+    opcode,
+    inst instanceof AtomicRMWInst && inst.operation,
+  ];
+  const ordering = (isExchange ? inst.mergedOrdering : inst.ordering) ?? undefined;
+  const observation = {
+    kind: ordering === undefined ? "volatile access" : "atomic operation",
+    text: `makes a ${words.filter(Boolean).join(" ")} of ${accessType}`,
+    shapes: operands.map(({ type }) => scope.shapes.of(type)),
+    ordering,
+    reads: inst instanceof StoreInst ? undefined : scope.shapes.of(accessType),
+  } as const;
+  const slots = operands.map((operand) => scope.slot(operand));
+  return (machine, registers) =>
+    machine.world.isTest
+      ? machine.world.observe({ ...observation, args: slots.map((slot) => registers[slot]) }, machine)
+      : null;
 }
 
-/** The type-based alias tag, unless it is that of `char`, which may alias anything. */
-function aliasTag(inst: Instruction): MDNode | null {
-  const tag = inst.getMetadata("tbaa");
-  const accessed = tag !== null && tag.numOperands > 1 ? tag.getOperand(1) : null;
-  const name = accessed instanceof MDNode && accessed.numOperands > 0 ? accessed.getOperand(0) : null;
-  return name instanceof MDString && name.value === "omnipotent char" ? null : tag;
-}
-
-function noteTag(machine: Machine, { object, address }: Pointer, size: number, tag: MDNode): void {
-  if (object === null) return;
-  object.tags ??= new Map();
-  const at = Number(address - object.base);
-  for (let i = at; i < at + size; i++) {
-    if ((object.tags.get(i) ?? tag) !== tag) machine.doubts.allow("accesses whose !tbaa tags may rule each other out");
-    object.tags.set(i, tag);
-  }
-}
-
-/** Adds what only a test needs to know about an access. */
-function observed(inst: MemoryAccessInst, pointer: number, size: number, op: Op): Op {
-  const { isVolatile, opcode } = inst;
-  const unchecked = uncheckedMetadata(inst);
-  const tag = aliasTag(inst);
-  if (size === 0 || (!isVolatile && unchecked === null && tag === null)) return op;
-  return (machine, registers, frame) => {
-    const address = registers[pointer] as Pointer;
-    op(machine, registers, frame);
-    if (!machine.world.isTest) return;
-    if (isVolatile) machine.world.volatile(opcode, address, size);
-    if (unchecked !== null) machine.doubts.allow(unchecked);
-    if (tag !== null && machine.doubts.leeway === null) noteTag(machine, address, size, tag);
-  };
+function claimInvariant({ doubts, world }: Machine, { object }: Pointer): void {
+  if (!world.isTest) return;
+  doubts.allow("!invariant.load");
+  if (object?.symbol?.isConstant !== true)
+    doubts.claim(`!invariant.load on ${object?.isLocal ? "a local object" : object?.name}`);
 }
 
 const RMW_INTRINSICS: Readonly<Record<string, string>> = {
@@ -129,16 +125,26 @@ function access(inst: MemoryAccessInst, scope: Scope): Op {
   const { alignment, accessType } = inst;
   const shape = scope.shapes.of(accessType);
   const pointer = scope.slot(inst.pointerOperand);
+  const observe = observerOf(inst, scope);
   if (inst instanceof StoreInst) {
     const value = scope.slot(inst.valueOperand);
-    return ({ memory }, registers) => memory.store(registers[pointer] as Lane, shape, registers[value], alignment);
+    return (machine, registers) => {
+      observe?.(machine, registers);
+      machine.memory.store(registers[pointer] as Lane, shape, registers[value], alignment);
+    };
   }
+  const read = (machine: Machine, registers: readonly RuntimeValue[]): RuntimeValue => {
+    const held = machine.memory.load(registers[pointer] as Lane, shape, alignment);
+    return observe?.(machine, registers) ?? held;
+  };
   const to = scope.slot(inst);
   if (inst instanceof LoadInst) {
     const check =
       inst.metadata.length === 0 ? null : compileCheck([metadataConstraints(inst)], shape, "the loaded value");
+    const isInvariant = inst.getMetadata("invariant.load") !== null;
     return (machine, registers) => {
-      const value = machine.memory.load(registers[pointer] as Lane, shape, alignment);
+      const value = read(machine, registers);
+      if (isInvariant) claimInvariant(machine, registers[pointer] as Pointer);
       registers[to] = check === null ? value : check(machine, value);
     };
   }
@@ -146,7 +152,7 @@ function access(inst: MemoryAccessInst, scope: Scope): Op {
     const value = scope.slot(inst.valueOperand);
     const operation = update(inst, scope.shapes);
     return (machine, registers) => {
-      const old = machine.memory.load(registers[pointer] as Lane, shape, alignment);
+      const old = read(machine, registers);
       machine.memory.store(registers[pointer] as Lane, shape, operation(machine, old, registers[value]), alignment);
       registers[to] = old;
     };
@@ -155,24 +161,28 @@ function access(inst: MemoryAccessInst, scope: Scope): Op {
   const [expected, desired] = [scope.slot(inst.compareOperand), scope.slot(inst.newValueOperand)];
   const equal = comparison("eq", accessType, [], scope.shapes);
   return (machine, registers) => {
-    const old = machine.memory.load(registers[pointer] as Lane, shape, alignment) as Lane;
+    const old = read(machine, registers) as Lane;
     const same = requireDefined(machine, equal(machine, old, registers[expected]) as Lane, "the comparison");
     machine.memory.store(registers[pointer] as Lane, shape, same === 1n ? registers[desired] : old, alignment);
     registers[to] = [old, same];
   };
 }
 
+function compileFence({ ordering, syncScope }: FenceInst): Op {
+  const text = `makes a ${ordering} fence${syncScope && ` in the scope "${syncScope}"`}`;
+  return (machine) =>
+    void machine.world.observe({ kind: "atomic operation", text, shapes: [], args: [], ordering }, machine);
+}
+
 /** Null if the instruction is of another kind. */
 export function compileAccess(inst: Instruction, scope: Scope): Op | null {
   if (inst instanceof AllocaInst) return compileAlloca(inst, scope);
-  if (inst.opcode === "fence") return () => {};
+  if (inst instanceof FenceInst) return compileFence(inst);
   if (!(inst instanceof MemoryAccessInst)) return null;
-  if (inst.pointerAddressSpace !== 0) {
-    const op = access(inst, scope);
-    return (machine, registers, frame) => {
-      machine.doubts.note("a target's address spaces");
-      op(machine, registers, frame);
-    };
-  }
-  return observed(inst, scope.slot(inst.pointerOperand), scope.shapes.of(inst.accessType).size, access(inst, scope));
+  const op = access(inst, scope);
+  if (inst.pointerAddressSpace === 0) return op;
+  return (machine, registers, frame) => {
+    machine.doubts.note("a target's address spaces");
+    op(machine, registers, frame);
+  };
 }

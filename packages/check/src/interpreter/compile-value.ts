@@ -14,6 +14,7 @@ import {
 import { addressOperation, castOperation } from "./addresses.js";
 import { binaryOperation, bitsOf, comparison, negation, type Operation, passingFloat } from "./arithmetic.js";
 import type { Op, Scope } from "./code.js";
+import { flagsOf } from "./fast-math.js";
 import type { Machine } from "./machine.js";
 import { type Shapes, valueFrom } from "./shape.js";
 import { type Lane, lanesOf, Pointer, type RuntimeValue, unsupported } from "./values.js";
@@ -55,7 +56,8 @@ function laneAt(machine: Machine, vector: RuntimeValue, index: RuntimeValue | un
 }
 
 function operationOf(inst: Instruction, shapes: Shapes): Operation {
-  const { type, flags } = inst;
+  const { type } = inst;
+  const flags = flagsOf(inst);
   const shape = shapes.of(type);
   const from = inst.numOperands > 0 ? inst.getOperand(0).type : type;
   if (inst instanceof BinaryOperator) return binaryOperation(inst.opcode, type, flags, shapes);

@@ -12,8 +12,10 @@ import {
   type IRFunction,
   ReturnInst,
   SwitchInst,
+  VAArgInst,
   type Value,
 } from "sandbox-ir";
+import { declaredScopes, withAliasTags } from "./alias-tags.js";
 import { passingFloat } from "./arithmetic.js";
 import type { Code, Op, Parameter, Scope } from "./code.js";
 import { compileAccess } from "./compile-access.js";
@@ -21,8 +23,13 @@ import { compileCall } from "./compile-call.js";
 import { compileValue } from "./compile-value.js";
 import { compileConstant, plainValue, type Thunk } from "./constants.js";
 import { attributeConstraints, compileCheck, requireDefined } from "./constraints.js";
+import type { Doubts } from "./doubts.js";
+import { compileExceptional } from "./exceptions.js";
+import { flagsOf, isRelaxed } from "./fast-math.js";
+import { bodyMarkers, conventionOf, unenforcedPromise } from "./markers.js";
 import type { Shapes } from "./shape.js";
 import { type Lane, NOTHING, type Pointer, type RuntimeValue, Stop, undefinedBehavior, unsupported } from "./values.js";
+import { compileVAArg } from "./varargs.js";
 
 /** What cannot be compiled fails only if it is reached. */
 function orFailing(compile: () => Op): Op {
@@ -154,6 +161,8 @@ function compileTerminator(inst: Instruction, scope: Compiler): Op {
 
 function compileInstruction(inst: Instruction, scope: Compiler): Op {
   if (inst instanceof CallBase) return compileCall(inst, scope);
+  if (inst instanceof VAArgInst) return compileVAArg(inst, scope);
+  if (inst.opcode === "landingpad" || inst.opcode === "resume") return compileExceptional(inst, scope);
   if (inst.isTerminator) return compileTerminator(inst, scope);
   return compileAccess(inst, scope) ?? compileValue(inst, scope);
 }
@@ -178,24 +187,55 @@ export function flushesSubnormals({ attributes }: IRFunction): boolean {
   );
 }
 
+/** Measured on V8: a frame with its arrays, and a register with the bigint or pointer in it. */
+const BYTES_PER_FRAME = 320;
+const BYTES_PER_LANE = 64;
+
+function frameBytesOf({ slots, shapes }: Compiler): number {
+  const lanes = (value: Value): number =>
+    value.type.isVector || value.type.isAggregate ? shapes.laneCount(value.type) : 1;
+  // A constant is shared by all frames.
+  const bytes = (value: Value): number =>
+    value instanceof Constant || value.type.isVoid ? 8 : BYTES_PER_LANE * lanes(value);
+  return [...slots.keys()].reduce((sum, value) => sum + bytes(value), BYTES_PER_FRAME);
+}
+
+function noting(op: Op, note: (doubts: Doubts) => void): Op {
+  return (machine, registers, frame) => {
+    note(machine.doubts);
+    op(machine, registers, frame);
+  };
+}
+
 export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
-  const head = { ref: fn.ref, type: fn.functionType, attributes: fn.attributes };
+  const head = {
+    ref: fn.ref,
+    type: fn.functionType,
+    attributes: fn.attributes,
+    convention: conventionOf(fn.callingConv, fn.attributes),
+    neverUnwinds: fn.hasFnAttr("nounwind"),
+    willReturn: fn.hasFnAttr("willreturn"),
+  };
   try {
     if (fn.isDeclaration) unsupported(`${fn.ref}, which has no body`);
     if (fn.hasFnAttr("null_pointer_is_valid")) unsupported("null_pointer_is_valid");
     const compiler = new Compiler(fn, shapes);
     const flushes = flushesSubnormals(fn);
+    const scopes = declaredScopes(compiler.instructions);
     const ops = compiler.instructions.map((inst): Op => {
-      const op = orFailing(() => compileInstruction(inst, compiler));
-      if (!flushes || !inst.operands.some(({ type }) => type.isFPOrFPVector)) return op;
-      return (machine, registers, frame) => {
-        machine.doubts.note("whether subnormal floats are flushed");
-        op(machine, registers, frame);
-      };
+      let op = orFailing(() => compileInstruction(inst, compiler));
+      if (flushes && inst.operands.some(({ type }) => type.isFPOrFPVector))
+        op = noting(op, (doubts) => doubts.note("whether subnormal floats are flushed"));
+      if (inst.metadata.length === 0) return op;
+      const promise = unenforcedPromise(inst);
+      return withAliasTags(inst, promise === null ? op : noting(op, (doubts) => doubts.allow(promise)), scopes);
     });
     const { instructions, slots, registers, constants, literals, references } = compiler;
     return {
       ...head,
+      markers: bodyMarkers(fn),
+      isRelaxed: instructions.some((inst) => isRelaxed(flagsOf(inst))),
+      frameBytes: frameBytesOf(compiler),
       parameters: parametersOf(fn, shapes),
       ops,
       instructions,
@@ -209,6 +249,7 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     const empty = { parameters: [], ops: [], instructions: [], registers: [], constants: [], literals: [] };
-    return { ...head, ...empty, slots: new Map(), references: new Set(), problem: error };
+    const unknown = { markers: null, isRelaxed: false, frameBytes: 0 };
+    return { ...head, ...empty, ...unknown, slots: new Map(), references: new Set(), problem: error };
   }
 }

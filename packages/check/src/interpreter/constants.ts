@@ -79,6 +79,7 @@ export function compileConstant(constant: Constant, scope: ConstantScope): Thunk
         slots,
       );
   }
+  if (opcode.includes("element") || opcode === "shufflevector") unsupported(`a constant ${opcode} of an address`);
   const operation =
     parts.length === 1
       ? castOperation(opcode as CastOpcode, operands[0].type, type, flags, scope.shapes)

@@ -28,6 +28,12 @@ export class Doubts {
   /** Arithmetic gave a NaN, which could have been another NaN. */
   madeNaN = false;
   relaxed = false;
+  /** A promise that the run broke, where that does not stop it at once. */
+  broken: string | null = null;
+  /** What the run took the code's word for, with the words for it. A target may claim only what its source does. */
+  readonly claims = new Map<string, string>();
+  /** Results that only stand in for the real ones. They excuse a difference unless both runs asked for the same. */
+  readonly standIns = new Map<string, string>();
   readonly choices: Choice[] = [];
 
   constructor(private readonly chooser: Chooser = () => 0n) {}
@@ -38,6 +44,18 @@ export class Doubts {
 
   allow(reason: string): void {
     this.leeway ??= reason;
+  }
+
+  breaks(promise: string): void {
+    this.broken ??= promise;
+  }
+
+  claim(text: string, key = text): void {
+    this.claims.set(key, text);
+  }
+
+  reliesOn(key: string, reason: string): void {
+    this.standIns.set(key, reason);
   }
 
   /** The bits of a NaN were looked at. */

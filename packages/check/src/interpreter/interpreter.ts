@@ -11,12 +11,14 @@ import {
   type Value,
 } from "sandbox-ir";
 import { compileConstant } from "./constants.js";
-import type { Contents } from "./contents.js";
+import { Contents } from "./contents.js";
 import { Doubts } from "./doubts.js";
+import { Scanner } from "./libc/scanf.js";
+import { STREAM_VARIABLES, type Streams } from "./libc/streams.js";
 import { Machine, type World } from "./machine.js";
 import { alignUp } from "./memory.js";
 import { MemoryObject } from "./memory-object.js";
-import { Program } from "./program.js";
+import { type GlobalSymbol, Program } from "./program.js";
 import { commandLine, enterConstructors, takesCommandLine } from "./start-up.js";
 import { valueText } from "./value-text.js";
 import { NOTHING, type RuntimeValue, unsupported } from "./values.js";
@@ -28,6 +30,10 @@ export interface RunOptions {
   readonly maxMemory?: number;
   /** Takes the bytes that the program prints, which are then not kept in `output`. */
   readonly onOutput?: (bytes: Uint8Array) => void;
+  /** The same for standard error, which is otherwise kept in `errorOutput`. */
+  readonly onErrorOutput?: (bytes: Uint8Array) => void;
+  /** Standard input: its text, or a function that gives its next bytes, and none at its end. The default is empty. */
+  readonly input?: string | (() => Uint8Array);
   /** The command line for a `main(i32, ptr)` that is given no arguments. The default is the module's name. */
   readonly argv?: readonly string[];
 }
@@ -73,7 +79,38 @@ function constantOf(value: ArgumentValue, type: Type, index: number): Constant {
 
 const bytesOf = (text: string): Uint8Array => Uint8Array.from(text, (char) => char.charCodeAt(0));
 
-function plainWorld(write: World["write"]): World {
+const textOf = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+
+function scannerOf(input: NonNullable<RunOptions["input"]>): Scanner {
+  return typeof input === "string"
+    ? new Scanner(textOf(new TextEncoder().encode(input)))
+    : new Scanner("", () => textOf(input()));
+}
+
+/** Passes on what the program prints to one stream, or keeps it. */
+class Sink {
+  private kept = "";
+
+  constructor(private readonly onBytes?: (bytes: Uint8Array) => void) {}
+
+  readonly write: World["write"] = (bytes, { memory }) => {
+    if (this.onBytes !== undefined) return this.onBytes(bytesOf(bytes));
+    memory.charge(bytes.length);
+    this.kept += bytes;
+  };
+
+  get text(): string {
+    return new TextDecoder().decode(bytesOf(this.kept));
+  }
+}
+
+function externalContents({ name, ref, size }: GlobalSymbol, { memory }: Machine): Contents {
+  const contents = new Contents(memory.littleEndian);
+  contents.writeLane(0, size, STREAM_VARIABLES.get(name) ?? unsupported(`${ref}, which has no definition`));
+  return contents;
+}
+
+function plainWorld(write: World["write"], streams: Streams): World {
   let top = FIRST_GLOBAL;
   return {
     isTest: false,
@@ -82,8 +119,7 @@ function plainWorld(write: World["write"]): World {
       const base = alignUp(top, Math.max(symbol.alignment, 16));
       top = base + symbol.size + 1;
       const contents = (): Contents =>
-        symbol.initializer?.contents(machine, symbol.isConstant) ??
-        unsupported(`${symbol.ref}, which has no definition`);
+        symbol.initializer?.contents(machine, symbol.isConstant) ?? externalContents(symbol, machine);
       const object = new MemoryObject("global", symbol.ref, BigInt(base), symbol.size, contents);
       object.symbol = symbol;
       object.writable = !symbol.isConstant;
@@ -91,7 +127,9 @@ function plainWorld(write: World["write"]): World {
     },
     call: ({ ref }) => unsupported(`a call of ${ref}`),
     write,
-    volatile() {},
+    lacks: () => false,
+    observe: () => null,
+    streams,
   };
 }
 
@@ -99,10 +137,11 @@ function plainWorld(write: World["write"]): World {
 export class Interpreter {
   private readonly machine: Machine;
   private readonly fn: IRFunction;
-  private printed = "";
+  private readonly stdout: Sink;
+  private readonly stderr: Sink;
 
   constructor(fn: IRFunction, args: readonly ArgumentValue[] = [], options: RunOptions = {}) {
-    const { maxSteps = DEFAULT_STEPS, maxMemory = DEFAULT_MEMORY, onOutput } = options;
+    const { maxSteps = DEFAULT_STEPS, maxMemory = DEFAULT_MEMORY, input = "" } = options;
     const module = definedFunction(fn, "the function to run").parent as NonNullable<IRFunction["parent"]>;
     const { params } = fn.functionType;
     const isMain = args.length === 0 && takesCommandLine(fn);
@@ -110,11 +149,9 @@ export class Interpreter {
       throw new IRError(`${fn.ref} takes ${params.length} argument(s), but was given ${args.length}`);
     const constants = args.map((arg, i) => constantOf(arg, params[i], i));
     const program = new Program(module);
-    const world = plainWorld((bytes, { memory }) => {
-      if (onOutput !== undefined) return onOutput(bytesOf(bytes));
-      memory.charge(bytes.length);
-      this.printed += bytes;
-    });
+    this.stdout = new Sink(options.onOutput);
+    this.stderr = new Sink(options.onErrorOutput);
+    const world = plainWorld(this.stdout.write, { input: scannerOf(input), writeError: this.stderr.write });
     const limits = [checkedCount(maxSteps, "maxSteps"), checkedCount(maxMemory, "maxMemory", MAX_MEMORY)] as const;
     const machine = new Machine(program, world, new Doubts(), ...limits);
     machine.attempt(() => {
@@ -160,7 +197,12 @@ export class Interpreter {
 
   /** What the program has printed, read as UTF-8. */
   get output(): string {
-    return new TextDecoder().decode(bytesOf(this.printed));
+    return this.stdout.text;
+  }
+
+  /** The same for standard error. */
+  get errorOutput(): string {
+    return this.stderr.text;
   }
 
   /** The latest value of an argument or instruction in the innermost call, or null if it has none yet. */
@@ -187,7 +229,9 @@ export function interpret(
   fn: IRFunction,
   args: readonly ArgumentValue[] = [],
   options: RunOptions = {},
-): Outcome & { readonly output: string; readonly steps: number } {
+): Outcome & { readonly output: string; readonly errorOutput: string; readonly steps: number } {
   const interpreter = new Interpreter(fn, args, options);
-  return { ...interpreter.run(), output: interpreter.output, steps: interpreter.steps };
+  const outcome = interpreter.run();
+  const { output, errorOutput, steps } = interpreter;
+  return { ...outcome, output, errorOutput, steps };
 }

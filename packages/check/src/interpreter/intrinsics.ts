@@ -15,7 +15,10 @@ import { acrossLanes, binaryLane, bitsOf, intrinsicLane, type LaneOperation, mod
 import type { Frame, Op, Scope } from "./code.js";
 import { requireDefined, requireDereferenceable } from "./constraints.js";
 import { LOCAL_ADDRESS } from "./doubts.js";
-import { copyBytes, fillBytes } from "./libc.js";
+import { selectorOf } from "./exceptions.js";
+import { flagsOf } from "./fast-math.js";
+import { mathLane } from "./libc/libm.js";
+import { copyBytes, fillBytes } from "./libc/library.js";
 import type { Machine } from "./machine.js";
 import type { Shapes } from "./shape.js";
 import {
@@ -28,9 +31,11 @@ import {
   undefinedBehavior,
   unsupported,
 } from "./values.js";
+import { copyList, startList } from "./varargs.js";
 import { vectorIntrinsic } from "./vector-intrinsics.js";
 
-export type Intrinsic = (machine: Machine, args: readonly RuntimeValue[], frame: Frame) => RuntimeValue;
+/** Gives null to leave the call to the world outside. */
+export type Intrinsic = (machine: Machine, args: readonly RuntimeValue[], frame: Frame) => RuntimeValue | null;
 
 /** The name of a called intrinsic, without `llvm.` and the suffixes that spell out types. */
 export function baseName({ name }: IRFunction): string {
@@ -106,6 +111,15 @@ const FIXED: Readonly<Record<string, Intrinsic>> = {
   "launder.invariant.group": first,
   "strip.invariant.group": first,
   "arithmetic.fence": first,
+  "eh.typeid.for": (_, [type]) => selectorOf(type as Lane),
+  va_start(machine, [list], frame) {
+    // The function under test may have been given any arguments.
+    if (machine.world.isTest && frame.caller === null) return null;
+    startList(machine, list as Lane, frame);
+    return NOTHING;
+  },
+  va_copy: effect(copyList),
+  va_end: nothing,
   donothing: nothing,
   sideeffect: nothing,
   prefetch: nothing,
@@ -133,10 +147,11 @@ const FIXED: Readonly<Record<string, Intrinsic>> = {
 export function compileIntrinsic(callee: IRFunction, call: CallBase, shapes: Shapes): Intrinsic | null {
   const name = baseName(callee);
   if (Object.hasOwn(FIXED, name)) return FIXED[name];
-  const { functionType, flags, type } = call;
+  const { functionType, type } = call;
+  const flags = flagsOf(call);
   const overflow = functionType.params.length === 2 ? Scalar.withOverflow(callee.name, functionType.params[0]) : null;
   if (overflow !== null) return withOverflow(overflow);
-  const lane = intrinsicLane(name, functionType, flags, shapes);
+  const lane = intrinsicLane(name, functionType, flags, shapes) ?? mathLane(name, functionType, flags, shapes);
   if (lane === null) return reduction(name, type, flags, shapes) ?? vectorIntrinsic(name, call, shapes);
   const operation = acrossLanes(type, lane);
   return (machine, [a, b, c]) => operation(machine, a, b, c);

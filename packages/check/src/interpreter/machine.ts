@@ -1,18 +1,33 @@
 // The state of one run. Calls push frames on a list of their own, never on the host's stack.
 
-import type { GlobalValue, Instruction } from "sandbox-ir";
+import type { AtomicOrdering, GlobalValue, Instruction } from "sandbox-ir";
 import type { CallSite, Code, Frame } from "./code.js";
 import type { Doubts } from "./doubts.js";
+import type { Rounding } from "./fast-math.js";
+import type { Streams } from "./libc/streams.js";
 import { Memory } from "./memory.js";
 import type { MemoryObject } from "./memory-object.js";
 import type { GlobalSymbol, Program } from "./program.js";
-import { type Lane, NOTHING, Pointer, type RuntimeValue, Stop } from "./values.js";
+import type { Shape } from "./shape.js";
+import { type Lane, NOTHING, NULL, Pointer, type RuntimeValue, Stop, unsupported } from "./values.js";
 
 /** What is called, when it is not interpreted. */
 export interface Foreign {
   readonly key: string;
   readonly ref: string;
   readonly symbol: GlobalSymbol | null;
+}
+
+/** What the outside can see, other than a call. */
+export interface Observation {
+  readonly kind: "volatile access" | "atomic operation" | "error";
+  /** Such as `makes a volatile load of i32`. */
+  readonly text: string;
+  readonly shapes: readonly Shape[];
+  readonly args: readonly RuntimeValue[];
+  readonly ordering?: AtomicOrdering;
+  /** The shape of what it reads, which a device or another thread may have written. */
+  readonly reads?: Shape;
 }
 
 /** Everything outside the code: a plain program's surroundings, or one test input. */
@@ -22,15 +37,17 @@ export interface World {
   /** Whether a call to a function with a body enters it. */
   enters(callee: GlobalSymbol): boolean;
   place(symbol: GlobalSymbol, machine: Machine): MemoryObject;
-  call(callee: Foreign, site: CallSite, args: readonly RuntimeValue[], machine: Machine): RuntimeValue;
+  /** Whether an `extern_weak` symbol has no definition. */
+  lacks(symbol: GlobalSymbol): boolean;
+  /** Returns null if the callee unwinds. */
+  call(callee: Foreign, site: CallSite, args: readonly RuntimeValue[], machine: Machine): RuntimeValue | null;
   /** Takes what the program prints, one character per byte. */
   write(bytes: string, machine: Machine): void;
-  volatile(access: string, pointer: Pointer, size: number): void;
+  /** Returns what is read, or null if that is what memory holds. */
+  observe(observation: Observation, machine: Machine): RuntimeValue | null;
+  /** Null in a test. */
+  readonly streams: Streams | null;
 }
-
-const BYTES_PER_REGISTER = 8;
-const BYTES_PER_FRAME = 128;
-const frameBytes = (code: Code): number => BYTES_PER_FRAME + BYTES_PER_REGISTER * code.slots.size;
 
 export class Machine {
   readonly memory: Memory;
@@ -41,6 +58,12 @@ export class Machine {
   stop: Stop | null = null;
   /** The instruction that ended it. */
   stoppedAt: Instruction | null = null;
+  /** The pointer and selector that the next `landingpad` gives. */
+  exception: readonly Lane[] = NOTHING;
+  /** Set if an exception left the outermost function. */
+  hasUnwound = false;
+  /** Kept only in tests of relaxed float arithmetic. */
+  rounding: Rounding | null = null;
   private readonly addresses = new Map<GlobalValue, Lane>();
   private readonly templates = new Map<Code, RuntimeValue[]>();
 
@@ -60,7 +83,10 @@ export class Machine {
     if (address === undefined) {
       const symbol = this.program.symbol(global);
       if (symbol.problem !== null) throw symbol.problem;
+      if (symbol.aliasee !== null && symbol.isOpenEnded && this.world.isTest)
+        unsupported(`the alias ${symbol.ref}, which the linker may replace`);
       if (symbol.aliasee !== null) address = symbol.aliasee(this) as Lane;
+      else if (symbol.mayBeMissing && this.world.lacks(symbol)) address = NULL;
       else {
         const object = this.world.place(symbol, this);
         address = new Pointer(object, object.origin);
@@ -78,10 +104,12 @@ export class Machine {
   enter(code: Code, args: readonly RuntimeValue[], site: CallSite | null): void {
     if (code.problem !== null) throw code.problem;
     const { memory } = this;
-    memory.charge(frameBytes(code));
+    memory.charge(code.frameBytes);
     const registers = this.template(code).slice();
-    const frame: Frame = { code, registers, caller: this.frame, site, stackTop: memory.stackTop, allocas: [], pc: 0 };
     const { parameters } = code;
+    const varargs = args.length > parameters.length ? args.slice(parameters.length) : NOTHING;
+    const { stackTop } = memory;
+    const frame: Frame = { code, registers, caller: this.frame, site, varargs, stackTop, allocas: [], pc: 0 };
     for (let i = 0; i < parameters.length; i++) {
       const { check, copy, ref } = parameters[i];
       registers[i] = check === null ? args[i] : check(this, args[i]);
@@ -94,13 +122,17 @@ export class Machine {
     this.frame = frame;
   }
 
-  leave(frame: Frame, result: RuntimeValue): void {
+  pop(frame: Frame): void {
     const { memory } = this;
-    const { caller, site } = frame;
     for (const object of frame.allocas) memory.release(object);
     memory.stackTop = frame.stackTop;
-    memory.refund(frameBytes(frame.code));
-    this.frame = caller;
+    memory.refund(frame.code.frameBytes);
+    this.frame = frame.caller;
+  }
+
+  leave(frame: Frame, result: RuntimeValue): void {
+    const { caller, site } = frame;
+    this.pop(frame);
     if (caller === null || site === null) this.result = result;
     else site.finish(this, caller, result);
   }

@@ -1,3 +1,4 @@
+import type { TaggedAccess } from "./alias-tags.js";
 import type { Contents } from "./contents.js";
 import type { GlobalSymbol } from "./program.js";
 
@@ -20,8 +21,12 @@ export class MemoryObject {
   /** The routes of the pointers through which it was accessed. */
   readVia = 0;
   writtenVia = 0;
-  /** The type-based alias tag of the last access to each byte, while refinement is tested. */
-  tags: Map<number, object> | null = null;
+  /** The accesses with alias metadata to each byte, in a run that checks them. */
+  accesses: Map<number, readonly TaggedAccess[]> | null = null;
+  /** It has been deallocated, which is more than the end of a lifetime. */
+  isFreed = false;
+  /** It is a slot of a function that is making a tail call. */
+  isHidden = false;
   private held: Contents | null = null;
 
   constructor(
@@ -60,7 +65,7 @@ export class MemoryObject {
   reset(initialize = this.initialize): void {
     this.initialize = initialize;
     this.held = null;
-    this.tags = null;
+    this.accesses = null;
   }
 
   use(from: number, to: number): void {

@@ -1,16 +1,20 @@
 // Allocation, and the checks and conversions of every access.
 
+import { noteAccess, type TaggedAccess } from "./alias-tags.js";
 import { BLANK, Contents, DATA, NAN, POINTER, POISON, UNDEF } from "./contents.js";
 import { type Doubts, INTEGER_POINTER, LOCAL_ADDRESS, UNDEF_USED } from "./doubts.js";
-import { MemoryObject } from "./memory-object.js";
-import { isNaNLane, type LaneType, type Piece, type Shape } from "./shape.js";
+import { MemoryObject, type ObjectKind } from "./memory-object.js";
+import { isNaNLane, type LaneType, type Piece, type Shape, valueFrom } from "./shape.js";
 import { type Lane, lanesOf, Pointer, type RuntimeValue, Stop, undefinedBehavior, unsupported } from "./values.js";
 
 // Globals and buffers lie below these. All three regions fit 32-bit pointers.
 const STACK_START = 0x3000_0000;
 const HEAP_START = 0x5000_0000;
 /** What an allocation is charged beyond its bytes, so that the limit bounds empty ones too. */
-const OVERHEAD = 64;
+const HEAP_OVERHEAD = 64;
+/** What the host needs for a slot and its contents, measured on V8. Recursion makes them by the million. */
+const STACK_OVERHEAD = 1024;
+const overheadOf = (kind: ObjectKind): number => (kind === "stack" ? STACK_OVERHEAD : HEAP_OVERHEAD);
 const MALLOC_ALIGNMENT = 16;
 const UNWRITTEN = (1 << BLANK) | (1 << UNDEF);
 
@@ -23,6 +27,10 @@ export class Memory {
   /** Gives a stack object no more alignment than it asks for, to expose an access that claims more. */
   minimalAlignment = false;
   keepsTypes = false;
+  /** Set in a run that holds accesses to their alias metadata. */
+  checksTags: "source" | "target" | null = null;
+  /** The alias metadata of the instruction that is running, if it is to be checked. */
+  tagged: Omit<TaggedAccess, "writes"> | null = null;
   private heapTop = HEAP_START;
   private used = 0;
   /** Objects whose address became an integer, and so can be found from one. */
@@ -48,7 +56,7 @@ export class Memory {
   }
 
   allocate(kind: "stack" | "heap", name: string, size: number, alignment = MALLOC_ALIGNMENT): Pointer {
-    this.charge(size + OVERHEAD);
+    this.charge(size + overheadOf(kind));
     const top = kind === "stack" ? this.stackTop : this.heapTop;
     const base = this.minimalAlignment
       ? alignUp(top, 2 * alignment) + alignment
@@ -65,8 +73,9 @@ export class Memory {
 
   release(object: MemoryObject): void {
     object.alive = false;
+    object.isFreed = true;
     object.reset(this.blank);
-    if (object.isLocal) this.refund(object.size + OVERHEAD);
+    if (object.isLocal) this.refund(object.size + overheadOf(object.kind));
     if (this.exposed.size > 0) this.exposed.delete(object);
   }
 
@@ -96,7 +105,8 @@ export class Memory {
     const object = pointer.object ?? this.recover(pointer.address);
     if (object === null) undefinedBehavior(`${verb} through ${pointer}, which points to no object`);
     const at = pointer.object === null ? Number(pointer.address - object.base) : pointer.offset;
-    if (!object.alive) undefinedBehavior(`${verb} of ${pointer} outside its lifetime`);
+    if (!object.alive && (writes || object.isFreed)) undefinedBehavior(`${verb} of ${pointer} outside its lifetime`);
+    if (object.isHidden) undefinedBehavior(`a tail call ${verb}s ${pointer}, which is on its caller's stack`);
     if (!(at >= 0 && at + size <= object.size)) {
       if (object.symbol?.isOpenEnded) this.doubts.note(`the size of ${object.name}`);
       undefinedBehavior(`${verb} of ${size} byte(s) at ${pointer} is outside the object of ${object.size} byte(s)`);
@@ -109,13 +119,15 @@ export class Memory {
       object.contents.markDirty(at, size);
     } else object.readVia |= pointer.route;
     object.use(at, at + size);
+    if (this.tagged !== null) noteAccess(object, at, size, { ...this.tagged, writes }, this.doubts);
     this.at = at;
     return object;
   }
 
   load(pointer: Lane, shape: Shape, alignment: number): RuntimeValue {
     if (shape.size === 0) return [];
-    const { contents } = this.locate(pointer, shape.size, alignment, false);
+    const { contents, alive } = this.locate(pointer, shape.size, alignment, false);
+    if (!alive) return valueFrom(shape, () => "poison");
     const { at } = this;
     if (shape.isScalar) return this.readLane(contents, at, shape.size, shape.lanes[0]);
     return shape.pieces.flatMap((piece) =>
@@ -141,9 +153,11 @@ export class Memory {
   /** The ranges may overlap. */
   copy(to: Lane, from: Lane, size: number): void {
     if (size === 0) return;
-    const source = this.locate(from, size, 1, false).contents;
+    const source = this.locate(from, size, 1, false);
     const { at } = this;
-    this.locate(to, size, 1, true).contents.copyFrom(source, at, this.at, size);
+    const { contents } = this.locate(to, size, 1, true);
+    if (source.alive) contents.copyFrom(source.contents, at, this.at, size);
+    else contents.fill(this.at, size, POISON);
   }
 
   private readLane(contents: Contents, at: number, size: number, type: LaneType): Lane {

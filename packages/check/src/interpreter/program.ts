@@ -13,6 +13,7 @@ import {
 import type { Code } from "./code.js";
 import { compileFunction } from "./compile.js";
 import { compileConstant, compileInitializer, type Initializer, type Thunk } from "./constants.js";
+import { functionMarkers, type Marker } from "./markers.js";
 import { Shapes } from "./shape.js";
 import { Stop } from "./values.js";
 
@@ -26,8 +27,9 @@ export interface GlobalSymbol {
   readonly alignment: number;
   readonly isConstant: boolean;
   readonly isPrivate: boolean;
-  /** Its definition is elsewhere, and may be larger than its type. */
+  /** Its definition is elsewhere, or the linker may replace it. A variable may then be larger than its type. */
   readonly isOpenEnded: boolean;
+  readonly mayBeMissing: boolean;
   readonly initializer: Initializer | null;
   readonly aliasee: Thunk | null;
   readonly callee: Callee | null;
@@ -40,6 +42,7 @@ export interface Callee {
   readonly type: FunctionType;
   readonly attributes: AttributeList;
   readonly isDefined: boolean;
+  readonly markers: readonly Marker[];
 }
 
 /** What is worth keeping while nothing outside function bodies changes. */
@@ -128,7 +131,8 @@ export class Program {
       alignment: 1,
       isConstant: true,
       isPrivate: global.hasLocalLinkage,
-      isOpenEnded: false,
+      isOpenEnded: global.isDeclaration || global.isInterposable,
+      mayBeMissing: global.linkage === "extern_weak",
       initializer: null,
       aliasee: null,
       callee: null,
@@ -139,7 +143,8 @@ export class Program {
     try {
       if (global instanceof IRFunction) {
         const { functionType: type, attributes, isDeclaration } = global;
-        return { ...symbol, alignment: global.alignment ?? 1, callee: { type, attributes, isDefined: !isDeclaration } };
+        const callee = { type, attributes, isDefined: !isDeclaration, markers: functionMarkers(global) };
+        return { ...symbol, alignment: global.alignment ?? 1, callee };
       }
       if (global instanceof GlobalAlias)
         return { ...symbol, aliasee: compileConstant(global.aliasee, { shapes, references }) };
@@ -150,7 +155,6 @@ export class Program {
         size: valueType.isSized ? shapes.layout.getTypeAllocSize(valueType) : 0,
         alignment: global.alignment ?? (valueType.isSized ? shapes.layout.getPrefTypeAlign(valueType) : 1),
         isConstant: global.isConstant,
-        isOpenEnded: global.isDeclaration || global.isInterposable,
         initializer,
         references: initializer?.references ?? references,
       };

@@ -56,6 +56,11 @@ export class Shapes {
     return shape;
   }
 
+  /** The lanes of a type that has been compiled. Any other counts as one. */
+  laneCount(type: Type): number {
+    return this.known.get(type)?.lanes.length ?? 1;
+  }
+
   /** The type of a scalar, or of a vector's lanes. */
   lane({ scalarType: type }: Type): LaneType {
     const format = type.floatFormat;

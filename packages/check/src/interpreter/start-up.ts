@@ -41,7 +41,12 @@ export function enterConstructors(machine: Machine): void {
     attributes: AttributeList.EMPTY,
     argShapes: [],
     resultShape: shapes.of(type.returnType),
-    hasExtras: false,
+    convention: "",
+    extras: "",
+    neverUnwinds: true,
+    willReturn: false,
+    maySetErrno: true,
+    handler: null,
     finish() {},
   };
   const priority = (entry: Constant): number => Number((entry.getAggregateElement(0) as ConstantInt).zextValue);

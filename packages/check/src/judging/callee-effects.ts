@@ -1,57 +1,111 @@
-// What the attributes of a call allow an unknown callee to do.
+// What the attributes of a call, and of the functions around it, allow an unknown callee to do.
 
-import { AttributeList, type AttributeSet, type MemoryLocationKind } from "sandbox-ir";
-import type { CallSite, Frame } from "../interpreter/code.js";
-import type { Foreign } from "../interpreter/machine.js";
+import { type AttributeKind, AttributeList, type AttributeSet, type MemoryLocationKind } from "sandbox-ir";
+import type { CallSite, Code, Frame } from "../interpreter/code.js";
+import type { Foreign, Observation } from "../interpreter/machine.js";
+import { UNKNOWN_ROUTE } from "../interpreter/values.js";
+
+type Access = "read" | "write";
 
 export interface Effects {
   readonly readsArgs: readonly boolean[];
   readonly writesArgs: readonly boolean[];
-  readonly capturesArgs: readonly boolean[];
+  /** What later calls may do through each argument. */
+  readonly keepsArgs: readonly (Access | null)[];
   /** Memory that it was not passed. */
   readonly readsAll: boolean;
   readonly writesAll: boolean;
+  /** State that the module cannot reach, such as files. */
+  readonly writesHidden: boolean;
+  /** It may call back into the module, and so reach its private variables. */
+  readonly callsBack: boolean;
+  /** It returns, and does nothing but what its accesses show. */
+  readonly returns: boolean;
   /** It only computes a result, so it may be dropped, moved and merged. */
   readonly isPure: boolean;
-  /** Its attributes may allow it to be reordered with other calls. */
+  /** Its attributes may allow it to be reordered with other events. */
   readonly isRestricted: boolean;
 }
 
-export function mayAccess(attributes: AttributeSet, where: MemoryLocationKind, access: "read" | "write"): boolean {
+/** Each argument of the function under test has a bit of its own, above `UNKNOWN_ROUTE`, while the bits last. */
+export const routeOf = (argument: number): number => (argument < 29 ? 2 << argument : UNKNOWN_ROUTE);
+
+export function mayAccess(attributes: AttributeSet, where: MemoryLocationKind, access: Access): boolean {
   return attributes.get("memory")?.effects[where].includes(access) ?? true;
+}
+
+export function mayAccessArgument({ attributes: { fn }, parameters }: Code, index: number, access: Access): boolean {
+  const { attributes } = parameters[index];
+  const isForbidden = attributes.has("readnone") || attributes.has(access === "read" ? "writeonly" : "readonly");
+  return !isForbidden && mayAccess(fn, "argmem", access);
 }
 
 export function attributesOf({ symbol }: Foreign, site: CallSite): AttributeList[] {
   return [site.attributes, symbol?.callee?.attributes ?? AttributeList.EMPTY];
 }
 
-/** A callee is bound by what the functions around it promise, too. */
-function callersAllowWrites(frame: Frame | null): boolean {
+/** Whether all the functions and calls under way allow an access to one of some places. */
+export function callersAllow(frame: Frame | null, access: Access, ...places: MemoryLocationKind[]): boolean {
   for (let at = frame; at !== null; at = at.caller) {
     for (const { fn } of [at.code.attributes, at.site?.attributes ?? AttributeList.EMPTY])
-      if (!mayAccess(fn, "argmem", "write") || !mayAccess(fn, "other", "write")) return false;
+      if (!places.some((where) => mayAccess(fn, where, access))) return false;
   }
   return true;
 }
 
-export function effectsOf(callee: Foreign, site: CallSite, frame: Frame | null): Effects {
+export function mustReturn(frame: Frame | null): boolean {
+  for (let at = frame; at !== null; at = at.caller) if (at.code.willReturn || at.site?.willReturn) return true;
+  return false;
+}
+
+const USUAL_PLACES = ["argmem", "other", "inaccessiblemem"] as const;
+const HIDDEN_PLACES = ["inaccessiblemem", "errnomem", "target_mem0", "target_mem1"] as const;
+
+export function effectsOf(callee: Foreign, site: CallSite): Effects {
   const lists = attributesOf(callee, site);
-  const may = (where: MemoryLocationKind, access: "read" | "write"): boolean =>
+  const may = (where: MemoryLocationKind, access: Access): boolean =>
     lists.every(({ fn }) => mayAccess(fn, where, access));
-  const has = (kind: Parameters<AttributeSet["has"]>[0]): boolean => lists.some(({ fn }) => fn.has(kind));
-  const lacking = (...kinds: Parameters<AttributeSet["has"]>[0][]): boolean[] =>
+  const has = (kind: AttributeKind): boolean => lists.some(({ fn }) => fn.has(kind));
+  const lacking = (...kinds: AttributeKind[]): boolean[] =>
     site.argShapes.map((_, i) => !lists.some((list) => kinds.some((kind) => list.param(i).has(kind))));
-  const usualPlaces = ["argmem", "other", "inaccessiblemem"] as const;
-  const places = [...usualPlaces, "errnomem", "target_mem0", "target_mem1"] as const;
-  const mayWrite = callersAllowWrites(frame);
-  const initializesAnArgument = lacking("initializes").includes(false);
+  const writesHidden = HIDDEN_PLACES.some((where) => may(where, "write"));
+  const writes = writesHidden || may("argmem", "write") || may("other", "write");
+  const keeps = (isShared: boolean, i: number): Access | null => {
+    const captured = lists.map((list) => list.param(i).get("captures")?.other.provenance ?? "provenance");
+    if (!writes || !isShared || captured.includes("none")) return null;
+    return captured.includes("read_provenance") ? "read" : "write";
+  };
+  const returns = site.willReturn && site.neverUnwinds;
+  const isCopied = lacking("byval").map((lacks) => !lacks);
   return {
-    readsArgs: lacking("readnone", "writeonly", "initializes").map((free) => free && may("argmem", "read")),
-    writesArgs: lacking("readnone", "readonly", "byval").map((free) => free && mayWrite && may("argmem", "write")),
-    capturesArgs: lacking("captures", "byval"),
-    readsAll: may("other", "read") && !initializesAnArgument,
-    writesAll: mayWrite && may("other", "write"),
-    isPure: has("willreturn") && has("nounwind") && !places.some((where) => may(where, "write")),
-    isRestricted: has("speculatable") || !usualPlaces.every((where) => may(where, "read") && may(where, "write")),
+    readsArgs: lacking("readnone", "writeonly", "initializes").map(
+      (free, i) => isCopied[i] || (free && may("argmem", "read")),
+    ),
+    writesArgs: lacking("readnone", "readonly", "byval").map((free) => free && may("argmem", "write")),
+    keepsArgs: lacking("byval").map(keeps),
+    readsAll: may("other", "read") && !lacking("initializes").includes(false),
+    writesAll: may("other", "write"),
+    writesHidden,
+    callsBack: !has("nocallback"),
+    returns,
+    isPure: returns && !writes && !has("convergent"),
+    isRestricted: has("speculatable") || !USUAL_PLACES.every((where) => may(where, "read") && may(where, "write")),
+  };
+}
+
+/** Other threads may read at a release, and may have written by an acquire. Volatile accesses never pass each other. */
+export function observationEffects({ kind, args, ordering = "unordered" }: Observation): Effects {
+  const isBoth = ordering === "acq_rel" || ordering === "seq_cst";
+  return {
+    readsArgs: args.map(() => false),
+    writesArgs: args.map(() => false),
+    keepsArgs: args.map(() => null),
+    readsAll: isBoth || ordering === "release",
+    writesAll: isBoth || ordering === "acquire",
+    writesHidden: true,
+    callsBack: true,
+    returns: true,
+    isPure: false,
+    isRestricted: kind !== "volatile access",
   };
 }

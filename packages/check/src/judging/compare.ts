@@ -1,14 +1,14 @@
 // Whether one run of the target does what one complete run of the source does.
 
-import { BLANK, type Contents, NAN, POINTER, POISON, UNDEF } from "../interpreter/contents.js";
+import { BLANK, Contents, NAN, POINTER, POISON, UNDEF } from "../interpreter/contents.js";
 import { INTEGER_POINTER, LOCAL_ADDRESS, NAN_BITS, UNDEF_USED } from "../interpreter/doubts.js";
 import type { MemoryObject } from "../interpreter/memory-object.js";
 import { isNaNLane, type LaneType, type Shape } from "../interpreter/shape.js";
 import { valueText } from "../interpreter/value-text.js";
-import { type Lane, lanesOf, Pointer, type RuntimeValue } from "../interpreter/values.js";
+import { type Lane, lanesOf, NOTHING, Pointer, type RuntimeValue } from "../interpreter/values.js";
 import { memoryText } from "../testing/memory-text.js";
+import type { Event, Image } from "./events.js";
 import type { Run } from "./run.js";
-import { type CallEvent, type Image, imageOf } from "./test-world.js";
 
 export interface Difference {
   readonly reason: string;
@@ -24,10 +24,11 @@ export interface Difference {
 /** Null if the target's refines the source's. Otherwise `value`, `poison`, or a doubt. */
 type Mismatch = "value" | "poison" | { readonly doubt: string } | null;
 
-const REORDERING = "the order of calls whose attributes may allow another";
+const REORDERING = "calls or atomic operations that may be moved, merged or dropped";
 
 function endingText({ machine, subject }: Run): string {
   const { stop, stoppedAt, result } = machine;
+  if (machine.hasUnwound) return "unwinds";
   if (stop === null) return `returns ${valueText(subject.program.shapes.of(subject.code.type.returnType), result)}`;
   if (stop.kind === "exited") return stop.reason === "exit" ? `exits with ${stop.status}` : `ends in ${stop.reason}`;
   if (stop.kind === "trapped") return `ends in ${stop.reason}`;
@@ -35,8 +36,15 @@ function endingText({ machine, subject }: Run): string {
   return `has undefined behaviour: ${stop.reason}${where}`;
 }
 
-function callText({ callee, shapes, args }: CallEvent): string {
-  return `calls ${callee.ref}(${args.map((arg, i) => valueText(shapes[i], arg)).join(", ")})`;
+function eventText({ text, shapes, args, kind }: Event): string {
+  const values = args.map((arg, i) => valueText(shapes[i], arg)).join(", ");
+  return kind === "call" ? `${text}(${values})` : `${text}${values && `: ${values}`}`;
+}
+
+/** Whether a right rewrite may have moved, merged or dropped an event that the other side does not have in its place. */
+function mayBeMissing(event: Event | undefined, others: readonly Event[]): boolean {
+  if (event === undefined || !event.effects.isRestricted) return false;
+  return event.kind !== "call" || event.mayBeDead || others.some(({ key }) => key === event.key);
 }
 
 function objectMismatch(
@@ -62,12 +70,12 @@ function objectMismatch(
 class Comparison {
   /** The first certain difference, or else the first doubtful one. */
   found: Difference | null = null;
-  /** The heap blocks of both sides that the caller can reach in the same way. */
-  private readonly blocks = new Map<MemoryObject, MemoryObject>();
 
   constructor(
     private readonly source: Run,
     private readonly target: Run,
+    /** Whether floats may differ as the source's relaxed arithmetic allows. */
+    private readonly allowsRounding: boolean,
   ) {}
 
   report(mismatch: Mismatch, reason: string, source: () => string, target: () => string): void {
@@ -93,8 +101,8 @@ class Comparison {
       this.report("poison", "the target has undefined behaviour where the source has none", ...endings);
       return;
     }
-    this.calls();
-    // What follows a doubtful call may differ because of it.
+    this.events();
+    // What follows a doubtful event may differ because of it.
     if (this.found !== null) return;
     const printed =
       ({ world }: Run) =>
@@ -102,21 +110,29 @@ class Comparison {
         `prints ${JSON.stringify(world.output.slice(-200))}`;
     if (source.world.output !== target.world.output)
       this.report("value", "the output differs", printed(source), printed(target));
-    if (ours?.kind !== theirs?.kind || ours?.status !== theirs?.status) {
+    const { hasUnwound } = source.machine;
+    if (ours?.kind !== theirs?.kind || ours?.status !== theirs?.status || hasUnwound !== target.machine.hasUnwound) {
       this.report("value", "they end differently", ...endings);
       return;
     }
-    this.volatiles();
-    this.blocks.clear();
-    if (ours !== null) return;
-    const shape = source.subject.program.shapes.of(source.subject.code.type.returnType);
-    const [a, b] = [source.machine.result, target.machine.result];
-    this.values(shape, a, b, "the result", ...endings);
+    // Handlers that `exit` runs may read memory. A callee that ends the program has been shown what it can read.
+    if (ours !== null && ours.reason !== "exit") return;
+    const { shapes } = source.subject.program;
+    if (hasUnwound) {
+      const { ptr, i32 } = source.subject.program.module.context;
+      for (const [i, type] of [ptr, i32].entries())
+        this.values(
+          shapes.of(type),
+          source.machine.exception[i],
+          target.machine.exception[i],
+          "the exception",
+          ...endings,
+        );
+    } else if (ours === null) {
+      const shape = shapes.of(source.subject.code.type.returnType);
+      this.values(shape, source.machine.result, target.machine.result, "the result", ...endings);
+    }
     this.finalMemory();
-    // Comparing a block may find more of them.
-    for (const [block, other] of this.blocks)
-      if (block.alive && other.alive)
-        this.images(imageOf(block), imageOf(other), "a heap block that outlives the call differs");
   }
 
   private values(
@@ -141,55 +157,57 @@ class Comparison {
     }
   }
 
-  private objects(a: MemoryObject | null, b: MemoryObject | null, sameAddress: boolean, sameOffset: boolean): Mismatch {
-    const mismatch = objectMismatch(a, b, sameAddress, sameOffset);
-    if (mismatch === null && a?.kind === "heap" && b !== null && !this.blocks.has(a)) this.blocks.set(a, b);
-    return mismatch;
-  }
-
   private lanes(type: LaneType, a: Lane, b: Lane): Mismatch {
     if (a === b || a === "poison" || (a === "undef" && b !== "poison")) return null;
     if (a === "undef" || b === "undef") return { doubt: UNDEF_USED };
     if (b === "poison") return "poison";
     if (typeof a === "object" && typeof b === "object") {
       const sameOffset = a.address - (a.object?.base ?? 0n) === b.address - (b.object?.base ?? 0n);
-      return this.objects(a.object, b.object, a.address === b.address, sameOffset);
+      return objectMismatch(a.object, b.object, a.address === b.address, sameOffset);
     }
+    if (this.isRounding(type, a, b)) return null;
     return this.source.machine.doubts.madeNaN && isNaNLane(type, a) && isNaNLane(type, b) ? null : "value";
   }
 
-  private calls(): void {
-    const [ours, theirs] = [this.source.world.events, this.target.world.events];
-    const mayMove = [...ours, ...theirs].some(({ effects }) => effects.isRestricted);
-    const moved: Mismatch = mayMove ? { doubt: REORDERING } : "value";
-    for (let i = 0; i < Math.max(ours.length, theirs.length) && this.found === null; i++) {
-      const [a, b] = [ours.at(i), theirs.at(i)];
-      const text = (event: CallEvent | undefined, run: Run) => () =>
-        event === undefined ? `makes no such call, and ${endingText(run)}` : callText(event);
-      const texts = [text(a, this.source), text(b, this.target)] as const;
-      if (!a || !b || a.callee.key !== b.callee.key || a.args.length !== b.args.length || a.printed !== b.printed) {
-        this.report(moved, `call ${i + 1} differs`, ...texts);
-        return;
-      }
-      for (const [j, shape] of a.shapes.entries()) {
-        this.values(shape, a.args[j], b.args[j], `argument ${j + 1} of call ${i + 1}`, ...texts);
-        const [ourLocal, theirLocal] = [a.locals[j], b.locals[j]];
-        if (ourLocal !== null && theirLocal?.object.size === ourLocal.object.size)
-          this.images(ourLocal, theirLocal, `what ${a.callee.ref} can read through argument ${j + 1} differs`);
-      }
-      this.memories(a.memory, b.memory, `the memory that ${a.callee.ref} can read in call ${i + 1} differs`);
-      const found = this.found as Difference | null;
-      if (found !== null && mayMove && ours.length + theirs.length > 2)
-        this.found = { ...found, doubt: found.doubt ?? REORDERING };
-    }
+  private isRounding({ format }: LaneType, a: Lane, b: Lane): boolean {
+    if (!this.allowsRounding || format === null || typeof a !== "bigint" || typeof b !== "bigint") return false;
+    return this.source.machine.rounding?.allows(format, a, b) ?? false;
   }
 
-  private volatiles(): void {
-    const [ours, theirs] = [this.source.world.volatiles, this.target.world.volatiles];
-    const longer = ours.length > theirs.length ? ours : theirs;
-    const at = longer.findIndex((_, i) => ours[i] !== theirs[i]);
-    const text = (accesses: readonly string[]) => () => `makes ${accesses[at] ?? "no such access"}`;
-    if (at >= 0) this.report("value", `volatile access ${at + 1} differs`, text(ours), text(theirs));
+  private events(): void {
+    const [ours, theirs] = [this.source.world.events, this.target.world.events];
+    for (let i = 0; i < Math.max(ours.length, theirs.length) && this.found === null; i++) {
+      const [a, b] = [ours.at(i), theirs.at(i)];
+      const { title, kind } = a ?? (b as Event);
+      const text = (event: Event | undefined, run: Run) => () =>
+        event === undefined ? `makes no such ${kind}, and ${endingText(run)}` : eventText(event);
+      const texts = [text(a, this.source), text(b, this.target)] as const;
+      if (!a || !b || a.key !== b.key || a.args.length !== b.args.length || a.printed !== b.printed) {
+        const mayMove = mayBeMissing(a, theirs) || mayBeMissing(b, ours);
+        const doubt = a?.unmodelled ?? b?.unmodelled ?? (mayMove ? REORDERING : null);
+        this.report(doubt === null ? "value" : { doubt }, `${title} differs`, ...texts);
+        return;
+      }
+      if (a.convention !== b.convention)
+        this.report(
+          { doubt: `whether "${a.convention}" and "${b.convention}" are alike` },
+          `${title} is made in another way`,
+          ...texts,
+        );
+      for (const [j, shape] of a.shapes.entries())
+        this.values(
+          shape,
+          a.args[j],
+          b.args[j],
+          `${kind === "call" ? "argument" : "operand"} ${j + 1} of ${title}`,
+          ...texts,
+        );
+      this.memories(a.memory, b.memory, `the memory that ${title} can read differs`);
+      const found = this.found as Difference | null;
+      const hasTwin = [ours, theirs].some((events) => events.some(({ key }, j) => j !== i && key === a.key));
+      if (found !== null && a.effects.isRestricted && (hasTwin || a.mayBeDead || kind !== "call"))
+        this.found = { ...found, doubt: found.doubt ?? REORDERING };
+    }
   }
 
   private finalMemory(): void {
@@ -197,7 +215,9 @@ class Comparison {
     const gone = new Set<string>();
     for (const [i, { attributes }] of source.subject.code.parameters.entries()) {
       const arg = source.args[i];
-      if (attributes.has("dead_on_return") && arg instanceof Pointer && arg.object !== null) gone.add(arg.object.key);
+      const isDead =
+        attributes.has("dead_on_return") || (source.machine.hasUnwound && attributes.has("dead_on_unwind"));
+      if (isDead && arg instanceof Pointer && arg.object !== null) gone.add(arg.object.key);
     }
     for (const key of new Set([...source.world.objects.keys(), ...target.world.objects.keys()])) {
       const [kept, stays] = [source, target].map(({ world }) => world.objects.get(key)?.alive ?? true);
@@ -211,13 +231,18 @@ class Comparison {
           text(stays),
         );
     }
-    const [ours, theirs] = [source, target].map(({ world }) => world.written(({ key }) => !gone.has(key)));
+    const [ours, theirs] = [source, target].map(({ world, machine }) =>
+      world.outliving(machine.hasUnwound ? NOTHING : machine.result, gone),
+    );
     this.memories(ours, theirs, "memory differs on return");
   }
 
   private memories(ours: ReadonlyMap<string, Image>, theirs: ReadonlyMap<string, Image>, reason: string): void {
     for (const [key, either] of new Map([...ours, ...theirs])) {
-      const [a, b] = [ours, theirs].map((side) => side.get(key) ?? { ...either, contents: either.untouched() });
+      const { object, untouched, contents } = either;
+      if (object.isLocal && !ours.has(key)) continue;
+      const unwritten = object.isLocal ? () => new Contents(contents.littleEndian) : untouched;
+      const [a, b] = [ours, theirs].map((side) => side.get(key) ?? { ...either, contents: unwritten() });
       this.images(a, b, reason);
     }
   }
@@ -230,15 +255,40 @@ class Comparison {
       if (a.states[at] === BLANK && b.states[at] === BLANK) continue;
       a.settle(at, 1, null);
       b.settle(at, 1, null);
-      const mismatch = this.bytes(a, b, at);
+      const here = at;
+      let mismatch: Mismatch;
+      if (this.holdsLocalPointer(a, at) && this.holdsLocalPointer(b, at)) {
+        mismatch = this.lanes(this.word, a.readPointer(at, this.word.bits / 8), b.readPointer(at, this.word.bits / 8));
+        at += this.word.bits / 8 - 1;
+      } else mismatch = this.bytes(a, b, at);
       if (mismatch === null) continue;
       this.report(
         mismatch,
         reason,
-        () => memoryText(object, a, b, at),
-        () => memoryText(object, b, a, at),
+        () => memoryText(object, a, b, here),
+        () => memoryText(object, b, a, here),
       );
     }
+  }
+
+  private get word(): LaneType {
+    const { shapes, module } = this.source.subject.program;
+    return shapes.of(module.context.ptr).lanes[0];
+  }
+
+  private holdsLocalPointer(contents: Contents, at: number): boolean {
+    return contents.objectAt(at)?.isLocal === true && contents.readPointer(at, this.word.bits / 8).object !== null;
+  }
+
+  /** Whether a byte is part of a stored float that differs only by rounding. */
+  private isRoundingAt(a: Contents, b: Contents, at: number): boolean {
+    for (let start = at; this.allowsRounding && start > at - 8; start--) {
+      const piece = a.types?.get(start);
+      if (piece === undefined || start + piece.size <= at) continue;
+      b.settle(start, piece.size, null);
+      if (this.isRounding(piece.lane, a.readBits(start, piece.size), b.readBits(start, piece.size))) return true;
+    }
+    return false;
   }
 
   private bytes(a: Contents, b: Contents, at: number): Mismatch {
@@ -248,16 +298,16 @@ class Comparison {
     if (theirs === POISON) return "poison";
     const same = a.bytes[at] === b.bytes[at];
     // One byte does not give the offset into a local object.
-    if (ours === POINTER || theirs === POINTER) return this.objects(a.objectAt(at), b.objectAt(at), same, true);
-    if (same) return null;
+    if (ours === POINTER || theirs === POINTER) return objectMismatch(a.objectAt(at), b.objectAt(at), same, true);
+    if (same || this.isRoundingAt(a, b, at)) return null;
     if (ours !== NAN || !this.source.machine.doubts.madeNaN) return "value";
     return theirs === NAN ? null : { doubt: NAN_BITS };
   }
 }
 
 /** Null if the target's run refines the source's. */
-export function compare(source: Run, target: Run): Difference | null {
-  const comparison = new Comparison(source, target);
+export function compare(source: Run, target: Run, allowsRounding = false): Difference | null {
+  const comparison = new Comparison(source, target, allowsRounding);
   comparison.all();
   return comparison.found;
 }

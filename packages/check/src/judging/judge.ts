@@ -1,6 +1,8 @@
 // Decides one input. The target is wrong only if no behaviour that the source may have matches its own.
 
 import type { Input } from "../inputs/input.js";
+import { ALIAS_KINDS } from "../interpreter/alias-tags.js";
+import type { Code } from "../interpreter/code.js";
 import { type Chooser, RELAXED_MATH } from "../interpreter/doubts.js";
 import { Stop } from "../interpreter/values.js";
 import { ChoiceSearch, candidatesFrom } from "./choice-search.js";
@@ -27,17 +29,40 @@ export type Judgement =
 /** A target may be slower than its source, but hardly by more than this. */
 const TARGET_FUEL = 16;
 
+/** The steps for which inputs that agree are run again, to hold the target to its alias metadata. */
+const TAG_CHECKING_STEPS = 40_000;
+
+function reaches({ symbols, program }: Subject, test: (code: Code) => boolean): boolean {
+  return [...symbols.values()].some(({ callee, global }) => callee?.isDefined && test(program.code(global)));
+}
+
+const hasTags = ({ markers }: Code): boolean =>
+  [...(markers?.anywhere.values() ?? [])].some(({ name }) => ALIAS_KINDS.includes(name));
+
+/** What one run asked for that only has a stand-in, and the other did not. */
+function unmatchedStandIn(...runs: [Run, Run]): string | null {
+  const [ours, theirs] = runs.map(({ machine }) => machine.doubts.standIns);
+  return [...ours, ...theirs].find(([key]) => !ours.has(key) || !theirs.has(key))?.[1] ?? null;
+}
+
 export class Judge {
   /** All the steps taken so far, with a charge for setting up each run. */
   steps = 0;
   /** Set once a solver has shown that no choice of the source matches. */
   trustsSampling = false;
+  private readonly isRelaxed: boolean;
+  private readonly sourceHasTags: boolean;
+  private tagStepsLeft: number;
 
   constructor(
     readonly source: Subject,
     readonly target: Subject,
     public limits: RunLimits,
-  ) {}
+  ) {
+    this.isRelaxed = [source, target].some((subject) => reaches(subject, (code) => code.isRelaxed));
+    this.sourceHasTags = reaches(source, hasTags);
+    this.tagStepsLeft = reaches(target, hasTags) ? TAG_CHECKING_STEPS : 0;
+  }
 
   judge(input: Input, targetChooser?: Chooser): Judgement {
     try {
@@ -49,43 +74,76 @@ export class Judge {
     }
   }
 
-  private run(subject: Subject, input: Input, chooser: Chooser, guide?: Run): Run {
-    const maxSteps = this.limits.maxSteps * (guide === undefined ? 1 : TARGET_FUEL);
-    const run = execute(subject, input, { ...this.limits, maxSteps }, chooser, guide?.world.events);
+  private run(subject: Subject, input: Input, chooser: Chooser, guide: Run | null, checksTags = false): Run {
+    const maxSteps = this.limits.maxSteps * (guide === null ? 1 : TARGET_FUEL);
+    const keepsTypes = this.limits.keepsTypes || this.isRelaxed;
+    const limits = { ...this.limits, maxSteps, keepsTypes, checksTags, watchesRounding: this.isRelaxed };
+    const run = execute(subject, input, limits, chooser, guide?.world.events);
     this.steps += run.machine.steps + 50;
     return run;
   }
 
+  /** The source's run again, if that can show more: a promise that its alias metadata broke. */
+  private withTags(source: Run, input: Input): Run {
+    return this.sourceHasTags ? this.run(this.source, input, () => input.flavor.frozen, null, true) : source;
+  }
+
+  /** Two runs did the same. The target must also have taken no more for granted. */
+  private agreement(source: Run, target: Run, input: Input): Judgement {
+    const [ours, theirs] = [source.machine, target.machine];
+    const claim = [...theirs.doubts.claims].find(([key]) => !ours.doubts.claims.has(key))?.[1];
+    const liberty = theirs.rounding && ours.rounding?.addedLiberty(theirs.rounding);
+    const { broken } = theirs.doubts;
+    const isBrokenToo = (): boolean => this.withTags(source, input).machine.doubts.broken !== null;
+    const reason = claim ?? (liberty ? `there is ${liberty}` : broken !== null && !isBrokenToo() ? broken : null);
+    return reason === null ? { kind: "agrees", source } : { kind: "doubtful", reason: `only in the target, ${reason}` };
+  }
+
   private decide(input: Input, targetChooser?: Chooser): Judgement {
     const usual: Chooser = () => input.flavor.frozen;
-    const source = this.run(this.source, input, usual);
+    const source = this.run(this.source, input, usual, null);
     if (!isComplete(source)) return { kind: "skipped", stop: source.machine.stop as Stop };
-    const target = this.run(this.target, input, targetChooser ?? usual, source);
-    const difference = compare(source, target);
-    if (difference === null) return { kind: "agrees", source };
+    const checksTags = this.tagStepsLeft > 0 && input.flavor.overlaps && source.machine.steps < this.tagStepsLeft;
+    const target = this.run(this.target, input, targetChooser ?? usual, source, checksTags);
+    if (checksTags) this.tagStepsLeft -= target.machine.steps;
+    // Only on small values do rounding errors have a useful bound.
+    const isSmall = input.flavor.spread === "small";
+    const difference = compare(source, target, isSmall);
+    if (difference === null) return this.agreement(source, target, input);
 
-    const { choices, relaxed } = source.machine.doubts;
-    const doubtOf = ({ machine: { doubts } }: Run, { doubt }: Difference): string | null =>
-      doubt ?? doubts.general ?? doubts.leeway ?? (doubts.relaxed ? RELAXED_MATH : null);
-    let doubt = doubtOf(source, difference) ?? target.machine.doubts.general ?? moduleKnowledge(source, target);
+    const { broken, leeway } = this.withTags(source, input).machine.doubts;
+    if (broken !== null) return { kind: "skipped", stop: new Stop("undefined-behavior", broken) };
+    // Whole numbers add and multiply exactly in any order, so a difference on them is not the flags' doing.
+    const mayRound = ({ machine: { doubts, rounding } }: Run): boolean =>
+      doubts.relaxed && (rounding?.roundsFreely !== false || target.machine.rounding?.rounds !== false);
+    if (mayRound(source) && (!isSmall || [source, target].some(({ machine }) => machine.rounding?.overflows)))
+      return { kind: "skipped", stop: new Stop("unsupported", RELAXED_MATH) };
+    const doubtOf = (run: Run, { doubt }: Difference): string | null =>
+      doubt ?? run.machine.doubts.general ?? run.machine.doubts.leeway ?? (mayRound(run) ? RELAXED_MATH : null);
+    let doubt =
+      doubtOf(source, difference) ??
+      leeway ??
+      target.machine.doubts.general ??
+      unmatchedStandIn(source, target) ??
+      moduleKnowledge(source, target);
+    const { choices } = source.machine.doubts;
     if (choices.length > 0 && !(difference.isUndefined && choices.every(({ harmless }) => harmless))) {
       const search = new ChoiceSearch(candidatesFrom(input, target));
       for (let run = source; ; ) {
         const chooser = search.next(run === source ? null : run.machine.doubts.choices);
         if (chooser === null) break;
-        run = this.run(this.source, input, chooser);
+        run = this.run(this.source, input, chooser, null);
         const { stop } = run.machine;
         if (stop?.kind === "undefined-behavior") return { kind: "skipped", stop };
-        const other = isComplete(run) ? compare(run, target) : undefined;
-        if (other === null) return { kind: "agrees", source: run };
+        const other = isComplete(run) ? compare(run, target, isSmall) : undefined;
+        if (other === null) return this.agreement(run, target, input);
         doubt ??= other === undefined ? (stop as Stop).reason : doubtOf(run, other);
         if (run.machine.steps * search.count > 20 * this.limits.maxSteps) search.abandon();
       }
       if (!search.isComplete && !this.trustsSampling) doubt ??= "a value that the source is free to choose";
     }
     if (doubt === null) return { kind: "wrong", input, difference, source, target };
-    // Small whole numbers add and multiply exactly in any order. Other values may round as the flags allow.
-    if (relaxed && input.flavor.spread !== "small")
+    if (source.machine.doubts.relaxed && !isSmall)
       return { kind: "skipped", stop: new Stop("unsupported", RELAXED_MATH) };
     return { kind: "doubtful", reason: `${difference.reason}, but that may rest on ${doubt}` };
   }

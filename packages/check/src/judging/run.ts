@@ -1,14 +1,16 @@
 // One run of one side on one input.
 
 import type { Input } from "../inputs/input.js";
-import type { Code } from "../interpreter/code.js";
 import { type Chooser, Doubts } from "../interpreter/doubts.js";
+import { Rounding } from "../interpreter/fast-math.js";
 import { Machine, type World } from "../interpreter/machine.js";
 import { valueFrom } from "../interpreter/shape.js";
-import { Pointer, type RuntimeValue, UNKNOWN_ROUTE, undefinedBehavior } from "../interpreter/values.js";
-import { mayAccess } from "./callee-effects.js";
+import { Pointer, type RuntimeValue } from "../interpreter/values.js";
+import { routeOf } from "./callee-effects.js";
+import type { Event } from "./events.js";
+import { checkPromises } from "./promises.js";
 import type { Subject } from "./subject.js";
-import { type CallEvent, TestWorld } from "./test-world.js";
+import { TestWorld } from "./test-world.js";
 
 export interface Run {
   readonly subject: Subject;
@@ -23,62 +25,25 @@ export interface RunLimits {
   readonly enters?: World["enters"];
   /** Whether memory keeps the type of each store, which only the text of a counterexample needs. */
   readonly keepsTypes?: boolean;
+  /** Whether accesses are held to their alias metadata, which is slow. */
+  readonly checksTags?: boolean;
+  readonly watchesRounding?: boolean;
 }
 
 const MAX_MEMORY = 32 * 2 ** 20;
-
-/** Each argument has a bit of its own, above `UNKNOWN_ROUTE`, while the bits last. */
-const routeOf = (argument: number): number => (argument < 29 ? 2 << argument : UNKNOWN_ROUTE);
-
-/** Checks what a function's attributes promise about the caller's memory, once it has returned. */
-function checkPromises(
-  { attributes: { fn }, parameters, ref }: Code,
-  { machine, world, args }: Run,
-  input: Input,
-): void {
-  for (const object of world.objects.values()) {
-    const { readVia, writtenVia, symbol, name } = object;
-    const holders = [...parameters.keys()].filter((i) => args[i] instanceof Pointer && args[i].object === object);
-    if (holders.some((i) => parameters[i].copy !== null) || symbol?.isConstant) continue;
-    const isOnlyRoute = holders.length === 1 && (!input.flavor.overlaps || input.buffers.get(object.key)?.isolated);
-    for (const [access, via, forbidding] of [
-      ["read", readVia, "writeonly"],
-      ["write", writtenVia, "readonly"],
-    ] as const) {
-      const permits = (i: number): boolean =>
-        mayAccess(fn, "argmem", access) &&
-        !parameters[i].attributes.has("readnone") &&
-        !parameters[i].attributes.has(forbidding);
-      const isBroken = holders.some((i) => (via & routeOf(i) & ~UNKNOWN_ROUTE) !== 0 && !permits(i));
-      // A pointer whose route is lost may have come from any holder, or from none.
-      const possible =
-        (via & UNKNOWN_ROUTE) === 0
-          ? [true]
-          : [...holders.map(permits), ...(isOnlyRoute ? [] : [mayAccess(fn, "other", access)])];
-      if (!isBroken && !possible.includes(false)) continue;
-      const broken = `${ref} ${access}s ${name}, which its attributes rule out`;
-      // The function may have read back only what it wrote itself.
-      if ((!isBroken && possible.includes(true)) || (access === "read" && writtenVia !== 0))
-        machine.doubts.allow(`whether ${broken}`);
-      else undefinedBehavior(broken);
-    }
-  }
-  const hasEffects = world.events.length > 0 || world.output !== "";
-  if (hasEffects && fn.has("memory") && !mayAccess(fn, "inaccessiblemem", "write"))
-    machine.doubts.allow(`whether the calls of ${ref} keep to its memory attribute`);
-}
 
 export function execute(
   subject: Subject,
   input: Input,
   limits: RunLimits,
   chooser: Chooser,
-  guide: readonly CallEvent[] = [],
+  guide: readonly Event[] | null = null,
 ): Run {
   const { program, code } = subject;
   const world = new TestWorld(
     input,
-    limits.enters ?? (() => true),
+    // The linker may replace the body of a weak function.
+    (callee) => !callee.isOpenEnded && (limits.enters?.(callee) ?? true),
     program.shapes.lane(program.module.context.ptr),
     guide,
   );
@@ -88,6 +53,8 @@ export function execute(
   world.attach(machine);
   machine.memory.minimalAlignment = true;
   machine.memory.keepsTypes = limits.keepsTypes ?? false;
+  if (limits.checksTags) machine.memory.checksTags = guide === null ? "source" : "target";
+  if (limits.watchesRounding) machine.rounding = new Rounding();
 
   machine.attempt(() => {
     for (const [i, { shape }] of code.parameters.entries()) {
@@ -97,7 +64,7 @@ export function execute(
     machine.enter(code, args, null);
   });
   machine.run();
-  if (machine.stop === null) machine.attempt(() => checkPromises(code, run, input));
+  checkPromises(run, input);
   return run;
 }
 

@@ -1,97 +1,58 @@
-// The surroundings of one test run: the caller's memory and the unknown callees, all drawn from an input.
+// The surroundings of one test run: unknown callees, devices and other threads. What they do is drawn from an input.
 
-import type { Buffer, Input, InputLane } from "../inputs/input.js";
-import { InputMemory } from "../inputs/input-memory.js";
+import type { Input, InputLane } from "../inputs/input.js";
 import type { CallSite } from "../interpreter/code.js";
 import { attributeConstraints } from "../interpreter/constraints.js";
-import type { Contents } from "../interpreter/contents.js";
-import type { Foreign, Machine, World } from "../interpreter/machine.js";
-import { MemoryObject } from "../interpreter/memory-object.js";
+import { possibleSelectors, unwind } from "../interpreter/exceptions.js";
+import type { Foreign, Machine, Observation, World } from "../interpreter/machine.js";
+import type { MemoryObject } from "../interpreter/memory-object.js";
 import type { GlobalSymbol } from "../interpreter/program.js";
 import { isNaNLane, type LaneType, type Shape, valueFrom } from "../interpreter/shape.js";
-import { type Lane, lanesOf, Pointer, type RuntimeValue, Stop, unsupported } from "../interpreter/values.js";
-import { attributesOf, type Effects, effectsOf } from "./callee-effects.js";
+import { type Lane, lanesOf, Pointer, type RuntimeValue, Stop, undefinedBehavior } from "../interpreter/values.js";
+import { attributesOf, type Effects, effectsOf, mustReturn, observationEffects } from "./callee-effects.js";
+import { CallerMemory } from "./caller-memory.js";
+import { changesText, type Event, type Image, imageOf } from "./events.js";
 import { isLibraryName } from "./library-names.js";
+import { boundedEffects } from "./promises.js";
+import { type Labels, Reach } from "./reach.js";
 
-/** An object as it was at one moment. */
-export interface Image {
-  readonly object: MemoryObject;
-  readonly contents: Contents;
-  /** What it would hold if the run had not written to it. */
-  readonly untouched: () => Contents;
+type Description = Pick<Event, "kind" | "key" | "text" | "convention" | "shapes" | "args" | "unmodelled">;
+
+/** Events that copy memory. */
+const MAX_CALLS = 256;
+
+const isWritten = ({ alive, loaded }: MemoryObject): boolean => alive && (loaded?.dirtyTo ?? 0) > 0;
+const pointersOf = (value: RuntimeValue): Pointer[] =>
+  lanesOf(value).filter((lane): lane is Pointer => lane instanceof Pointer && lane.object?.alive === true);
+
+function unmodelledPart(callee: Foreign, site: CallSite): string | null {
+  const { symbol, ref } = callee;
+  const isAllocator = attributesOf(callee, site).some(({ fn }) => fn.has("allockind"));
+  if (symbol?.callee?.isDefined)
+    return `the body of ${ref}, which ${symbol.isOpenEnded ? "the linker may replace" : "was not entered"}`;
+  if (isAllocator || isLibraryName(symbol?.name ?? "")) return `${ref}, which is not modelled`;
+  return site.extras === "" ? null : "operand bundles or metadata arguments";
 }
 
-/** A call that the outside can observe. */
-export interface CallEvent {
-  readonly callee: Foreign;
-  readonly shapes: readonly Shape[];
-  readonly args: readonly RuntimeValue[];
-  readonly effects: Effects;
-  /** The caller's memory that was written and that the callee may read, by key. */
-  readonly memory: ReadonlyMap<string, Image>;
-  /** For each argument, the local object that the callee may read through it. */
-  readonly locals: readonly (Image | null)[];
-  readonly printed: number;
-}
-
-const MAX_EVENTS = 256;
-
-export function imageOf(object: MemoryObject): Image {
-  return { object, contents: object.contents.clone(), untouched: object.initialize };
-}
-
-export class TestWorld implements World {
+export class TestWorld extends CallerMemory implements World {
   readonly isTest = true;
-  readonly objects = new Map<string, MemoryObject>();
-  readonly events: CallEvent[] = [];
-  readonly volatiles: string[] = [];
+  readonly streams = null;
+  readonly events: Event[] = [];
   output = "";
-  /** What the run drew from the input, which is all that a counterexample needs to show. */
-  memory!: InputMemory;
   readonly usedResults = new Map<string, string>();
-  /** Names the last call that overwrote all shared memory. */
-  private era = "";
-  private readonly escaped: Pointer[] = [];
-  private machine!: Machine;
+  private readonly counts = new Map<Event["kind"], number>();
+  private readonly reach = new Reach((object) => this.isConfined(object));
+  /** What `noalias` results point to. The caller cannot reach these unless it is given a pointer. */
+  private readonly fresh = new Set<MemoryObject>();
 
-  /** `guide` holds the source's calls, so that a callee behaves alike where the target's attributes differ. */
+  /** `guide` holds the source's events, so that a callee behaves alike where the target's attributes differ. */
   constructor(
-    private readonly input: Input,
+    input: Input,
     readonly enters: World["enters"],
-    private readonly word: LaneType,
-    private readonly guide: readonly CallEvent[],
-  ) {}
-
-  attach(machine: Machine): void {
-    this.machine = machine;
-    this.memory = new InputMemory(this.input, this.word, machine.memory.littleEndian, (type, value) =>
-      this.lane(type, value),
-    );
-  }
-
-  lane(type: LaneType | null, value: InputLane): Lane {
-    if (typeof value !== "object")
-      return type?.kind === "pointer" && value !== "poison" ? new Pointer(null, value) : value;
-    const object = this.objects.get(value.key) ?? this.create(value.key);
-    return new Pointer(object, object.origin + BigInt(value.offset));
-  }
-
-  place(symbol: GlobalSymbol): MemoryObject {
-    const known = this.objects.get(symbol.key);
-    if (known !== undefined) return known;
-    const address = this.input.addressOf(symbol);
-    if (address + symbol.size >= 2 ** this.word.bits) unsupported(`globals with ${this.word.bits}-bit pointers`);
-    const { initializer, isConstant, isOpenEnded } = symbol;
-    const arbitrary = this.arbitrary(symbol.key, symbol.ref, 0, isConstant || symbol.isPrivate ? "" : this.era);
-    const isInitial = isConstant
-      ? !isOpenEnded
-      : this.input.flavor.initializes && (symbol.isPrivate || this.era === "");
-    const contents =
-      initializer !== null && isInitial ? () => initializer.contents(this.machine, isConstant) : arbitrary;
-    const object = new MemoryObject("global", symbol.ref, BigInt(address), symbol.size, contents);
-    object.symbol = symbol;
-    object.writable = !isConstant;
-    return this.add(object);
+    word: LaneType,
+    private readonly guide: readonly Event[] | null,
+  ) {
+    super(input, word);
   }
 
   write(bytes: string, { memory }: Machine): void {
@@ -99,95 +60,222 @@ export class TestWorld implements World {
     this.output += bytes;
   }
 
-  volatile(access: string, pointer: Pointer, size: number): void {
-    if (pointer.object?.isLocal === false) this.volatiles.push(`a volatile ${access} of ${size} byte(s) at ${pointer}`);
+  lacks({ key, ref }: GlobalSymbol): boolean {
+    return this.happens(`${key} is missing`, `whether ${ref} is null`);
   }
 
-  call(callee: Foreign, site: CallSite, args: readonly RuntimeValue[], machine: Machine): RuntimeValue {
-    const { doubts } = machine;
-    const lists = attributesOf(callee, site);
-    const isKnownElsewhere = lists.some(({ fn }) => fn.has("allockind") || fn.has("returns_twice"));
-    if (isKnownElsewhere || isLibraryName(callee.symbol?.name ?? ""))
-      doubts.note(`${callee.ref}, which is not modelled`);
-    if (callee.symbol?.callee?.isDefined) doubts.note(`the body of ${callee.ref}, which was not entered`);
-    if (site.hasExtras) doubts.note("operand bundles or metadata arguments");
-    const index = this.events.length;
-    const guide = this.guide[index];
-    const own = effectsOf(callee, site, machine.frame);
-    const effects = guide?.callee.key === callee.key && guide.args.length === args.length ? guide.effects : own;
-    if (effects.isPure)
-      return this.result(
-        this.pureKey(callee, site, args),
-        `${callee.ref}(${args.flat().join(", ")})`,
-        callee,
-        site,
-        args,
-      );
+  observe(observation: Observation, { doubts }: Machine): RuntimeValue | null {
+    const { kind, text, shapes, args, reads } = observation;
+    const description = { kind, key: text, text, convention: "", shapes, args, unmodelled: null };
+    const event = this.record(description, observationEffects(observation));
+    if (!this.input.flavor.clobbers) return null;
+    // A rewrite may move other accesses into a critical section, or know that no other thread has the address.
+    if (kind === "atomic operation") doubts.note("what other threads write");
+    if (reads === undefined || (args[0] as Pointer).object?.isLocal !== false) return null;
+    return this.drawn(event.title, event.title, reads, (type) => this.input.decide(type));
+  }
 
-    if (index >= MAX_EVENTS) throw new Stop("out-of-fuel", `the limit of ${MAX_EVENTS} calls`);
-    const pointers = args.map((arg) => (arg instanceof Pointer && arg.object?.alive ? arg : null));
-    const readable = pointers.map((pointer, i) => (effects.readsArgs[i] ? (pointer?.object ?? null) : null));
-    this.events.push({
-      callee,
-      shapes: site.argShapes,
-      args,
+  call(callee: Foreign, site: CallSite, args: readonly RuntimeValue[], machine: Machine): RuntimeValue | null {
+    const { key, ref } = callee;
+    const unmodelled = unmodelledPart(callee, site);
+    if (unmodelled !== null) machine.doubts.note(unmodelled);
+    if (callee.symbol === null) machine.doubts.reliesOn(key, ref);
+    const effects = effectsOf(callee, site);
+    if (effects.isPure && this.guide?.[this.events.length]?.key !== key)
+      return this.pureResult(callee, site, args, effects);
+
+    const convention = `${site.convention}${site.extras && `, ${site.extras}`}`;
+    const shapes = site.argShapes;
+    const event = this.record(
+      { kind: "call", key, text: `calls ${ref}`, convention, shapes, args, unmodelled },
       effects,
-      memory: this.written((object) => readable.includes(object) || (effects.readsAll && this.isShared(object))),
-      locals: readable.map((object) => (object?.isLocal ? imageOf(object) : null)),
-      printed: this.output.length,
-    });
-    if (lists.some(({ fn }) => fn.has("noreturn"))) throw new Stop("exited", `a call of ${callee.ref}`);
-    if (this.input.flavor.clobbers) this.clobber(effects, pointers, ` after call ${index + 1}`);
-    return this.result(`${index} ${callee.key}`, `call ${index + 1}, of ${callee.ref},`, callee, site, args);
+    );
+    const name = `${event.title}, of ${ref},`;
+    event.ending = this.endingOf(event, callee, site);
+    if (event.ending === null) return this.result(`${event.title} ${key}`, name, callee, site, args);
+    if (event.ending === "exits") {
+      if (site.willReturn) undefinedBehavior("a willreturn call does not return");
+      throw new Stop("exited", `a call of ${ref}`);
+    }
+    const { shapes: all, module } = machine.program;
+    const thrown = this.drawn(`${event.title} throws`, `the exception of ${name}`, all.of(module.context.ptr), (type) =>
+      this.input.decide(type),
+    );
+    unwind(machine, site, [thrown as Lane, event.ending]);
+    return null;
   }
 
-  /** The caller's memory that the run has written. */
-  written(include: (object: MemoryObject) => boolean): Map<string, Image> {
+  /** What the caller can reach once the function has ended with `result`, by label. */
+  outliving(result: RuntimeValue, gone: ReadonlySet<string>): Map<string, Image> {
+    const roots: Labels = new Map();
+    for (const [i, { object }] of pointersOf(result).entries())
+      if (object !== null && !roots.has(object)) roots.set(object, Reach.label(object, `result ${i + 1}`));
+    for (const object of this.writtenObjects()) if (!this.fresh.has(object)) roots.set(object, object.key);
+    for (const object of roots.keys()) if (!object.isLocal && gone.has(object.key)) roots.delete(object);
+    const { all } = this.reach.from(roots, "the end");
+    for (const object of all.keys()) if (!object.isLocal && gone.has(object.key)) all.delete(object);
+    return this.imagesOf(all);
+  }
+
+  private writtenObjects(): MemoryObject[] {
+    return [...this.objects.values()].filter(isWritten).sort((a, b) => (a.key < b.key ? -1 : 1));
+  }
+
+  private imagesOf(objects: Labels): Map<string, Image> {
     const images = new Map<string, Image>();
-    for (const [key, object] of this.objects) {
-      if (!object.alive || (object.loaded?.dirtyTo ?? 0) === 0 || !include(object)) continue;
+    for (const [object, label] of objects) {
+      if (!object.isLocal && !isWritten(object)) continue;
       this.machine.spend(object.contents.bytes.length);
-      images.set(key, imageOf(object));
+      images.set(label, imageOf(object));
     }
     return images;
   }
 
   /** Whether a callee can reach it without being given a pointer. */
-  private isShared({ symbol, key }: MemoryObject): boolean {
-    return symbol === null ? !this.input.buffers.get(key)?.isolated : !symbol.isPrivate;
+  private isShared(object: MemoryObject, { callsBack }: Effects): boolean {
+    return !this.isConfined(object) && (callsBack || object.symbol?.isPrivate !== true);
   }
 
-  private clobber(effects: Effects, pointers: readonly (Pointer | null)[], era: string): void {
-    const overwrite = ({ object, address }: Pointer, label: string): void => {
-      if (object === null || !object.writable || !object.alive) return;
-      const [key, name, zero] = object.isLocal ? [label, label, address] : [object.key, object.name, object.origin];
-      object.reset(this.arbitrary(key, name, Number(object.base - zero), era));
+  /** The objects that the arguments with a true in `include` point to. */
+  private passed(args: readonly RuntimeValue[], include: readonly unknown[], moment: string): Labels {
+    const objects: Labels = new Map();
+    for (const [i, arg] of args.entries()) {
+      for (const [lane, { object }] of (include[i] ? pointersOf(arg) : []).entries())
+        if (object !== null && !objects.has(object))
+          objects.set(object, Reach.label(object, `argument ${i + 1}.${lane} of ${moment}`));
+    }
+    return objects;
+  }
+
+  /** What a callee may read. `found` are the confined objects that it gets to through pointers in memory. */
+  private readable(args: readonly RuntimeValue[], effects: Effects, moment: string): { all: Labels; found: Labels } {
+    const roots = this.passed(args, effects.readsArgs, moment);
+    if (!effects.readsAll) return { all: roots, found: new Map() };
+    for (const object of this.writtenObjects()) if (this.isShared(object, effects)) roots.set(object, object.key);
+    return this.reach.from(roots, moment);
+  }
+
+  private record(description: Description, own: Effects): Event {
+    const { kind, key, args } = description;
+    const { machine, reach, events } = this;
+    const count = (this.counts.get(kind) ?? 0) + 1;
+    this.counts.set(kind, count);
+    if (kind !== "volatile access" && count > MAX_CALLS)
+      throw new Stop("out-of-fuel", `the limit of ${MAX_CALLS} ${kind}s`);
+    const title = `${kind} ${count}`;
+    const guide = this.guideFor(events.length, description);
+    const bounded = boundedEffects(machine, description.text, args, own);
+    const effects = guide?.effects ?? bounded;
+    const { all, found } = this.readable(args, effects, title);
+    const written = this.passed(args, effects.writesArgs, title);
+    const kept = effects.writesAll ? [...reach.escaped.keys()] : [];
+    for (const object of [...all.keys(), ...written.keys(), ...kept]) {
+      if (!object.isHidden) continue;
+      machine.doubts.claim(`it ${description.text} as a tail call, which may access a slot`, `tail ${key}`);
+      all.delete(object);
+      written.delete(object);
+    }
+    const writesLocally =
+      !effects.writesAll && !effects.writesHidden && [...written.keys()].every((each) => this.isConfined(each));
+    const event: Event = {
+      ...description,
+      title,
+      effects,
+      memory: this.imagesOf(all),
+      overwritten: new Set(),
+      mayBeDead: effects.returns && writesLocally,
+      printed: this.output.length,
+      ending: null,
     };
+    events.push(event);
+    if (effects.writesAll || effects.writesHidden)
+      for (const [object, label] of found) reach.escape(object, label, true);
+    for (const access of ["read", "write"]) {
+      const keeps = effects.keepsArgs.map((each) => each === access);
+      for (const [object, label] of this.passed(args, keeps, title)) reach.escape(object, label, access === "write");
+    }
+    if (this.input.flavor.clobbers) this.clobber(event, written, guide);
+    return event;
+  }
+
+  private guideFor(index: number, { key, args }: Description): Event | null {
+    const guide = this.guide?.[index];
+    return guide?.key === key && guide.args.length === args.length ? guide : null;
+  }
+
+  private clobber({ effects, title, overwritten }: Event, passed: Labels, guide: Event | null): void {
+    const era = ` after ${title}`;
     if (effects.writesAll) {
       this.era = era;
-      for (const object of this.objects.values()) if (this.isShared(object)) overwrite(new Pointer(object, 0n), "");
-      for (const [i, pointer] of this.escaped.entries()) overwrite(pointer, `escaped pointer ${i + 1}`);
+      if (effects.callsBack) this.privateEra = era;
+      for (const object of this.objects.values()) if (this.isShared(object, effects)) this.overwrite(object, "", era);
+      for (const [object, { label, isWritable }] of this.reach.escaped) {
+        const isWrittenToo = guide === null || guide.overwritten.has(label);
+        if (!isWritable || object.isHidden || !object.alive || !isWrittenToo) continue;
+        overwritten.add(label);
+        this.overwrite(object, label, era);
+      }
     }
-    for (const [i, pointer] of pointers.entries()) {
-      if (pointer === null) continue;
-      if (effects.writesArgs[i]) overwrite(pointer, `argument ${i + 1}`);
-      if (effects.capturesArgs[i] && effects.writesArgs[i] && pointer.object?.isLocal) this.escaped.push(pointer);
-    }
+    for (const [object, label] of passed) this.overwrite(object, label, era);
   }
 
-  /** A pure callee here depends on its arguments alone, which is one of the things that it may do. */
-  private pureKey({ key, ref }: Foreign, site: CallSite, args: readonly RuntimeValue[]): string {
-    const { doubts } = this.machine;
+  private endingOf(event: Event, callee: Foreign, site: CallSite): Event["ending"] {
+    const { machine } = this;
+    const neverReturns = attributesOf(callee, site).some(({ fn }) => fn.has("noreturn"));
+    const guide = this.guideFor(this.events.length - 1, event);
+    if (guide !== null) return guide.ending;
+    const name = `${event.title}, of ${callee.ref},`;
+    const selectors = possibleSelectors(machine, site);
+    if (selectors.length > 0 && this.happens(`${event.title} unwinds`, `whether ${name} unwinds`)) {
+      const picks = (selector: bigint): boolean => this.happens(`${event.title} throws ${selector}`, null, 1);
+      return selectors.slice(0, -1).find(picks) ?? selectors[selectors.length - 1];
+    }
+    if (neverReturns) return "exits";
+    const mayExit = !site.willReturn && !mustReturn(machine.frame);
+    return mayExit && this.happens(`${event.title} exits`, `whether ${name} ends the program`) ? "exits" : null;
+  }
+
+  /** Something that cuts most runs short, so few inputs start out with it: each of its `draws` must give true. */
+  private happens(key: string, label: string | null, draws = 3): boolean {
+    const { input, machine } = this;
+    const { shapes, module } = machine.program;
+    const mayHappen = draws === 1 || input.flavor.spread === "edges";
+    const decide = (type: LaneType): InputLane =>
+      mayHappen && Array.from({ length: draws }).every(() => input.decide(type) === 1n) ? 1n : 0n;
+    // The input must know that a run asked, even when it is not drawn.
+    input.decisions++;
+    return this.drawn(key, label, shapes.of(module.context.i1), decide) === 1n;
+  }
+
+  /** A pure callee depends on its arguments, and on the memory that it may read. */
+  private pureResult(callee: Foreign, site: CallSite, args: readonly RuntimeValue[], effects: Effects): RuntimeValue {
+    const { key, ref } = callee;
+    const { machine } = this;
+    const { doubts } = machine;
     const parts = args.flatMap((arg, i) =>
       lanesOf(arg).map((lane, j) => {
         if (typeof lane === "string") doubts.note(`what ${ref} makes of ${lane}`);
         if (isNaNLane(site.argShapes[i].lanes[j], lane)) doubts.sawNaNBits();
         if (typeof lane !== "object") return lane;
-        if (lane.object?.isLocal || lane.object?.symbol?.isPrivate) doubts.note(`what ${ref} reads through a pointer`);
-        return lane.object?.isLocal ? "local" : lane.address;
+        return lane.object?.isLocal ? `local+${lane.offset}` : lane.address;
       }),
     );
-    return `${key}(${parts})`;
+    const call = `${key}(${parts}) ${site.convention} ${site.extras}`;
+    if (!attributesOf(callee, site).some(({ fn }) => fn.has("speculatable")))
+      doubts.claim(`it calls ${ref}, which is not speculatable, with other arguments`, call);
+    boundedEffects(machine, `calls ${ref}`, args, effects);
+    const readable = [...this.readable(args, effects, ref).all];
+    const states = readable.map(([object, label]) => {
+      const changes = isWritten(object) ? changesText(object) : "";
+      machine.spend(8 * changes.length);
+      const era = this.eras.get(object) ?? "";
+      return changes === "" && era === (effects.readsAll ? this.era : "") ? "" : `;${label}${era}${changes}`;
+    });
+    const state = `${effects.readsAll ? this.era : ""}${states.join("")}`;
+    // A rewrite may change the bytes that are undefined, or drop stores to those that the callee cannot need.
+    if (state.includes("?") || readable.some(([{ isLocal }]) => isLocal))
+      doubts.reliesOn(call + state, `what ${ref} reads`);
+    return this.result(call + state, `${ref}(${args.flat().join(", ")})`, callee, site, args);
   }
 
   private result(
@@ -200,41 +288,20 @@ export class TestWorld implements World {
     const lists = attributesOf(callee, site);
     const returned = args.findIndex((_, i) => lists.some((list) => list.param(i).has("returned")));
     if (returned >= 0) return args[returned];
-    const shape = site.resultShape;
-    if (shape.lanes.length === 0) return [];
+    if (site.resultShape.lanes.length === 0) return [];
+    const isFresh = lists.some(({ ret }) => ret.has("noalias"));
+    const promises = lists.map(({ ret }) => attributeConstraints(ret));
+    const value = this.drawn(key, label, site.resultShape, (type) => this.input.decide(type, promises, isFresh));
+    for (const { object } of isFresh ? pointersOf(value) : []) if (object !== null) this.fresh.add(object);
+    return value;
+  }
+
+  /** The value that the input has under a key. `label` names it in a counterexample. */
+  private drawn(key: string, label: string | null, shape: Shape, decide: (type: LaneType) => InputLane): RuntimeValue {
     const typedKey = `${key} ${shape.type}`;
-    let result = this.input.results.get(typedKey);
-    if (result === undefined) {
-      const promises = lists.map(({ ret }) => attributeConstraints(ret));
-      const isolated = lists.some(({ ret }) => ret.has("noalias"));
-      result = { shape, lanes: shape.lanes.map((type) => this.input.decide(type, promises, isolated)) };
-      this.input.results.set(typedKey, result);
-    }
-    this.usedResults.set(typedKey, label);
-    const { lanes } = result;
-    return valueFrom(shape, (type, i) => this.lane(type, lanes[i]));
-  }
-
-  private create(key: string): MemoryObject {
-    const global = this.input.globals.get(key);
-    if (global !== undefined) return this.place(global.symbol);
-    const { address, from, to, writable, isolated } = this.input.buffers.get(key) as Buffer;
-    const contents = this.arbitrary(key, key, from, isolated || !writable ? "" : this.era);
-    const object = new MemoryObject("buffer", key, BigInt(address + from), to - from, contents);
-    object.origin = BigInt(address);
-    object.writable = writable;
-    return this.add(object);
-  }
-
-  private add(object: MemoryObject): MemoryObject {
-    this.objects.set(object.key, object);
-    // The caller may have taken any address.
-    this.machine.memory.expose(object);
-    return object;
-  }
-
-  /** Contents that come from the input. Their first byte has the offset `shift` there. */
-  private arbitrary(key: string, name: string, shift: number, era: string): () => Contents {
-    return this.memory.contents({ key, name, shift, era });
+    const result = this.input.results.get(typedKey) ?? { shape, lanes: shape.lanes.map((type) => decide(type)) };
+    this.input.results.set(typedKey, result);
+    if (label !== null) this.usedResults.set(typedKey, label);
+    return valueFrom(shape, (type, i) => this.lane(type, result.lanes[i]));
   }
 }

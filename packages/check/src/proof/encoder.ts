@@ -1,4 +1,4 @@
-// Encodes one loop-free function: its result, its stores, and when it has undefined behaviour.
+// Encodes one function, with its loops unrolled: its result, its stores, and when it has undefined behaviour.
 
 import {
   AllocaInst,
@@ -23,15 +23,19 @@ import {
   type Type,
   type Value,
 } from "sandbox-ir";
-import { reversePostOrder } from "#analysis";
+import { loopInfo } from "#analysis";
 import { type Address, indexSteps } from "../interpreter/addresses.js";
-import { uncheckedMetadata } from "../interpreter/compile-access.js";
+import { ALIAS_KINDS } from "../interpreter/alias-tags.js";
 import { plainValue } from "../interpreter/constants.js";
 import { attributeConstraints, type Constraints, metadataConstraints } from "../interpreter/constraints.js";
+import { flagsOf } from "../interpreter/fast-math.js";
 import { baseName } from "../interpreter/intrinsics.js";
+import { unenforcedPromise } from "../interpreter/markers.js";
 import type { Program } from "../interpreter/program.js";
 import type { Shapes } from "../interpreter/shape.js";
 import { lanesOf, unsupported } from "../interpreter/values.js";
+import { MASKED_ACCESSES } from "../interpreter/vector-intrinsics.js";
+import { mayAccess } from "../judging/callee-effects.js";
 import { Floats } from "./floats.js";
 import { SymbolicMemory } from "./memory.js";
 import { laneOf, Operations } from "./operations.js";
@@ -47,32 +51,31 @@ import {
   type Terms,
   TRUE,
 } from "./terms.js";
+import { type LoopBounds, unrolled } from "./unrolling.js";
+import { laneIntrinsic, type MaskingSide, maskedAccess } from "./vectors.js";
 
 /** The most bytes of a `memcpy` or `memset`, each of which is a term. */
 const MAX_BYTES = 256;
 
-/** The reachable blocks, each after all its predecessors. */
-function acyclicOrder(fn: IRFunction): readonly BasicBlock[] {
-  const order = reversePostOrder(fn);
-  const seen = new Set<BasicBlock>();
-  for (const block of order) {
-    seen.add(block);
-    if (block.successors.some((next) => seen.has(next))) unsupported("loops");
-  }
-  return order;
+/** An edge that may be taken, with the values that it gives the phis at its end. */
+interface Edge {
+  readonly when: Term;
+  readonly values: ReadonlyMap<Instruction, SymbolicValue>;
 }
 
-export class Encoder implements Side {
+export class Encoder implements MaskingSide {
   readonly memory: SymbolicMemory;
   result: SymbolicValue;
   /** When it ends in `llvm.trap`. */
   traps: Term = FALSE;
+  /** When a loop runs more often than it was unrolled. */
+  overruns: Term = FALSE;
   private readonly undefinedWhen: Term[] = [];
   private readonly shapes: Shapes;
   private readonly operations: Operations;
   private readonly values = new Map<Value, SymbolicValue>();
-  /** For each block, the condition of the edge from each predecessor. */
-  private readonly edges = new Map<BasicBlock, Map<BasicBlock, Term>>();
+  /** For each block, the edges into its next visit. */
+  private readonly edges = new Map<BasicBlock, Edge[]>();
   private reached: Term = TRUE;
 
   constructor(
@@ -98,16 +101,48 @@ export class Encoder implements Side {
     this.undefinedWhen.push(this.terms.and(this.reached, condition));
   }
 
-  encode(args: readonly SymbolicValue[]): void {
+  onlyIf(condition: Term, encode: () => void): void {
+    const { reached } = this;
+    this.reached = this.terms.and(reached, condition);
+    encode();
+    this.reached = reached;
+  }
+
+  encode(args: readonly SymbolicValue[], bounds: LoopBounds): void {
+    const t = this.terms;
     for (const [i, arg] of this.fn.args.entries())
       this.values.set(arg, this.constrained(args[i], arg.type, [attributeConstraints(arg.attributes)]));
-    for (const block of acyclicOrder(this.fn)) {
-      this.reached = block.isEntryBlock ? TRUE : this.terms.or(...(this.edges.get(block)?.values() ?? []));
-      for (const inst of block) {
-        if (inst.isTerminator) this.terminator(inst);
-        else this.values.set(inst, this.instruction(inst));
+    for (const visit of unrolled(this.fn, bounds)) {
+      const block = "block" in visit ? visit.block : visit.lastOf.header;
+      const edges = this.edges.get(block) ?? [];
+      this.edges.delete(block);
+      this.reached = block.isEntryBlock ? TRUE : t.or(...edges.map(({ when }) => when));
+      if ("lastOf" in visit) this.overruns = t.or(this.overruns, this.reached);
+      else {
+        for (const inst of block) {
+          if (inst.isTerminator) this.terminator(inst);
+          else this.define(inst, inst instanceof PHINode ? this.merged(inst, edges) : this.instruction(inst));
+        }
       }
     }
+  }
+
+  /** After a loop, an instruction has its value from the last iteration that ran it. */
+  private define(inst: Instruction, value: SymbolicValue): void {
+    const earlier = this.values.get(inst);
+    const loop = earlier && loopInfo(this.fn).loopFor(inst.parent as BasicBlock);
+    const isLiveOut = loop && inst.users.some((user) => !loop.contains((user as Instruction).parent as BasicBlock));
+    this.values.set(
+      inst,
+      isLiveOut ? value.map((lane, i) => this.terms.select(this.reached, lane, earlier[i])) : value,
+    );
+  }
+
+  private merged(phi: PHINode, edges: readonly Edge[]): SymbolicValue {
+    let merged = poisonOf(this.shapes.of(phi.type));
+    for (const { when, values } of edges)
+      merged = (values.get(phi) as SymbolicValue).map((lane, i) => this.terms.select(when, lane, merged[i]));
+    return this.operations.passed(phi, merged);
   }
 
   private value(value: Value): SymbolicValue {
@@ -130,6 +165,7 @@ export class Encoder implements Side {
     const { opcode, flags, operands, type, sourceElementType } = value;
     if (value.inRange !== null) unsupported("inrange");
     if (sourceElementType !== null) return this.address(value);
+    if (opcode.includes("element") || opcode === "shufflevector") unsupported(`a constant ${opcode} of an address`);
     const [a, b] = operands.map((operand) => this.value(operand));
     if (b !== undefined)
       return a.map((lane, i) => this.operations.binary(opcode, flags, shapes.lane(type), lane, b[i]));
@@ -183,16 +219,11 @@ export class Encoder implements Side {
   }
 
   private instruction(inst: Instruction): SymbolicValue {
-    const { terms: t, shapes } = this;
-    if (!this.isSource && (uncheckedMetadata(inst) !== null || inst.getMetadata("tbaa") !== null))
-      unsupported("alias metadata in the target");
-    if (inst instanceof PHINode) {
-      let merged = poisonOf(shapes.of(inst.type));
-      for (const [from, when] of this.edges.get(inst.parent as BasicBlock) ?? [])
-        merged = this.value(inst.getIncomingValueForBlock(from) as Value).map((lane, i) =>
-          t.select(when, lane, merged[i]),
-        );
-      return this.operations.passed(inst, merged);
+    const { shapes } = this;
+    if (!this.isSource) {
+      const kind = [...ALIAS_KINDS, "invariant.load"].find((each) => inst.getMetadata(each) !== null);
+      const promise = kind === undefined ? unenforcedPromise(inst) : `!${kind}`;
+      if (promise !== null) unsupported(`${promise} in the target`);
     }
     if (inst instanceof GetElementPtrInst) return this.address(inst);
     if (inst instanceof AllocaInst) {
@@ -232,9 +263,17 @@ export class Encoder implements Side {
         [call.attributes.param(i), callee.attributes.param(i)].map(attributeConstraints),
       ),
     );
+    const isTail = call.tailKind === "tail" || call.tailKind === "musttail";
+    if (isTail && args.flat().some((lane) => this.regions.mayBeLocal(lane)))
+      unsupported("a tail call that is given a slot");
+    const masked = MASKED_ACCESSES.get(name);
     let result: SymbolicValue = [];
     if (name === "assume") this.undefinedIf(t.or(args[0][0].poison, t.not(t.isSet(args[0][0].bits))));
+    else if (masked !== undefined) result = maskedAccess(this, masked, call, args, shapes);
     else if (name === "trap") {
+      if (this.fn.hasFnAttr("willreturn") || call.hasFnAttr("willreturn")) this.undefinedIf(TRUE);
+      else if (!this.isSource && !mayAccess(this.fn.attributes.fn, "inaccessiblemem", "write"))
+        unsupported("a trap that the target's memory attribute rules out");
       this.traps = t.or(this.traps, this.reached);
       this.reached = FALSE;
     } else if (name === "expect") result = args[0];
@@ -247,13 +286,15 @@ export class Encoder implements Side {
       if (name === "memcpy") this.undefinedIf(t.and(memory.overlap(to, size, from, size), t.ne(to.bits, from.bits)));
       memory.write(to, name === "memset" ? new Array<Symbolic>(size).fill(from) : memory.read(from, size, 1), 1);
     } else
-      result = this.operations.intrinsic(
-        name,
-        call.flags,
-        call.args.map(({ type }) => shapes.of(type)),
-        shapes.of(call.type),
-        args,
-      );
+      result =
+        laneIntrinsic(this, name, call, args, shapes) ??
+        this.operations.intrinsic(
+          name,
+          flagsOf(call),
+          call.args.map(({ type }) => shapes.of(type)),
+          shapes.of(call.type),
+          args,
+        );
     const promises = [
       attributeConstraints(call.attributes.ret),
       attributeConstraints(callee.attributes.ret),
@@ -265,9 +306,11 @@ export class Encoder implements Side {
   private terminator(inst: Instruction): void {
     const { terms: t, fn } = this;
     const from = inst.parent as BasicBlock;
+    const promise = this.isSource ? null : unenforcedPromise(inst);
+    if (promise !== null) unsupported(`${promise} in the target`);
     const go = (to: BasicBlock, when: Term): void => {
-      const edges = this.edges.get(to) ?? new Map<BasicBlock, Term>();
-      this.edges.set(to, edges.set(from, t.or(edges.get(from) ?? FALSE, t.and(this.reached, when))));
+      const values = new Map(to.phis.map((phi) => [phi, this.value(phi.getIncomingValueForBlock(from) as Value)]));
+      this.edges.set(to, [...(this.edges.get(to) ?? []), { when: t.and(this.reached, when), values }]);
     };
     if (inst instanceof BranchInst) {
       const holds = inst.condition === null ? TRUE : t.isSet(this.defined(inst.condition));

@@ -1,7 +1,7 @@
 // Floating-point instructions and intrinsics. A lane is its bits, because SMT-LIB has only one NaN and IR has many.
 
 import type { FloatFormat, IRFlag } from "sandbox-ir";
-import { isRelaxed } from "../interpreter/arithmetic.js";
+import { isRelaxed } from "../interpreter/fast-math.js";
 import { type LaneType, landmarks, ones } from "../interpreter/shape.js";
 import { unsupported } from "../interpreter/values.js";
 import { bv, FALSE, type Side, type Symbolic, type Term, type Terms, TRUE } from "./terms.js";

@@ -10,7 +10,7 @@ import {
   type IRFlag,
   type ShuffleVectorInst,
 } from "sandbox-ir";
-import { valueFlags } from "../interpreter/arithmetic.js";
+import { flagsOf, valueFlags } from "../interpreter/fast-math.js";
 import { reducedWith } from "../interpreter/intrinsics.js";
 import type { LaneType, Shape, Shapes } from "../interpreter/shape.js";
 import { unsupported } from "../interpreter/values.js";
@@ -39,7 +39,7 @@ export class Operations {
   instruction(inst: Instruction, [a, b, c]: readonly SymbolicValue[]): SymbolicValue {
     const { side, shapes } = this;
     const t = side.terms;
-    const { flags } = inst;
+    const flags = flagsOf(inst);
     const shape = shapes.of(inst.type);
     const from = shapes.of(inst.numOperands > 0 ? inst.getOperand(0).type : inst.type);
     const [type] = from.lanes;

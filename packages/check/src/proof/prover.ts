@@ -4,6 +4,7 @@ import type { IRFunction } from "sandbox-ir";
 import { checkedCount } from "../interpreter/interpreter.js";
 import { Stop } from "../interpreter/values.js";
 import { Judge } from "../judging/judge.js";
+import { unmetRule } from "../judging/marker-rules.js";
 import { mismatch } from "../judging/subject.js";
 import { wrongVerdict } from "../testing/counterexample.js";
 import { shrink } from "../testing/shrink.js";
@@ -78,7 +79,7 @@ async function prove(pair: Pair, timeout: number): Promise<Attempt | NoSolver> {
       if (typeof query === "string") break;
       const isLast = i === queries.length - 1;
       const answer = await solver.check(query.script, timeLeft() / (isLast ? 1 : 2));
-      if (answer === "unsat") return { verdict: "proved" };
+      if (answer === "unsat") return unmetRule(...pair.subjects, true) ?? { verdict: "proved" };
       failure =
         answer === "sat"
           ? await replay(solver, query, pair, isLast, timeLeft)

@@ -8,6 +8,7 @@ import { Encoder } from "./encoder.js";
 import { SHARED } from "./memory.js";
 import { Regions } from "./regions.js";
 import { bv, FALSE, type Side, type Symbolic, type SymbolicValue, sort, type Term, Terms } from "./terms.js";
+import { loopBounds } from "./unrolling.js";
 
 export interface Pair {
   readonly functions: readonly [IRFunction, IRFunction];
@@ -24,24 +25,22 @@ export interface Query {
 }
 
 /** Attributes that change what a function may do, and that the encoding knows nothing of. */
-const UNMODELLED: readonly AttributeKind[] = ["byval", "byref", "inalloca", "preallocated", "swifterror"];
-/** Promises that the encoding does not check. They are kept if the source made them too. */
-const INHERITED: readonly AttributeKind[] = ["captures", "returned", "writable", "dead_on_return", "dead_on_unwind"];
+const UNMODELLED: readonly AttributeKind[] = [
+  "byval",
+  "byref",
+  "inalloca",
+  "preallocated",
+  "swifterror",
+  "initializes",
+];
 
 function requireModelledAttributes([source, target]: Pair["functions"]): void {
   if (flushesSubnormals(source) || flushesSubnormals(target)) unsupported("flushing subnormal floats");
   if (target.hasFnAttr("speculatable")) unsupported("speculatable");
-  for (const [i, { attributes }] of target.args.entries()) {
-    const before = source.args[i].attributes;
-    const kind =
-      UNMODELLED.find((each) => attributes.has(each) || before.has(each)) ??
-      (attributes.has("initializes") ? "initializes" : undefined) ??
-      INHERITED.find(
-        (each) => attributes.has(each) && JSON.stringify(attributes.get(each)) !== JSON.stringify(before.get(each)),
-      );
+  for (const { attributes } of target.args) {
+    const kind = UNMODELLED.find((each) => attributes.has(each));
     if (kind !== undefined) unsupported(`the attribute ${kind}`);
   }
-  if (target.attributes.ret.has("noalias") && !source.attributes.ret.has("noalias")) unsupported("a noalias result");
 }
 
 function refines(t: Terms, a: Symbolic, b: Symbolic): Term {
@@ -91,10 +90,11 @@ export function buildQuery({ functions, subjects }: Pair, quantified: boolean): 
     if (match !== undefined) taken.add(match);
     return match?.name ?? bv(0, bits);
   };
+  const bounds = loopBounds(...functions);
   const target = new Encoder(t, false, functions[1], subjects[1].program, regions, chooseInTarget, unspecified);
-  target.encode(args);
+  target.encode(args, bounds);
   const source = new Encoder(t, true, functions[0], subjects[0].program, regions, chooseInSource, unspecified);
-  source.encode(args);
+  source.encode(args, bounds);
 
   const agreements = source.result.map((lane, i) => refines(t, lane, target.result[i]));
   if (source.memory.hasSharedStores || target.memory.hasSharedStores) {
@@ -105,7 +105,9 @@ export function buildQuery({ functions, subjects }: Pair, quantified: boolean): 
   }
   // Nothing is left to observe after a trap.
   const agrees = t.and(t.eq(source.traps, target.traps), t.or(source.traps, t.and(...agreements)));
-  const violation = t.and(...regions.facts, t.not(source.isUndefined), t.or(target.isUndefined, t.not(agrees)));
+  // A path that runs a loop more often than it was unrolled counts against the target, so a proof shows the bound too.
+  const fails = t.or(source.overruns, target.overruns, target.isUndefined, t.not(agrees));
+  const violation = t.and(...regions.facts, t.not(source.isUndefined), fails);
   const body =
     quantified && bound.length > 0 ? `(forall (${bound.join(" ")}) ${t.close(violation)})` : t.close(violation);
   const script = `${t.declarations.join("\n")}\n(assert ${body})`;

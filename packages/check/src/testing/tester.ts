@@ -7,6 +7,7 @@ import { checkedCount, definedFunction } from "../interpreter/interpreter.js";
 import { Program } from "../interpreter/program.js";
 import type { Stop } from "../interpreter/values.js";
 import { type Finding, Judge, type Judgement } from "../judging/judge.js";
+import { unmetRule } from "../judging/marker-rules.js";
 import type { Run } from "../judging/run.js";
 import { mismatch, type Subject, subjectOf } from "../judging/subject.js";
 import type { Verdict } from "../verdict.js";
@@ -141,7 +142,8 @@ export function testSubjects(source: Subject, target: Subject, options: TestOpti
   }
 
   if (tester.finding !== null) return wrongVerdict(shrink(judge, tester.finding));
-  if (tester.doubt !== null) return { verdict: "unknown", reason: tester.doubt };
+  const doubt = unmetRule(source, target) ?? tester.doubt;
+  if (doubt !== null) return { verdict: "unknown", reason: doubt };
   if (tester.agreed.size === 0) return { verdict: "unknown", reason: tester.failure };
   return { verdict: "tested", inputs: tester.agreed.size, exhaustive: exhaustive && judge.limits.enters === undefined };
 }

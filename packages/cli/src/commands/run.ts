@@ -13,7 +13,7 @@ import { Interpreter, type Outcome } from "sandbox-ir/check";
 import { wholeNumber } from "../counts.js";
 import { BAD_INPUT, Failure, WRONG_CALL } from "../failure.js";
 import { addInputOptions, type InputOptions, readInput, requireValid } from "../input.js";
-import { writeErr, writeOut } from "../terminal.js";
+import { readSome, STDERR, writeAll, writeErr, writeOut } from "../terminal.js";
 
 interface RunOptions extends InputOptions {
   readonly entryFunction: string;
@@ -93,6 +93,8 @@ function run(file: string | undefined, words: readonly string[], options: RunOpt
     maxSteps: options.maxSteps,
     maxMemory: options.maxMemory * 2 ** 20,
     onOutput: writeOut,
+    onErrorOutput: (bytes) => writeAll(STDERR, bytes),
+    input: readSome,
     argv: [module.name, ...words],
   });
   const outcome = interpreter.run();

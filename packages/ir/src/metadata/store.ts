@@ -14,7 +14,7 @@ import {
 } from "./metadata.js";
 
 /** The attachment kinds that LLVM numbers in advance. Attachments print in the order of their kinds. */
-const FIXED_KINDS = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope noalias nontemporal
+export const FIXED_KINDS = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope noalias nontemporal
   llvm.mem.parallel_loop_access nonnull dereferenceable dereferenceable_or_null make.implicit unpredictable
   invariant.group align llvm.loop type section_prefix absolute_symbol associated callees irr_loop llvm.access.group
   callback llvm.preserve.access.index vcall_visibility noundef annotation nosanitize func_sanitize exclude memprof

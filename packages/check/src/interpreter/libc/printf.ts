@@ -1,14 +1,16 @@
 // The conversions of `printf`, as glibc prints them.
 
-import { requireDefined } from "./constraints.js";
-import { LOCAL_ADDRESS } from "./doubts.js";
-import type { Machine } from "./machine.js";
-import type { LaneType, Shape } from "./shape.js";
+import type { CallSite } from "../code.js";
+import { requireDefined } from "../constraints.js";
+import { LOCAL_ADDRESS } from "../doubts.js";
+import type { Machine } from "../machine.js";
+import type { LaneType } from "../shape.js";
+import { type Lane, type Pointer, undefinedBehavior, unsupported } from "../values.js";
+import { ArgumentReader } from "../varargs.js";
 import { readString } from "./strings.js";
-import { type Lane, type Pointer, undefinedBehavior, unsupported } from "./values.js";
 
 const CONVERSION = /%([-+ #0]*)(\*|\d+)?(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L)?(.?)/gs;
-const LENGTH_BITS: Readonly<Record<string, number>> = { hh: 8, h: 16, "": 32, ll: 64, j: 64 };
+export const LENGTH_BITS: Readonly<Record<string, number>> = { hh: 8, h: 16, "": 32, ll: 64, j: 64 };
 const RADIXES: Readonly<Record<string, number>> = { d: 10, i: 10, u: 10, o: 8, x: 16, X: 16 };
 const MAX_FIELD = 4096;
 
@@ -47,16 +49,37 @@ function decimal(bits: bigint, style: string, precision: number, alternate: bool
   return `${trim(withPoint(digits, places, alternate))}e${exponent < 0 ? "-" : "+"}${`${Math.abs(exponent)}`.padStart(2, "0")}`;
 }
 
-/** Formats with the string at `args[formatAt]`, and the arguments after it. */
-export function formatted(machine: Machine, args: readonly Lane[], shapes: readonly Shape[], formatAt: number): string {
-  let next = formatAt + 1;
-  const take = (kind: LaneType["kind"], spec: string): Exclude<Lane, string> => {
-    if (next >= args.length) undefinedBehavior(`printf has no argument for ${spec}`);
-    const { isScalar, lanes, type } = shapes[next];
-    if (!isScalar || lanes[0].kind !== kind || (kind === "float" && lanes[0].bits !== 64))
-      unsupported(`${spec} in printf with an argument of type ${type}`);
-    return requireDefined(machine, args[next++], `the argument for ${spec}`);
+/** The arguments after a format. `spec` is the conversion that asks. */
+export interface Arguments {
+  take(kind: LaneType["kind"], spec: string, bits?: number): Exclude<Lane, string>;
+}
+
+export function givenArguments(machine: Machine, args: readonly Lane[], site: CallSite, first: number): Arguments {
+  let next = first;
+  return {
+    take(kind, spec) {
+      if (next >= args.length) undefinedBehavior(`the format has no argument for ${spec}`);
+      const { isScalar, lanes, type } = site.argShapes[next];
+      if (!isScalar || lanes[0].kind !== kind || (kind === "float" && lanes[0].bits !== 64))
+        unsupported(`${spec} in a format with an argument of type ${type}`);
+      return requireDefined(machine, args[next++], `the argument for ${spec}`);
+    },
   };
+}
+
+export function listedArguments(machine: Machine, list: Lane): Arguments {
+  const reader = ArgumentReader.of(machine, list);
+  const { shapes, module } = machine.program;
+  const { i32, i64, double, ptr } = module.context;
+  return {
+    take(kind, spec, bits = 32) {
+      const type = { int: bits > 32 ? i64 : i32, float: double, pointer: ptr }[kind];
+      return requireDefined(machine, reader.read(shapes.of(type)) as Lane, `the argument for ${spec}`);
+    },
+  };
+}
+
+export function formatted(machine: Machine, format: Lane, { take }: Arguments): string {
   const convert = (spec: string, flags: string, field = "", places?: string, length = "", conversion = ""): string => {
     if (conversion === "%") return "%";
     const number = (text: string): number =>
@@ -78,7 +101,7 @@ export function formatted(machine: Machine, args: readonly Lane[], shapes: reado
     if (conversion in RADIXES) {
       const signed = conversion === "d" || conversion === "i";
       const bits = LENGTH_BITS[length] ?? machine.memory.pointerBits;
-      const value = (signed ? BigInt.asIntN : BigInt.asUintN)(bits, take("int", spec) as bigint);
+      const value = (signed ? BigInt.asIntN : BigInt.asUintN)(bits, take("int", spec, bits) as bigint);
       const magnitude =
         value === 0n && precision === 0 ? "" : (value < 0n ? -value : value).toString(RADIXES[conversion]);
       let digits = magnitude.padStart(precision, "0");
@@ -104,5 +127,5 @@ export function formatted(machine: Machine, args: readonly Lane[], shapes: reado
     machine.doubts.note(LOCAL_ADDRESS);
     return pad("", address === 0n ? "(nil)" : `0x${address.toString(16)}`);
   };
-  return readString(machine, args[formatAt]).replace(CONVERSION, convert);
+  return readString(machine, format).replace(CONVERSION, convert);
 }

@@ -1,20 +1,18 @@
 // A small C library. Strings are read through the same checks as every load, and nothing reaches the host.
 
-import type { CallSite } from "./code.js";
-import { requireDefined } from "./constraints.js";
-import { DATA, POISON, UNDEF } from "./contents.js";
-import { UNDEF_USED } from "./doubts.js";
-import type { Machine } from "./machine.js";
-import { formatted } from "./printf.js";
-import { byteAt, offsetBy, readString } from "./strings.js";
-import { type Lane, NOTHING, NULL, type Pointer, type RuntimeValue, Stop, undefinedBehavior } from "./values.js";
-
-type LibraryFunction = (machine: Machine, args: readonly Lane[], site: CallSite) => RuntimeValue;
-
-const sizeOf = (machine: Machine, lane: Lane): number => Number(requireDefined(machine, lane, "the size"));
-const pointerOf = (machine: Machine, lane: Lane): Pointer => requireDefined(machine, lane, "the pointer") as Pointer;
-const charOf = (machine: Machine, lane: Lane): number =>
-  Number((requireDefined(machine, lane, "the character") as bigint) & 255n);
+import { floatValue } from "#ir";
+import type { LaneOperation } from "../arithmetic.js";
+import type { CallSite } from "../code.js";
+import { DATA, POISON, UNDEF } from "../contents.js";
+import { UNDEF_USED } from "../doubts.js";
+import type { Machine } from "../machine.js";
+import type { Shape } from "../shape.js";
+import { type Lane, NOTHING, NULL, type Pointer, Stop, undefinedBehavior } from "../values.js";
+import { charOf, integer, type LibraryFunction, type LibraryTable, pointerOf, sizeOf } from "./arguments.js";
+import { mathFunction } from "./libm.js";
+import { formatted, givenArguments } from "./printf.js";
+import { STREAM_FUNCTIONS } from "./streams.js";
+import { byteAt, offsetBy, readString, writeString, writeTruncated } from "./strings.js";
 
 export function copyBytes(machine: Machine, to: Lane, from: Lane, length: Lane, mayOverlap: boolean): void {
   const size = sizeOf(machine, length);
@@ -33,15 +31,6 @@ export function fillBytes(machine: Machine, to: Lane, byte: Lane, length: Lane):
   if (typeof byte === "bigint") contents.fill(machine.memory.at, size, DATA, Number(byte & 255n));
   else contents.fill(machine.memory.at, size, byte === "poison" ? POISON : UNDEF);
   machine.spend(size);
-}
-
-function writeString(machine: Machine, to: Lane, text: string): void {
-  if (text === "") return;
-  const { contents } = machine.memory.locate(to, text.length, 1, true);
-  contents.setBytes(
-    machine.memory.at,
-    Uint8Array.from(text, (char) => char.charCodeAt(0)),
-  );
 }
 
 /** C fixes only the sign of a comparison's result, so its magnitude is a free choice. */
@@ -91,8 +80,6 @@ function found(base: Lane, index: number): Lane {
   return index < 0 ? NULL : offsetBy(base, index);
 }
 
-const integer = (machine: Machine, lane: Lane): bigint => requireDefined(machine, lane, "an argument") as bigint;
-
 /** Writes the text that `make` gives to the first argument, and returns that. */
 const writing =
   (make: (machine: Machine, args: readonly Lane[]) => string): LibraryFunction =>
@@ -108,26 +95,29 @@ const returningFirst =
     return args[0];
   };
 
-/** Each has its signature: the result, then the parameters, as `i`nteger, `p`ointer, `v`oid or `.` for more. */
-const LIBRARY: Readonly<Record<string, readonly [string, LibraryFunction]>> = {
-  printf: ["ip.", (m, args, site) => print(m, formatted(m, args, site.argShapes, 0))],
+const abs: LibraryTable[string] = [
+  "ii",
+  (m, [value], { resultShape }) => {
+    const signed = BigInt.asIntN(resultShape.lanes[0].bits, integer(m, value));
+    if (signed < 0n && BigInt.asIntN(resultShape.lanes[0].bits, -signed) < 0n) return "poison";
+    return signed < 0n ? -signed : signed;
+  },
+];
+
+const LIBRARY: LibraryTable = {
+  printf: ["ip.", (m, args, site) => print(m, formatted(m, args[0], givenArguments(m, args, site, 1)))],
   sprintf: [
     "ipp.",
-    (m, args, site) => {
-      const text = formatted(m, args, site.argShapes, 1);
-      writeString(m, args[0], `${text}\0`);
-      return BigInt(text.length);
-    },
+    (m, args, site) => writeTruncated(m, args[0], Infinity, formatted(m, args[1], givenArguments(m, args, site, 2))),
   ],
   snprintf: [
     "ipip.",
-    (m, args, site) => {
-      const text = formatted(m, args, site.argShapes, 2);
-      const room = sizeOf(m, args[1]);
-      if (room > 0) writeString(m, args[0], `${text.slice(0, room - 1)}\0`);
-      return BigInt(text.length);
-    },
+    (m, args, site) =>
+      writeTruncated(m, args[0], sizeOf(m, args[1]), formatted(m, args[2], givenArguments(m, args, site, 3))),
   ],
+  abs,
+  labs: abs,
+  llabs: abs,
   puts: ["ip", (m, [text]) => print(m, `${readString(m, text)}\n`)],
   putchar: [
     "ii",
@@ -214,17 +204,40 @@ const LIBRARY: Readonly<Record<string, readonly [string, LibraryFunction]>> = {
   strstr: ["ppp", (m, [text, part]) => found(text, readString(m, text).indexOf(readString(m, part)))],
 };
 
-const LETTERS: Readonly<Record<string, string>> = { integer: "i", pointer: "p", void: "v" };
+const LETTERS: Readonly<Record<string, string>> = { integer: "i", double: "d", pointer: "p", void: "v" };
+
+/** In a test, a result that would set `errno` is an event, so that the target must set it too. */
+function fromLibm(name: string, operation: LaneOperation): LibraryFunction {
+  return (machine, args, { argShapes, resultShape, maySetErrno }) => {
+    const result = operation(machine, args[0], args[1], args[2]);
+    if (!machine.world.isTest || !maySetErrno) return result;
+    const isOrdinary = (lane: Lane, { lanes: [{ format }] }: Shape): boolean =>
+      format === null || typeof lane !== "bigint" || Number.isFinite(floatValue(format, lane));
+    if (!isOrdinary(result, resultShape) && args.every((arg, i) => isOrdinary(arg, argShapes[i])))
+      machine.world.observe({ kind: "error", text: `sets errno in @${name}`, shapes: [], args: [] }, machine);
+    return result;
+  };
+}
 
 /** Null unless the name is known and the call has its signature. */
-export function libraryFunction(name: string, { type, resultShape }: CallSite): LibraryFunction | null {
-  if (!Object.hasOwn(LIBRARY, name)) return null;
-  const [signature, call] = LIBRARY[name];
+export function libraryFunction(
+  symbol: string,
+  { type, resultShape }: CallSite,
+  machine: Machine,
+): LibraryFunction | null {
+  // glibc's headers rename the functions whose meaning a C standard changed.
+  const name = symbol.replace(/^__isoc\d\d_/, "");
+  const table = machine.world.streams !== null && Object.hasOwn(STREAM_FUNCTIONS, name) ? STREAM_FUNCTIONS : LIBRARY;
+  if (!Object.hasOwn(table, name)) {
+    const operation = mathFunction(name, type, machine.program.shapes);
+    return operation && fromLibm(name, operation);
+  }
+  const [signature, call] = table[name];
   const given = [type.returnType, ...type.params].map(({ kind }) => LETTERS[kind] ?? "?").join("");
   // Hand-written IR often calls printf without its variadic type.
   if (signature.endsWith(".") ? !given.startsWith(signature.slice(0, -1)) : given !== signature) return null;
-  return (machine, args, site) => {
-    const result = call(machine, args, site);
+  return (running, args, site) => {
+    const result = call(running, args, site);
     if (!resultShape.isScalar) return NOTHING;
     return typeof result === "bigint" ? BigInt.asUintN(resultShape.lanes[0].bits, result) : result;
   };
