@@ -7,6 +7,7 @@ import {
   ConstantInt,
   type DataLayout,
   Fold,
+  GlobalValue,
   GlobalVariable,
   IntegerType,
   StructType,
@@ -80,6 +81,12 @@ export function constantFromBytes(
   return type.isInteger ? integer : Fold.cast("bitcast", integer, type, [], layout);
 }
 
+/** LLVM cannot read the address of a numbered block in a function after the block's own, so it stays in its global. */
+function namesBlock(constant: Value): boolean {
+  if (constant.kind === "blockaddress") return true;
+  return constant instanceof Constant && !(constant instanceof GlobalValue) && constant.operands.some(namesBlock);
+}
+
 /** What a load gives, `extra` bytes after a pointer, if that is within a constant global. */
 export function loadFromConstant(pointer: Value, type: Type, layout: DataLayout, extra = 0): Constant | null {
   if (!(pointer instanceof Constant) || type.isScalable) return null;
@@ -88,9 +95,10 @@ export function loadFromConstant(pointer: Value, type: Type, layout: DataLayout,
     return null;
   const whole = base.initializer as Constant;
   const [start, size] = [Number(offset) + extra, layout.getTypeStoreSize(type)];
-  if (start === 0 && whole.type === type) return whole;
+  if (start === 0 && whole.type === type) return namesBlock(whole) ? null : whole;
   if (layout.knownStoreSize(whole.type) === null || layout.knownStoreSize(type) === null) return null;
   if (start < 0 || start + size > layout.getTypeStoreSize(whole.type)) return null;
   const [part, at] = partAt(whole, start, size, type, layout);
-  return at === 0 && part.type === type ? part : constantFromBytes(type, (i) => byteAt(part, at + i, layout), layout);
+  if (at === 0 && part.type === type) return namesBlock(part) ? null : part;
+  return constantFromBytes(type, (i) => byteAt(part, at + i, layout), layout);
 }

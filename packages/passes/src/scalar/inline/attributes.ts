@@ -8,7 +8,7 @@ const FREE_TO_DIFFER = new Set(
   `allockind allocsize alloc-family alwaysinline builtin cold convergent coro_elide_safe
   coro_only_destroy_when_complete fn_ret_thunk_extern frame-pointer hot inlinehint jumptable memory minsize
   nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate nofree noinline nomerge
-  nonlazybind norecurse noreturn nosync nounwind optsize presplitcoroutine returns_twice speculatable tune-cpu
+  nonlazybind norecurse noreturn nosync nounwind optsize returns_twice speculatable tune-cpu
   uwtable willreturn`.split(/\s+/),
 );
 

@@ -99,6 +99,8 @@ function exceptionObstacle(caller: IRFunction, callee: IRFunction): string | nul
 /** What keeps a function from being inlined at one call. */
 export function siteObstacle(call: CallBase, caller: IRFunction, callee: IRFunction): string | null {
   if (!(call instanceof CallInst)) return `it is called by ${call.opcode}`;
+  // Splitting moves a coroutine's slots and values into its frame, which the callee may free and then outlive.
+  if (caller.hasFnAttr("presplitcoroutine")) return "the caller is a coroutine that is not split yet";
   if (call.hasFnAttr("noinline")) return "the call is noinline";
   if (call.tailKind === "musttail") return "the call is musttail";
   if (call.bundles.length > 0) return "the call has an operand bundle";

@@ -35,10 +35,7 @@ function argumentFor(parameter: Argument, call: CallInst, entry: BasicBlock, slo
   return copy;
 }
 
-/**
- * Makes the callee's slots live only as long as they did. Otherwise a coroutine would keep them in its
- * frame, which the callee may free, and no two copies could share stack space.
- */
+/** Makes the callee's slots live only as long as they did, so that copies can share stack space. */
 function boundLifetimes(slots: readonly AllocaInst[], start: Instruction, end: Instruction): void {
   for (const slot of slots) {
     if (slot.isSwiftError) continue;

@@ -197,14 +197,13 @@ class Splitter {
     return this.b.phi(phi.type, incoming, nameAfter(phi, "resume"));
   }
 
-  /** Replaces the branch of the builder's block. It gets weights only if the original loop has a profile. */
+  /** Replaces the branch of the builder's block. Its weights say which way the estimated trip count goes. */
   private branch(test: Value, ifTrue: BasicBlock, ifFalse: BasicBlock, isLikely: boolean): BranchInst {
     const old = this.b.block.terminator as Instruction;
     const branch = this.b.condBr(test, ifTrue, ifFalse);
     old.eraseFromParent();
     this.b.setPosition({ before: branch });
-    if (this.latchBranch.branchWeights !== null)
-      branch.setBranchWeights(isLikely ? LIKELY_WEIGHTS : LIKELY_WEIGHTS.toReversed());
+    branch.setBranchWeights(isLikely ? LIKELY_WEIGHTS : LIKELY_WEIGHTS.toReversed());
     return branch;
   }
 }
@@ -216,6 +215,20 @@ function checkStages(stages: readonly Stage[]): void {
       throw new IRError(`the step of a main loop must be a whole number from 1 to 32767, but is ${step}`);
     if (masked && i < stages.length - 1) throw new IRError("only the last stage of splitLoop can be masked");
   }
+}
+
+/**
+ * Those of the instructions that the checks have added which can wait until the checks run. A new counter of an
+ * outer loop stays, and so does a frozen input, so that the main loops use the very value that was checked.
+ */
+function onlyForChecks(added: readonly Instruction[]): Instruction[] {
+  const isAdded = new Set<Value>(added);
+  const waiting = new Set<Value>();
+  for (const inst of added.toReversed()) {
+    const isFrozenInput = inst.opcode === "freeze" && !isAdded.has(inst.getOperand(0));
+    if (inst.opcode !== "phi" && !isFrozenInput && inst.users.every((user) => waiting.has(user))) waiting.add(inst);
+  }
+  return added.filter((inst) => waiting.has(inst));
 }
 
 /** The blocks that are reached from `entry` without passing one of `ends`. */
@@ -275,11 +288,7 @@ function split(loop: SimpleLoop, stages: readonly Stage[], options: SplitOptions
   const total = expander.expand(keepLast ? wide : wide.plus(1));
   const earlier = new Set<Value>(preheader.instructions);
   const passed = evolution.expandConditions(conditions, { before: jump });
-  // A frozen input stays, so that the main loops use the very value that was checked.
-  const isFrozenInput = (inst: Instruction): boolean =>
-    inst.opcode === "freeze" && !checks.has(inst.getOperand(0) as Instruction);
-  const checks = new Set<Instruction>();
-  for (const inst of preheader) if (!earlier.has(inst) && !isFrozenInput(inst)) checks.add(inst);
+  const checks = onlyForChecks(preheader.instructions.filter((inst) => !earlier.has(inst)));
 
   const values = new Map(header.phis.map((phi) => [phi, loop.initialValue(phi)]));
   const resume = splitPredecessors(header, [preheader], nameAfter(header, "resume"));
