@@ -85,6 +85,11 @@ describe("an iteration", () => {
     expect([strided(4).limit, strided(400).limit]).toEqual(["branch", "memory"]);
   });
 
+  test("pays for the gaps in a wide load", () => {
+    const body = "%x = load <64 x i64>, ptr %a\n%y = shufflevector <64 x i64> %x, <64 x i64> poison, <2 x i32> <i32 0, i32 32>";
+    expect(priceOf(body, { bytes: 512 }).limit).toBe("memory");
+  });
+
   test("pays for a branch on data, unless that is known to go one way", () => {
     const branch = (on, weights = "") =>
       priceOf(

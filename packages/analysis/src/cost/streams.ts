@@ -1,8 +1,9 @@
 // A stream is the accesses of a loop that move through memory together, at constant distances from each other.
 
-import type { Instruction } from "sandbox-ir";
+import { type Instruction, ShuffleVectorInst } from "sandbox-ir";
 import { addressOf } from "../memory/address.js";
 import { accessOf } from "./accesses.js";
+import { lanesOf } from "./registers.js";
 import type { Strides } from "./strides.js";
 
 interface Member {
@@ -30,6 +31,8 @@ export interface Reload {
   readonly isRedundant: boolean;
 }
 
+/** Bounds the lines that are counted for the load of a huge aggregate. */
+const MAX_ACCESS_BYTES = 4096;
 /** An older store has reached the cache. */
 const RECENT_ITERATIONS = 4;
 /** Bounds the pairs that are compared, in a body that was unrolled many times. */
@@ -54,11 +57,21 @@ export function streamsOf(insts: readonly Instruction[], strides: Strides): Stre
 
 /** The bytes that an iteration brings into the cache and does not use, counted in lines. */
 export function wastedLines({ stride, members }: Stream, lineBytes: number): number {
-  const sizes = new Map(members.map(({ offset, size }) => [offset, size]));
-  const lines = new Set([...sizes.keys()].map((offset) => Math.floor(offset / lineBytes)));
-  const used = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+  const uses = new Map(members.map((member) => [member.offset, usedBytes(member)]));
+  const used = [...uses.values()].reduce((sum, bytes) => sum + bytes, 0);
+  const lines = new Set<number>();
+  for (const { offset, size } of members)
+    for (let at = 0; at < Math.min(size, MAX_ACCESS_BYTES); at += lineBytes) lines.add(Math.floor((offset + at) / lineBytes));
   const fetched = Math.min(Number.isNaN(stride) ? Infinity : Math.abs(stride), lines.size * lineBytes);
   return Math.max(0, fetched - used) / lineBytes;
+}
+
+/** The wide load of an interleaved group may have gaps. */
+function usedBytes({ inst, size }: Member): number {
+  const { users } = inst;
+  if (users.length === 0 || !users.every((user) => user instanceof ShuffleVectorInst)) return size;
+  const lanes = users.reduce((sum, { mask }) => sum + mask.length, 0);
+  return size * Math.min(1, lanes / lanesOf(inst.type));
 }
 
 /** The counters that the back end keeps. An addressing mode scales one by 1, 2, 4 or 8. */
