@@ -86,7 +86,8 @@ describe("an iteration", () => {
   });
 
   test("pays for the gaps in a wide load", () => {
-    const body = "%x = load <64 x i64>, ptr %a\n%y = shufflevector <64 x i64> %x, <64 x i64> poison, <2 x i32> <i32 0, i32 32>";
+    const body =
+      "%x = load <64 x i64>, ptr %a\n%y = shufflevector <64 x i64> %x, <64 x i64> poison, <2 x i32> <i32 0, i32 32>";
     expect(priceOf(body, { bytes: 512 }).limit).toBe("memory");
   });
 

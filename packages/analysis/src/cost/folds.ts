@@ -123,9 +123,12 @@ function absoluteDifferences(abs: Instruction): Fold | null {
 }
 
 function dotProduct(product: Instruction): Fold | null {
-  const words = product.type.isVector ? extensions(product.operands, "sext", 16) : null;
-  if (words === null || !isOnlySummed(product)) return null;
-  return { key: "fold.dot", covered: [...unshared(words), ...accumulation(product)], each: words[0].getOperand(0) };
+  if (!product.type.isVector) return null;
+  const { operands } = product;
+  const factors =
+    extensions(operands, "sext", 16) ?? extensions(operands, "sext", 8) ?? extensions(operands, "zext", 8);
+  if (factors === null || !isOnlySummed(product)) return null;
+  return { key: "fold.dot", covered: [...unshared(factors), ...accumulation(product)], each: factors[0].getOperand(0) };
 }
 
 /** Arithmetic on operands that were extended from half its width. */

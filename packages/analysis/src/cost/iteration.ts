@@ -64,10 +64,9 @@ export function iterationOf(body: Body, pricing: Pricing): Iteration {
   for (const port of PORTS) bounds.set(port, used[port] / machine.ports[port]);
   // Going round takes a cycle at least.
   bounds.set("branch", Math.max(1, used.branch / machine.ports.branch));
-  // Stalled loads wait in turn. Independent iterations overlap only as far as the window reaches.
-  const stalled = reloads.filter(({ stalls }) => stalls).length * machine.stallCycles;
+  // Independent iterations overlap only as far as the window reaches.
   const windowed = depth * Math.min(1, used.issue / machine.window);
-  bounds.set("latency", Math.max(carried / overlap(body, used.issue, machine), stalled, windowed));
+  bounds.set("latency", Math.max(carried / overlap(body, used.issue, machine), windowed));
 
   const [limit, bound] = [...bounds].reduce((a, b) => (b[1] > a[1] ? b : a));
   const cycles =

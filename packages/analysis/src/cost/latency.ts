@@ -38,15 +38,18 @@ interface Step {
   readonly inputs: Input[];
 }
 
-/** The first half lets the chains settle, and the second is measured. */
-const ITERATIONS = 12;
+/** So many iterations let the chains settle, and as many again are measured. */
+const MEASURED = 6;
 
 export function latenciesOf(flow: Dataflow): Latencies {
   const steps = stepsOf(flow);
   const count = steps.length;
+  // A chain through memory grows only once in as many iterations as it spans.
+  const half = flow.reloads.reduce((most, { iterations }) => Math.max(most, 2 * iterations), MEASURED);
+  const last = 2 * half;
   /** When each result is ready, one iteration after another. */
-  const ready = new Float64Array((ITERATIONS + 1) * count);
-  for (let iteration = 0; iteration <= ITERATIONS; iteration++) {
+  const ready = new Float64Array((last + 1) * count);
+  for (let iteration = 0; iteration <= last; iteration++) {
     for (let index = 0; index < count; index++) {
       const { isPhi, earliest, inputs } = steps[index];
       let time = earliest;
@@ -58,11 +61,10 @@ export function latenciesOf(flow: Dataflow): Latencies {
       ready[iteration * count + index] = time;
     }
   }
-  const half = ITERATIONS / 2;
   let carried = 0;
   let depth = 0;
   for (let index = 0; index < count; index++) {
-    carried = Math.max(carried, (ready[ITERATIONS * count + index] - ready[half * count + index]) / half);
+    carried = Math.max(carried, (ready[last * count + index] - ready[half * count + index]) / half);
     depth = Math.max(depth, ready[index]);
   }
   return { carried, depth };

@@ -11,7 +11,7 @@ export const GENERIC_MACHINE: Machine = {
   vectorRegisters: 16,
   cacheLineBytes: 64,
   mispredictCycles: 14,
-  stallCycles: 12,
+  stallCycles: 21,
   backEdgeCycles: 0.2,
   loopEntryCycles: 1,
   ports: { load: 2, store: 1, vector: 3, shuffle: 2, multiply: 2, divide: 2, branch: 2, memory: 0.75 },

@@ -34,7 +34,7 @@ export interface Reload {
 /** Bounds the lines that are counted for the load of a huge aggregate. */
 const MAX_ACCESS_BYTES = 4096;
 /** An older store has reached the cache. */
-const RECENT_ITERATIONS = 4;
+const RECENT_ITERATIONS = 12;
 /** Bounds the pairs that are compared, in a body that was unrolled many times. */
 const RECENT_STORES = 32;
 
@@ -61,7 +61,8 @@ export function wastedLines({ stride, members }: Stream, lineBytes: number): num
   const used = [...uses.values()].reduce((sum, bytes) => sum + bytes, 0);
   const lines = new Set<number>();
   for (const { offset, size } of members)
-    for (let at = 0; at < Math.min(size, MAX_ACCESS_BYTES); at += lineBytes) lines.add(Math.floor((offset + at) / lineBytes));
+    for (let at = 0; at < Math.min(size, MAX_ACCESS_BYTES); at += lineBytes)
+      lines.add(Math.floor((offset + at) / lineBytes));
   const fetched = Math.min(Number.isNaN(stride) ? Infinity : Math.abs(stride), lines.size * lineBytes);
   return Math.max(0, fetched - used) / lineBytes;
 }
