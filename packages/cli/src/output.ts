@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { replaceFile } from "#llvm";
 import { onFile } from "./failure.js";
-import { clearStatus, STDERR, STDOUT, writeAll } from "./terminal.js";
+import { clearStatus, printable, STDERR, STDOUT, writeAll } from "./terminal.js";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -35,9 +35,11 @@ export async function writeOutput(path: string, contents: string | Uint8Array): 
   clearStatus();
   const descriptor = descriptorNamed(path);
   const write = (): void =>
-    onFile("write", path === "-" ? "to standard output" : path, () =>
-      descriptor === null ? replaceFile(path, contents) : writeAll(descriptor, contents),
-    );
+    onFile("write", path === "-" ? "to standard output" : path, () => {
+      if (descriptor === null) replaceFile(path, contents);
+      // A descriptor may be a terminal, and JSON leaves some control characters as they are.
+      else writeAll(descriptor, typeof contents === "string" ? printable(contents) : contents);
+    });
   // Writing to a pipe may wait for ever, and must stay interruptible.
   const isFile =
     descriptor === null && onFile("write", path, () => statSync(path, { throwIfNoEntry: false })?.isFile() ?? true);

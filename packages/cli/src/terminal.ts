@@ -14,7 +14,7 @@ const CLEAR_LINE = "\r\x1b[K";
 const DIFF_COLORS: Readonly<Record<string, number>> = { "-": 31, "+": 32, "@": 36 };
 
 /** Escapes the control characters that a terminal would obey. The spelling is JSON's, so JSON stays valid. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/(?![\t\n])\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

@@ -136,6 +136,7 @@ describe("a signal while a temporary file exists", () => {
 describe("control characters", () => {
   const ESCAPES = "\x1b[2J\x07\r\x9b";
   write("layout.ll", 'target datalayout = "e-\\1B[2J"');
+  write("name.ll", '@"\\1B[2J\\C2\\9B\\7F" = global i8 0');
   write(`${ESCAPES}.ll`, "nonsense");
   write("throws.js", `throw new Error(${JSON.stringify(ESCAPES)});`);
   write(
@@ -146,6 +147,7 @@ describe("control characters", () => {
   test.each([
     ["a data layout", "verify", "layout.ll"],
     ["a file's name", "verify", `${ESCAPES}.ll`],
+    ["a trace", "opt", "name.ll", "-trace=-", "-disable-output"],
     ["a flag", "opt", `-passes=${ESCAPES}`],
     ["a command", ESCAPES],
     ["a plug-in's error", "opt", "-load-pass-plugin=throws.js"],
