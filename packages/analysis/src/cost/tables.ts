@@ -218,7 +218,7 @@ const AVX2_VECTOR: Rows = {
   "llvm.masked.load": [_, _, 2, 2, 2, 2],
   "llvm.masked.store": [_, _, 4, 4, 4, 4],
   "fold.fma": 1,
-  "fold.pack.i16 fold.pack.i32": 2,
+  "fold.pack.i16 fold.pack.i32": 1.5,
   "fpext.half.float fptrunc.float.half": 2,
   "fpext.half.double": 4,
   "shufflevector.stride2": [6, 6, 3, 3, 3, 3],
