@@ -31,8 +31,6 @@ export interface Reload {
   readonly isRedundant: boolean;
 }
 
-/** Bounds the lines that are counted for the load of a huge aggregate. */
-const MAX_ACCESS_BYTES = 4096;
 /** An older store has reached the cache. */
 const RECENT_ITERATIONS = 12;
 /** Bounds the pairs that are compared, in a body that was unrolled many times. */
@@ -57,13 +55,16 @@ export function streamsOf(insts: readonly Instruction[], strides: Strides): Stre
 
 /** The bytes that an iteration brings into the cache and does not use, counted in lines. */
 export function wastedLines({ stride, members }: Stream, lineBytes: number): number {
-  const uses = new Map(members.map((member) => [member.offset, usedBytes(member)]));
-  const used = [...uses.values()].reduce((sum, bytes) => sum + bytes, 0);
-  const lines = new Set<number>();
-  for (const { offset, size } of members)
-    for (let at = 0; at < Math.min(size, MAX_ACCESS_BYTES); at += lineBytes)
-      lines.add(Math.floor((offset + at) / lineBytes));
-  const fetched = Math.min(Number.isNaN(stride) ? Infinity : Math.abs(stride), lines.size * lineBytes);
+  const places = [...new Map(members.map((member) => [member.offset, member])).values()];
+  places.sort((a, b) => a.offset - b.offset);
+  let used = 0;
+  let fetched = 0;
+  for (const [index, place] of places.entries()) {
+    const toNext = (places[index + 1]?.offset ?? Infinity) - place.offset;
+    used += usedBytes(place);
+    fetched += Math.min(toNext, Math.max(place.size, lineBytes));
+  }
+  if (!Number.isNaN(stride)) fetched = Math.min(fetched, Math.abs(stride));
   return Math.max(0, fetched - used) / lineBytes;
 }
 
