@@ -5,6 +5,7 @@ import { type Condition, Expression } from "#analysis";
 import { eraseWithOperands, isTriviallyDead, splitLoop } from "../../utils/index.js";
 import { markVectorized } from "./hints.js";
 import type { LegalLoop } from "./legality.js";
+import { SEPARATE_ARRAYS } from "./memory.js";
 import { LoopRefusal } from "./refusal.js";
 import { type Emission, type StageShape, VectorStage } from "./stage.js";
 import type { WideningRule } from "./step.js";
@@ -40,8 +41,7 @@ export function emitPlan(
     return tactics.includes(tactic);
   };
   const { lanes } = stages[0];
-  const inStep = legal.memory.plan(lanes, false);
-  const memory = inStep.checks.length > 0 && uses("separate-arrays") ? legal.memory.plan(lanes, true) : inStep;
+  const memory = legal.memory.plan(lanes, tactics.includes(SEPARATE_ARRAYS));
   const emission: Emission = { legal, memory, rules, uses };
   const conditions = [...legal.assumptions, ...memory.checks];
   if (conditions.length > MAX_CHECKS) throw new LoopRefusal("too-many-checks", undefined, `${conditions.length}`);

@@ -7,6 +7,9 @@ import type { SimpleLoop } from "../../utils/index.js";
 import { isDeclaredParallel } from "./hints.js";
 import { LoopRefusal } from "./refusal.js";
 
+/** The tactic that asks `LoopMemory.plan` to separate arrays. */
+export const SEPARATE_ARRAYS = "separate-arrays";
+
 export interface VectorAccess {
   readonly inst: LoadInst | StoreInst;
   /** Of the value that it loads or stores. */
@@ -80,6 +83,11 @@ export class LoopMemory {
   /** Whether no access can touch what another writes, or what it writes itself in another iteration. */
   get isIndependent(): boolean {
     return this.found.all.length === 0;
+  }
+
+  /** Whether accesses through different pointers may overlap, for all that is known. */
+  get mayOverlap(): boolean {
+    return this.all.some(({ cause }) => cause === "may-alias");
   }
 
   /**

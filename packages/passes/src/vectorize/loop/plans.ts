@@ -5,6 +5,7 @@ import type { CostModel } from "#analysis";
 import { floorPowerOfTwo } from "../shared/lanes.js";
 import { allowsTail, type VectorPlan } from "./emit.js";
 import type { LegalLoop } from "./legality.js";
+import type { VectorAccess } from "./memory.js";
 import type { StageShape } from "./stage.js";
 
 export interface LoopPlanRequest {
@@ -29,6 +30,8 @@ export type LoopPlanner = (request: LoopPlanRequest) => Iterable<VectorPlan>;
 const MAX_REMAINDER_LANES = { overlapped: 16, plain: 8 };
 /** Interleaving and a better remainder do not make up for a plan that costs this many times the scalar loop. */
 const HOPELESS = 1.5;
+/** The interleave count doubles again only if the last doubling saved this share. */
+const WORTH_DOUBLING = 0.08;
 
 export function* standardLoopPlans(request: LoopPlanRequest): Generator<VectorPlan> {
   const { legal, costOf } = request;
@@ -51,6 +54,8 @@ export function* standardLoopPlans(request: LoopPlanRequest): Generator<VectorPl
       plan = other;
       for (const next of request.tacticsOf(plan)) tactics.add(next);
     }
+    // Once fewer lanes have lost, fewer still will too.
+    if (Number.isFinite(costOf(plan)) && best?.stages[0].lanes !== lanes) break;
   }
   if (best === undefined || !(costOf(best) < HOPELESS * request.scalarCost)) return;
 
@@ -58,9 +63,9 @@ export function* standardLoopPlans(request: LoopPlanRequest): Generator<VectorPl
   const [{ lanes }] = stages;
   for (const interleave of request.interleave === null ? [2, 4, 8] : []) {
     if (lanes * interleave > legal.maxTripCount) break;
-    const plan = { stages: stagesFor(lanes, interleave)[0], tactics };
-    yield* consider(plan);
-    if (best !== plan) break;
+    const before = costOf(best);
+    yield* consider({ stages: stagesFor(lanes, interleave)[0], tactics });
+    if (costOf(best) > (1 - WORTH_DOUBLING) * before) break;
   }
   for (const others of stagesFor(lanes, best.stages[0].interleave).slice(1))
     yield* consider({ stages: others, tactics });
@@ -77,10 +82,14 @@ function widthsFor({ legal, costModel, lanes }: LoopPlanRequest): number[] {
   const { dataLayout } = legal.instructions[0];
   const fill = (bits: number): number => Math.min(limit, floorPowerOfTwo(Math.max(2, costModel.vectorBits / bits)));
   const counts = types.map((type) => fill(Math.max(8, dataLayout.getTypeSizeInBits(type))));
-  const widths: number[] = [];
   const most = counts.length === 0 ? fill(32) : Math.max(...counts);
-  // Shuffles are cheaper within half a register, and narrow values are often computed in a wider type.
-  for (let width = most; width >= Math.max(2, Math.min(...counts, most / 2)); width /= 2) widths.push(width);
+  // Shuffles are cheaper within half a register, and a short loop may fit a narrow vector better.
+  const isPlain = ({ stride, size }: VectorAccess): boolean => stride === size || stride === 0;
+  const triesHalf = legal.maxTripCount < 4 * most || ![...legal.memory.accesses.values()].every(isPlain);
+  // Bytes and shorts are often computed in 32 bits.
+  const least = Math.max(2, Math.min(...counts, fill(32), triesHalf ? most / 2 : most));
+  const widths: number[] = [];
+  for (let width = most; width >= least; width /= 2) widths.push(width);
   return widths;
 }
 
@@ -94,13 +103,12 @@ function remaindersFor({ legal, masked }: LoopPlanRequest, main: StageShape): St
   const count = legal.count.unsignedConstant;
   if (count !== null && !legal.keepsLast && (count + 1n) % BigInt(step) === 0n) return [[]];
 
+  // Nothing beats repeating a few iterations, where that is harmless.
+  if (allowsTail(legal, "overlapped")) return [[loopOf(Math.min(lanes, MAX_REMAINDER_LANES.overlapped), "overlapped")]];
   const options: StageShape[][] = [];
-  if (allowsTail(legal, "overlapped"))
-    options.push([loopOf(Math.min(lanes, MAX_REMAINDER_LANES.overlapped), "overlapped")]);
   const narrow = Math.min(lanes, MAX_REMAINDER_LANES.plain);
   if (narrow < lanes && lanes < step) options.push([loopOf(lanes), loopOf(narrow)]);
   if (narrow < step) options.push([loopOf(narrow)]);
   if (narrow === step || count !== null) options.push([]);
-  if (narrow >= 4 && narrow === lanes) options.push([loopOf(narrow / 2)]);
   return [...options, ...underMask];
 }

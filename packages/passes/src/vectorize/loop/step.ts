@@ -5,7 +5,8 @@ import { type BasicBlock, type Instruction, type IRBuilder, LoadInst, PHINode, t
 import { isSafeToSpeculate } from "#analysis";
 import type { LegalLoop } from "./legality.js";
 import { Masks } from "./masks.js";
-import { LoopRefusal } from "./refusal.js";
+import { SEPARATE_ARRAYS } from "./memory.js";
+import { LoopRefusal, type LoopRefusalReason } from "./refusal.js";
 import type { VectorStage } from "./stage.js";
 
 /** Builds the vector form of an instruction with `step.b`, or returns null to leave it to the next rule. */
@@ -43,7 +44,7 @@ export class VectorStep {
     const inst = value as Instruction;
     const known = this.vectors.get(inst);
     if (known !== undefined) return known;
-    if (this.underWay.has(inst)) throw new LoopRefusal("cyclic-order", inst);
+    if (this.underWay.has(inst)) this.refuseOrder("cyclic-order", inst);
     const { debugLoc } = this.b;
     this.underWay.add(inst);
     this.prepare(inst, [inst]);
@@ -64,7 +65,7 @@ export class VectorStep {
   together(leader: Instruction, members: readonly Instruction[], build: () => readonly Value[]): Value {
     const others = members.filter((member) => member !== leader);
     const taken = others.find((member) => this.underWay.has(member) || this.vectors.has(member));
-    if (taken !== undefined) throw new LoopRefusal("cyclic-order", taken);
+    if (taken !== undefined) this.refuseOrder("cyclic-order", taken);
     for (const member of others) this.underWay.add(member);
     for (const member of others) this.prepare(member, members);
     for (const [i, vector] of build().entries()) this.vectors.set(members[i], vector);
@@ -98,12 +99,18 @@ export class VectorStep {
   private prepare(inst: Instruction, group: readonly Instruction[]): void {
     const { earlier, dependent } = this.stage.emission.memory;
     if (this.isSpeculating && !this.legal.linear.has(inst)) {
-      const access = this.legal.memory.accesses.get(inst);
-      const isPure = inst instanceof PHINode || isSafeToSpeculate(inst);
-      if (access === undefined ? !isPure : !access.isAlwaysSafe || dependent.has(inst))
-        throw new LoopRefusal("unsafe-early-exit", inst);
+      const isSafe =
+        this.legal.memory.accesses.get(inst)?.isAlwaysSafe ?? (inst instanceof PHINode || isSafeToSpeculate(inst));
+      if (!isSafe) throw new LoopRefusal("unsafe-early-exit", inst);
+      if (dependent.has(inst)) this.refuseOrder("unsafe-early-exit", inst);
     }
     for (const before of earlier.get(inst) ?? []) if (!group.includes(before)) this.vector(before);
+  }
+
+  /** Stricter run-time checks might let the accesses pass each other, so the search should try them. */
+  private refuseOrder(reason: LoopRefusalReason, inst: Instruction): never {
+    if (this.legal.memory.mayOverlap) this.stage.emission.uses(SEPARATE_ARRAYS);
+    throw new LoopRefusal(reason, inst);
   }
 
   private applyRules(inst: Instruction): Value {
