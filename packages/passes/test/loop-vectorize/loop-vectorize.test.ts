@@ -74,7 +74,10 @@ describe("the search", () => {
   test("prices each plan in parts, and its loops are not vectorized again", () => {
     const { text, remarks } = vectorize(copy);
     expect(remarks).toMatch(/plan '8 lanes.*' costs [\d.]+ \(set-up [\d.]+, body [\d.]+, remainder [\d.]+/);
-    expect(vectorize(text, "loop-vectorize(force)")).toMatchObject({ text, remarks: "" });
+    expect(vectorize(text, "loop-vectorize(force)")).toMatchObject({
+      text: printModule(parseModule(text)),
+      remarks: "",
+    });
   });
 
   test("keeps a loop scalar if no plan pays, unless it is forced", () => {

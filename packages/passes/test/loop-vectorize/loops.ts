@@ -186,7 +186,7 @@ export const VECTORIZED = {
   "a value that leaves": [loop("%y = mul i32 %x, %k; store i32 %y, ptr %to", { result: "i32 %y" }), /mul <4 x i32>/],
   "a search through a table": [
     `${LAYOUT}
-    define i64 @f(ptr align 4 dereferenceable(160) %a, i32 %k) {
+    define i64 @f(ptr align 4 dereferenceable(160) %a, i32 %k) memory(read) {
     entry:
       br label %loop
     loop:

@@ -56,7 +56,9 @@ export interface LegalLoop {
 
 /** Throws a `LoopRefusal` if the loop cannot be vectorized. */
 export function judgeLoop(loop: SimpleLoop, rules: readonly CarrierRule[]): LegalLoop {
-  const { blocks, snapshot } = loop;
+  const { snapshot } = loop;
+  // The dependences speak of the snapshot's order of blocks.
+  const { blocks } = snapshot;
   const instructions = blocks.flatMap((block) => block.instructions);
   if (instructions.length > MAX_INSTRUCTIONS)
     throw new LoopRefusal("too-large", undefined, `over ${MAX_INSTRUCTIONS} instructions`);
