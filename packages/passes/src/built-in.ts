@@ -48,4 +48,4 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
 ];
 
 /** Cleaning up comes first, so that the passes that measure see code as it will be. */
-export const DEFAULT_PIPELINE = `function<${CLEAN_UP_PIPELINE}>,inline,function<loop-rotate,licm,instcombine,indvars,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,vectorize,dce>`;
+export const DEFAULT_PIPELINE = `function<${CLEAN_UP_PIPELINE}>,inline,function<loop-rotate,licm,instcombine,indvars,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,loop-vectorize,vectorize,dce>`;

@@ -31,7 +31,8 @@ export function createLoopVectorizer({
       // The canonical form is only worth keeping along with some vector code.
       fn.context.transaction((tx) => {
         const outermost = simplifyLoops(fn).filter((loop) => loop.snapshot.parent === null);
-        if (!search.visitAll(outermost, [])) tx.revert();
+        if (search.visitAll(outermost, [])) pass.run("simplifycfg", fn);
+        else tx.revert();
       });
     },
   });
