@@ -60,7 +60,7 @@ function countCopies(fn: IRFunction): Map<string, number> {
     const operands = inputs.flatMap((input) =>
       widthOf(input) === widthOf(value) ? nameOf(input, lane) : everyLaneOf(input),
     );
-    if (/^(fadd|fmul|llvm\.(fm|m))/.test(opcode)) operands.splice(0, 2, ...operands.slice(0, 2).sort());
+    if (value.isCommutative) operands.splice(0, 2, ...operands.slice(0, 2).sort());
     const name = `${opcode}.${value.type.scalarType}(${operands})`;
     if (MAY_DIFFER.test(opcode) || value.flags.includes("nsz")) counts.set(name, 1 + (counts.get(name) ?? 0));
     return name;
