@@ -138,5 +138,10 @@ export { type BundleVerdict, judgeBundle, type RefusalReason } from "./vectorize
 export { type Plan, type Planner, type PlanRequest, standardPlans } from "./vectorize/slp/plans.js";
 export { emitSeeds } from "./vectorize/slp/roots.js";
 export type { Scheduler } from "./vectorize/slp/scheduler.js";
-export { createVectorizer, type VectorizeOptions, type VectorizerParts } from "./vectorize/slp/search.js";
+export {
+  createVectorizer,
+  type VectorizeOptions,
+  type VectorizerParts,
+  vectorizeBlocks,
+} from "./vectorize/slp/search.js";
 export { SEED_COLLECTORS, type Seed, type SeedCollector } from "./vectorize/slp/seeds.js";

@@ -10,9 +10,10 @@ import {
   type SimpleLoop,
   simplifyBlocks,
   sizeOfBlocks,
+  unrollByFactor,
+  unrollFully,
 } from "../utils/index.js";
 import { simpleLoopsOf } from "./canonical-forms.js";
-import { unrollByFactor, unrollFully } from "./loop-unroll/unroll.js";
 
 /** How deep a nest can be unrolled, since a loop is tried only once those inside it are gone. */
 const MAX_ROUNDS = 4;

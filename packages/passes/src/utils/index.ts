@@ -43,6 +43,7 @@ export { rotateLoop } from "./loops/rotate.js";
 export type { SimpleLoop } from "./loops/simple-loop.js";
 export { simplifyLoop, simplifyLoops } from "./loops/simplify.js";
 export { type LoopSplit, type SplitOptions, type Stage, splitLoop } from "./loops/split.js";
+export { unrollByFactor, unrollFully } from "./loops/unroll.js";
 export { widenCounters } from "./loops/widen-counters.js";
 export { type SimplifyOptions, simplifyInstructions } from "./peephole/combine.js";
 export { removeTrivialPhis } from "./phis.js";

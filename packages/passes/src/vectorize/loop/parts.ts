@@ -12,6 +12,7 @@ import { carryScan } from "./carriers/scan.js";
 import { carryAnyOf, carryFindLast } from "./carriers/selection.js";
 import type { LoopMove } from "./move.js";
 import { vectorizeOuterLoop } from "./moves/outer-loop.js";
+import { vectorizeUnrolledBody } from "./moves/unrolled-slp.js";
 import { type LoopPlanner, standardLoopPlans } from "./plans.js";
 import { widenConsecutive } from "./rules/consecutive.js";
 import { widenDivision } from "./rules/division.js";
@@ -34,7 +35,7 @@ export interface LoopVectorizerParts {
 }
 
 export const STANDARD_LOOP_PARTS: LoopVectorizerParts = {
-  moves: [vectorizeOuterLoop],
+  moves: [vectorizeOuterLoop, vectorizeUnrolledBody],
   carriers: [
     carryNarrowSum,
     carryReduction,

@@ -44,30 +44,37 @@ export function createVectorizer(parts: VectorizerParts = {}): FunctionPass<Vect
     description: parts.description ?? "Tries several vector plans for straight-line code, and keeps the cheapest",
     options: OPTIONS,
     runOnFunction(fn, pass) {
-      const objection = objectionTo(fn);
-      if (objection !== null) return pass.remark(objection);
-      const search = new Search(fn, pass, planners);
-      const blocks = fn.blocks.filter((block) => search.context.scheduler.isReachable(block));
-      for (const collect of collectors) {
-        for (const block of blocks) search.runOnSeeds(collect(block, search.context.dependences));
-      }
+      new Search(fn, pass, pass.options, planners).runOnBlocks(fn.blocks, collectors);
     },
   };
+}
+
+/** Runs the standard search on some blocks of one function, from within another pass. Returns whether it kept a plan. */
+export function vectorizeBlocks(
+  blocks: readonly BasicBlock[],
+  pass: PassContext<unknown>,
+  options: Partial<VectorizeOptions> = {},
+): boolean {
+  const fn = blocks[0].parent as IRFunction;
+  const { version } = fn.context.tracker;
+  new Search(fn, pass, OPTIONS.parse(options), [standardPlans]).runOnBlocks(blocks, SEED_COLLECTORS);
+  return fn.context.tracker.version !== version;
 }
 
 /** The instructions of the seed itself that a vector of two lanes saves. */
 const SAVED_BY_PAIR = { stores: 1, inserts: 2, fields: 1, reduction: 0, phis: 0 };
 
 class Search {
-  readonly context: VectorContext;
+  private readonly context: VectorContext;
   private knownFrequencies: ReadonlyMap<BasicBlock, number> | null = null;
 
   constructor(
     private readonly fn: IRFunction,
-    private readonly pass: PassContext<VectorizeOptions>,
+    private readonly pass: PassContext<unknown>,
+    private readonly options: VectorizeOptions,
     private readonly planners: readonly Planner[],
   ) {
-    this.context = new VectorContext(fn, pass.options.force);
+    this.context = new VectorContext(fn, options.force);
   }
 
   private get frequencies(): ReadonlyMap<BasicBlock, number> {
@@ -75,8 +82,16 @@ class Search {
     return this.knownFrequencies;
   }
 
+  runOnBlocks(blocks: readonly BasicBlock[], collectors: readonly SeedCollector[]): void {
+    const objection = objectionTo(this.fn);
+    if (objection !== null) return this.pass.remark(objection);
+    const { scheduler, dependences } = this.context;
+    const reachable = blocks.filter((block) => scheduler.isReachable(block));
+    for (const collect of collectors) for (const block of reachable) this.runOnSeeds(collect(block, dependences));
+  }
+
   /** Drops the seeds that no plan could start from, and searches for the others, group by group. */
-  runOnSeeds(seeds: readonly Seed[]): void {
+  private runOnSeeds(seeds: readonly Seed[]): void {
     for (const related of relatedSeeds(seeds.filter((seed) => this.isPromising(seed)))) this.run(related);
   }
 
@@ -90,11 +105,11 @@ class Search {
 
   /** Longer seeds spread the cost of a pack or a shuffle over more lanes, so they always get their plans. */
   private mayGain({ kind, lanes }: Seed): boolean {
-    const { options, costModel } = this.pass;
+    const { options, pass } = this;
     if (options.force || options.threshold < 0 || (kind !== "phis" && lanes.length > 3)) return true;
     const own = SAVED_BY_PAIR[kind];
     const gains = (lane: number): boolean =>
-      own + forecastSaving(lanes.slice(lane, lane + 2), this.context.dependences, costModel) > 0;
+      own + forecastSaving(lanes.slice(lane, lane + 2), this.context.dependences, pass.costModel) > 0;
     return range(lanes.length - 1).some(gains);
   }
 
@@ -114,7 +129,7 @@ class Search {
   private attempt(group: SeedGroup): boolean {
     const { fn, pass } = this;
     const [at] = group.seeds[0].nodes;
-    const { force, threshold } = pass.options;
+    const { force, threshold } = this.options;
     // Prices are per run of the seeds' block.
     const unit = this.frequencies.get(at.parent as BasicBlock) || 1;
     const priceIn = (inst: Instruction, block: BasicBlock): number =>
@@ -134,7 +149,8 @@ class Search {
   }
 
   private *plansFor(group: SeedGroup, scalarCost: number): Generator<Candidate<void>> {
-    const { costModel, options } = this.pass;
+    const { options } = this;
+    const { costModel } = this.pass;
     const costs = new Map<Plan, number>();
     const request: PlanRequest = {
       group,

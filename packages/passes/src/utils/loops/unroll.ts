@@ -9,18 +9,14 @@ import {
   UnreachableInst,
 } from "sandbox-ir";
 import { scalarEvolution } from "#analysis";
-import {
-  copyIterations,
-  eraseUnreachableBlocks,
-  type MainLoop,
-  nameAfter,
-  removeLoopProperties,
-  type SimpleLoop,
-  type SplitOptions,
-  setLoopProperty,
-  simplifyLoop,
-  splitLoop,
-} from "../../utils/index.js";
+import { nameAfter } from "../edges.js";
+import { eraseUnreachableBlocks } from "../unreachable.js";
+import { copyIterations } from "./copies.js";
+import type { MainLoop } from "./main-loop.js";
+import { removeLoopProperties, setLoopProperty } from "./metadata.js";
+import type { SimpleLoop } from "./simple-loop.js";
+import { simplifyLoop } from "./simplify.js";
+import { type SplitOptions, splitLoop } from "./split.js";
 
 /** Replaces a loop whose header runs at most `count` times by as many copies. */
 export function unrollFully(loop: SimpleLoop, count: number): BasicBlock[] {
