@@ -176,6 +176,17 @@ describe("what it leaves alone", () => {
     expect(vectorize(text).text).toContain("add nuw <4 x i32>");
   });
 
+  test("a serial chain stays scalar, and is packed for the lanes that use it", () => {
+    const step = (i) => {
+      const state = i === 0 ? "%seed" : `%x${i - 1}`;
+      return `%l${i} = lshr i32 ${state}, 3\n%m${i} = mul i32 ${state}, 5\n%x${i} = xor i32 %l${i}, %m${i}`;
+    };
+    const body = lanes(8, (i) => `${step(i)}\n${load(`a${i}`, "i32", "a", i)}\n%s${i} = add i32 %a${i}, %x${i}`);
+    const { text } = vectorize(kernel(`${load("seed", "i32", "b", 0)}\n${body}\n${stored(8)}`), "vectorize(force)");
+    expect(text).toMatch(/add <\d x i32>/);
+    expect(text).not.toMatch(/(mul|lshr|xor) </);
+  });
+
   test("legality names its reason", () => {
     const f = parseModule(
       kernel(

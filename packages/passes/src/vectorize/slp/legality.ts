@@ -1,6 +1,6 @@
 import { Constant, Instruction, type IRFunction, LoadInst, PHINode, type Value } from "sandbox-ir";
 import { shapeOf } from "../shared/lane-wise.js";
-import { allSame, floorPowerOfTwo, groupBy } from "../shared/lanes.js";
+import { allSame, earliest, floorPowerOfTwo, groupBy } from "../shared/lanes.js";
 import { type LoadedField, loadedField } from "./aggregates.js";
 import type { MemoryDependences } from "./dependences.js";
 import { matchOperation, type Operation } from "./operations.js";
@@ -35,6 +35,8 @@ export type BundleVerdict =
   | { readonly kind: "pack"; readonly reason: RefusalReason };
 
 const MAX_INCOMING = 16;
+/** How many instructions are searched for a path from one lane to another. */
+const WALK_PER_LANE = 12;
 
 const pack = (reason: RefusalReason): BundleVerdict => ({ kind: "pack", reason });
 
@@ -79,12 +81,26 @@ export function judgeBundle(
         : "different-opcodes",
     );
   }
-  // The vector would need a lane before it has computed it, so the whole chain would be done twice.
-  const computed = new Set<Value | null>(operation.steps.map(({ source }) => source));
-  const chained = operation.steps.some(
-    ({ source, operands }) => source !== null && operands.some((operand) => computed.has(operand)),
-  );
-  return chained ? pack("lane-depends-on-lane") : { kind: "widen", operation };
+  const computed = operation.steps.flatMap(({ source }) => source ?? []);
+  return isChain(computed) ? pack("lane-depends-on-lane") : { kind: "widen", operation };
+}
+
+/**
+ * Whether a lane is computed from another, as far as a short walk finds. The vector would then need a lane before
+ * it has computed it, so a serial chain would be done twice, and more slowly.
+ */
+function isChain(lanes: readonly Instruction[]): boolean {
+  const members = new Set(lanes);
+  const first = earliest(lanes);
+  const between = new Set(lanes);
+  for (const inst of between) {
+    for (const operand of inst.operands) {
+      if (!(operand instanceof Instruction) || operand.parent !== first.parent) continue;
+      if (members.has(operand)) return true;
+      if (between.size < WALK_PER_LANE * lanes.length && first.comesBefore(operand)) between.add(operand);
+    }
+  }
+  return false;
 }
 
 /** The largest bundles, of a power of two, in which all lanes do the same. */

@@ -84,7 +84,10 @@ class Search {
 
   runOnBlocks(blocks: readonly BasicBlock[], collectors: readonly SeedCollector[]): void {
     const objection = objectionTo(this.fn);
-    if (objection !== null) return this.pass.remark(objection);
+    if (objection !== null) {
+      this.pass.remark(objection);
+      return;
+    }
     const { scheduler, dependences } = this.context;
     const reachable = blocks.filter((block) => scheduler.isReachable(block));
     for (const collect of collectors) for (const block of reachable) this.runOnSeeds(collect(block, dependences));
