@@ -35,13 +35,16 @@ class KernelWriter {
   /** A tame kernel looks like what clang makes of C. */
   private readonly isTame: boolean;
 
-  constructor(private readonly random: Random) {
-    this.isTame = random.chance(0.5);
+  constructor(
+    private readonly random: Random,
+    private readonly isRectangle: boolean,
+  ) {
+    this.isTame = random.chance(isRectangle ? 0.8 : 0.5);
   }
 
   write(name: string, noalias: boolean): string {
     const { pick, chance } = this.random;
-    do this.loop([], pick([0, 0, 0, 1, 1, 2]));
+    do this.loop([], this.isRectangle ? 1 : pick([0, 0, 0, 1, 1, 2]));
     while (chance(0.15));
     const [pointer, integer] = [noalias ? "ptr noalias" : "ptr", chance(0.7) ? "i64 noundef" : "i64"];
     const parameters = `${pointer} %p, ${pointer} %q, ${integer} %n, ${integer} %m, ${integer} %s`;
@@ -83,7 +86,8 @@ class KernelWriter {
     const { pick, chance, below } = this.random;
     if (chance(0.25)) return this.constant(type);
     const argument = (): string => this.cast({ type: "i64", ref: pick(["%n", "%n", "%m"]) }, type);
-    const value = outer.length > 0 && chance(0.25) ? this.cast(pick(outer), type) : argument();
+    const value =
+      outer.length > 0 && chance(this.isRectangle ? 0.03 : 0.25) ? this.cast(pick(outer), type) : argument();
     if (chance(0.7)) return value;
     const extreme = pick(["smin", "smax", "umin", "umax"]);
     return pick([
@@ -151,7 +155,7 @@ class KernelWriter {
       if (chance(0.85)) this.jump(`br i1 ${condition}, label %${stay}, label %${exit}`, next);
       else this.jump(`br i1 ${this.emit(`xor i1 ${condition}, true`)}, label %${exit}, label %${stay}`, next);
     };
-    const liveOut = (): string => (chance(0.4) ? this.cast(pick(integers), "i64") : "0");
+    const liveOut = (): string => (chance(this.isRectangle ? 0.05 : 0.4) ? this.cast(pick(integers), "i64") : "0");
     const shape = pick(["guarded", "guarded", "guarded", "while", "while", "do"]);
     if (chance(0.2)) {
       const type = pick(["i8", "i32", "i64"]);
@@ -171,10 +175,11 @@ class KernelWriter {
     this.total = carried;
     if (shape === "while") branch(test(counter.ref), this.name("body"), liveOut());
     const scope = [...outer, ...integers];
-    if (chance(0.15)) branch(this.secondTest(scope, outer), this.name("body"), liveOut());
+    if (!this.isRectangle && chance(0.15)) branch(this.secondTest(scope, outer), this.name("body"), liveOut());
     for (let count = below(innerLoops > 0 ? 2 : 3) + Number(innerLoops === 0); count > 0; count--)
       this.statement(scope, counter);
-    if (innerLoops > 0) this.loop(scope, innerLoops - 1);
+    if (innerLoops > 0 && this.isRectangle) this.rowOf(scope, carried);
+    else if (innerLoops > 0) this.loop(scope, innerLoops - 1);
     if (innerLoops > 0 && chance(0.4)) this.statement(scope, counter);
 
     for (const { type, ref, step, next, flags } of counters) {
@@ -199,6 +204,15 @@ class KernelWriter {
       ),
     );
     this.total = this.emit(`phi i64 ${leaving.join(", ")}`);
+  }
+
+  /** An inner loop whose total is stored or dropped, so that the outer loop carries nothing but its counters. */
+  private rowOf(scope: readonly Typed[], carried: string): void {
+    this.total = "0";
+    this.loop(scope, 0);
+    if (this.random.chance(0.3))
+      this.lines.push(`  store i64 ${this.total}, ptr ${this.address(scope, "i64")}, align 1`);
+    this.total = carried;
   }
 
   private secondTest(scope: readonly Typed[], outer: readonly Typed[]): string {
@@ -324,9 +338,9 @@ function randomArguments({ pick, chance, below }: Random): number[] {
 
 /**
  * A module whose `@main` calls each of the functions `@kernel0`, `@kernel1`, … a few times, and prints a line for
- * each call. It has no undefined behaviour.
+ * each call. It has no undefined behaviour. With `rectangles`, most kernels are two loops with independent bounds.
  */
-export function randomLoops(seed: number, kernels = 3): string {
+export function randomLoops(seed: number, kernels = 3, { rectangles = false } = {}): string {
   const random = seeded(seed);
   const functions: string[] = [];
   const calls: string[] = [];
@@ -340,7 +354,7 @@ export function randomLoops(seed: number, kernels = 3): string {
           ["@b", "@b"],
           ["@a", "@b"],
         ]);
-    const text = `${new KernelWriter(random).write(name, noalias)}\n${runner(name, arrays)}`;
+    const text = `${new KernelWriter(random, rectangles).write(name, noalias)}\n${runner(name, arrays)}`;
     const run = parseModule(PRELUDE + text).getFunction(`run.${name}`) as IRFunction;
     const tried = Array.from({ length: 6 }, () => {
       const args = randomArguments(random);

@@ -163,7 +163,9 @@ test("a result is cached by stamp, and describes the state that it was asked in"
 test("the printers", () => {
   const lines = [];
   const { fn } = nest(["load q[i]", "store p[i]"]);
-  runPipeline(fn.parent, "print<scalar-evolution>,print<dependences>(lanes=4)", { print: (line) => lines.push(line) });
+  runPipeline(fn.parent, "print<scalar-evolution>,print<recurrences>,print<dependences>(lanes=4)", {
+    print: (line) => lines.push(line),
+  });
   expect(lines.join("")).toMatchInlineSnapshot(`
     "Loop %loop in @f:
       %n sgt 0 (guard)
@@ -174,6 +176,8 @@ test("the printers", () => {
       %at0 = {%q,+,4}<nuw><%loop>, ends as (-4 + %q + (4 * %n))
       %at1 = {%p,+,4}<nuw><%loop>, ends as (-4 + %p + (4 * %n))
       %i.next = {1,+,1}<nuw><nsw><%loop>, ends as %n
+    Loop %loop in @f:
+      %i: induction from 0 by 1
     Loop %loop in @f:
       #1 load of 4 at {%q,+,4}<%loop>, stride 4
       #2 store of 4 at {%p,+,4}<%loop>, stride 4

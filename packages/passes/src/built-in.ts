@@ -3,10 +3,12 @@
 import { indvars, lcssa, loopRotate, loopSimplify } from "./loop/canonical-forms.js";
 import { licm } from "./loop/licm.js";
 import { loopUnroll } from "./loop/loop-unroll.js";
+import { loopInterchange, loopUnrollAndJam } from "./loop/nests.js";
 import { CONTROL_PASSES } from "./manager/control-passes.js";
 import type { Pass } from "./manager/pass.js";
 import { REGION_PASSES } from "./manager/region-passes.js";
 import { printDependences } from "./print/dependences.js";
+import { printRecurrences } from "./print/recurrences.js";
 import { printScalarEvolution } from "./print/scalar-evolution.js";
 import { dce } from "./scalar/dce.js";
 import { earlyCSE } from "./scalar/early-cse.js";
@@ -35,6 +37,8 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   licm,
   inline,
   loopUnroll,
+  loopInterchange,
+  loopUnrollAndJam,
   ifConvert,
   createVectorizer(),
   createLoopVectorizer(),
@@ -43,6 +47,7 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   packReuse,
   printScalarEvolution,
   printDependences,
+  printRecurrences,
   ...CONTROL_PASSES,
   ...REGION_PASSES,
 ];

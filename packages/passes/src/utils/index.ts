@@ -28,6 +28,7 @@ export {
   peelLoop,
   versionLoop,
 } from "./loops/copies.js";
+export { interchangeLoops, localityGain } from "./loops/interchange.js";
 export type { MainLoop } from "./loops/main-loop.js";
 export {
   type LoopWithLatches,
@@ -38,12 +39,15 @@ export {
   setEstimatedTripCount,
   setLoopProperty,
 } from "./loops/metadata.js";
+export { type NestGuard, type RectangularNest, rectangularNest } from "./loops/nest.js";
 export { type InvariantLocation, invariantLocations, promoteLocation } from "./loops/promote.js";
+export { reloadCarriedValues } from "./loops/reload.js";
 export { rotateLoop } from "./loops/rotate.js";
 export type { SimpleLoop } from "./loops/simple-loop.js";
 export { simplifyLoop, simplifyLoops } from "./loops/simplify.js";
 export { type LoopSplit, type SplitOptions, type Stage, splitLoop } from "./loops/split.js";
 export { unrollByFactor, unrollFully } from "./loops/unroll.js";
+export { unrollAndJam } from "./loops/unroll-and-jam.js";
 export { widenCounters } from "./loops/widen-counters.js";
 export { type SimplifyOptions, simplifyInstructions } from "./peephole/combine.js";
 export { removeTrivialPhis } from "./phis.js";

@@ -11,6 +11,7 @@ import { carryReduction } from "./carriers/reduction.js";
 import { carryScan } from "./carriers/scan.js";
 import { carryAnyOf, carryFindLast } from "./carriers/selection.js";
 import type { LoopMove } from "./move.js";
+import { interchange } from "./moves/interchange.js";
 import { vectorizeOuterLoop } from "./moves/outer-loop.js";
 import { vectorizeUnrolledBody } from "./moves/unrolled-slp.js";
 import { type LoopPlanner, standardLoopPlans } from "./plans.js";
@@ -35,7 +36,7 @@ export interface LoopVectorizerParts {
 }
 
 export const STANDARD_LOOP_PARTS: LoopVectorizerParts = {
-  moves: [vectorizeOuterLoop, vectorizeUnrolledBody],
+  moves: [vectorizeOuterLoop, vectorizeUnrolledBody, interchange],
   carriers: [
     carryNarrowSum,
     carryReduction,
