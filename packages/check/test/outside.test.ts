@@ -7,6 +7,7 @@ import { pair } from "./support.js";
 const REST = `declare void @use(ptr)
 declare void @look(ptr captures(none))
 declare void @run()
+declare void @aside() memory(inaccessiblemem: readwrite)
 declare void @leaf() nocallback
 declare void @cleanup() nounwind
 declare i32 @peek(ptr) memory(argmem: read) nounwind willreturn
@@ -159,6 +160,13 @@ test.each([
     "wrong",
     P,
     ...either((tail) => `${SLOT} | ${tail} call void @fill(ptr %s) | ret i32 0`, "", "tail"),
+  ],
+  [
+    "calls in another order, of which one may not return",
+    "unknown",
+    P,
+    "call void @aside() | call void @run() | ret i32 0",
+    "call void @run() | call void @aside() | ret i32 0",
   ],
   ["a weak function's address", "wrong", "i1 ()", "%r = icmp ne ptr @optional, null | ret i1 %r", "ret i1 true"],
   [

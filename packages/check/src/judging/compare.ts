@@ -44,6 +44,8 @@ function eventText({ text, shapes, args, kind }: Event): string {
 /** Whether a right rewrite may have moved, merged or dropped an event that the other side does not have in its place. */
 function mayBeMissing(event: Event | undefined, others: readonly Event[]): boolean {
   if (event === undefined || !event.effects.isRestricted) return false;
+  // A call that did not return may have come before it.
+  if (others.some(({ ending }) => ending !== null)) return true;
   return event.kind !== "call" || event.mayBeDead || others.some(({ key }) => key === event.key);
 }
 
