@@ -96,8 +96,8 @@ export function tenLineFile(): string {
   });
 }
 
-/** The corpus's stb and Eigen sources, optimized but not vectorized. */
-export function unvectorizedFiles(): string[] {
+/** The corpus's stb libraries and xxHash, which are C, and Eigen: optimized but not vectorized. */
+export function unvectorizedFiles(...languages: ("C" | "C++")[]): string[] {
   const stb = ["image", "image_write", "truetype", "sprintf", "vorbis"].map((library) => ({
     name: `stb_${library}`,
     source: ["-xc", `/usr/include/stb/stb_${library}.h`, `-DSTB_${library.toUpperCase()}_IMPLEMENTATION`],
@@ -106,12 +106,18 @@ export function unvectorizedFiles(): string[] {
     name: "eigen",
     source: [join(ROOT, "scripts/corpus/src/eigen.cpp"), "-std=c++20", "-I/usr/include/eigen3"],
   };
+  const sources = {
+    C: [...stb, { name: "xxhash", source: [join(ROOT, "scripts/corpus/src/xxhash.c")] }],
+    "C++": [eigen],
+  };
   const flags = ["-S", "-emit-llvm", "-w", "-O2", "-fno-vectorize", "-fno-slp-vectorize"];
-  return [...stb, eigen].map(({ name, source }) =>
-    cached(`${name}.scalar.ll`, (path) =>
-      run(["clang-22", ...flags, ...source, "-o", path], "clang-22 libstb-dev libeigen3-dev"),
-    ),
-  );
+  return languages
+    .flatMap((language) => sources[language])
+    .map(({ name, source }) =>
+      cached(`${name}.scalar.ll`, (path) =>
+        run(["clang-22", ...flags, ...source, "-o", path], "clang-22 libstb-dev libeigen3-dev"),
+      ),
+    );
 }
 
 /** One block that computes `out[i] = (a[i] + b[i]) * a[i]` for every lane. */
@@ -123,5 +129,21 @@ export function longBlock(lanes: number): string {
       `%m${i} = mul i32 %s${i}, %a${i}\nstore i32 %m${i}, ptr %pout${i}\n`;
     const body = Array.from({ length: lanes }, (_, i) => lane(i)).join("");
     writeFileSync(path, `define void @f(ptr noalias %out, ptr %a, ptr %b) {\n${body}ret void\n}\n`);
+  });
+}
+
+/** One function with so many loops in a row, each of which adds a constant to an array that may overlap another. */
+export function manyLoops(count: number): string {
+  return cached(`loops-${count}.ll`, (path) => {
+    const loop = (k: number): string =>
+      `l${k + 1}:\n%i${k} = phi i64 [0, %l${k}], [%next${k}, %l${k + 1}]\n` +
+      `%p${k} = getelementptr inbounds i32, ptr %a, i64 %i${k}\n%q${k} = getelementptr inbounds i32, ptr %out, i64 %i${k}\n` +
+      `%x${k} = load i32, ptr %p${k}\n%y${k} = add i32 %x${k}, ${k + 1}\nstore i32 %y${k}, ptr %q${k}\n` +
+      `%next${k} = add nuw nsw i64 %i${k}, 1\n%more${k} = icmp slt i64 %next${k}, %n\n` +
+      `br i1 %more${k}, label %l${k + 1}, label %l${k + 2}\n`;
+    const body = Array.from({ length: count }, (_, k) => loop(k)).join("");
+    const head =
+      'target triple = "x86_64-unknown-linux-gnu"\ndefine void @f(ptr %out, ptr %a, i64 %n) "target-cpu"="x86-64-v3"';
+    writeFileSync(path, `${head} {\nl0:\nbr label %l1\n${body}l${count + 1}:\nret void\n}\n`);
   });
 }

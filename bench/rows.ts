@@ -7,6 +7,7 @@ import { ROOT } from "../scripts/bundle.js";
 import {
   bigFile,
   longBlock,
+  manyLoops,
   ourWorkloads,
   peerWorkloads,
   tenfold,
@@ -14,6 +15,7 @@ import {
   unoptimizedFiles,
   unvectorizedFiles,
 } from "./inputs.js";
+import { compareLoops, type LoopComparison, type Variant } from "./loops/compare.js";
 import { type CommandLine, median, memoryOf, run, sideBySide, timeOf } from "./processes.js";
 
 export interface Row {
@@ -67,7 +69,7 @@ function* edits(): Generator<Row> {
   const names = Object.keys(theirs);
   const common = { unit: "ns", beside: "SandboxIR" };
   for (const name of names) yield { ...common, work: `edit and revert: ${name}`, figures: [ours[name], theirs[name]] };
-  const mean = (of: Figures): number => names.reduce((p, name) => p * of[name], 1) ** (1 / names.length);
+  const mean = (of: Figures): number => geometricMean(names.map((name) => of[name]));
   yield { ...common, work: "edit and revert: geometric mean", figures: [mean(ours), mean(theirs)] };
 }
 
@@ -116,13 +118,50 @@ function* kernels(): Generator<Row> {
   }
 }
 
+const geometricMean = (values: readonly number[]): number =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+const LOOP_COMPARISONS: readonly LoopComparison[] = [
+  { file: "kernels.c", n: 1003 },
+  { file: "kernels.c", n: 1003, raw: true },
+  { file: "kernels.c", n: 19 },
+  { file: "more-kernels.c", n: 1003 },
+];
+
+/** The time that vectorized loops take, as a share of the scalar code's. `GCC` may name the gcc to compare with. */
+function* loops(): Generator<Row> {
+  for (const comparison of LOOP_COMPARISONS) {
+    const times = [...compareLoops(comparison).values()];
+    const share = (...variants: Variant[]): number =>
+      1000 * geometricMean(times.map((time) => Math.min(...variants.map((variant) => time[variant])) / time.scalar));
+    const work = `run time of loops/${comparison.file}, ${comparison.raw ? "raw" : `n=${comparison.n}`}`;
+    const peers = { clang: share("clang"), gcc: share("gcc"), "the better": share("clang", "gcc") };
+    for (const [beside, theirs] of Object.entries(peers))
+      yield { work, unit: "‰", figures: [share("ours"), theirs], beside };
+  }
+}
+
+function* pipeline(): Generator<Row> {
+  const files = unvectorizedFiles("C");
+  const each = files.map((file) => compare(3, timeOf, ourOpt("-passes=default", file), llvmOpt("-O2", file)));
+  const total = (side: number): number => each.reduce((sum, figures) => sum + figures[side], 0);
+  yield { work: `default on ${files.length} C files`, unit: "ms", figures: [total(0), total(1)], beside: "opt -O2" };
+  const [many, few] = [400, 40].map((count) => ourOpt("-passes=default", manyLoops(count)));
+  yield {
+    work: "default on a function of 400 loops",
+    unit: "ms",
+    figures: compare(3, timeOf, many, few),
+    beside: "40",
+  };
+}
+
 function* vectorize(): Generator<Row> {
-  const each = unvectorizedFiles().map((file) =>
+  const each = unvectorizedFiles("C", "C++").map((file) =>
     compare(3, timeOf, ourOpt("-passes=vectorize", file), llvmOpt("-passes=slp-vectorizer", file)),
   );
   const total = (side: number): number => each.reduce((sum, figures) => sum + figures[side], 0);
   yield {
-    work: "vectorize stb and Eigen",
+    work: "vectorize stb, xxHash and Eigen",
     unit: "ms",
     figures: [total(0), total(1)],
     beside: "slp-vectorizer",
@@ -159,4 +198,6 @@ export const BENCHMARKS = new Map<string, () => Iterable<Row>>([
   ["passes", passes],
   ["kernels", kernels],
   ["vectorize", vectorize],
+  ["loops", loops],
+  ["default", pipeline],
 ]);

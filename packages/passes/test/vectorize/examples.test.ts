@@ -21,3 +21,11 @@ test("a user's plan competes with the standard ones, and wins", async () => {
   expect(output).toMatch(/plan '4 lanes' costs [\d.]+, and loses to 'whole integer'/);
   expect(output).toContain("{\n  store i32 %x, ptr %p, align 1\n  ret void");
 });
+
+test("a user's move lets a loop with a call be vectorized", async () => {
+  const output = await printedBy("loop-move");
+  expect(output).toContain("not vectorized: side-effect");
+  expect(output).toMatch(/plan 'assume that %verbose is off' costs .*, the least/);
+  expect(output).toContain("fmul <8 x float>");
+  expect(output.match(/call void @log/g)).toHaveLength(1);
+});
