@@ -89,6 +89,11 @@ describe("an iteration", () => {
     const body =
       "%x = load <64 x i64>, ptr %a\n%y = shufflevector <64 x i64> %x, <64 x i64> poison, <2 x i32> <i32 0, i32 32>";
     expect(priceOf(body, { bytes: 512 }).limit).toBe("memory");
+    const all = Array.from({ length: 64 }, (_, lane) => `i32 ${lane}`);
+    const throughAnother = body
+      .replace("%x = load", "%w = load")
+      .replace("%y", `%x = shufflevector <64 x i64> %w, <64 x i64> poison, <64 x i32> <${all}>\n%y`);
+    expect(priceOf(throughAnother, { bytes: 512 }).limit).toBe("memory");
   });
 
   test("pays for a branch on data, unless that is known to go one way", () => {

@@ -31,6 +31,7 @@ export interface Reload {
   readonly isRedundant: boolean;
 }
 
+const SHUFFLE_DEPTH = 3;
 /** An older store has reached the cache. */
 const RECENT_ITERATIONS = 12;
 /** Bounds the pairs that are compared, in a body that was unrolled many times. */
@@ -61,19 +62,24 @@ export function wastedLines({ stride, members }: Stream, lineBytes: number): num
   let fetched = 0;
   for (const [index, place] of places.entries()) {
     const toNext = (places[index + 1]?.offset ?? Infinity) - place.offset;
-    used += usedBytes(place);
+    used += place.size * usedShare(place.inst, SHUFFLE_DEPTH);
     fetched += Math.min(toNext, Math.max(place.size, lineBytes));
   }
   if (!Number.isNaN(stride)) fetched = Math.min(fetched, Math.abs(stride));
   return Math.max(0, fetched - used) / lineBytes;
 }
 
-/** The wide load of an interleaved group may have gaps. */
-function usedBytes({ inst, size }: Member): number {
-  const { users } = inst;
-  if (users.length === 0 || !users.every((user) => user instanceof ShuffleVectorInst)) return size;
-  const lanes = users.reduce((sum, { mask }) => sum + mask.length, 0);
-  return size * Math.min(1, lanes / lanesOf(inst.type));
+/** The share of a vector's lanes that are used. The wide load of an interleaved group may have gaps. */
+function usedShare(vector: Instruction, depth: number): number {
+  if (depth === 0 || !vector.type.isVector || !vector.hasUses) return 1;
+  const length = lanesOf(vector.type);
+  let lanes = 0;
+  for (const { user, operandNo } of vector.uses) {
+    if (!(user instanceof ShuffleVectorInst)) return 1;
+    const picked = user.mask.filter((lane) => Math.floor(lane / length) === operandNo).length;
+    lanes += picked * usedShare(user, depth - 1);
+  }
+  return Math.min(1, lanes / length);
 }
 
 /** The counters that the back end keeps. An addressing mode scales one by 1, 2, 4 or 8. */
