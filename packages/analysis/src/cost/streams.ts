@@ -63,7 +63,8 @@ export function wastedLines({ stride, members }: Stream, lineBytes: number): num
   for (const [index, place] of places.entries()) {
     const toNext = (places[index + 1]?.offset ?? Infinity) - place.offset;
     used += place.size * usedShare(place.inst, SHUFFLE_DEPTH);
-    fetched += Math.min(toNext, Math.max(place.size, lineBytes));
+    // An access seldom starts or ends where a line does.
+    fetched += Math.min(toNext, place.size + lineBytes);
   }
   if (!Number.isNaN(stride)) fetched = Math.min(fetched, Math.abs(stride));
   return Math.max(0, fetched - used) / lineBytes;
