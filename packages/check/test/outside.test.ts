@@ -168,6 +168,8 @@ test.each([
     "call void @aside() | call void @run() | ret i32 0",
     "call void @run() | call void @aside() | ret i32 0",
   ],
+  ["a dropped malloc", "tested", P, "call ptr @malloc(i64 1) | ret i32 0", "ret i32 0"],
+  ["the same without builtins", "unknown", `${P} "no-builtins"`, "call ptr @malloc(i64 1) | ret i32 0", "ret i32 0"],
   ["a weak function's address", "wrong", "i1 ()", "%r = icmp ne ptr @optional, null | ret i1 %r", "ret i1 true"],
   [
     "a forwarded volatile load",

@@ -26,6 +26,13 @@ describe("run", () => {
     expect(run(`declare i32 @puts(ptr)\n${main}`, "größe")).toEqual({ status: 2, stdout: "größe\n", stderr: "" });
   });
 
+  test("connects the standard streams", () => {
+    const body = "%c = call i32 @getchar() | %e = load ptr, ptr @stderr | call i32 @fputc(i32 %c, ptr %e) | ret i32 0";
+    const declarations = "@stderr = external global ptr\ndeclare i32 @getchar()\ndeclare i32 @fputc(i32, ptr)\n";
+    const program = file("echo.ll", declarations + define("i32 @main()", body));
+    expect(sandboxIR(["run", program], { input: "xy" })).toEqual({ status: 0, stdout: "", stderr: "x" });
+  });
+
   test("calls another function with constants", () => {
     const input = define(
       "<2 x i8> @f(<2 x i8> %v, i8 %x, float %y)",

@@ -31,14 +31,21 @@ function hideSlots({ allocas }: Frame, { attributes }: CallSite, args: readonly 
     if (arg instanceof Pointer && arg.object !== null && attributes.param(i).has("byval")) arg.object.isHidden = false;
 }
 
+/** Whether a rewrite may take the callee for the library function of its name. */
+function isBuiltin(call: CallBase): boolean {
+  const { fn } = (call.function as IRFunction).attributes;
+  const isOff = ["no-builtins", `no-builtin-${call.calledFunction?.name}`].some((key) => fn.getString(key) !== null);
+  return !isOff && (!call.hasFnAttr("nobuiltin") || call.hasFnAttr("builtin"));
+}
+
 type LibraryLookup = (symbol: GlobalSymbol, machine: Machine) => LibraryFunction | null;
 
 /** Remembers the last callee, since most calls have only one. */
-function libraryLookup(site: CallSite, isBuiltin: boolean): LibraryLookup {
+function libraryLookup(site: CallSite, isKnown: boolean): LibraryLookup {
   let last: { name: string; isTest: boolean; found: LibraryFunction | null } | null = null;
   return ({ name }, machine) => {
     const { isTest } = machine.world;
-    if (isTest && !isBuiltin) return null;
+    if (isTest && !isKnown) return null;
     if (last?.name !== name || last.isTest !== isTest)
       last = { name, isTest, found: libraryFunction(name, site, machine) };
     return last.found;
@@ -134,7 +141,7 @@ export function compileCall(inst: CallBase, scope: Scope): Op {
   const isMismatched = calledOperand instanceof IRFunction && calledOperand.callingConv !== inst.callingConv;
   if (isMismatched && !calledOperand.isDeclaration)
     undefinedBehavior(`the call's convention is not that of ${calledOperand.ref}`);
-  const lookUp = libraryLookup(site, !inst.hasFnAttr("nobuiltin") || inst.hasFnAttr("builtin"));
+  const lookUp = libraryLookup(site, isBuiltin(inst));
   const volatile = inst.isVolatile
     ? ({ kind: "volatile access", text: `makes a volatile ${inst.intrinsicID}`, shapes: argShapes } as const)
     : null;

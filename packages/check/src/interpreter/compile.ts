@@ -187,7 +187,7 @@ export function flushesSubnormals({ attributes }: IRFunction): boolean {
   );
 }
 
-/** Measured on V8: a frame with its arrays, and a register with the bigint or pointer in it. */
+/** About what V8 needs for a frame with its arrays, and for a register with the bigint or pointer in it. */
 const BYTES_PER_FRAME = 320;
 const BYTES_PER_LANE = 64;
 

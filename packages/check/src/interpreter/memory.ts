@@ -12,7 +12,7 @@ const STACK_START = 0x3000_0000;
 const HEAP_START = 0x5000_0000;
 /** What an allocation is charged beyond its bytes, so that the limit bounds empty ones too. */
 const HEAP_OVERHEAD = 64;
-/** What the host needs for a slot and its contents, measured on V8. Recursion makes them by the million. */
+/** About what V8 needs for a slot and its contents. Recursion makes them by the million. */
 const STACK_OVERHEAD = 1024;
 const overheadOf = (kind: ObjectKind): number => (kind === "stack" ? STACK_OVERHEAD : HEAP_OVERHEAD);
 const MALLOC_ALIGNMENT = 16;
