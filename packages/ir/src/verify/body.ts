@@ -85,7 +85,7 @@ export class BodyCheck {
       else run.check(user, localProblem(value, fn));
     } else if ((value.state & CONSTANT) !== 0) {
       if (kind === "int") return;
-      run.check(user, constantProblem(run, value));
+      run.check(user, constantProblem(run, value, fn));
       if ((value.state & GLOBAL) !== 0 && !isCallee(use) && isIntrinsic(value) && !isAttached(use)) {
         run.add(user, `the intrinsic ${refText(value)} has no address, so it can only be called`);
       }
@@ -106,7 +106,7 @@ export class BodyCheck {
         user,
         (value.state & CONSTANT) === 0 && value.kind !== "asm"
           ? localProblem(value, this.fn)
-          : constantProblem(this.run, value),
+          : constantProblem(this.run, value, this.fn),
       );
     }
   }

@@ -19,7 +19,7 @@ const isDefinedElsewhere = (global: Node): boolean =>
 
 export function checkGlobal(run: Run, global: Node): void {
   const data = globalData(global);
-  for (const { value } of global.operands) run.check(global, constantProblem(run, value));
+  for (const { value } of global.operands) run.check(global, constantProblem(run, value, global));
   const reasons = [
     linkageProblem(global, data),
     storageProblem(global, data),

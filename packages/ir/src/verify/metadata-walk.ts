@@ -47,7 +47,7 @@ function heldValueProblem(run: Run, value: Node): Reason {
   if (value.kind === "placeholder") return null;
   return (value.state & CONSTANT) === 0
     ? `a metadata node can hold only constants, but has ${describe(value)}`
-    : constantProblem(run, value);
+    : constantProblem(run, value, null);
 }
 
 function tripCountProblem({ values }: MDNode): Reason {

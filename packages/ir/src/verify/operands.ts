@@ -5,6 +5,7 @@ import { ERASED, functionOf, GLOBAL, type Node } from "../core/node.js";
 import { typingProblem } from "../instructions/typing.js";
 import { describe, refText } from "../text/print.js";
 import { addressSpaceOf, bitWidthOf } from "../types/elements.js";
+import { lateAddressProblem } from "./block-addresses.js";
 import { isIntOfWidth, operand } from "./queries.js";
 import type { Reason, Run } from "./run.js";
 
@@ -26,8 +27,13 @@ function globalProblem(run: Run, global: Node): Reason {
     : `${describe(global)} belongs to another module; declare it in this one`;
 }
 
+/** Checks a constant that is printed as part of a global, or with null as part of a metadata node. */
+export function constantProblem(run: Run, constant: Node, within: Node | null): Reason {
+  return partsProblem(run, constant) ?? lateAddressProblem(run, constant, within);
+}
+
 /** Checks a constant and all that it is made of. Each part is looked at once per run. */
-export function constantProblem(run: Run, root: Node): Reason {
+function partsProblem(run: Run, root: Node): Reason {
   if ((root.state & GLOBAL) !== 0) return globalProblem(run, root);
   if (root.operands.length === 0 || !run.seenConstants.add(root.id)) return null;
   const pending = [root];

@@ -78,3 +78,18 @@ define i32 @f(ptr %p, i32 %order) {
   %r = call i32 @llvm.amdgcn.atomic.inc.i32.p0(ptr %p, i32 1, i32 %order, i32 0, i1 false)
   ret i32 %r
 }
+; ---
+@table = global ptr blockaddress(@f, %1)
+define ptr @before() {
+  ret ptr blockaddress(@f, %1)
+}
+define ptr @f(ptr %p) {
+  indirectbr ptr %p, [label %1, label %named]
+1:
+  ret ptr blockaddress(@f, %1)
+named:
+  ret ptr null
+}
+define ptr @after() {
+  ret ptr blockaddress(@f, %named)
+}

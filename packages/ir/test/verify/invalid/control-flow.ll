@@ -97,3 +97,23 @@ b:
   %p = phi i8 [ 0, %a ] ; error: phis must come first in their block, but i8 %x comes before
   ret void
 }
+; ---
+define void @f(ptr %p) {
+  indirectbr ptr %p, [label %1]
+1:
+  ret void
+}
+define { ptr, ptr } @g(ptr %p) {
+  store ptr blockaddress(@f, %1), ptr %p ; error: LLVM cannot read blockaddress(@f, %1) after the body of @f
+  br label %1
+1:
+  ret { ptr, ptr } { ptr blockaddress(@g, %1), ptr blockaddress(@f, %1) } ; error: after the body of @f
+}
+; ---
+define void @f(ptr %p) {
+  indirectbr ptr %p, [label %1]
+1:
+  ret void
+}
+!named = !{!0}
+!0 = !{ptr blockaddress(@f, %1)} ; error: give that block a name
