@@ -281,7 +281,7 @@ describeWithChromium("the playground", () => {
       expect(await user.ir()).toBe("define i8 @f(i8 %x) {\n%y = add i8 %x, 1\nret i8 %y\n}");
     }
 
-    test("in the browser opens live, with its history and its open checkpoint", async () => {
+    async function userWhoStored(stored) {
       const user = await User.at(home);
       // The site's own page would write over it.
       await user.page.goto(`${home}LICENSES.md`);
@@ -295,10 +295,36 @@ describeWithChromium("the playground", () => {
         await new Promise((resolve) => transaction.addEventListener("complete", resolve));
         Object.assign(localStorage, local);
         Object.assign(sessionStorage, session);
-      }, RELEASED_WORK);
+      }, stored);
       await user.page.goto(home);
       await user.idle();
-      await expectWhole(user);
+      return user;
+    }
+
+    test("in the browser opens live, with its history and its open checkpoint", async () => {
+      await expectWhole(await userWhoStored(RELEASED_WORK));
+    });
+
+    test("in the browser is kept aside if it is damaged, until the user discards it", async () => {
+      const database = RELEASED_WORK.database.map(([key, value]) => [key, /\/position$/.test(key) ? "far" : value]);
+      const user = await userWhoStored({ ...RELEASED_WORK, database });
+      const told = "Your stored work cannot be opened, and is kept aside: position: Invalid input: expected number";
+      expect(await user.notice()).toContain(told);
+      await user.open("f.ll", input.text);
+      await user.reload();
+      expect(await user.notice()).toContain(told);
+      const [download] = await Promise.all([user.page.waitForEvent("download"), user.click("Download it")]);
+      const kept = JSON.parse(readFileSync(await download.path(), "utf8"));
+      expect(kept).toMatchObject({ script: "// a draft", position: "far" });
+      expect(kept.journal).toEqual(database.filter(([key]) => Array.isArray(key)).map(([, part]) => part));
+      await user.click("Discard it");
+      await user.reload();
+      expect(await user.notice()).toBe("");
+    });
+
+    test("in the browser is no cause for a notice once the browser has cleared it", async () => {
+      const user = await userWhoStored({ ...RELEASED_WORK, database: [] });
+      expect(await user.notice()).toBe("");
     });
 
     test("in a link opens at the same step", async () => {

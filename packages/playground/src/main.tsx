@@ -36,15 +36,13 @@ async function main(): Promise<void> {
     store.set({
       notice: { tone: "bad", text: `This browser does not keep your work across a reload: ${messageOf(error)}` },
     });
-  const saved = await storage
-    .load()
-    .then((saved) => {
-      restoreTheme();
-      return saved;
-    })
-    .catch(warn);
-  const [{ work }] = EXAMPLES;
-  store.set(saved ?? work);
+  store.set(EXAMPLES[0].work);
+  try {
+    restoreTheme();
+    store.set(await storage.load());
+  } catch (error) {
+    warn(error);
+  }
   store.subscribe((state) => {
     storage.save(state).catch(warn);
     render(<App state={state} controller={controller} />, document.body);

@@ -1,8 +1,6 @@
 // Share links: `#share=VERSION.DATA`, where DATA is the work as JSON, deflated, in base64url.
 
-import { en } from "zod/locales";
-import { toDotPath } from "zod/v4/core";
-import { VERSION, WORK, type Work } from "./work.js";
+import { firstIssue, IN_ENGLISH, VERSION, WORK, type Work } from "./work.js";
 
 export const SHARE_PREFIX = "#share=";
 const MAX_LINK = 500_000;
@@ -46,8 +44,7 @@ export async function fromFragment(fragment: string): Promise<Work> {
       ? error
       : new Error("This link is damaged or was cut short. Ask for the whole link again.");
   }
-  const work = WORK.safeParse(json, { error: en().localeError });
+  const work = WORK.safeParse(json, IN_ENGLISH);
   if (work.success) return work.data;
-  const [{ path, message }] = work.error.issues;
-  throw new Error(`This link is damaged: ${toDotPath(path) || "top level"}: ${message}.`);
+  throw new Error(`This link is damaged: ${firstIssue(work.error)}.`);
 }

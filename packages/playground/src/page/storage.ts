@@ -2,18 +2,21 @@
 
 import { createStore, getMany, promisifyRequest } from "idb-keyval";
 import * as z from "zod/mini";
-import { RECORDED_WORK, type RecordedWork, VERSION, WORK, type Work } from "./work.js";
+import { firstIssue, IN_ENGLISH, RECORDED_WORK, type RecordedWork, VERSION, WORK, type Work } from "./work.js";
 
 export interface Saved extends RecordedWork {
   /** Commands from a link that wait for the user's consent. */
   readonly pending: Work["commands"];
   /** The work that was open before this. */
   readonly previous: RecordedWork | null;
+  /** Stored work that did not fit the schema. It is kept, as JSON, until the user discards it. */
+  readonly unreadable: { readonly problem: string; readonly json: string } | null;
 }
 
 const SAVED = z.extend(RECORDED_WORK, {
   pending: WORK.shape.commands,
   previous: z.nullable(RECORDED_WORK),
+  unreadable: z._default(z.nullable(z.object({ problem: z.string(), json: z.string() })), null),
 });
 const FIELDS = Object.keys(SAVED.shape).filter((field) => field !== "journal") as (keyof Saved)[];
 
@@ -40,22 +43,15 @@ export class Storage {
   private slot: string | null = null;
   private written: Partial<Saved> = {};
 
-  async load(): Promise<Saved | null> {
+  /** The fields that were stored. If it fails, nothing is ever saved over them. */
+  async load(): Promise<Partial<Saved>> {
     const own = sessionStorage.getItem(TAB);
     const from = own ?? localStorage.getItem(LATEST);
+    const saved = from === null ? {} : await this.read(from);
     // A duplicate of a tab inherits its session, and must not write over its work.
     const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
     this.claim(own !== null && visit.type === "reload" ? own : nextSlot());
-    if (from === null) return null;
-    const [values, journal] = await Promise.all([
-      getMany(
-        FIELDS.map((field) => keyOf(from, field)),
-        this.table,
-      ),
-      this.table("readonly", (table) => promisifyRequest(table.getAll(partsOf(from, 0)))),
-    ]);
-    const fields = Object.fromEntries(FIELDS.map((field, i) => [field, values[i]]));
-    return SAVED.safeParse({ ...fields, journal }).data ?? null;
+    return saved;
   }
 
   async save(saved: Saved): Promise<void> {
@@ -82,6 +78,18 @@ export class Storage {
     }
     sessionStorage.setItem(TAB, slot);
     localStorage.setItem(LATEST, slot);
+  }
+
+  private async read(slot: string): Promise<Partial<Saved>> {
+    const keys = FIELDS.map((field) => keyOf(slot, field));
+    const [values, journal] = await Promise.all([
+      getMany(keys, this.table),
+      this.table("readonly", (table) => promisifyRequest(table.getAll(partsOf(slot, 0)))),
+    ]);
+    if (journal.length === 0 && values.every((value) => value === undefined)) return {};
+    const stored = { ...Object.fromEntries(FIELDS.map((field, i) => [field, values[i]])), journal };
+    const { data, error } = SAVED.safeParse(stored, IN_ENGLISH);
+    return data ?? { unreadable: { problem: firstIssue(error), json: JSON.stringify(stored) } };
   }
 
   private claim(slot: string): void {

@@ -36,6 +36,7 @@ export class Store {
     ...NO_HISTORY,
     pending: [],
     previous: null,
+    unreadable: null,
     status: null,
     problems: [],
     view: null,

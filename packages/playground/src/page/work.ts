@@ -1,6 +1,8 @@
 // A user's work, in the form that is stored and shared.
 
+import { en } from "zod/locales";
 import * as z from "zod/mini";
+import { toDotPath } from "zod/v4/core";
 import type { Command, Input } from "../protocol.js";
 
 export const VERSION = 1;
@@ -54,3 +56,11 @@ export const RECORDED_WORK = z.extend(WORK, {
 }) satisfies z.ZodMiniType<RecordedWork>;
 
 export const workOn = (input: Input, rest: Partial<Work> = {}): Work => ({ ...WORK.parse({ input }), ...rest });
+
+/** The option that makes a schema put its issues in words. */
+export const IN_ENGLISH = { error: en().localeError };
+
+/** Where data first fails a schema, and why. */
+export function firstIssue({ issues: [{ path, message }] }: z.core.$ZodError): string {
+  return `${toDotPath(path) || "top level"}: ${message}`;
+}

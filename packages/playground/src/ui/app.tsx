@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { download } from "../page/files.js";
 import { positionOf } from "../page/store.js";
 import type { Baseline, Command } from "../protocol.js";
 import { GraphPane } from "./graph.js";
@@ -23,7 +24,7 @@ const textOf = (command: Command): string =>
     ? command.code
     : `// ${command.kind}${command.kind === "pipeline" ? ` ${JSON.stringify(command.text)}` : ""}`;
 
-function Notices({ state: { notice, pending }, controller }: Props): JSX.Element {
+function Notices({ state: { notice, pending, unreadable }, controller }: Props): JSX.Element {
   return (
     <div role="alert">
       {notice && (
@@ -31,6 +32,17 @@ function Notices({ state: { notice, pending }, controller }: Props): JSX.Element
           <span class="grow">{notice.text}</span>
           <button type="button" aria-label="Dismiss" onClick={() => controller.store.set({ notice: null })}>
             ×
+          </button>
+        </div>
+      )}
+      {unreadable && (
+        <div class="notice bad">
+          <span class="grow">Your stored work cannot be opened, and is kept aside: {unreadable.problem}.</span>
+          <button type="button" onClick={() => download("stored-work.json", unreadable.json)}>
+            Download it
+          </button>
+          <button type="button" onClick={() => controller.store.set({ unreadable: null })}>
+            Discard it
           </button>
         </div>
       )}
