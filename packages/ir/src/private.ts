@@ -3,6 +3,7 @@
 export { printable } from "./errors.js";
 export { checkModule } from "./history/check-module.js";
 export { lookupIntrinsic } from "./intrinsics/lookup.js";
+export { lastAtMost } from "./sorted.js";
 export { printWarning } from "./text/diagnostic.js";
 export { nameText } from "./text/escape.js";
 export { putFunction } from "./text/printer/layout.js";

@@ -7,8 +7,6 @@ export class AttributeList {
 
   /** By position. It may be shorter than the list of parameters. */
   readonly params: readonly AttributeSet[];
-  /** @internal The same, since V8 reads a frozen array slowly. */
-  readonly sets: readonly AttributeSet[];
 
   constructor(
     readonly fn = AttributeSet.EMPTY,
@@ -17,20 +15,19 @@ export class AttributeList {
   ) {
     let length = params.length;
     while (length > 0 && params[length - 1].size === 0) length--;
-    this.sets = params.slice(0, length);
-    this.params = Object.freeze(this.sets.slice());
+    this.params = Object.freeze(params.slice(0, length));
   }
 
   param(index: number): AttributeSet {
-    return index < this.sets.length ? this.sets[index] : AttributeSet.EMPTY;
+    return index < this.params.length ? this.params[index] : AttributeSet.EMPTY;
   }
 
   withFn(attributes: AttributeSet): AttributeList {
-    return new AttributeList(attributes, this.ret, this.sets);
+    return new AttributeList(attributes, this.ret, this.params);
   }
 
   withRet(attributes: AttributeSet): AttributeList {
-    return new AttributeList(this.fn, attributes, this.sets);
+    return new AttributeList(this.fn, attributes, this.params);
   }
 
   withParam(index: number, attributes: AttributeSet): AttributeList {

@@ -140,6 +140,13 @@ export function childrenOf(parent: Node): Node[] {
   return children;
 }
 
+/** Visits a function's instructions and debug records in order. The one being visited may be unlinked. */
+export function forEachInBody(fn: Node, visit: (node: Node) => void): void {
+  for (let block = fn.first; block !== null; block = block.next) {
+    for (let node = block.first; node !== null; node = node.next) visit(node);
+  }
+}
+
 /** The function that holds an instruction, debug record, block or argument. */
 export function functionOf(node: Node): Node | null {
   const { parent } = node;

@@ -18,7 +18,7 @@ import type { SourceText } from "../text/source-text.js";
 import type { DataLayout } from "../types/data-layout.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
-import type { Edge, Node } from "./node.js";
+import { type Edge, type Node, operandsOf } from "./node.js";
 
 export const ORDERINGS = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"] as const;
 export type AtomicOrdering = (typeof ORDERINGS)[number];
@@ -204,6 +204,7 @@ export const gepData = (node: Node): GepData => node.data as GepData;
 export const callData = (node: Node): CallData => node.data as CallData;
 export const recordData = (node: Node): RecordData => node.data as RecordData;
 export const globalData = (node: Node): GlobalData => node.data as GlobalData;
+export const signatureOf = (fn: Node): FunctionType => globalData(fn).valueType as FunctionType;
 export const moduleData = (node: Node): ModuleData => node.data as ModuleData;
 export const asmData = (node: Node): InlineAsmData => node.data as InlineAsmData;
 export const indicesOf = (node: Node): readonly number[] => node.data as readonly number[];
@@ -226,4 +227,30 @@ export function isCallee({ user, index }: Edge): boolean {
 export function firstDestIndex(call: Node): number {
   const { numArgs, bundles } = callData(call);
   return bundles.reduce((index, bundle) => index + bundle.count, numArgs);
+}
+
+export function argumentsOf(call: Node): Node[] {
+  return operandsOf(call).slice(0, callData(call).numArgs);
+}
+
+export interface Bundle {
+  readonly tag: string;
+  readonly inputs: readonly Node[];
+}
+
+export function bundlesOf(call: Node): Bundle[] {
+  const { bundles, numArgs } = callData(call);
+  let end = numArgs;
+  return bundles.map(({ tag, count }) => {
+    end += count;
+    return { tag, inputs: call.operands.slice(end - count, end).map((edge) => edge.value) };
+  });
+}
+
+export function bundleInputs(call: Node, tag: string): readonly Node[] | null {
+  return bundlesOf(call).find((bundle) => bundle.tag === tag)?.inputs ?? null;
+}
+
+export function isDeclaration({ kind, first, operands }: Node): boolean {
+  return kind === "function" ? first === null : kind === "variable" && operands.length === 0;
 }

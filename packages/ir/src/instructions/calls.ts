@@ -4,7 +4,15 @@ import { callingConvName, callingConvNumber } from "../attributes/calling-conven
 import { TYPE } from "../core/changes.js";
 import { setField, setUse } from "../core/edits.js";
 import { handleOf, handleOrNull } from "../core/node.js";
-import { type CallData, callData, calleeOf, firstDestIndex, globalData, type TailKind } from "../core/payloads.js";
+import {
+  bundlesOf,
+  type CallData,
+  callData,
+  calleeOf,
+  firstDestIndex,
+  globalData,
+  type TailKind,
+} from "../core/payloads.js";
 import { lookupIntrinsic } from "../intrinsics/index.js";
 import { describe } from "../text/print.js";
 import type { FunctionType } from "../types/derived-types.js";
@@ -112,9 +120,7 @@ export abstract class CallBase extends Instruction {
   }
 
   get bundles(): OperandBundle[] {
-    if (callData(this.node).bundles.length === 0) return [];
-    const rest = this.operands.slice(this.numArgs);
-    return callData(this.node).bundles.map(({ tag, count }) => ({ tag, inputs: rest.splice(0, count) }));
+    return bundlesOf(this.node).map(({ tag, inputs }) => ({ tag, inputs: inputs.map(handleOf<Value>) }));
   }
 
   /** The keyword, such as `"ccc"` or `"fastcc"`. */

@@ -33,8 +33,10 @@ export function callHasFnAttr(call: Node, kind: AttributeKind): boolean {
 }
 
 /** Passing an argument in memory is an access by the call itself, whatever `memory(…)` says of the callee. */
-function accessesArguments({ sets }: AttributeList, access: Access): boolean {
-  return sets.some((set) => set.has("inalloca") || set.has("preallocated") || (access === "read" && set.has("byval")));
+function accessesArguments({ params }: AttributeList, access: Access): boolean {
+  return params.some(
+    (set) => set.has("inalloca") || set.has("preallocated") || (access === "read" && set.has("byval")),
+  );
 }
 
 function bundleMay(tag: string, access: Access): boolean {

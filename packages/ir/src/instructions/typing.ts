@@ -50,12 +50,15 @@ export function flagBits(names: readonly (IRFlag | "fast")[]): number {
   return (bits & INBOUNDS) === 0 ? bits : bits | NUSW;
 }
 
-function holdsFloats(type: Type): boolean {
+/** Floats and vectors of them: alone, in arrays, or as the equal members of a literal struct. */
+export function holdsFloats(type: Type): boolean {
   if (type.kind === "struct") {
-    const [first] = type.parts;
-    return (type as StructType).isLiteral && first?.isFPOrFPVector && type.parts.every((part) => part === first);
+    const { isLiteral, parts } = type as StructType;
+    return isLiteral && parts.length > 0 && parts.every((part) => part === parts[0] && part.isFPOrFPVector);
   }
-  return type.kind === "array" ? holdsFloats(type.parts[0]) : type.isFPOrFPVector;
+  let inner = type;
+  while (inner.kind === "array") inner = inner.parts[0];
+  return inner.isFPOrFPVector;
 }
 
 /** The type of a comparison's result. */

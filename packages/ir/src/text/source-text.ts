@@ -1,3 +1,6 @@
+import { lastAtMost } from "../sorted.js";
+import { NEWLINE, RETURN } from "./characters.js";
+
 /** A place in a text. Lines and columns count from 1. */
 export interface SourceLocation {
   readonly file: string;
@@ -9,7 +12,6 @@ export interface SourceLocation {
   readonly caret: number;
 }
 
-const [NEWLINE, RETURN] = [10, 13];
 const CONTEXT_BYTES = 160;
 const decoder = new TextDecoder();
 
@@ -24,20 +26,15 @@ export class SourceText {
 
   locate(offset: number): SourceLocation {
     const starts = this.findLines();
-    let low = 0;
-    for (let high = starts.length; high - low > 1; ) {
-      const middle = (low + high) >> 1;
-      if (starts[middle] <= offset) low = middle;
-      else high = middle;
-    }
-    const start = starts[low];
-    const end = (starts[low + 1] ?? this.bytes.length + 1) - 1;
+    const index = lastAtMost(starts, offset);
+    const start = starts[index];
+    const end = (starts[index + 1] ?? this.bytes.length + 1) - 1;
     const from = Math.max(start, offset - CONTEXT_BYTES);
     const to = Math.min(end, offset + CONTEXT_BYTES);
     const head = this.show(from, offset);
     const before = from > start ? `…${head}` : head;
     const lineText = (before + this.show(offset, to) + (to < end ? "…" : "")).trimEnd();
-    return { file: this.file, line: low + 1, column: from - start + head.length + 1, lineText, caret: before.length };
+    return { file: this.file, line: index + 1, column: from - start + head.length + 1, lineText, caret: before.length };
   }
 
   /** Control characters become spaces, so that a message cannot steer a terminal. */

@@ -10,6 +10,7 @@ import {
   type GlobalData,
   globalData,
   hasLocalLinkage,
+  isDeclaration,
   isImplicitlyDsoLocal,
   LINKAGES,
   type Linkage,
@@ -99,8 +100,7 @@ export abstract class GlobalValue extends Constant {
 
   /** Whether it is defined in another module. */
   get isDeclaration(): boolean {
-    const { node } = this;
-    return node.kind === "function" ? node.first === null : node.operands.length === 0;
+    return isDeclaration(this.node);
   }
 
   get linkage(): Linkage {

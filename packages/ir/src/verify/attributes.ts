@@ -3,13 +3,13 @@
 import { type AttributeKind, type AttributeOf, fitsPlace } from "../attributes/attribute.js";
 import type { AttributeList } from "../attributes/attribute-list.js";
 import type { AttributeSet } from "../attributes/attribute-set.js";
-import { globalData } from "../core/payloads.js";
+import { globalData, signatureOf } from "../core/payloads.js";
 import { lookupName } from "../core/scope.js";
 import { refText } from "../text/print.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
 import { exclusionProblem, valueAttributesProblem } from "./parameter-attributes.js";
-import { counted, isPowerOfTwo, signatureOf } from "./queries.js";
+import { counted, isPowerOfTwo } from "./queries.js";
 import { firstReason, need, type Reason, type Run } from "./run.js";
 import { signatureStringsProblem, stringAttributesProblem } from "./string-attributes.js";
 
@@ -34,29 +34,11 @@ export function attributesProblem(
   types: readonly Type[],
   target: Target,
 ): Reason {
-  if (target !== "function" || types !== signature.params) return listProblem(run, list, signature, types, target);
-  // Most functions and calls share both their list and their type with others.
-  const fitting = run.once(noTypes, list);
-  const reason = fitting.has(signature) ? null : listProblem(run, list, signature, types, target);
-  if (reason === null) fitting.add(signature);
-  return reason;
-}
-
-const noTypes = (_: AttributeList): Set<FunctionType> => new Set();
-
-function listProblem(
-  run: Run,
-  list: AttributeList,
-  signature: FunctionType,
-  types: readonly Type[],
-  target: Target,
-): Reason {
-  const { fn, ret, sets: params } = list;
+  const { fn, ret, params } = list;
   if (params.length > types.length)
     return `there are attributes for parameter ${params.length}, but only ${counted(types.length, "parameter")}`;
   let positional = false;
   for (let i = 0; i < params.length; i++) {
-    if (params[i].size === 0) continue;
     const reason = valueAttributesProblem(run, params[i], types[i], "parameter");
     if (reason !== null) return `parameter ${i + 1}: ${reason}`;
     positional ||= run.once(isPositional, params[i]);
@@ -64,7 +46,8 @@ function listProblem(
   return (
     valueAttributesProblem(run, ret, signature.returnType, "return") ??
     (positional ? positionProblem(list, signature, types, target) : null) ??
-    (fn.size === 0 ? null : (run.once(functionSetProblem, fn) ?? signatureProblem(run, fn, signature)))
+    run.once(functionSetProblem, fn) ??
+    signatureProblem(run, fn, signature)
   );
 }
 
@@ -86,8 +69,8 @@ function positionProblem(
     // A statepoint passes the arguments of the call that it wraps as variable ones.
     if (set.has("sret") && index >= fixed && target !== "intrinsic") return "sret cannot be on a variable argument";
     if (set.has("sret") && index > 1 && index < fixed) return "sret must be on the first or second parameter";
-    if (set.has("inalloca") && index !== (index < fixed ? fixed : types.length) - 1)
-      return "inalloca must be on the last parameter";
+    const last = (index < fixed ? fixed : types.length) - 1;
+    if (set.has("inalloca") && index !== last) return "inalloca must be on the last parameter";
     if (set.has("returned") && !keepsBits(types[index], signature.returnType)) {
       return `a returned parameter has type ${types[index]}, but the function returns ${signature.returnType}`;
     }
@@ -99,6 +82,7 @@ function positionProblem(
   });
 }
 
+/** Whether a value of one type can be returned as the other. */
 function keepsBits(from: Type, to: Type): boolean {
   const registers = [from, to].every((type) => type.isVector || type.kind === "x86_amx");
   return (

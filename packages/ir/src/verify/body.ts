@@ -1,26 +1,25 @@
 // The walk over a function's body, which hands each instruction to the rules for its format.
 
 import { CONSTANT, type Edge, GLOBAL, type Node } from "../core/node.js";
-import { callData, isCall, isCallee } from "../core/payloads.js";
+import { bundleInputs, callData, isCall, isCallee } from "../core/payloads.js";
 import { opaqueProblem, typingProblem } from "../instructions/typing.js";
 import { describe, refText } from "../text/print.js";
 import { attachmentProblem } from "./attachments.js";
 import { isConvergenceToken } from "./bundles.js";
 import { callProblem } from "./calls.js";
-import { checkEntry, Incoming, returnProblem, switchProblem } from "./control-flow.js";
+import { checkEntry, incomingProblem, returnProblem, switchProblem } from "./control-flow.js";
 import { checkConvergence } from "./convergence.js";
 import { checkDominance } from "./dominance.js";
 import { checkExceptional } from "./exceptions.js";
 import { checkFunclets } from "./funclets.js";
 import { atomicAccessProblem, checkAlloca } from "./memory.js";
 import { addressWidthProblem, constantProblem, localProblem } from "./operands.js";
-import { bundleInputs, isIntrinsic, isTokenLike, operand } from "./queries.js";
+import { isIntrinsic, isTokenLike, operand } from "./queries.js";
 import type { Reason, Run } from "./run.js";
 
 export class BodyCheck {
   private readonly pads: Node[] = [];
   private makesTokens = false;
-  private incoming: Incoming | null = null;
 
   constructor(
     private readonly run: Run,
@@ -33,7 +32,7 @@ export class BodyCheck {
     const earlier = run.problems.length;
     checkEntry(run, fn.first);
     for (let block: Node | null = fn.first; block !== null; block = block.next) this.checkBlock(block);
-    // These rules follow links that only the others make safe to follow.
+    // The rules below follow operands and edges that the ones above have checked.
     if (run.problems.length > earlier) return;
     if (this.pads.length > 0) checkFunclets(run, fn, this.pads);
     if (this.makesTokens) checkConvergence(run, fn);
@@ -43,7 +42,6 @@ export class BodyCheck {
     const { run } = this;
     let firstOther: Node | null = null;
     let ended = false;
-    this.incoming = null;
     for (let node = block.first; node !== null; node = node.next) {
       if (node.kind === "record") {
         this.checkWeakOperands(node, node);
@@ -65,9 +63,8 @@ export class BodyCheck {
         run.add(node, mistyped);
         continue;
       }
-      for (let i = 0; i < operands.length; i++) this.checkOperand(operands[i]);
-      const problem = op.format === "binary" ? null : this.formatProblem(node);
-      if (problem !== null) run.add(node, problem);
+      for (const use of operands) this.checkOperand(use);
+      run.check(node, this.formatProblem(node));
       if (attachments !== null)
         for (const attachment of attachments) run.check(node, attachmentProblem(run, node, attachment));
     }
@@ -79,12 +76,9 @@ export class BodyCheck {
     const { user, value } = use;
     const { kind } = value;
     if (kind === "instruction") {
-      // The entry block dominates all others.
-      if (value.parent === fn.first && user.parent !== fn.first && !value.op.terminator) return;
       if (value.parent !== null && value.parent.parent === fn) checkDominance(run, fn, use);
       else run.check(user, localProblem(value, fn));
     } else if ((value.state & CONSTANT) !== 0) {
-      if (kind === "int") return;
       run.check(user, constantProblem(run, value, fn));
       if ((value.state & GLOBAL) !== 0 && !isCallee(use) && isIntrinsic(value) && !isAttached(use)) {
         run.add(user, `the intrinsic ${refText(value)} has no address, so it can only be called`);
@@ -98,16 +92,12 @@ export class BodyCheck {
     }
   }
 
-  /** What metadata and debug records refer to must be at hand, but need not dominate them. */
+  /** What metadata and debug records refer to must be in this function or module, but need not dominate them. */
   private checkWeakOperands({ operands }: Node, user: Node): void {
     for (const { value } of operands) {
       if (value.kind === "placeholder") continue;
-      this.run.check(
-        user,
-        (value.state & CONSTANT) === 0 && value.kind !== "asm"
-          ? localProblem(value, this.fn)
-          : constantProblem(this.run, value, this.fn),
-      );
+      const isLocal = (value.state & CONSTANT) === 0 && value.kind !== "asm";
+      this.run.check(user, isLocal ? localProblem(value, this.fn) : constantProblem(this.run, value, this.fn));
     }
   }
 
@@ -123,9 +113,7 @@ export class BodyCheck {
         this.makesTokens ||= node.type.kind === "token" && isConvergenceToken(node);
         return callProblem(run, node);
       case "phi":
-        this.incoming ??= new Incoming(node.parent as Node);
-        return isTokenLike(node.type) ? `a phi cannot merge values of type ${node.type}` : this.incoming.problem(node);
-
+        return isTokenLike(node.type) ? `a phi cannot merge values of type ${node.type}` : incomingProblem(run, node);
       case "alloca":
         checkAlloca(run, node);
         return null;
@@ -154,6 +142,7 @@ export class BodyCheck {
   }
 }
 
+/** Whether a use names an intrinsic in a "clang.arc.attachedcall" bundle, which takes no address. */
 function isAttached({ user, value, index }: Edge): boolean {
   return (
     isCall(user) &&

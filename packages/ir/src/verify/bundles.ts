@@ -1,9 +1,10 @@
 // The operand bundles that LLVM gives a meaning to.
 
 import type { Node } from "../core/node.js";
+import { bundlesOf } from "../core/payloads.js";
 import { calledFunction } from "../instructions/effects.js";
 import { quote } from "../text/escape.js";
-import { bundlesOf, callHas, callsIntrinsic, isIntOfWidth } from "./queries.js";
+import { callHas, callsIntrinsic, isIntOfWidth } from "./queries.js";
 import { firstReason, need, type Reason } from "./run.js";
 
 /** Gives what the bundle needs and lacks. */

@@ -1,12 +1,12 @@
 // The rules for every `call`, `invoke` and `callbr`, beyond the types of their arguments.
 
+import type { AttributeKind } from "../attributes/attribute.js";
 import type { AttributeList } from "../attributes/attribute-list.js";
-import type { AttributeSet } from "../attributes/attribute-set.js";
 import { callingConvName } from "../attributes/calling-conventions.js";
 import type { Node } from "../core/node.js";
 import { firstNonPhi } from "../core/node.js";
-import { type CallData, callData, calleeOf, firstDestIndex, globalData } from "../core/payloads.js";
-import { calledFunction } from "../instructions/effects.js";
+import { argumentsOf, bundleInputs, callData, calleeOf, firstDestIndex, globalData } from "../core/payloads.js";
+import { calledFunction, calleeAttributes } from "../instructions/effects.js";
 import { INALLOCA, SWIFTERROR } from "../instructions/flags.js";
 import { opaqueProblem } from "../instructions/typing.js";
 import { MAX_ALIGNMENT } from "../limits.js";
@@ -16,46 +16,20 @@ import { attributesProblem, type Target } from "./attributes.js";
 import { bundlesProblem } from "./bundles.js";
 import { inlineAsmProblem } from "./inline-asm.js";
 import { intrinsicCallProblem, isRetired } from "./intrinsics/index.js";
-import {
-  argumentHas,
-  argumentsOf,
-  bundleInputs,
-  callsIntrinsic,
-  isIntrinsic,
-  isTokenLike,
-  operand,
-  underlying,
-} from "./queries.js";
+import { argumentHas, callsIntrinsic, isIntrinsic, isTokenLike, operand, parameterHas, underlying } from "./queries.js";
 import { firstReason, need, type Reason, type Run } from "./run.js";
 import { mustTailProblem } from "./tail-calls.js";
 
 /** The conventions of entry points, which only a driver or the hardware starts. */
 const UNCALLABLE = /^(amdgpu_(cs.*|[eghlpv]s|kernel|gfx_whole_wave)|spir_kernel)$/;
 
-/** The last call of a callee whose type, convention and attributes were right. */
-interface Precedent {
-  readonly data: CallData;
-  /** Whether an attribute asks something of the argument itself. */
-  readonly marked: boolean;
-}
-
 export function callProblem(run: Run, call: Node): Reason {
   const data = callData(call);
   const callee = calleeOf(call);
   const target = isIntrinsic(callee) ? "intrinsic" : callee.kind === "asm" ? "asm" : "function";
-  const precedents = run.table<Node, Precedent>(callProblem);
-  let precedent = precedents.get(callee);
-  if (precedent === undefined || !isAlike(precedent.data, data)) {
-    const reason = signatureProblem(run, call, target);
-    if (reason !== null) return reason;
-    const declared = callee.kind === "function" && run.once(marksArguments, globalData(callee).attributes);
-    precedent = { data, marked: declared || run.once(marksArguments, data.attributes) };
-    precedents.set(callee, precedent);
-  }
   return (
-    (precedent.marked
-      ? firstReason(data.functionType.params, (_, index) => markedArgumentProblem(call, index))
-      : null) ??
+    signatureProblem(run, call, target) ??
+    markedArgumentsProblem(run, call) ??
     (data.bundles.length === 0 ? null : bundlesProblem(call)) ??
     (target === "intrinsic" ? intrinsicCallProblem(run, call) : null) ??
     (target === "asm" ? inlineAsmProblem(run, call) : null) ??
@@ -64,27 +38,14 @@ export function callProblem(run: Run, call: Node): Reason {
   );
 }
 
-function isAlike(a: CallData, b: CallData): boolean {
-  if (a.functionType !== b.functionType || a.callingConv !== b.callingConv || a.functionType.isVarArg) return false;
-  if (a.attributes === b.attributes) return true;
-  const { fn, ret, params } = a.attributes;
-  const other = b.attributes;
-  return (
-    fn === other.fn &&
-    ret === other.ret &&
-    params.length === other.params.length &&
-    params.every((set, i) => set === other.params[i])
-  );
-}
-
 function signatureProblem(run: Run, call: Node, target: Target): Reason {
   const { functionType, attributes, callingConv } = callData(call);
   const types = functionType.isVarArg ? argumentsOf(call).map(({ type }) => type) : functionType.params;
   return (
-    (callingConv === 0 ? null : run.once(conventionProblem, callingConv)) ??
+    run.once(conventionProblem, callingConv) ??
     firstReason(functionType.params, (type) => opaqueProblem(type, "a parameter")) ??
     attributesProblem(run, attributes, functionType, types, target) ??
-    (attributes.fn.size === 0 ? null : callSiteProblem(call)) ??
+    callSiteProblem(call) ??
     (target === "intrinsic" ? null : run.once(ordinaryTypeProblem, functionType))
   );
 }
@@ -120,16 +81,18 @@ function callSiteProblem(call: Node): Reason {
   );
 }
 
-function marksArgument(set: AttributeSet): boolean {
-  return set.has("swifterror") || set.has("inalloca") || set.has("immarg") || set.has("preallocated");
-}
+/** The attributes that ask something of the argument itself. */
+const MARKS: readonly AttributeKind[] = ["swifterror", "inalloca", "immarg", "preallocated"];
+const hasMarks = ({ params }: AttributeList): boolean => params.some((set) => MARKS.some((kind) => set.has(kind)));
 
-function marksArguments({ sets }: AttributeList): boolean {
-  return sets.some(marksArgument);
+function markedArgumentsProblem(run: Run, call: Node): Reason {
+  const { attributes, functionType } = callData(call);
+  if (!run.once(hasMarks, attributes) && !run.once(hasMarks, calleeAttributes(call))) return null;
+  return firstReason(functionType.params, (_, index) => markedArgumentProblem(call, index));
 }
 
 function markedArgumentProblem(call: Node, index: number): Reason {
-  const has = (kind: "swifterror" | "inalloca" | "immarg" | "preallocated"): boolean => argumentHas(call, index, kind);
+  const has = (kind: AttributeKind): boolean => argumentHas(call, index, kind);
   const reason =
     (has("immarg") ? immediateProblem(call, index) : null) ??
     (has("swifterror") ? swiftErrorProblem(underlying(operand(call, index), "offsets")) : null) ??
@@ -150,6 +113,7 @@ function immediateProblem(call: Node, index: number): Reason {
     return isRetired(callee) ? null : `is an immarg, so it must be a literal number, but is ${describe(value)}`;
   const range = callData(call).attributes.param(index).get("range") ?? declared.get("range");
   if (range === null || value.kind !== "int") return null;
+  // The range may wrap, so both numbers are measured from its lower end.
   const wrap = (number: bigint): bigint => BigInt.asUintN(value.type.primitiveSizeInBits, number - range.lower);
   return wrap(value.data as bigint) < wrap(range.upper)
     ? null
@@ -159,9 +123,7 @@ function immediateProblem(call: Node, index: number): Reason {
 function swiftErrorProblem(source: Node): Reason {
   const marked =
     source.kind === "argument"
-      ? globalData(source.parent as Node)
-          .attributes.param(source.order)
-          .has("swifterror")
+      ? parameterHas(source, "swifterror")
       : source.op.format === "alloca" && (source.flags & SWIFTERROR) !== 0;
   return need(marked, "is swifterror, so it must be a swifterror alloca or parameter");
 }

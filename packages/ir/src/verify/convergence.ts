@@ -1,11 +1,11 @@
 // Convergence control tokens: where they are made, how their regions nest, and how they cross cycles.
 
 import type { Node } from "../core/node.js";
-import { globalData, isCall } from "../core/payloads.js";
+import { bundleInputs, globalData, isCall } from "../core/payloads.js";
 import { refText } from "../text/print.js";
 import { isConvergenceToken } from "./bundles.js";
 import { type Cycle, encloses, findCycles } from "./cycles.js";
-import { bundleInputs, callHas, callsIntrinsic } from "./queries.js";
+import { callHas, callsIntrinsic } from "./queries.js";
 import { need, type Reason, type Run } from "./run.js";
 
 /** A stack of the tokens whose regions are open, innermost first. Blocks share their tails. */
@@ -57,6 +57,7 @@ function placeProblem(call: Node, fn: Node, first: boolean): Reason {
 function checkRegions(run: Run, fn: Node): void {
   const flow = run.flow(fn);
   const cycles = findCycles(flow);
+  // The cycles that have a heart, which is LLVM's word for the convergence.loop that brings a token in.
   const hearts = new Set<Cycle>();
   const openAtEnd = new Map<number, Open | null>();
   for (const number of flow.reversePostorder()) {
@@ -82,6 +83,7 @@ function checkRegions(run: Run, fn: Node): void {
   }
 }
 
+/** The regions that are open on both of two paths. */
 function common(first: Open | null, second: Open | null): Open | null {
   let [a, b] = [first, second];
   while (a !== b && a !== null && b !== null) [a, b] = a.depth > b.depth ? [a.outer, b] : [a, b.outer];

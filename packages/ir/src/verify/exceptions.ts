@@ -1,13 +1,13 @@
 // Exception pads: where they stand, and which edges may enter them.
 
-import { firstNonPhi, type Node, operandsOf } from "../core/node.js";
-import { calleeOf, firstDestIndex, slotValue } from "../core/payloads.js";
+import { firstNonPhi, type Node, operandsOf, usesOf } from "../core/node.js";
+import { bundleInputs, calleeOf, firstDestIndex, slotValue } from "../core/payloads.js";
 import { CLEANUP, HAS_UNWIND } from "../instructions/flags.js";
 import { describe, refText } from "../text/print.js";
-import { bundleInputs, callHas, enclosingFunction, isIntrinsic, operand } from "./queries.js";
+import { callHas, enclosingFunction, isIntrinsic, operand } from "./queries.js";
 import { firstReason, type Reason, type Run } from "./run.js";
 
-export const isPad = ({ op }: Node): boolean => op.leading && op.format !== "phi";
+const isPad = ({ op }: Node): boolean => op.leading && op.format !== "phi";
 export const parentPad = (pad: Node): Node => operand(pad, 0);
 
 /** The block that a terminator unwinds to, or null for the caller. */
@@ -111,8 +111,7 @@ function checkEntries(run: Run, pad: Node): void {
   const block = pad.parent as Node;
   if (block.prev === null) run.add(pad, `a ${pad.op.name} cannot be in the entry block`);
   if (padOf(run, block) !== pad) return;
-  for (let use = block.firstUse; use !== null; use = use.nextUse) {
-    const { user } = use;
+  for (const { user } of usesOf(block)) {
     if (user.op.terminator && user.parent?.parent === block.parent) run.check(user, entryProblem(user, pad));
   }
 }
@@ -147,7 +146,7 @@ function entryProblem(terminator: Node, pad: Node): Reason {
   return null;
 }
 
-/** Such an invoke only marks a region, as `llvm.seh.scope.begin` does. */
+/** An invoke of an intrinsic that cannot unwind only marks a region, as `llvm.seh.scope.begin` does. */
 function neverUnwinds(invoke: Node): boolean {
   const callee = calleeOf(invoke);
   return isIntrinsic(callee) && callHas(invoke, "nounwind") && !callee.name.startsWith("llvm.objc.");

@@ -11,10 +11,11 @@ export class FlowGraph {
   /** The numbers of each block's predecessors. The entry lists itself. */
   readonly sources: number[][] = [];
   private readonly parents: number[] = [];
-  /** A block dominates those whose `enter` lies in its `enter` up to `enter + size`. */
+  /** Each block's place in a preorder walk of the dominator tree, and the size of its subtree there. */
   private readonly enter: number[];
   private readonly size: number[];
-  private readonly edgeVerdicts = new Map<Node, Node | null>();
+  /** For a block, its only predecessor that it does not dominate, or null. */
+  private readonly soleEntries = new Map<Node, Node | null>();
 
   constructor(fn: Node) {
     const { parents, sources } = this;
@@ -46,6 +47,7 @@ export class FlowGraph {
     this.size = new Array<number>(count).fill(1);
     this.enter = new Array<number>(count).fill(0);
     for (let i = count - 1; i > 0; i--) this.size[idom[i]] += this.size[i];
+    // The next place that is free below each block.
     const free = new Array<number>(count).fill(1);
     for (let i = 1; i < count; i++) {
       this.enter[i] = free[idom[i]];
@@ -90,11 +92,11 @@ export class FlowGraph {
   edgeDominates(from: Node, to: Node, block: Node): boolean {
     if (!this.reaches(block)) return true;
     if (!this.dominates(to, block)) return false;
-    if (!this.edgeVerdicts.has(to)) {
+    if (!this.soleEntries.has(to)) {
       const entries = predecessorsOf(to).filter((source) => !this.dominates(to, source));
-      this.edgeVerdicts.set(to, entries.length === 1 ? entries[0] : null);
+      this.soleEntries.set(to, entries.length === 1 ? entries[0] : null);
     }
-    return this.edgeVerdicts.get(to) === from;
+    return this.soleEntries.get(to) === from;
   }
 
   /** A shortest path from the entry to `goal` over edges that `allowed` admits, or null. */

@@ -1,10 +1,10 @@
 // The rules that relate the `catchpad`s, `cleanuppad`s and `catchswitch`es of a function to each other.
 
-import { type Node, successorsOf } from "../core/node.js";
-import { calleeOf, isCall, slotValue } from "../core/payloads.js";
+import { type Node, successorsOf, usesOf } from "../core/node.js";
+import { bundleInputs, calleeOf, isCall, slotValue } from "../core/payloads.js";
 import { describe, refText } from "../text/print.js";
 import { padOf, parentPad, sourcePad, unwindBlock } from "./exceptions.js";
-import { bundleInputs, operand, underlying } from "./queries.js";
+import { operand, underlying } from "./queries.js";
 import { type Run, words } from "./run.js";
 
 const FUNCLET_PERSONALITIES = words(`_except_handler3 _except_handler4 __C_specific_handler __CxxFrameHandler3
@@ -12,6 +12,8 @@ const FUNCLET_PERSONALITIES = words(`_except_handler3 _except_handler4 __C_speci
 
 /** The intrinsics that become calls of the Objective-C runtime. */
 const RUNTIME_CALL = /^llvm\.objc\.(?!clang\.arc\.|arc\.annotation\.|claimAuto)/;
+
+const TOKEN_USERS = words("call invoke cleanupret catchret cleanuppad catchswitch");
 
 const isFunclet = (node: Node | null): node is Node => node?.op.format === "pad";
 const isNestable = (node: Node | null): node is Node => node?.op.format === "catchswitch" || isFunclet(node);
@@ -62,14 +64,15 @@ function checkExit(run: Run, terminator: Node, exits: Map<Node, Node | null>): v
   if (format === "catchswitch") exits.set(terminator, destination);
   let pad = format === "catchswitch" ? parentPad(terminator) : sourcePad(terminator);
   for (; isFunclet(pad) && pad !== stop; pad = parentPad(pad)) {
-    const owner = pad.op.name === "catchpad" ? unwindBlock(parentPad(pad)) : undefined;
-    const expected = owner === undefined ? exits.get(pad) : owner && padOf(run, owner);
+    const isCatch = pad.op.name === "catchpad";
+    const switchExit = isCatch ? unwindBlock(parentPad(pad)) : null;
+    const expected = isCatch ? switchExit && padOf(run, switchExit) : exits.get(pad);
     if (expected === undefined) {
       exits.set(pad, destination);
       continue;
     }
     if (expected !== destination) {
-      const other = owner === undefined ? "another edge" : "its catchswitch";
+      const other = isCatch ? "its catchswitch" : "another edge";
       run.add(
         terminator,
         `this leaves ${refText(pad)} for ${target(destination)}, but ${other} unwinds to ${target(expected)}`,
@@ -80,15 +83,14 @@ function checkExit(run: Run, terminator: Node, exits: Map<Node, Node | null>): v
 }
 
 function checkUses(run: Run, pad: Node): void {
-  for (let use = pad.firstUse; use !== null; use = use.nextUse) {
-    const { user } = use;
+  for (const { user } of usesOf(pad)) {
     const { name } = user.op;
-    if (user.parent === null || /^(call|invoke|cleanupret|catchret|cleanuppad|catchswitch)$/.test(name)) continue;
+    if (user.parent === null || TOKEN_USERS.has(name)) continue;
     run.add(user, `${name} cannot use the token of a pad, ${describe(pad)}`);
   }
 }
 
-/** Code generation takes a call in a funclet for dead unless it names the funclet. */
+/** Code generation treats a call in a funclet as unreachable unless a bundle names the funclet. */
 function checkRuntimeCalls(run: Run, pads: readonly Node[]): void {
   const seen = new Set<Node>();
   const pending = pads.filter(isFunclet).map((pad): [Node, Node] => [pad.parent as Node, pad]);

@@ -3,7 +3,7 @@
 import type { AttributeKind } from "../attributes/attribute.js";
 import { callingConvName } from "../attributes/calling-conventions.js";
 import { type Node, usesOf } from "../core/node.js";
-import { globalData, slotValue } from "../core/payloads.js";
+import { globalData, isDeclaration, signatureOf, slotValue } from "../core/payloads.js";
 import { scopeOf } from "../core/scope.js";
 import { opaqueProblem } from "../instructions/typing.js";
 import { refText } from "../text/print.js";
@@ -12,7 +12,7 @@ import { reservedTypeProblem } from "./calls.js";
 import { checkSwiftErrorUses } from "./memory.js";
 import { attachmentsNamed, intOf, itemsOf } from "./metadata-queries.js";
 import { entryCountProblem } from "./profiles.js";
-import { isDeclaration, isIntOfWidth, isIntrinsic, signatureOf } from "./queries.js";
+import { isIntOfWidth, isIntrinsic } from "./queries.js";
 import { firstReason, need, type Reason, type Run } from "./run.js";
 
 const FIXED_ARGUMENTS = /^(fastcc|coldcc|intel_ocl_bicc|ptx_kernel|ptx_device|amdgpu_gfx_whole_wave)$/;
@@ -29,7 +29,7 @@ export function checkFunctionHeader(run: Run, fn: Node): void {
     attributesProblem(run, attributes, signature, signature.params, intrinsic ? "intrinsic" : "function") ??
       definitionAttributesProblem(fn),
     callingConv === 0 ? null : conventionProblem(run, fn, callingConvName(callingConv)),
-    fn.attachments === null ? null : attachmentsProblem(fn),
+    attachmentsProblem(fn),
     need(!isDeclaration(fn) || slotValue(fn, "personality") === null, "a declaration cannot have a personality"),
   ];
   for (const reason of reasons) if (reason !== null) run.add(fn, `in the header of ${refText(fn)}: ${reason}`);
@@ -47,23 +47,21 @@ function intrinsicProblem(fn: Node): Reason {
   const isHarmless = (user: Node): boolean =>
     user.kind === "instruction" ||
     (user.op.name === "addrspacecast" && usesOf(user).every((use) => use.user.kind === "instruction"));
-  for (let use = fn.firstUse; use !== null; use = use.nextUse) {
-    if (!isHarmless(use.user)) return "an intrinsic has no address, but a constant or global refers to this one";
-  }
-  return null;
+  const hasNoAddress = usesOf(fn).every(({ user }) => isHarmless(user));
+  return need(hasNoAddress, "an intrinsic has no address, but a constant or global refers to this one");
 }
 
 function ordinaryProblem(run: Run, fn: Node): Reason {
   const signature = signatureOf(fn);
   return (
     run.once(reservedTypeProblem, signature) ??
-    need(!signature.parts.includes(fn.graph.context.x86_amx, 1), "only an intrinsic may take x86_amx")
+    need(!signature.params.includes(fn.graph.context.x86_amx), "only an intrinsic may take x86_amx")
   );
 }
 
 function definitionAttributesProblem(fn: Node): Reason {
   const { attributes, unnamedAddr } = globalData(fn);
-  const some = (kind: AttributeKind): boolean => attributes.sets.some((set) => set.has(kind));
+  const some = (kind: AttributeKind): boolean => attributes.params.some((set) => set.has(kind));
   return (
     need(!attributes.fn.has("builtin"), "builtin is only for calls") ??
     need(!some("elementtype"), "elementtype is only for calls") ??
@@ -78,15 +76,12 @@ function conventionProblem(run: Run, fn: Node, name: string): Reason {
   const { attributes } = globalData(fn);
   const first = attributes.param(0);
   const onGpu = KERNELS.test(name) || SHADERS.test(name);
-  const banned: AttributeKind[] = !onGpu
-    ? []
-    : name === "spir_kernel"
-      ? ["sret"]
-      : ["sret", "byval", "preallocated", "inalloca"];
+  const onlyRegisters = onGpu && name !== "spir_kernel";
+  const banned: AttributeKind[] = onGpu ? ["sret"] : [];
+  if (onlyRegisters) banned.push("byval", "preallocated", "inalloca");
   const unfit = banned.find((kind) => attributes.params.some((set) => set.has(kind)));
   const stack = fn.graph.types.pointer(run.layout.allocaAddressSpace);
-  const stackReference =
-    banned.length > 1 && params.some((type, i) => type === stack && attributes.param(i).has("byref"));
+  const stackReference = onlyRegisters && params.some((type, i) => type === stack && attributes.param(i).has("byref"));
   const lack =
     need(!KERNELS.test(name) || returnType.isVoid, "must return void") ??
     need(unfit === undefined, `cannot have a parameter with ${unfit}`) ??

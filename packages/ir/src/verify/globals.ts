@@ -2,14 +2,21 @@
 
 import { isNullValue } from "../core/constant-pool.js";
 import { GLOBAL, type Node, operandsOf } from "../core/node.js";
-import { type GlobalData, globalData, hasLocalLinkage, isImplicitlyDsoLocal } from "../core/payloads.js";
+import {
+  type GlobalData,
+  globalData,
+  hasLocalLinkage,
+  isDeclaration,
+  isImplicitlyDsoLocal,
+  signatureOf,
+} from "../core/payloads.js";
 import { lookupName } from "../core/scope.js";
 import type { MDNode } from "../metadata/metadata.js";
 import { describe, refText } from "../text/print.js";
 import type { Type } from "../types/type.js";
 import { attachmentsNamed, constantOf, itemsOf } from "./metadata-queries.js";
 import { constantProblem } from "./operands.js";
-import { isDeclaration, isInterposable, operand, signatureOf, targetTypesIn, underlying } from "./queries.js";
+import { isInterposable, operand, targetTypesIn, underlying } from "./queries.js";
 import { rangesProblem } from "./ranges.js";
 import { firstReason, need, type Reason, type Run } from "./run.js";
 
@@ -28,7 +35,8 @@ export function checkGlobal(run: Run, global: Node): void {
     global.kind === "variable"
       ? (variableProblem(run, global, data) ?? reservedVariableProblem(run, global, data))
       : null,
-    global.kind === "alias" ? aliasProblem(run, global) : global.kind === "ifunc" ? ifuncProblem(global) : null,
+    global.kind === "alias" ? aliasProblem(run, global) : null,
+    global.kind === "ifunc" ? ifuncProblem(global) : null,
   ];
   for (const reason of reasons) if (reason !== null) run.add(global, `${refText(global)} ${reason}`);
 }
@@ -112,13 +120,13 @@ function variableProblem(run: Run, variable: Node, { valueType, linkage, isConst
 }
 
 function reservedVariableProblem(run: Run, variable: Node, { valueType, linkage }: GlobalData): Reason {
-  const lists = variable.name === "llvm.used" || variable.name === "llvm.compiler.used";
-  if (!lists && variable.name !== "llvm.global_ctors" && variable.name !== "llvm.global_dtors") return null;
+  const isUsedList = variable.name === "llvm.used" || variable.name === "llvm.compiler.used";
+  if (!isUsedList && variable.name !== "llvm.global_ctors" && variable.name !== "llvm.global_dtors") return null;
   if (!isDeclaration(variable) && linkage !== "appending") return "must be appending";
   if (variable.firstUse !== null) return "is read by the compiler alone, so nothing may use it";
   if (valueType.kind !== "array") return null;
   const [element] = valueType.parts;
-  if (!lists) {
+  if (!isUsedList) {
     const { context, types } = variable.graph;
     const [priority, code, data, extra] = element.kind === "struct" ? element.parts : [];
     const fits =
@@ -150,12 +158,12 @@ function aliasProblem(run: Run, alias: Node): Reason {
   const direct = (aliasee.state & GLOBAL) !== 0;
   if (aliasee.type !== alias.type) return `has type ${alias.type}, but its aliasee has ${aliasee.type}`;
   if (!direct && aliasee.kind !== "expr") return "must alias a global or a constant expression";
-  const borrowed = globalData(alias).linkage === "available_externally";
-  if (borrowed && !(direct && globalData(aliasee).linkage === "available_externally"))
+  const isExternalCopy = globalData(alias).linkage === "available_externally";
+  if (isExternalCopy && !(direct && globalData(aliasee).linkage === "available_externally"))
     return "is available_externally, so it must alias a global that is too";
   return (
     firstReason(targetsOf(alias), (target) => {
-      if (!borrowed && isDefinedElsewhere(target))
+      if (!isExternalCopy && isDefinedElsewhere(target))
         return `must alias a definition, but ${refText(target)} is not defined here`;
       return target.kind === "alias" && isInterposable(target)
         ? `cannot alias ${refText(target)}, an alias that the linker may replace`
@@ -167,21 +175,18 @@ function aliasProblem(run: Run, alias: Node): Reason {
 function leadsToCycle(run: Run, start: Node): boolean {
   // An alias counts as cyclic while the walk is below it, so meeting it again is a cycle.
   const cyclic = run.table<Node, boolean>(leadsToCycle);
-  const pending: [Node, Node[] | null][] = [[start, null]];
+  const isCyclic = (alias: Node): boolean => cyclic.get(alias) === true;
+  const pending: [alias: Node, walked: Node[] | null][] = [[start, null]];
   for (let step = pending.pop(); step !== undefined; step = pending.pop()) {
     const [alias, walked] = step;
-    if (walked !== null)
-      cyclic.set(
-        alias,
-        walked.some((target) => cyclic.get(target)),
-      );
+    if (walked !== null) cyclic.set(alias, walked.some(isCyclic));
     if (cyclic.has(alias)) continue;
     const targets = targetsOf(alias).filter(({ kind }) => kind === "alias");
     cyclic.set(alias, true);
     pending.push([alias, targets]);
     for (const target of targets) pending.push([target, null]);
   }
-  return cyclic.get(start) as boolean;
+  return isCyclic(start);
 }
 
 function ifuncProblem(ifunc: Node): Reason {

@@ -15,7 +15,9 @@ interface Constraint {
 }
 
 const ROLES = { "=": "output", "": "input", "!": "label", "~": "clobber" } as const;
+/** A constraint: its role, a `*` if it is indirect, its modifiers and its codes. */
 const SHAPE = /^([=!~]?)(\*?)([&%]*)(.*)$/s;
+/** One code: a `{register}`, the number of a tied output, a `^` with two letters, or one character. */
 const CODE = /\{[^}]*\}?|\d+|\^..|./gs;
 
 function parseConstraints(text: string): Constraint[] | string {
@@ -28,14 +30,14 @@ function parseConstraints(text: string): Constraint[] | string {
     const malformed =
       /^([#*]|$)/.test(codes) ||
       /&.*&|%.*%/.test(modifiers) ||
-      (role === "clobber" && part[1] !== "{") ||
+      (role === "clobber" && !part.startsWith("~{")) ||
       (role !== "output" && modifiers.includes("&"));
     if (malformed) return `the constraint ${quote(part)} is malformed`;
     let alternative = 0;
     for (const code of codes.match(CODE) ?? []) {
       if (code === "|") alternative++;
-      if (code[0] === "{" && !code.endsWith("}")) return `the constraint ${quote(part)} lacks a '}'`;
-      if (!/^\d/.test(code) || codes[0] === "@") continue;
+      if (code.startsWith("{") && !code.endsWith("}")) return `the constraint ${quote(part)} lacks a '}'`;
+      if (!/^\d/.test(code) || codes.startsWith("@")) continue;
       if (role !== "input" || constraints[Number(code)]?.role !== "output")
         return `the constraint ${quote(part)} must tie an input to an earlier output`;
       const tie = `${Number(code)}|${alternative}`;

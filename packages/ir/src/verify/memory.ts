@@ -1,6 +1,7 @@
 // Stack slots, atomic accesses and `swifterror` values.
 
 import type { Node } from "../core/node.js";
+import { usesOf } from "../core/node.js";
 import { callData, isCall } from "../core/payloads.js";
 import { SWIFTERROR } from "../instructions/flags.js";
 import { refText } from "../text/print.js";
@@ -34,8 +35,7 @@ function isAmdgpu(triple: string): boolean {
 }
 
 export function checkSwiftErrorUses(run: Run, value: Node): void {
-  for (let use = value.firstUse; use !== null; use = use.nextUse) {
-    const { user, index } = use;
+  for (const { user, index } of usesOf(value)) {
     const { format } = user.op;
     if (user.parent === null || format === "load" || (format === "store" && index === 1)) continue;
     if (!isCall(user) || format === "callbr") {

@@ -1,7 +1,7 @@
 // What an operand may refer to: nothing erased, nothing in another function or module, no broken constant.
 
 import { isNullValue } from "../core/constant-pool.js";
-import { ERASED, functionOf, GLOBAL, type Node } from "../core/node.js";
+import { ERASED, functionOf, GLOBAL, type Node, operandsOf } from "../core/node.js";
 import { typingProblem } from "../instructions/typing.js";
 import { describe, refText } from "../text/print.js";
 import { addressSpaceOf, bitWidthOf } from "../types/elements.js";
@@ -74,14 +74,12 @@ export function addressWidthProblem(run: Run, cast: Node): Reason {
 }
 
 function signedPointerProblem(constant: Node): Reason {
-  const [pointer, key, discriminator, address, symbol] = constant.operands.map((edge) => edge.value);
+  const [pointer, key, discriminator, address, symbol] = operandsOf(constant);
   if (!pointer.type.isPointer || pointer.type !== constant.type) return "ptrauth must sign a pointer of its own type";
   if (!isIntOfWidth(key, 32)) return "the key of a ptrauth must be a constant i32";
-  if (discriminator !== undefined && !isIntOfWidth(discriminator, 64))
-    return "the discriminator of a ptrauth must be a constant i64";
-  if (address !== undefined && !address.type.isPointer)
-    return "the address discriminator of a ptrauth must be a pointer";
-  return symbol === undefined || (symbol.state & GLOBAL) !== 0 || (symbol.type.isPointer && isNullValue(symbol))
+  if (!isIntOfWidth(discriminator, 64)) return "the discriminator of a ptrauth must be a constant i64";
+  if (!address.type.isPointer) return "the address discriminator of a ptrauth must be a pointer";
+  return (symbol.state & GLOBAL) !== 0 || (symbol.type.isPointer && isNullValue(symbol))
     ? null
     : "the deactivation symbol of a ptrauth must be a global or null";
 }

@@ -1,10 +1,10 @@
 // The attributes of one parameter, argument or return value.
 
-import { type Attribute, type AttributeKind, fitsPlace } from "../attributes/attribute.js";
+import { type Attribute, type AttributeKind, FP_CLASSES, fitsPlace } from "../attributes/attribute.js";
 import type { AttributeSet } from "../attributes/attribute-set.js";
+import { holdsFloats } from "../instructions/typing.js";
 import { MAX_ALIGNMENT } from "../limits.js";
 import { bitWidthOf } from "../types/elements.js";
-import type { StructType } from "../types/struct-type.js";
 import type { Type } from "../types/type.js";
 import { stackTypeProblem } from "./memory.js";
 import { isPowerOfTwo } from "./queries.js";
@@ -12,7 +12,6 @@ import { firstReason, need, type Reason, type Run, words } from "./run.js";
 import { switchValueProblem } from "./string-attributes.js";
 
 const MAX_PASSED_BYTES = 2 ** 32;
-const ALL_FP_CLASSES = 1023;
 
 const FOR_POINTERS = words(`noalias nonnull readnone readonly dereferenceable dereferenceable_or_null writable
   dead_on_unwind dead_on_return initializes captures nest swifterror preallocated inalloca byval sret byref
@@ -72,22 +71,12 @@ function wantedType(attribute: Attribute, type: Type): Reason {
     case "noundef":
       return need(!type.isVoid, "a value");
     case "nofpclass":
-      return need(holdsOnlyFloats(type), "a floating-point type");
+      return need(holdsFloats(type), "a floating-point type");
     case "range":
       return need(type.isIntOrIntVector && bitWidthOf(type) === bitWidthOf(attribute.type), `${attribute.type}`);
     default:
       return null;
   }
-}
-
-function holdsOnlyFloats(type: Type): boolean {
-  let inner = type;
-  if (type.kind === "struct") {
-    const { isLiteral, parts } = type as StructType;
-    return isLiteral && parts.length > 0 && parts.every((part) => part === parts[0] && part.isFPOrFPVector);
-  }
-  while (inner.kind === "array") inner = inner.parts[0];
-  return inner.isFPOrFPVector;
 }
 
 function argumentProblem(run: Run, attribute: Attribute): Reason {
@@ -105,8 +94,8 @@ function argumentProblem(run: Run, attribute: Attribute): Reason {
       return alignmentProblem(attribute.value);
     case "nofpclass":
       return need(
-        attribute.mask > 0 && attribute.mask <= ALL_FP_CLASSES,
-        `the mask of nofpclass must be from 1 to ${ALL_FP_CLASSES}`,
+        attribute.mask > 0 && attribute.mask <= FP_CLASSES.all,
+        `the mask of nofpclass must be from 1 to ${FP_CLASSES.all}`,
       );
     case "initializes": {
       const { ranges } = attribute;

@@ -43,7 +43,8 @@ export function profileProblem(profile: MDNode, node: Node): Reason {
   const counts = weightCounts(node);
   if (counts.length === 0) return `${node.op.name} cannot have branch weights`;
   if (name === "unknown") return unknownProblem(items);
-  const weights = items.slice(items.length > 2 && stringOf(items[1]) !== null ? 2 : 1);
+  const hasOrigin = items.length > 2 && stringOf(items[1]) !== null;
+  const weights = items.slice(hasOrigin ? 2 : 1);
   if (!counts.includes(weights.length))
     return `it has ${counted(weights.length, "weight")}, but this ${node.op.name} needs ${counts.join(" or ")}`;
   return need(weights.every(isInt), "branch weights must be integers");

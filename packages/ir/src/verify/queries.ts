@@ -3,15 +3,13 @@
 import { type AttributeKind, type MemoryEffects, memoryEffects } from "../attributes/attribute.js";
 import { isNullValue } from "../core/constant-pool.js";
 import type { Node } from "../core/node.js";
-import { bitsOf, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
-import { calledFunction } from "../instructions/effects.js";
+import { argumentsOf, bitsOf, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
+import { calleeAttributes } from "../instructions/effects.js";
 import { INBOUNDS } from "../instructions/flags.js";
-import type { FunctionType } from "../types/derived-types.js";
 import { bitWidthOf } from "../types/elements.js";
 import type { TargetExtType } from "../types/target-type.js";
 import type { Type } from "../types/type.js";
 
-export const signatureOf = (fn: Node): FunctionType => globalData(fn).valueType as FunctionType;
 export const operand = (user: Node, index: number): Node => user.operands[index].value;
 export const enclosingFunction = (instruction: Node): Node => (instruction.parent as Node).parent as Node;
 export const signedValue = (constant: Node): bigint => BigInt.asIntN(bitWidthOf(constant.type), bitsOf(constant));
@@ -40,28 +38,6 @@ export function callsIntrinsic(node: Node | null, name: string): boolean {
   return callee.kind === "function" && `${callee.name}.`.startsWith(`llvm.${name}.`);
 }
 
-export function argumentsOf(call: Node): Node[] {
-  return call.operands.slice(0, callData(call).numArgs).map((edge) => edge.value);
-}
-
-export interface Bundle {
-  readonly tag: string;
-  readonly inputs: readonly Node[];
-}
-
-export function bundlesOf(call: Node): Bundle[] {
-  const { bundles, numArgs } = callData(call);
-  let end = numArgs;
-  return bundles.map(({ tag, count }) => {
-    end += count;
-    return { tag, inputs: call.operands.slice(end - count, end).map((edge) => edge.value) };
-  });
-}
-
-export function bundleInputs(call: Node, tag: string): readonly Node[] | null {
-  return bundlesOf(call).find((bundle) => bundle.tag === tag)?.inputs ?? null;
-}
-
 /** Whether the call or its callee has a function attribute. */
 export function callHas(call: Node, kind: AttributeKind): boolean {
   const callee = calleeOf(call);
@@ -81,15 +57,12 @@ export function accessesOf(call: Node): MemoryEffects {
 
 /** Whether the call or its callee has an attribute on a parameter. */
 export function argumentHas(call: Node, index: number, kind: AttributeKind): boolean {
-  if (callData(call).attributes.param(index).has(kind)) return true;
-  const callee = calledFunction(call);
-  return callee !== null && globalData(callee).attributes.param(index).has(kind);
+  return callData(call).attributes.param(index).has(kind) || calleeAttributes(call).param(index).has(kind);
 }
 
-export function isDeclaration(global: Node): boolean {
-  return global.kind === "function"
-    ? global.first === null
-    : global.kind === "variable" && global.operands.length === 0;
+export function parameterHas(parameter: Node, kind: AttributeKind): boolean {
+  const { attributes } = globalData(parameter.parent as Node);
+  return attributes.param(parameter.order).has(kind);
 }
 
 /** Whether the linker may put another definition in its place. */
@@ -98,25 +71,27 @@ export function isInterposable(global: Node): boolean {
   return linkage === "weak" || linkage === "linkonce" || linkage === "common" || linkage === "extern_weak";
 }
 
-/** Looks through pointer casts and offsets of zero, and on request through `inbounds` offsets or aliases. */
+/** Looks through pointer casts, `returned` arguments and offsets of zero, and on request through `inbounds` offsets or aliases. */
 export function underlying(value: Node, also: "offsets" | "aliases" | null = null): Node {
   // Unreachable code and aliases can form cycles.
   const passed = new Set<Node>();
   let node = value;
   while (!passed.has(node)) {
     passed.add(node);
-    const { name } = node.op;
-    const transparent =
-      name !== "getelementptr"
-        ? name === "bitcast" || name === "addrspacecast" || (also === "aliases" && node.kind === "alias")
-        : also === "offsets"
-          ? (node.flags & INBOUNDS) !== 0
-          : node.operands.every((edge) => edge.index === 0 || isNullValue(edge.value));
-    const returned = isCall(node) ? argumentsOf(node).find((_, i) => argumentHas(node, i, "returned")) : undefined;
-    node = transparent ? operand(node, 0) : (returned ?? node);
+    if (isTransparent(node, also)) node = operand(node, 0);
+    else if (isCall(node)) node = returnedArgument(node) ?? node;
   }
   return node;
 }
+
+function isTransparent({ op, kind, flags, operands }: Node, also: "offsets" | "aliases" | null): boolean {
+  if (kind === "alias") return also === "aliases";
+  if (op.name !== "getelementptr") return op.name === "bitcast" || op.name === "addrspacecast";
+  return also === "offsets" ? (flags & INBOUNDS) !== 0 : operands.slice(1).every(({ value }) => isNullValue(value));
+}
+
+const returnedArgument = (call: Node): Node | undefined =>
+  argumentsOf(call).find((_, index) => argumentHas(call, index, "returned"));
 
 export function isTokenLike(type: Type): boolean {
   return type.kind === "token" || (type.kind === "target" && (type as TargetExtType).isTokenLike);

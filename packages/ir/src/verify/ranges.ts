@@ -25,7 +25,9 @@ export function rangesProblem(list: MDNode, type: Type, mayBeFull = false): Reas
     BigInt.asUintN(width, other - start) <= BigInt.asUintN(width, end - start);
   const text = (interval: Interval): string => `[${interval.join(", ")})`;
   for (let i = 0; i < signed.length; i += 2) {
-    const [own, before] = [at(i), at((i || signed.length) - 2)];
+    const own = at(i);
+    // The last interval may wrap around to the first.
+    const before = at(i === 0 ? signed.length - 2 : i - 2);
     if (own[0] === own[1]) return `the interval ${text(own)} is empty or full`;
     if (i > 0 && own[0] < before[0]) return `the interval ${text(own)} must come before ${text(before)}`;
     if (signed.length > 2 && (reaches(own, before) || reaches(before, own)))

@@ -10,30 +10,27 @@ import { Report } from "./report.js";
 /** A rule gives the reason why it is broken, or null. */
 export type Reason = string | null;
 
+const newFlowGraph = (fn: Node): FlowGraph => new FlowGraph(fn);
+
 export class Run extends Report {
   readonly layout: DataLayout;
   readonly triple: string;
-  /** The metadata nodes that have been walked. */
-  readonly seen: IdTable;
   readonly seenConstants = new IdTable();
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
-  private graphOwner: Node | null = null;
-  private graph: FlowGraph | null = null;
 
-  constructor(module: Node | null, seen = new IdTable()) {
+  constructor(
+    module: Node | null,
+    /** The metadata nodes that have been walked. */
+    readonly seen = new IdTable(),
+  ) {
     super(module);
     this.layout = module === null ? new DataLayout() : moduleData(module).dataLayout;
     this.triple = module === null ? "" : moduleData(module).triple;
-    this.seen = seen;
   }
 
   /** The dominator tree of a function. Many functions never need theirs. */
   flow(fn: Node): FlowGraph {
-    if (this.graphOwner !== fn) {
-      this.graphOwner = fn;
-      this.graph = new FlowGraph(fn);
-    }
-    return this.graph as FlowGraph;
+    return this.once(newFlowGraph, fn);
   }
 
   /** Calls `compute` at most once per key, so that what many instructions share is examined once. */

@@ -4,9 +4,9 @@ import type { AttributeKind } from "../attributes/attribute.js";
 import type { AttributeSet } from "../attributes/attribute-set.js";
 import { callingConvName } from "../attributes/calling-conventions.js";
 import { type Node, skipRecords } from "../core/node.js";
-import { callData, calleeOf, globalData } from "../core/payloads.js";
+import { callData, calleeOf, globalData, signatureOf } from "../core/payloads.js";
 import { calledFunction } from "../instructions/effects.js";
-import { enclosingFunction, isIntrinsic, operand, signatureOf } from "./queries.js";
+import { enclosingFunction, isIntrinsic, operand } from "./queries.js";
 import { firstReason, need, type Reason } from "./run.js";
 
 const ABI_KINDS = [

@@ -6,6 +6,7 @@
 
 import { bitsOf } from "../core/payloads.js";
 import type { MDNode } from "../metadata/metadata.js";
+import { lastAtMost } from "../sorted.js";
 import type { Type } from "../types/type.js";
 import { type Item, intOf, isNode, itemsOf, stringOf, unsignedOf } from "./metadata-queries.js";
 import { need, type Reason, type Run } from "./run.js";
@@ -93,7 +94,7 @@ function pathProblem(run: Run, base: MDNode, access: MDNode, start: bigint, offs
     passed.add(type);
     const items = itemsOf(type);
     const scalar = isScalar(run, type);
-    // LLVM lets such a type pass without a word.
+    // LLVM accepts a type of two operands that is no scalar.
     if (items.length === 2 && !scalar) return null;
     const fields: Fields | string | null =
       items.length === 2 ? null : run.once(sized ? sizedFields : usualFields, type);
@@ -103,6 +104,7 @@ function pathProblem(run: Run, base: MDNode, access: MDNode, start: bigint, offs
       return "the offsets of the tag and of its types must have one width";
     if (type === access) return null;
     if (fields === null || fields.types.length === 0) {
+      // The parent comes second in the usual format, and first in the sized one.
       type = items[fields === null ? 1 : 0];
       continue;
     }
@@ -112,14 +114,4 @@ function pathProblem(run: Run, base: MDNode, access: MDNode, start: bigint, offs
     type = fields.types[index];
   }
   return "the access type is not what the base type has at that offset";
-}
-
-function lastAtMost(sorted: readonly bigint[], limit: bigint): number {
-  let low = -1;
-  for (let high = sorted.length; high - low > 1; ) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] <= limit) low = middle;
-    else high = middle;
-  }
-  return low;
 }

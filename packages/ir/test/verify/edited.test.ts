@@ -138,3 +138,10 @@ test("a message spells out the control characters of the text that it quotes", (
   const module = parseModule('define void @f() "frame-pointer"="\\1B[2J" {\nret void\n}');
   expect(verifyModule(module).map(({ message }) => message)).toEqual([expect.stringContaining("\\1B[2J")]);
 });
+
+test("fast-math flags are for arrays of floats, but not for arrays of structs", () => {
+  const select = (type) =>
+    `define void @f(${type} %a) {\n%s = select fast i1 true, ${type} %a, ${type} %a\nret void\n}`;
+  expect(verifyModule(parseModule(select("[2 x [2 x float]]")))).toEqual([]);
+  expect(() => parseModule(select("[2 x { float }]"))).toThrow("cannot have the flag");
+});

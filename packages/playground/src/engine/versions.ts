@@ -2,7 +2,7 @@
 // read at any position without a replay. A `Trace` that is still being recorded offers neither.
 
 import { getNode, type Snapshot, type SnapshotNode, type Step } from "sandbox-ir/trace";
-import { SnapshotOutline } from "#ir";
+import { lastAtMost, SnapshotOutline } from "#ir";
 
 /** Values in the order of the positions at which they came. */
 interface Series<Value> {
@@ -21,13 +21,7 @@ function extend<Value>(table: Map<number, Series<Value>>, key: number, position:
 
 /** How many of a series' values have come by a position. */
 function countAt({ positions }: Series<unknown>, position: number): number {
-  let [low, high] = [0, positions.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (positions[middle] <= position) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return lastAtMost(positions, position) + 1;
 }
 
 /** What of a node shows in its function's text. A function's own place among the globals does not. */

@@ -3,13 +3,14 @@ import { functionOf, type Node, operandsOf, predecessorsOf, skipRecordsBack } fr
 import {
   type AtomicData,
   atomicData,
+  bundleInputs,
   callData,
   calleeOf,
   firstDestIndex,
   gepData,
-  globalData,
   indicesOf,
   isCall,
+  signatureOf,
 } from "../../core/payloads.js";
 import {
   alignOf,
@@ -22,7 +23,6 @@ import {
   WEAK_EXCHANGE,
 } from "../../instructions/flags.js";
 import { perOpcode } from "../../instructions/opcodes.js";
-import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
 import type { Type } from "../../types/type.js";
 import { quote } from "../escape.js";
@@ -110,8 +110,7 @@ function printCall(w: Writer, node: Node): Writer {
       .putRef(arg);
   }
   const caller = tailKind === "musttail" ? functionOf(node) : null;
-  if (caller !== null && (globalData(caller).valueType as FunctionType).isVarArg)
-    w.put(numArgs === 0 ? "..." : ", ...");
+  if (caller !== null && signatureOf(caller).isVarArg) w.put(numArgs === 0 ? "..." : ", ...");
   w.put(")").put(w.group(attributes.fn));
   return bundles.length === 0 ? w : putBundles(w, node);
 }
@@ -141,13 +140,8 @@ function relocationComment(w: Writer, node: Node): string {
   const invoking =
     token.op.format === "landingpad" && token.parent !== null ? predecessorsOf(token.parent)[0] : undefined;
   const statepoint = invoking === undefined ? token : skipRecordsBack(invoking.last);
-  let live: Node[] = [];
-  if (statepoint !== null && isCall(statepoint)) {
-    const { bundles, numArgs } = callData(statepoint);
-    const bundle = bundles.findIndex(({ tag }) => tag === "gc-live");
-    const start = bundles.slice(0, bundle).reduce((index, { count }) => index + count, numArgs);
-    live = operandsOf(statepoint).slice(bundle < 0 ? 0 : start);
-  }
+  const live =
+    statepoint !== null && isCall(statepoint) ? (bundleInputs(statepoint, "gc-live") ?? operandsOf(statepoint)) : [];
   const pointers = indices.slice(0, 2).map((index) => live[Number(index.data)]);
   return ` ; (${pointers.map((pointer) => (pointer === undefined ? "undef" : w.ref(pointer))).join(", ")})`;
 }

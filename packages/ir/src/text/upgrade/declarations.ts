@@ -1,6 +1,6 @@
 import { linkNew, newGlobal, unlinkNode } from "../../core/build.js";
 import type { Node } from "../../core/node.js";
-import { globalData, moduleData, newGlobalData } from "../../core/payloads.js";
+import { globalData, moduleData, newGlobalData, signatureOf } from "../../core/payloads.js";
 import {
   hasUnnamedStruct,
   type Intrinsic,
@@ -10,8 +10,6 @@ import {
 } from "../../intrinsics/index.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import type { Type } from "../../types/type.js";
-
-export const typeOf = (fn: Node): FunctionType => globalData(fn).valueType as FunctionType;
 
 /** The `llvm.*` names of a module. New declarations go to its end, which is where LLVM puts them. */
 export class Declarations {
@@ -45,7 +43,7 @@ export class Declarations {
 
   declare(name: string, type: FunctionType, origin: Node): Node {
     const known = this.byName.get(name);
-    if (known?.kind === "function" && typeOf(known) === type) return known;
+    if (known?.kind === "function" && signatureOf(known) === type) return known;
     // Whatever holds the name is outdated itself, or else invalid.
     if (known !== undefined) this.moveAside(known);
     const { module } = this;
@@ -79,7 +77,7 @@ export class Declarations {
     this.suffixes.set(name, state);
     while (!state.taken.has(type)) {
       const holder = this.byName.get(`${name}.${state.next}`);
-      const held = holder === undefined ? type : typeOf(holder);
+      const held = holder === undefined ? type : signatureOf(holder);
       if (!state.taken.has(held)) state.taken.set(held, state.next);
       state.next++;
     }

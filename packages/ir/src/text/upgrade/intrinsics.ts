@@ -3,7 +3,7 @@
 
 import { relinkAll } from "../../core/build.js";
 import { childrenOf, type Node, usesOf } from "../../core/node.js";
-import { callData, globalData, isCallee } from "../../core/payloads.js";
+import { callData, globalData, isCallee, signatureOf } from "../../core/payloads.js";
 import {
   type Intrinsic,
   intrinsicAttributes,
@@ -14,7 +14,7 @@ import {
 import type { FunctionType } from "../../types/derived-types.js";
 import type { StructType } from "../../types/struct-type.js";
 import { convertDebugCall, DEBUG_CALL } from "./debug-calls.js";
-import { Declarations, typeOf } from "./declarations.js";
+import { Declarations } from "./declarations.js";
 import { GENERIC_RENAMINGS, GENERIC_RULES } from "./generic-rules.js";
 import { unwrapMetadataArguments } from "./metadata-arguments.js";
 import { OldCall } from "./old-call.js";
@@ -50,7 +50,7 @@ export class IntrinsicUpgrade {
     if (this.upgradeOutdated(fn)) return;
     const intrinsic = lookupIntrinsic(fn.name);
     if (intrinsic === null) this.reporter.fail(fn.pos, `LLVM 22 has no intrinsic named @${fn.name}; ${VIA_LLVM}`);
-    this.redirect(fn, this.overload(intrinsic, typeOf(fn), fn));
+    this.redirect(fn, this.overload(intrinsic, signatureOf(fn), fn));
   }
 
   private upgradeDeclared(fn: Node): void {
@@ -64,7 +64,7 @@ export class IntrinsicUpgrade {
       );
       return;
     }
-    const type = typeOf(fn);
+    const type = signatureOf(fn);
     const name = this.declarations.nameFor(intrinsic, type);
     if (name === fn.name) fn.data = { ...globalData(fn), attributes: intrinsicAttributes(intrinsic, type) };
     // A wrong signature is for the verifier to report, unless it may be a target's older one.
@@ -81,7 +81,7 @@ export class IntrinsicUpgrade {
       });
     }
     const name = fn.name.slice(PREFIX.length);
-    const type = typeOf(fn);
+    const type = signatureOf(fn);
     const generic = targetOf(fn.name) === null;
     for (const [old, current] of generic ? GENERIC_RENAMINGS : TARGET_RENAMINGS) {
       const intrinsic = old.test(name) ? lookupIntrinsic(PREFIX + name.replace(old, current)) : null;
@@ -98,7 +98,7 @@ export class IntrinsicUpgrade {
 
   /** Intrinsics once returned named structs. Now the literal one is returned, and repacked. */
   private upgradeStructResult(fn: Node): boolean {
-    const named = typeOf(fn).returnType as StructType;
+    const named = signatureOf(fn).returnType as StructType;
     if (named.kind !== "struct" || (named.isLiteral && !named.isPacked)) return false;
     if (!/^s\d/.test(lookupIntrinsic(fn.name)?.signature ?? "")) return false;
     const { types, constants } = fn.graph;
@@ -122,7 +122,7 @@ export class IntrinsicUpgrade {
 
   private rewriteCalls(fn: Node, prepare: (old: OldFunction) => (call: OldCall) => void): true {
     const { declarations, reporter } = this;
-    const type = typeOf(fn);
+    const type = signatureOf(fn);
     const uses = usesOf(fn);
     const odd = uses.find(
       (use) => !isCallee(use) || use.user.op.terminator || callData(use.user).functionType !== type,

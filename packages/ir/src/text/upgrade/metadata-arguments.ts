@@ -1,11 +1,11 @@
 import { relink } from "../../core/build.js";
 import { type Node, usesOf } from "../../core/node.js";
+import { signatureOf } from "../../core/payloads.js";
 import { MDNode, ValueAsMetadata } from "../../metadata/metadata.js";
-import { typeOf } from "./declarations.js";
 
 /** As an argument, `!{i32 1}` is an old way to write `i32 1`, and `!{null}` to write `!{}`. */
 export function unwrapMetadataArguments(fn: Node): void {
-  if (!typeOf(fn).params.some(({ kind }) => kind === "metadata")) return;
+  if (!signatureOf(fn).params.some(({ kind }) => kind === "metadata")) return;
   const { metadata } = fn.graph;
   for (const { user } of usesOf(fn)) {
     for (const edge of user.operands) {

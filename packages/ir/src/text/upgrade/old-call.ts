@@ -1,11 +1,10 @@
 import { AttributeList } from "../../attributes/attribute-list.js";
 import { linkNew, newInstruction, relinkAll, unlinkNode } from "../../core/build.js";
-import { CONSTANT, type Node, operandsOf } from "../../core/node.js";
-import { bitsOf, type CallData, callData, calleeOf } from "../../core/payloads.js";
+import { CONSTANT, type Node } from "../../core/node.js";
+import { argumentsOf, bitsOf, type CallData, calleeOf, signatureOf } from "../../core/payloads.js";
 import { castProblem } from "../../instructions/cast-rules.js";
 import { OPCODES, type Opcode } from "../../instructions/opcodes.js";
 import type { Type } from "../../types/type.js";
-import { typeOf } from "./declarations.js";
 import { type Reporter, VIA_LLVM } from "./reporter.js";
 
 /** A call of an outdated intrinsic, and the means to write its replacement in front of it. */
@@ -16,7 +15,7 @@ export class OldCall {
     readonly node: Node,
     private readonly reporter: Reporter,
   ) {
-    this.args = operandsOf(node).slice(0, callData(node).numArgs);
+    this.args = argumentsOf(node);
   }
 
   fail(cause: string): never {
@@ -38,7 +37,7 @@ export class OldCall {
   }
 
   call(callee: Node, args: readonly Node[], attributes = AttributeList.EMPTY): Node {
-    const functionType = typeOf(callee);
+    const functionType = signatureOf(callee);
     const data: CallData = {
       functionType,
       callingConv: 0,

@@ -1,23 +1,17 @@
 // The debug info of one function: its subprogram, its instructions' locations and its debug records.
 
-import { type Node, skipRecords } from "../../core/node.js";
-import { calleeOf, globalData, isCall, recordData } from "../../core/payloads.js";
+import { forEachInBody, type Node, skipRecords } from "../../core/node.js";
+import { calleeOf, isCall, isDeclaration, recordData } from "../../core/payloads.js";
 import { calledFunction } from "../../instructions/effects.js";
 import { expressionOps } from "../../metadata/di-expression.js";
-import { DI_SCHEMAS, type DISchema } from "../../metadata/di-schema.js";
-import { DI_FLAGS } from "../../metadata/dwarf.js";
 import type { MDNode } from "../../metadata/metadata.js";
 import { refText } from "../../text/print.js";
 import { attachmentsNamed, type Item, isNode, itemsOf, metadataIn, stringOf } from "../metadata-queries.js";
 import type { MetadataWalk } from "../metadata-walk.js";
-import { isDeclaration, isInterposable, isIntrinsic, operand } from "../queries.js";
+import { isInterposable, isIntrinsic, operand, parameterHas } from "../queries.js";
 import { need, type Reason, type Run } from "../run.js";
 import { is, outermostLocation, subprogramOf } from "./kinds.js";
-import { fragmentProblem } from "./nodes.js";
-
-const [SCOPE, INLINED_AT, ATOM_GROUP] = ["scope", "inlinedAt", "atomGroup"].map(
-  (field) => (DI_SCHEMAS.get("DILocation") as DISchema).indexOf.get(field) as number,
-);
+import { flagged, fragmentProblem } from "./nodes.js";
 
 function subprogramOfFunction(fn: Node): MDNode | null {
   const attached = fn.dbg ?? attachmentsNamed(fn, "dbg")[0];
@@ -42,21 +36,19 @@ export class FunctionDebugCheck {
     private readonly fn: Node,
   ) {
     this.run = walk.run;
-    this.subprogram = fn.attachments === null && fn.dbg === null ? null : subprogramOfFunction(fn);
+    this.subprogram = subprogramOfFunction(fn);
   }
 
   check(): void {
     const { run, walk, fn } = this;
     for (const { kind, node } of fn.attachments ?? []) walk.visit(node, kind === "dbg" || isDeclaration(fn), fn);
-    if (fn.attachments !== null) run.check(fn, this.headerProblem());
-    for (let block = fn.first; block !== null; block = block.next) {
-      for (let node = block.first; node !== null; node = node.next) {
-        if (node.dbg !== null) this.checkLocation(node, node.dbg);
-        if (node.kind === "record") run.check(node, this.recordProblem(node));
-        else if (isCall(node)) this.checkCall(node);
-        if (node.attachments !== null) this.checkAttachments(node);
-      }
-    }
+    run.check(fn, this.headerProblem());
+    forEachInBody(fn, (node) => {
+      if (node.dbg !== null) this.checkLocation(node, node.dbg);
+      if (node.kind === "record") run.check(node, this.recordProblem(node));
+      else if (isCall(node)) this.checkCall(node);
+      if (node.attachments !== null) this.checkAttachments(node);
+    });
   }
 
   private headerProblem(): Reason {
@@ -82,12 +74,8 @@ export class FunctionDebugCheck {
       run.add(node, `a debug location must be a DILocation, but is a ${location.form}`);
       return;
     }
-    const { values } = location;
-    if (
-      values[ATOM_GROUP] !== 0 &&
-      node.kind !== "record" &&
-      subprogramOf(run, values[SCOPE])?.raw("keyInstructions") === false
-    ) {
+    const isAtom = node.kind !== "record" && location.raw("atomGroup") !== 0;
+    if (isAtom && subprogramOf(run, location.raw("scope"))?.raw("keyInstructions") === false) {
       run.add(node, "a location with an 'atomGroup' needs a subprogram with 'keyInstructions: true'");
     }
     this.checkOwner(node, location);
@@ -95,22 +83,21 @@ export class FunctionDebugCheck {
 
   private checkOwner(node: Node, location: MDNode): void {
     const { run, subprogram } = this;
-    const scope = location.values[SCOPE];
-    const callSite = location.values[INLINED_AT];
+    const scope = location.raw("scope");
+    const callSite = location.raw("inlinedAt");
     if (subprogram === null || (scope === this.lastScope && callSite === this.lastCallSite)) return;
     this.lastScope = scope;
     this.lastCallSite = callSite;
     const outermost = is(callSite, "DILocation") ? outermostLocation(run, callSite) : location;
-    const owner = outermost && subprogramOf(run, outermost.values[SCOPE]);
+    const owner = outermost && subprogramOf(run, outermost.raw("scope"));
     if (owner === subprogram) return;
     const where = owner === null ? "leads to no subprogram" : `is in ${nameOf(owner)}`;
     run.add(node, `the debug location ${where}, but must be in that of ${refText(this.fn)}, or be inlined into it`);
   }
 
   private checkCall(call: Node): void {
-    const { operands } = call;
-    for (let i = 0; i < operands.length; i++) {
-      const metadata = metadataIn(operands[i].value);
+    for (const { value } of call.operands) {
+      const metadata = metadataIn(value);
       if (metadata !== undefined && isIntrinsic(calleeOf(call))) this.walk.visit(metadata, false, call);
     }
     if (this.subprogram === null || call.dbg !== null) return;
@@ -163,7 +150,7 @@ export class FunctionDebugCheck {
     if (variable.form !== wanted) return `#dbg_${kind} needs a ${wanted}, but has a ${variable.form}`;
     if (!is(record.dbg, "DILocation")) return record.dbg === null ? `#dbg_${kind} needs a debug location` : null;
     const own = subprogramOf(run, variable.raw("scope"));
-    const placed = subprogramOf(run, record.dbg.values[SCOPE]);
+    const placed = subprogramOf(run, record.dbg.raw("scope"));
     if (own !== placed && own !== null && placed !== null)
       return `the ${wanted} is in ${nameOf(own)}, but the record's location is in ${nameOf(placed)}`;
     if (kind === "label") return null;
@@ -190,7 +177,7 @@ export class FunctionDebugCheck {
 
   private parameterProblem(variable: MDNode, location: MDNode): Reason {
     const number = variable.raw("arg") as number;
-    if (number === 0 || this.subprogram === null || location.values[INLINED_AT] !== null) return null;
+    if (number === 0 || this.subprogram === null || location.raw("inlinedAt") !== null) return null;
     this.parameters ??= new Map();
     const earlier = this.parameters.get(number) ?? variable;
     this.parameters.set(number, variable);
@@ -198,19 +185,19 @@ export class FunctionDebugCheck {
   }
 
   private expressionProblem(record: Node, variable: MDNode, expression: MDNode): Reason {
-    const artificial = ((variable.raw("flags") as number) & (DI_FLAGS.numberOf("DIFlagArtificial") as number)) !== 0;
-    const fragment = artificial ? null : fragmentProblem(this.run, variable, expression);
+    const fragment = flagged(variable, "DIFlagArtificial") ? null : fragmentProblem(this.run, variable, expression);
     if (fragment !== null) return `the record ${fragment}`;
     if (!this.run.once(isEntryValue, expression)) return null;
     const value = recordData(record).location === "value" ? operand(record, 0) : null;
     const allowed =
       value?.kind === "argument"
-        ? globalData(this.fn).attributes.param(value.order).has("swiftasync")
+        ? parameterHas(value, "swiftasync")
         : value?.kind === "undef" || value?.kind === "poison";
     return need(allowed, "DW_OP_LLVM_entry_value is only for swiftasync parameters");
   }
 }
 
+/** Whether a record's location or address is a value, a list of values, or the `!{}` that stands for none. */
 function isOperand(slot: string | MDNode | null): boolean {
   return typeof slot === "string" || (isNode(slot) && itemsOf(slot).length === 0);
 }

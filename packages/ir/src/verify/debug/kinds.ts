@@ -11,6 +11,7 @@ export const TYPES =
 export const SCOPES = `${TYPES} ${LOCAL_SCOPES} DIFile DICompileUnit DINamespace DICommonBlock DIModule`;
 export const VARIABLES = "DILocalVariable DIGlobalVariable";
 
+/** The bit of `DISPFlagDefinition`. */
 const DEFINITION = 8;
 const LOCAL = words(LOCAL_SCOPES);
 
@@ -41,6 +42,7 @@ function chainEnd(run: Run, start: Item, step: (item: Item) => Item): Item {
   let item = start;
   let end: Item;
   while (end === undefined) {
+    // Null for now, which is the answer if the chain comes back here.
     ends.set(item, null);
     passed.push(item);
     const next = step(item);

@@ -14,6 +14,7 @@ type Rule = (node: MDNode, run: Run) => Reason;
 const POINTER_TAGS = "pointer_type reference_type rvalue_reference_type";
 const POINTERS = words(POINTER_TAGS);
 const TYPE_FORMS = words(TYPES);
+/** By `checksumkind`: none, MD5, SHA-1 and SHA-256. */
 const CHECKSUM_DIGITS = [0, 32, 40, 64];
 
 const TAGS = new Map<MDNodeKind, ReadonlySet<string>>([
@@ -39,9 +40,8 @@ const TAGS = new Map<MDNodeKind, ReadonlySet<string>>([
 const has = (node: MDNode, field: string): boolean => node.raw(field) !== null;
 const encodingOf = (node: MDNode): string => DW_ATE.nameOf(node.raw("encoding") as number) ?? "";
 
-function flagged(node: MDNode, flag: string): boolean {
-  const flags = node.raw("flags") as number;
-  return flags !== 0 && (flags & (DI_FLAGS.numberOf(flag) as number)) !== 0;
+export function flagged(node: MDNode, flag: string): boolean {
+  return ((node.raw("flags") as number) & (DI_FLAGS.numberOf(flag) as number)) !== 0;
 }
 
 function oneReferenceKind(node: MDNode): Reason {
@@ -156,13 +156,14 @@ function checksum(node: MDNode): Reason {
 }
 
 /** The offset and size, in bits, of the part of a variable that an expression describes. */
-export function fragmentOf(expression: MDNode): readonly number[] | null {
+function fragmentOf(expression: MDNode): readonly number[] | null {
   const ops = expressionOps(expression);
-  return (isValidExpression(ops) && ops.find(({ name }) => name === "LLVM_fragment")?.args.map(Number)) || null;
+  if (!isValidExpression(ops)) return null;
+  return ops.find(({ name }) => name === "LLVM_fragment")?.args.map(Number) ?? null;
 }
 
 export function fragmentProblem(run: Run, variable: MDNode, expression: MDNode): Reason {
-  const fragment = expression.values.length === 0 ? null : run.once(fragmentOf, expression);
+  const fragment = run.once(fragmentOf, expression);
   const total = fragment === null ? 0 : variableSize(run, variable);
   if (fragment === null || total === 0) return null;
   const [offset, size] = fragment;

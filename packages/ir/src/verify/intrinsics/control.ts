@@ -2,25 +2,21 @@
 
 import { ATTRIBUTE_KINDS } from "../../attributes/attribute.js";
 import { type Node, predecessorsOf, skipRecords } from "../../core/node.js";
-import { firstDestIndex, globalData } from "../../core/payloads.js";
-import { INALLOCA } from "../../instructions/flags.js";
-import { quote } from "../../text/escape.js";
-import { refText } from "../../text/print.js";
-import { metadataIn, stringOf } from "../metadata-queries.js";
 import {
   argumentsOf,
   type Bundle,
   bundleInputs,
   bundlesOf,
-  callsIntrinsic,
-  counted,
-  enclosingFunction,
+  firstDestIndex,
+  globalData,
   isDeclaration,
-  isInterposable,
-  operand,
   signatureOf,
-  underlying,
-} from "../queries.js";
+} from "../../core/payloads.js";
+import { INALLOCA } from "../../instructions/flags.js";
+import { quote } from "../../text/escape.js";
+import { refText } from "../../text/print.js";
+import { metadataIn, stringOf } from "../metadata-queries.js";
+import { callsIntrinsic, counted, enclosingFunction, isInterposable, operand, underlying } from "../queries.js";
 import { firstReason, need, type Reason } from "../run.js";
 import { isListedKey } from "../string-attributes.js";
 import { immediate, type RuleTable, type Site } from "./rule.js";

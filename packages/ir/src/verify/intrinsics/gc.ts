@@ -2,20 +2,11 @@
 
 import { callingConvName } from "../../attributes/calling-conventions.js";
 import { CONSTANT, type Node, predecessorsOf, usesOf } from "../../core/node.js";
-import { callData, globalData } from "../../core/payloads.js";
+import { argumentsOf, bundleInputs, callData, globalData } from "../../core/payloads.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
 import type { Type } from "../../types/type.js";
-import {
-  accessesOf,
-  argumentsOf,
-  bundleInputs,
-  callsIntrinsic,
-  enclosingFunction,
-  operand,
-  signedValue,
-  underlying,
-} from "../queries.js";
+import { accessesOf, callsIntrinsic, enclosingFunction, operand, signedValue, underlying } from "../queries.js";
 import { need, type Reason } from "../run.js";
 import { immediate, type RuleTable, type Site } from "./rule.js";
 

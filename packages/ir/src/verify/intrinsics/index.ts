@@ -1,10 +1,9 @@
 // Calls of intrinsics: the signature from LLVM's table, and then what is particular to each.
 
 import type { Node } from "../../core/node.js";
-import { callData, calleeOf } from "../../core/payloads.js";
+import { argumentsOf, callData, calleeOf, signatureOf } from "../../core/payloads.js";
 import { hasUnnamedStruct, lookupIntrinsic, mangleName, matchSignature, targetOf } from "../../intrinsics/index.js";
 import { refText } from "../../text/print.js";
-import { argumentsOf, signatureOf } from "../queries.js";
 import type { Reason, Run } from "../run.js";
 import { CONTROL_RULES } from "./control.js";
 import { GC_RULES } from "./gc.js";

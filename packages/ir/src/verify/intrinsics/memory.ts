@@ -1,15 +1,13 @@
 // Intrinsics over pointers, stack slots and blocks of memory.
 
 import { GLOBAL, type Node, usesOf } from "../../core/node.js";
-import { callData, calleeOf, globalData, isCall } from "../../core/payloads.js";
+import { argumentsOf, bundleInputs, callData, calleeOf, globalData, isCall } from "../../core/payloads.js";
 import { describe } from "../../text/print.js";
 import { addressSpaceOf, bitWidthOf, sameShape } from "../../types/elements.js";
 import { scopeListProblem } from "../alias-scopes.js";
 import { itemsOf, metadataIn } from "../metadata-queries.js";
 import {
   argumentHas,
-  argumentsOf,
-  bundleInputs,
   callsIntrinsic,
   isIntrinsic,
   isPowerOfTwo,

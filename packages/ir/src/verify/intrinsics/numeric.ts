@@ -41,8 +41,11 @@ function constrained(site: Site): Reason {
   const { name, args, call } = site;
   const compares = /\.fcmps?$/.test(name);
   const rounding = args[args.length - 2];
+  // The constrained `trunc` rounds a float, and is no cast.
+  const casts = CAST.test(name) && !name.endsWith(".trunc");
   return (
-    (compares ? predicate(site) : CAST.test(name) && !name.endsWith(".trunc") ? cast(site) : null) ??
+    (compares ? predicate(site) : null) ??
+    (casts ? cast(site) : null) ??
     need(!/\.ll?(rint|round)$/.test(name) || !(call.type.isVector || args[0].type.isVector), "does not take vectors") ??
     choice(args[args.length - 1], EXCEPTION_BEHAVIORS, "an exception behavior") ??
     (!compares && rounding.kind === "metadata"

@@ -2,18 +2,14 @@
 
 import { callingConvName } from "../../attributes/calling-conventions.js";
 import { type Node, skipRecords } from "../../core/node.js";
-import { callData, globalData } from "../../core/payloads.js";
+import { callData, globalData, signatureOf } from "../../core/payloads.js";
 import { addressSpaceOf, elementCount } from "../../types/elements.js";
 import { isNode, itemsOf, metadataIn, stringOf } from "../metadata-queries.js";
-import { argumentHas, callsIntrinsic, enclosingFunction, signatureOf } from "../queries.js";
+import { argumentHas, callsIntrinsic, enclosingFunction, parameterHas } from "../queries.js";
 import { firstReason, need, type Reason } from "../run.js";
 import { atMost, type IntrinsicRule, immediate, type RuleTable, type Site } from "./rule.js";
 
 const conventionOf = (fn: Node): string => callingConvName(globalData(fn).callingConv);
-const isInReg = (arg: Node): boolean =>
-  globalData(arg.parent as Node)
-    .attributes.param(arg.order)
-    .has("inreg");
 
 function typedPointer(index: number): IntrinsicRule {
   return ({ call }) =>
@@ -45,7 +41,7 @@ function inactiveLanes({ call, args }: Site): Reason {
       "is only for amdgpu_cs_chain and amdgpu_cs_chain_preserve functions",
     ) ??
     need(
-      args[1].kind === "argument" && !isInReg(args[1]) && !argumentHas(call, 1, "inreg"),
+      args[1].kind === "argument" && !parameterHas(args[1], "inreg") && !argumentHas(call, 1, "inreg"),
       "needs a parameter without inreg for the inactive lanes",
     )
   );
@@ -71,7 +67,8 @@ function packedMatrices(widths: readonly number[], ...pairs: (readonly [number, 
   return ({ args, call }) =>
     firstReason(pairs, ([matrix, format]) => {
       const { type } = args[matrix];
-      const needed = widths[immediate(args[format]) >> 1];
+      // Formats 0 and 1 have 8 bits, 2 and 3 have 6, and 4 has 4.
+      const needed = widths[Math.floor(immediate(args[format]) / 2)];
       if (immediate(args[format]) > 4) return `needs a format from 0 to 4 as argument ${format + 1}`;
       const fits =
         type.scalarType === call.graph.context.i32 &&
@@ -106,7 +103,7 @@ export const TARGET_RULES: RuleTable = [
   [/^amdgcn\.cs\.chain$/, chain],
   [
     /^amdgcn\.init\.exec\.from\.input$/,
-    ({ args: [input] }) => need(input.kind === "argument" && isInReg(input), "needs an inreg parameter"),
+    ({ args: [input] }) => need(input.kind === "argument" && parameterHas(input, "inreg"), "needs an inreg parameter"),
   ],
   [/^amdgcn\.set\.inactive\.chain\.arg$/, inactiveLanes],
   [/^amdgcn\.call\.whole\.wave$/, wholeWave],
