@@ -1,6 +1,15 @@
 // Every export is a lasting promise, so each is listed by name.
 
-export { type Stash, TrackerError, type Transaction } from "sandbox-ir/tracker";
+export {
+  type Attempt,
+  type BestOfOptions,
+  type Choice,
+  type Stash,
+  TrackerError,
+  type Transaction,
+  UndoHistory,
+  type UndoHistoryOptions,
+} from "sandbox-ir/tracker";
 export {
   type AllocKind,
   type Attribute,
@@ -41,19 +50,8 @@ export type { Container, Entity, Field, IREvent, Listener } from "./events.js";
 export { Fold } from "./fold/folder.js";
 export type { ScalarOperation, ScalarResult } from "./fold/outcome.js";
 export { Scalar } from "./fold/scalar.js";
-export {
-  type Attempt,
-  type BestOfOptions,
-  type ChangeRecord,
-  type CheckpointOptions,
-  type Choice,
-  checkReverts,
-  listChanges,
-  RevertError,
-  textAtCheckpoint,
-  UndoHistory,
-  type UndoHistoryOptions,
-} from "./history/index.js";
+export { type ChangeRecord, type CheckpointOptions, listChanges, textAtCheckpoint } from "./history/changes.js";
+export { checkReverts, RevertError } from "./history/check-reverts.js";
 export { ExtractValueInst, InsertValueInst } from "./instructions/aggregates.js";
 export {
   BinaryOperator,

@@ -98,6 +98,24 @@ export function dropOperand(user: Node, index: number): void {
   tracker.release();
 }
 
+/**
+ * Adds, changes or with null drops an operand that may be absent. `flag` is the bit that says it is there, or 0.
+ * That bit never claims a missing operand, so a listener can read the user at any step.
+ */
+export function setOptionalOperand(user: Node, index: number, flag: number, value: Node | null): void {
+  const isPresent = flag === 0 ? index < user.operands.length : (user.flags & flag) !== 0;
+  user.graph.tracker.hold();
+  if (value === null) {
+    setFlag(user, flag, false);
+    if (isPresent) dropOperand(user, index);
+  } else {
+    if (isPresent) setUse(user.operands[index], value);
+    else addOperand(user, index, value);
+    setFlag(user, flag, true);
+  }
+  user.graph.tracker.release();
+}
+
 /** Brings a new node, which is marked as erased until now, into the IR. */
 export function create(node: Node, place: Place): void {
   const { operands } = node;

@@ -134,6 +134,13 @@ export function usesOf(value: Node): Edge[] {
   return uses;
 }
 
+/** The uses by metadata and debug records. */
+export function weakUsesOf(value: Node): Edge[] {
+  const uses: Edge[] = [];
+  for (let use = value.firstWeakUse; use !== null; use = use.nextUse) uses.push(use);
+  return uses;
+}
+
 export function childrenOf(parent: Node): Node[] {
   const children: Node[] = [];
   for (let child = parent.first; child !== null; child = child.next) children.push(child);

@@ -1,7 +1,7 @@
 import { IRError } from "../errors.js";
 import { weakDependentsOf } from "./dependents.js";
 import { setUse } from "./edits.js";
-import { CONSTANT, DEPENDENT, type Edge, type Node, usesOf } from "./node.js";
+import { CONSTANT, DEPENDENT, type Edge, type Node, usesOf, weakUsesOf } from "./node.js";
 
 /** Replaces every use, weak ones too, of a value that no constant refers to. */
 export function replaceDirectUses(value: Node, replacement: Node): void {
@@ -39,7 +39,7 @@ export function planReplacement(value: Node, replacement: Node): [Edge, Node][] 
       if ((use.user.state & DEPENDENT) !== 0) affected.add(use.user);
       else plan.push([use, rebuild(node)]);
     }
-    for (let use = node.firstWeakUse; use !== null; use = use.nextUse) plan.push([use, rebuild(node)]);
+    for (const use of weakUsesOf(node)) plan.push([use, rebuild(node)]);
   }
   return plan;
 }

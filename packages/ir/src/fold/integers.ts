@@ -29,7 +29,8 @@ export class Width {
   /** The bits of the nearest number that fits. */
   clamp(value: bigint, signed: boolean): bigint {
     if (this.fits(value, signed)) return value & this.ones;
-    return value < 0n ? (signed ? this.sign : 0n) : signed ? this.sign - 1n : this.ones;
+    if (value < 0n) return signed ? this.sign : 0n;
+    return signed ? this.sign - 1n : this.ones;
   }
 }
 
@@ -129,7 +130,10 @@ function saturating(name: string, signed: boolean): Intrinsic {
 }
 
 function extreme(greatest: boolean, signed: boolean): Intrinsic {
-  return (width) => (a, b) => (width.read(a, signed) > width.read(b, signed) === greatest ? a : b);
+  return (width) => (a, b) => {
+    const isAbove = width.read(a, signed) > width.read(b, signed);
+    return isAbove === greatest ? a : b;
+  };
 }
 
 function threeWay(signed: boolean): Intrinsic {

@@ -37,7 +37,7 @@ export function floatsOf({ scalarType: { floatFormat } }: Type): Floats | null {
 }
 
 /** The bits of flags that an opcode must be able to carry. */
-export function checkedFlags(op: OpcodeInfo, flags: Flags): number {
+function checkedFlags(op: OpcodeInfo, flags: Flags): number {
   const stray = flags.find((flag) => (flagBits([flag]) & ~op.flags) !== 0);
   return stray === undefined ? flagBits(flags) : fail(`${op.name} cannot have the flag ${stray}`);
 }

@@ -1,6 +1,6 @@
 // The checking mode: an independent record of the module at each save, to compare with after its revert.
 
-import { childrenOf, DEPENDENT, type Edge, type Node, usesOf } from "../core/node.js";
+import { childrenOf, DEPENDENT, type Node, usesOf, weakUsesOf } from "../core/node.js";
 import { describe } from "../text/print.js";
 import { moduleText } from "../text/printer/module.js";
 import type { Module } from "../values/module.js";
@@ -15,11 +15,7 @@ const ASPECTS: Readonly<Record<string, (node: Node) => readonly unknown[]>> = {
   "the identity or order of the contents": childrenOf,
   "the identity of the operands": ({ operands }) => operands.flatMap((edge) => [edge, edge.value]),
   "the order of the uses": usesOf,
-  "the order of the debug users": ({ firstWeakUse }) => {
-    const uses: Edge[] = [];
-    for (let use = firstWeakUse; use !== null; use = use.nextUse) if (use.user.kind === "record") uses.push(use);
-    return uses;
-  },
+  "the order of the debug users": (node) => weakUsesOf(node).filter(({ user }) => user.kind === "record"),
   "the stamps or the next automatic name": ({ scope, kind, graph }) =>
     scope === null
       ? []

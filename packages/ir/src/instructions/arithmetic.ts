@@ -20,11 +20,7 @@ import { comparisonType } from "./typing.js";
 
 function opcodeOf(name: Opcode, format: Format): OpcodeInfo {
   const op = OPCODES[name];
-  return op !== undefined && op.format === format ? op : refuseOpcode(name, format);
-}
-
-function refuseOpcode(name: Opcode, format: Format): never {
-  fail(`'${name}' is not a ${format} opcode`);
+  return op?.format === format ? op : fail(`'${name}' is not a ${format} opcode`);
 }
 
 /** Exchanges two operands of one type. */

@@ -31,10 +31,7 @@ export function setAtomicData(node: Node, fields: Partial<AtomicData> | null): v
     fail(`${describe(node)} cannot do without that property`);
   const data = fields === null ? null : checkedAtomic({ ...old, ...fields });
   if (JSON.stringify(data) === JSON.stringify(old)) return;
-  // The rules read the payload, so the candidate stands in for a moment.
-  node.data = data;
-  const problem = typingProblem(node);
-  node.data = old;
+  const problem = typingProblem({ ...node, data });
   if (problem !== null) fail(`cannot edit ${describe(node)}: ${problem}`);
   setField(node, DATA, data);
 }

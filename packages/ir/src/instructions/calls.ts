@@ -164,13 +164,12 @@ export abstract class CallBase extends Instruction {
     const node = editable(this.node);
     const target = usableAs(node.graph, callee, "function");
     const { functionType } = callee;
-    const { data, type } = node;
-    // The rules read the payload and the type, so the candidates stand in for a moment.
-    node.data = { ...callData(node), functionType };
-    node.type = functionType.returnType;
-    const problem = typingProblem(node);
-    node.data = data;
-    node.type = type;
+    const { type } = node;
+    const problem = typingProblem({
+      ...node,
+      type: functionType.returnType,
+      data: { ...callData(node), functionType },
+    });
     const retyped = functionType.returnType !== type;
     const inUse =
       node.firstUse !== null || node.firstWeakUse !== null || (node.name !== "" && functionType.returnType.isVoid);

@@ -22,12 +22,10 @@ const RULES: Record<Exclude<CastOpcode, "bitcast">, readonly [Family, Family, nu
   addrspacecast: [POINTER, POINTER, 0],
 };
 
-function familyOf({ scalarType }: Type): Family | null {
-  return scalarType.kind === "integer"
-    ? INT
-    : scalarType.kind === "pointer"
-      ? POINTER
-      : scalarType.floatFormat && FLOAT;
+function familyOf(type: Type): Family | null {
+  if (type.isIntOrIntVector) return INT;
+  if (type.isPtrOrPtrVector) return POINTER;
+  return type.isFPOrFPVector ? FLOAT : null;
 }
 
 /** Why a cast is invalid, or null. */

@@ -1,4 +1,4 @@
-import { addOperand, dropOperand, setFlag, setUse } from "../core/edits.js";
+import { addOperand, dropOperand, setFlag, setOptionalOperand } from "../core/edits.js";
 import type { Node } from "../core/node.js";
 import type { Type } from "../types/type.js";
 import type { BasicBlock } from "../values/basic-block.js";
@@ -64,21 +64,10 @@ function createPad<Result>(op: OpcodeInfo, values: readonly Value[], options: Cr
   return createInstruction(op, graph.context.token, operandNodes(graph, values), null, options, flags);
 }
 
-/** Adds, changes or drops the unwind destination, which is the second operand when there is one. */
-function setUnwind(node: Node, present: boolean, block: BasicBlock | null): void {
+/** The unwind destination is the second operand, when there is one. */
+function setUnwind(node: Node, flag: number, block: BasicBlock | null): void {
   const { graph } = editable(node);
-  const dest = block === null ? null : usableAs(graph, block, "block");
-  const flag = node.op.format === "catchswitch" ? HAS_UNWIND : 0;
-  graph.tracker.hold();
-  if (dest === null) {
-    setFlag(node, flag, false);
-    if (present) dropOperand(node, 1);
-  } else {
-    if (present) setUse(node.operands[1], dest);
-    else addOperand(node, 1, dest);
-    setFlag(node, flag, true);
-  }
-  graph.tracker.release();
+  setOptionalOperand(node, 1, flag, block === null ? null : usableAs(graph, block, "block"));
 }
 
 export class CatchSwitchInst extends Instruction {
@@ -115,7 +104,7 @@ export class CatchSwitchInst extends Instruction {
   }
 
   setUnwindDest(block: BasicBlock | null): void {
-    setUnwind(this.node, this.unwindDest !== null, block);
+    setUnwind(this.node, HAS_UNWIND, block);
   }
 
   addHandler(block: BasicBlock): void {
@@ -205,6 +194,6 @@ export class CleanupReturnInst extends Instruction {
   }
 
   setUnwindDest(block: BasicBlock | null): void {
-    setUnwind(this.node, this.numOperands === 2, block);
+    setUnwind(this.node, 0, block);
   }
 }

@@ -60,14 +60,9 @@ const ALIGN_SHIFT = 22;
 export const ALIGN_MASK = 63 << ALIGN_SHIFT;
 
 export function alignOf(flags: number): number {
-  const shift = (flags & ALIGN_MASK) >> ALIGN_SHIFT;
-  return shift < 30 ? 1 << shift : 2 ** shift;
+  return 2 ** ((flags & ALIGN_MASK) >> ALIGN_SHIFT);
 }
 
 export function alignBits(alignment: number): number {
-  return (
-    (alignment < 2 ** 30 && (alignment & (alignment - 1)) === 0
-      ? 31 - Math.clz32(alignment)
-      : Math.round(Math.log2(alignment))) << ALIGN_SHIFT
-  );
+  return Math.round(Math.log2(alignment)) << ALIGN_SHIFT;
 }

@@ -10,6 +10,7 @@ import {
   skipRecords,
   skipRecordsBack,
   usesOf,
+  weakUsesOf,
 } from "../core/node.js";
 import { comesBefore } from "../core/order.js";
 import { replaceDirectUses } from "../core/replace.js";
@@ -168,11 +169,8 @@ export abstract class Instruction extends Operator {
 
   /** The debug records that have it as an operand. */
   get debugUsers(): DbgRecord[] {
-    const records = new Set<DbgRecord>();
-    for (let use = this.node.firstWeakUse; use !== null; use = use.nextUse) {
-      if (use.user.kind === "record") records.add(handleOf(use.user));
-    }
-    return [...records];
+    const users = new Set(weakUsesOf(this.node).map(({ user }) => user));
+    return [...users].filter(({ kind }) => kind === "record").map(handleOf<DbgRecord>);
   }
 
   getMetadata(kind: string): MDNode | null {

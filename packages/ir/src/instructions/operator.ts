@@ -130,10 +130,6 @@ export abstract class Operator extends User {
 }
 
 function setOptional(node: Node, mask: number, bits: number): void {
-  if ((bits & ~allowedFlags(editable(node))) !== 0) refuseFlags(node, bits);
+  if ((bits & ~allowedFlags(editable(node))) !== 0) fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
   setFlags(node, mask, bits);
-}
-
-function refuseFlags(node: Node, bits: number): never {
-  fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
 }

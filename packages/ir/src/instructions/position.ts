@@ -3,7 +3,7 @@ import { type Place, parentAt } from "../core/changes.js";
 import { create } from "../core/edits.js";
 import type { Graph } from "../core/graph.js";
 import { handleOf, moduleOf, type Node, operandsOf } from "../core/node.js";
-import { moduleData } from "../core/payloads.js";
+import { moduleData, signatureOf } from "../core/payloads.js";
 import { checkedLocation, type MDNode } from "../metadata/metadata.js";
 import { describe } from "../text/print.js";
 import { DataLayout } from "../types/data-layout.js";
@@ -36,25 +36,17 @@ export const NOWHERE: CreateOptions = Object.freeze({});
 
 /** Resolves a position for `node`. Null means that none was given. */
 export function placeOf(node: Node, position: InsertPosition): Place {
-  const { before, after, atStart, atEnd } = position;
-  const onlyBefore = before !== undefined && after === undefined && atStart === undefined && atEnd === undefined;
-  return onlyBefore ? placeBefore(node, before) : otherPlace(node, position);
-}
-
-function otherPlace(node: Node, position: InsertPosition): Place {
   const { graph } = node;
   const { before, after, atStart, atEnd } = position;
-  const given =
-    Number(before !== undefined) +
-    Number(after !== undefined) +
-    Number(atStart !== undefined) +
-    Number(atEnd !== undefined);
+  const count = (part: unknown): number => (part === undefined ? 0 : 1);
+  const given = count(before) + count(after) + count(atStart) + count(atEnd);
   if (given === 0) {
     if ((position as Partial<Handle>).node !== undefined)
       fail("expected a position, such as { before: instruction } or { atEnd: block }");
     return null;
   }
   if (given > 1) fail("a position has just one of 'before', 'after', 'atStart' and 'atEnd'");
+  if (before !== undefined) return placeBefore(node, before);
   if (after !== undefined) {
     const neighbour = inBlock(graph, after);
     return neighbour.next ?? neighbour.parent;
@@ -77,11 +69,7 @@ function aheadOfRecords(node: Node, place: Node, previous: Node | null): Place {
 
 function inBlock(graph: Graph, instruction: Instruction): Node {
   const node = usableAs(graph, instruction, "instruction");
-  return node.parent === null ? refuseNeighbour(node) : node;
-}
-
-function refuseNeighbour(node: Node): never {
-  fail(`cannot insert next to ${describe(node)}: it is not in a block`);
+  return node.parent === null ? fail(`cannot insert next to ${describe(node)}: it is not in a block`) : node;
 }
 
 /** The layout of the module around a node, or LLVM's default. */
@@ -143,7 +131,8 @@ export function creationProblem(
 
 function returnProblem(ret: Node, place: Node): string | null {
   const fn = parentAt(ret, place).parent;
-  const expected = (fn?.data as { valueType: Type } | undefined)?.valueType.parts[0];
+  if (fn === null) return null;
+  const expected = signatureOf(fn).returnType;
   const found = ret.operands[0]?.value.type ?? ret.type;
-  return fn === null || expected === found ? null : `${describe(fn)} returns ${expected}`;
+  return expected === found ? null : `${describe(fn)} returns ${expected}`;
 }

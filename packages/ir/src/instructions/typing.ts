@@ -2,7 +2,7 @@
 // Creation, operand edits, the parser and the verifier all ask here.
 
 import { splatInt } from "../core/constant-pool.js";
-import { CONSTANT, type Edge, type Node } from "../core/node.js";
+import { CONSTANT, type Edge, type Node, operandsOf } from "../core/node.js";
 import { type AtomicData, atomicData, callData, firstDestIndex, gepData, indicesOf } from "../core/payloads.js";
 import { IRError } from "../errors.js";
 import { bitWidthOf, elementCount, elementType, sameShape } from "../types/elements.js";
@@ -18,10 +18,8 @@ type Rule = (node: Node, operands: readonly Edge[]) => Problem;
 
 /** Why an instruction or constant expression is ill-typed, or null. */
 export function typingProblem(node: Node): Problem {
-  const stray = node.flags & OPTIONAL_FLAGS;
-  if (stray !== 0 && (stray & ~allowedFlags(node)) !== 0) return flagProblem(node, stray);
-  // Arithmetic is most of all IR, and a direct call can be inlined.
-  if (node.op.format === "binary") return arithmetic(node, node.operands);
+  const flags = node.flags & OPTIONAL_FLAGS;
+  if ((flags & ~allowedFlags(node)) !== 0) return flagProblem(node, flags);
   return RULES[node.op.index](node, node.operands);
 }
 
@@ -126,10 +124,6 @@ function arithmetic(node: Node, operands: readonly Edge[]): Problem {
   const { type } = operands[0].value;
   const ok = node.op.float ? type.scalarType.floatFormat !== null : type.scalarType.kind === "integer";
   const other = operands[operands.length - 1].value.type;
-  return ok && type === other && type === node.type ? null : arithmeticProblem(node, type, other, ok);
-}
-
-function arithmeticProblem(node: Node, type: Type, other: Type, ok: boolean): Problem {
   return (
     same(node, "operands", type, other) ??
     expect(ok, node, node.op.float ? "floating-point operands" : "integer operands", type) ??
@@ -170,13 +164,7 @@ function getelementptr(node: Node, operands: readonly Edge[]): Problem {
   if (operands.length > 1 && !sourceType.isSized) return sized(node, sourceType);
   if (sourceType.kind === "struct" && sourceType.isScalable)
     return expect(false, node, "a struct of fixed size", sourceType);
-  const end =
-    operands.length > 2
-      ? gepIndexedType(
-          sourceType,
-          operands.slice(2).map((edge) => edge.value),
-        )
-      : null;
+  const end = gepIndexedType(sourceType, operandsOf(node).slice(2));
   return typeof end === "string" ? end : null;
 }
 
@@ -186,7 +174,6 @@ function ordering(node: Node, forbidden: string, alsoForbidden = forbidden): Pro
 }
 
 function access(node: Node, address: Edge, type: Type, forbidden: string): Problem {
-  if (address.value.type.kind === "pointer" && type.isSized && node.data === null) return null;
   return pointer(node, address) ?? sized(node, type) ?? ordering(node, forbidden, "acq_rel");
 }
 
@@ -224,13 +211,13 @@ function cmpxchg(node: Node, [address, { value: expected }, { value: desired }]:
 
 function call(node: Node, operands: readonly Edge[]): Problem {
   const { functionType, numArgs } = callData(node);
-  const { params, parts, isVarArg } = functionType;
+  const { params, isVarArg } = functionType;
   if (numArgs < params.length || (numArgs > params.length && !isVarArg)) {
     return `a function of type ${functionType} takes ${isVarArg ? "at least " : ""}${params.length} arguments, but gets ${numArgs}`;
   }
   for (let i = 0; i < numArgs; i++) {
     const { type } = operands[i].value;
-    if (i < params.length && type === parts[i + 1]) continue;
+    if (i < params.length && type === params[i]) continue;
     if (i < params.length) return `argument ${i + 1} must have type ${params[i]}, but has ${type}`;
     if (!type.isFirstClass) return `argument ${i + 1} cannot have type ${type}`;
   }

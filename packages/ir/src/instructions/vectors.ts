@@ -106,10 +106,7 @@ export class ShuffleVectorInst extends Instruction {
     if (mask?.length !== old.length) fail(`the mask of ${this.ref} must have ${old.length} entries`);
     if (mask.every((lane, i) => lane === old[i])) return;
     const data = Object.freeze([...mask]);
-    // The rules read the payload, so the candidate stands in for a moment.
-    node.data = data;
-    const problem = typingProblem(node);
-    node.data = old;
+    const problem = typingProblem({ ...node, data });
     if (problem !== null) fail(`cannot set the mask of ${this.ref}: ${problem}`);
     setField(node, DATA, data);
   }

@@ -1,5 +1,5 @@
 // A pattern is a test on a node that calls on to the rest of the match, so it can backtrack. Captures
-// of the running attempt live in two reused arrays, so an attempt that fails makes no objects.
+// of the running attempt are a stack, from which backtracking pops.
 
 import { handleOf, type Node } from "../core/node.js";
 import { fail } from "../values/checks.js";
@@ -65,30 +65,6 @@ export class Pattern<Captures = unknown, Matched extends Value = Value> {
   }
 }
 
-/** Matches one node and then another. It keeps what is left to do in variables, so that no closure is made per attempt. */
-export function sequence(first: Test, second: Test): (a: Node, b: Node, rest: Rest) => boolean {
-  let pendingNode: Node | null = null;
-  let pendingRest = done;
-  const resume: Rest = () => second(pendingNode as Node, pendingRest);
-  return (a, b, rest) => {
-    // A pattern that is used twice within another is still at work the first time, so it needs its own closure.
-    if (pendingNode !== null) return nested(first, second, a, b, rest);
-    pendingNode = b;
-    pendingRest = rest;
-    try {
-      return first(a, resume);
-    } finally {
-      pendingNode = null;
-      pendingRest = done;
-    }
-  };
-}
-
-function nested(first: Test, second: Test, a: Node, b: Node, rest: Rest): boolean {
-  return first(a, () => second(b, rest));
-}
-
 export function both(first: Test, second: Test): Test {
-  const run = sequence(first, second);
-  return (node, rest) => run(node, node, rest);
+  return (node, rest) => first(node, () => second(node, rest));
 }

@@ -32,7 +32,7 @@ import { floatBits } from "../types/float-format.js";
 import { fail } from "../values/checks.js";
 import type { Constant, ConstantFP, ConstantInt } from "../values/constants.js";
 import { Value } from "../values/value.js";
-import { bind, both, Pattern, sequence, type Test } from "./pattern.js";
+import { bind, both, Pattern, type Test } from "./pattern.js";
 
 /** A pattern; or a name, which captures any value; or an integer, alone or in every lane; or one particular value. */
 export type Operand = Pattern<unknown, Value> | string | number | bigint | Value;
@@ -67,9 +67,8 @@ function operandsTest(operands: readonly Operand[], swapped: boolean, from = 0):
   if (from >= operands.length) return (_, rest) => rest();
   const index = swapped && from < 2 ? 1 - from : from;
   const test = testOf(operands[from]);
-  if (from === operands.length - 1) return (node, rest) => test(node.operands[index].value, rest);
-  const run = sequence(test, operandsTest(operands, swapped, from + 1));
-  return (node, rest) => run(node.operands[index].value, node, rest);
+  const others = operandsTest(operands, swapped, from + 1);
+  return (node, rest) => test(node.operands[index].value, () => others(node, rest));
 }
 
 function anyOrder(operands: readonly Operand[], commutes: boolean): Test {
@@ -260,9 +259,6 @@ export const m = Object.freeze({
   /** The first of several patterns that lets the whole match. */
   either: <const Os extends readonly Operand[]>(...options: Os) => {
     const tests = options.map(testOf);
-    return new Pattern<CapturesOf<Os[number]>>((node, rest) => {
-      for (const test of tests) if (test(node, rest)) return true;
-      return false;
-    });
+    return new Pattern<CapturesOf<Os[number]>>((node, rest) => tests.some((test) => test(node, rest)));
   },
 });

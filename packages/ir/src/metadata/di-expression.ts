@@ -54,13 +54,11 @@ export function isValidExpression(ops: readonly ExpressionOp[] | null): ops is r
     if (name === "LLVM_fragment") return following === undefined;
     if (name === "LLVM_entry_value")
       return args[0] === 1 && index === (ops[0].name === "LLVM_arg" && ops[0].args[0] === 0 ? 1 : 0);
-    const valid =
-      name === "stack_value"
-        ? following === undefined || following === "LLVM_fragment"
-        : name === "swap"
-          ? ops.length > 1
-          : NO_ARGS.has(name) || ONE_ARG.has(name) || TWO_ARGS.has(name);
-    if (!valid) return false;
+    if (name === "stack_value") {
+      if (following !== undefined && following !== "LLVM_fragment") return false;
+    } else if (name === "swap") {
+      if (ops.length === 1) return false;
+    } else if (!NO_ARGS.has(name) && !ONE_ARG.has(name) && !TWO_ARGS.has(name)) return false;
   }
   return true;
 }

@@ -10,8 +10,6 @@ export function compactNumber(value: bigint | number): bigint | number {
 /** Why a number does not fit a field, or null. */
 export function rangeProblem(field: DIField, value: bigint | number): string | null {
   if (field.type === "wide") return null;
-  // Most numbers are far from the limit, which takes a power to work out.
-  if (typeof value === "number" && value >= 0 && value < 1 << (Math.min(field.bits, 31) - 1)) return null;
   const signed = field.type === "signed" || field.type === "bound";
   const limit = 2 ** (signed ? field.bits - 1 : field.bits);
   const min = signed ? -limit : 0;

@@ -105,12 +105,10 @@ export class MDNode {
   distinct: boolean;
   /** @internal */
   values: readonly Stored[];
-  /** @internal Of a uniqued node's contents. */
-  hash: number;
-  /** @internal The next uniqued node in its bucket. */
-  collision: MDNode | null;
+  /** @internal The next uniqued node with the same hash. */
+  collision: MDNode | null = null;
   /** @internal The byte offset that it was parsed from, or -1. */
-  pos: number;
+  pos = -1;
 
   /** @internal */
   constructor(
@@ -126,9 +124,6 @@ export class MDNode {
     this.schema = schema;
     this.distinct = distinct;
     this.values = values;
-    this.hash = 0;
-    this.collision = null;
-    this.pos = -1;
   }
 
   /** The tuple `!{…}`. */
@@ -151,9 +146,8 @@ export class MDNode {
     if (schema === undefined) throw new IRError(`there is no debug-info node named ${kind}`);
     const missing = schema.fields.find((field) => field.required && !(field.name in fields));
     if (missing !== undefined) throw new IRError(`a ${kind} needs the field '${missing.name}'`);
-    const defaults = schema.fields.map((field) => field.absent);
     const mustBeDistinct = kind === "DICompileUnit" || kind === "DIAssignID";
-    const values = withFields(context, schema, defaults, fields);
+    const values = withFields(context, schema, schema.absent, fields);
     return context.graph.metadata.node(kind, schema, values, distinct || mustBeDistinct);
   }
 

@@ -35,9 +35,8 @@ const KIND: ChangeKind<[Map<string, number>, string], number | undefined> = {
 export class MetadataStore {
   private readonly strings = new Map<string, MDString>();
   private readonly values = new WeakMap<Node, ValueAsMetadata>();
-  /** The uniqued nodes by hash, chained through `collision`. A `Map` takes several times the memory accesses. */
-  private buckets = new Array<MDNode | null>(64).fill(null);
-  private size = 0;
+  /** The uniqued nodes by hash, chained through `collision`. */
+  private readonly uniqued = new Map<number, MDNode>();
   private readonly wrappers = new WeakMap<Metadata, Node>();
   private readonly kinds = new Map(FIXED_KINDS.split(/\s+/).map((kind, id) => [kind, id]));
   /** Never goes back: the parser numbers kinds outside the log, and must not reuse a number that a stash holds. */
@@ -115,35 +114,16 @@ export class MetadataStore {
     return attachments.toSpliced(later < 0 ? attachments.length : later, 0, { kind, node });
   }
 
-  /** Makes room for that many more uniqued nodes. */
-  reserve(count: number): void {
-    const old = this.buckets;
-    if (this.size + count <= old.length) return;
-    this.buckets = new Array<MDNode | null>(2 ** Math.ceil(Math.log2(2 * (this.size + count)))).fill(null);
-    this.size = 0;
-    for (let node of old) {
-      while (node !== null) {
-        const next: MDNode | null = node.collision;
-        this.insert(node.hash, node);
-        node = next;
-      }
-    }
-  }
-
   private find(hash: number, kind: MDNodeKind, values: readonly Stored[]): MDNode | null {
-    for (let node = this.buckets[hash & (this.buckets.length - 1)]; node !== null; node = node.collision) {
-      if (node.hash === hash && node.form === kind && sameValues(node.values, values)) return node;
+    for (let node = this.uniqued.get(hash) ?? null; node !== null; node = node.collision) {
+      if (node.form === kind && sameValues(node.values, values)) return node;
     }
     return null;
   }
 
   private insert(hash: number, node: MDNode): MDNode {
-    this.reserve(1);
-    const slot = hash & (this.buckets.length - 1);
-    node.hash = hash;
-    node.collision = this.buckets[slot];
-    this.buckets[slot] = node;
-    this.size++;
+    node.collision = this.uniqued.get(hash) ?? null;
+    this.uniqued.set(hash, node);
     return node;
   }
 }

@@ -20,18 +20,16 @@ export class StructType extends Type {
   declare readonly kind: "struct";
   readonly isLiteral: boolean;
   /** @internal */
-  label: string;
+  label = "";
   /** @internal Null while opaque. */
   body: StructBody | null;
-  private cachedFacts: Facts | null;
+  private cachedFacts: Facts | null = null;
 
   /** @internal */
   constructor(context: Context, id: number, literal: StructBody | null) {
     super(context, id, "struct", literal?.elements);
     this.isLiteral = literal !== null;
-    this.label = "";
     this.body = literal;
-    this.cachedFacts = null;
   }
 
   static get(context: Context, elements: readonly Type[], packed = false): StructType {

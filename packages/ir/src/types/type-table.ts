@@ -192,12 +192,8 @@ export class TypeTable {
   }
 
   private key(types: readonly Type[]): string {
-    let key = "";
-    for (const type of types) {
-      this.checkOwn(type);
-      key += `,${type.id}`;
-    }
-    return key;
+    for (const type of types) this.checkOwn(type);
+    return types.map(({ id }) => id).join();
   }
 
   private unique<T extends Type>(key: string, make: (id: number) => T): T {

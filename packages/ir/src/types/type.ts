@@ -18,11 +18,11 @@ export class Type {
   /** @internal How many levels of unnamed types it has. */
   readonly depth: number;
   /** @internal The printed form, or null if it holds an identified struct, whose name may change. */
-  text: string | null;
+  text: string | null = null;
   /** @internal Private to the package. Users get the frozen copy, `subtypes`, which is slower to read. */
   parts: readonly Type[];
   /** @internal */
-  frozenParts: readonly Type[] | null;
+  frozenParts: readonly Type[] | null = null;
 
   /** @internal */
   constructor(context: Context, id: number, kind: TypeKind, parts: readonly Type[] = []) {
@@ -32,9 +32,7 @@ export class Type {
     this.floatFormat = FLOAT_FORMATS[kind as FloatKind] ?? null;
     this.id = id;
     this.depth = parts.reduce((depth, part) => Math.max(depth, part.depth + 1), 0);
-    this.text = null;
     this.parts = [...parts];
-    this.frozenParts = null;
   }
 
   /** The types that this one is made of. */

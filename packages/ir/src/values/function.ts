@@ -2,8 +2,8 @@ import type { AttributeKind, AttributeLike } from "../attributes/attribute.js";
 import type { AttributeList } from "../attributes/attribute-list.js";
 import type { AttributeSet } from "../attributes/attribute-set.js";
 import { callingConvName, callingConvNumber } from "../attributes/calling-conventions.js";
-import { addOperand, dropOperand, setFlag, setUse } from "../core/edits.js";
-import { childrenOf, handleOf, handleOrNull, type Node } from "../core/node.js";
+import { setOptionalOperand } from "../core/edits.js";
+import { childrenOf, forEachInBody, handleOf, handleOrNull, type Node } from "../core/node.js";
 import { FUNCTION_SLOTS, type FunctionSlot, globalData, slotIndex, slotValue } from "../core/payloads.js";
 import { lookupName, scopeOf } from "../core/scope.js";
 import type { Instruction } from "../instructions/instruction.js";
@@ -65,11 +65,9 @@ export class IRFunction extends GlobalObject implements Iterable<BasicBlock> {
   /** The instructions of all its blocks. The array is a copy. */
   get instructions(): Instruction[] {
     const instructions: Instruction[] = [];
-    for (let block = this.node.first; block !== null; block = block.next) {
-      for (let node = block.first; node !== null; node = node.next) {
-        if (node.kind === "instruction") instructions.push(handleOf(node));
-      }
-    }
+    forEachInBody(this.node, (node) => {
+      if (node.kind === "instruction") instructions.push(handleOf(node));
+    });
     return instructions;
   }
 
@@ -170,19 +168,7 @@ export class IRFunction extends GlobalObject implements Iterable<BasicBlock> {
 function setSlot(fn: Node, slot: FunctionSlot, constant: Constant | null): void {
   const { graph } = editable(fn);
   const value = constant === null ? null : usableConstant(graph, constant);
-  const index = slotIndex(fn, slot);
-  const present = slotValue(fn, slot) !== null;
-  graph.tracker.hold();
-  // The flag never claims an operand that is not there, so a listener can read the function at any step.
-  if (value === null) {
-    setFlag(fn, FUNCTION_SLOTS[slot], false);
-    if (present) dropOperand(fn, index);
-  } else {
-    if (present) setUse(fn.operands[index], value);
-    else addOperand(fn, index, value);
-    setFlag(fn, FUNCTION_SLOTS[slot], true);
-  }
-  graph.tracker.release();
+  setOptionalOperand(fn, slotIndex(fn, slot), FUNCTION_SLOTS[slot], value);
 }
 
 export class Argument extends Value {

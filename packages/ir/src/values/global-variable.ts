@@ -1,5 +1,5 @@
 import { AttributeSet } from "../attributes/attribute-set.js";
-import { addOperand, dropOperand, setUse } from "../core/edits.js";
+import { setOptionalOperand } from "../core/edits.js";
 import { handleOf } from "../core/node.js";
 import { CODE_MODELS, type CodeModel, globalData, SANITIZER_FLAGS, type SanitizerFlag } from "../core/payloads.js";
 import type { Type } from "../types/type.js";
@@ -65,10 +65,7 @@ export class GlobalVariable extends GlobalObject {
   setInitializer(initializer: Constant | null): void {
     const node = editable(this.node);
     const value = initializer === null ? null : usableConstant(node.graph, initializer, this.valueType);
-    if (this.isDeclaration) {
-      if (value !== null) addOperand(node, 0, value);
-    } else if (value === null) dropOperand(node, 0);
-    else setUse(node.operands[0], value);
+    setOptionalOperand(node, 0, 0, value);
   }
 
   setConstant(on: boolean): void {

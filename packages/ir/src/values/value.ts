@@ -72,9 +72,7 @@ export abstract class Value {
 
   /** The user of each of its uses. */
   get users(): User[] {
-    const users: User[] = [];
-    for (let use = this.node.firstUse; use !== null; use = use.nextUse) users.push(handleOf(use.user));
-    return users;
+    return usesOf(this.node).map(({ user }) => handleOf(user));
   }
 
   get numUses(): number {

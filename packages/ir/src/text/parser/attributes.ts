@@ -83,7 +83,6 @@ export function parseValueAttributes(p: Parser, place: "parameter" | "return"): 
 
 /** The attributes after the parameters of a function or a call, or in a group. Null if there are none. */
 export function parseFunctionAttributes(p: Parser, inGroup = false): WrittenAttributes | null {
-  if (p.token !== T.GROUP_ID && !startsAttribute(p) && (p.keyword.op !== null || p.token !== T.KEYWORD)) return null;
   const { start } = p;
   const attributes: Attribute[] = [];
   const groups: number[] = [];

@@ -70,7 +70,6 @@ export function parsePlainField(p: Parser, field: DIField): Stored {
 // '(' (operation | encoding | number) separated by commas ')'
 export function parseExpressionElements(p: Parser): Stored[] {
   p.expect(T.LPAREN);
-  if (p.eat(T.RPAREN)) return [];
   return p.list(T.RPAREN, () => {
     if (p.at(T.INTEGER)) return compactNumber(p.unsigned64("an element"));
     const { text } = p.keyword;

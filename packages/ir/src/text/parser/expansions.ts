@@ -43,7 +43,6 @@ export class Expansions {
 
   /** A phi's input is computed at the end of the block that it comes from, which is complete only now. */
   finishFunction(): void {
-    if (this.phis.length === 0) return;
     for (const { operands } of this.phis) {
       const inputs = new Map<Node, Node>();
       for (let i = 0; i < operands.length; i += 2) {

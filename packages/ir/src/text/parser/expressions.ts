@@ -22,10 +22,7 @@ const ARITIES: Partial<Record<Format, number | null>> = {
 /** The optional flags after an opcode. Whether it may have them is for the typing rules to say. */
 export function parseFlags(p: Parser): number {
   let flags = 0;
-  for (let { flag } = p.keyword; flag !== 0; { flag } = p.keyword) {
-    flags |= flag;
-    p.advance();
-  }
+  for (; p.keyword.flag !== 0; p.advance()) flags |= p.keyword.flag;
   return flags;
 }
 

@@ -78,7 +78,7 @@ function parseHeader(p: Parser, defined: boolean, at: number): Node {
   data.comdat = parseComdatUse(p, key);
   if (p.eatWord("align")) data.alignment = p.alignment();
   if (p.eatWord("gc")) data.gc = p.string() || null;
-  if (p.token === T.KEYWORD) parseSlots(p, fn);
+  parseSlots(p, fn);
   linkNew(fn, p.module);
 
   p.locals.begin(fn);

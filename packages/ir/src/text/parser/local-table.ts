@@ -26,7 +26,6 @@ export class LocalTable {
     this.numbered = [];
     this.nextNumber = 0;
     this.earlier.set(fn, this.numbered);
-    if (this.promised.size === 0) return;
     for (const [key, block] of this.promised.get(fn) ?? []) this.await(key, block);
     this.promised.delete(fn);
   }
@@ -47,8 +46,15 @@ export class LocalTable {
   }
 
   use(key: Key, type: Type, at: number): Node {
-    const node = this.find(key);
-    return node !== null && node.type === type ? node : this.useUnknown(key, node, type, at);
+    const known = this.find(key);
+    if (known?.type === type) return known;
+    if (this.fn === null) this.p.fail(`%${keyText(key)} is a local name, which cannot be used outside a function`, at);
+    if (known !== null) this.p.fail(`%${keyText(key)} has type ${known.type}, but is used as ${type}`, at);
+    if (!type.isFirstClass) this.p.fail(`no value has type ${type}`, at);
+    const node = type.kind === "label" ? newBlock(this.p.graph) : newNode(this.p.graph, "placeholder", type, 0);
+    node.pos = at;
+    this.await(key, node);
+    return node;
   }
 
   /** Names an argument or an instruction. A null key takes the next number. */
@@ -98,16 +104,6 @@ export class LocalTable {
 
   private find(key: Key): Node | null {
     return typeof key === "number" ? (this.numbered[key] ?? null) : key.local;
-  }
-
-  private useUnknown(key: Key, known: Node | null, type: Type, at: number): Node {
-    if (this.fn === null) this.p.fail(`%${keyText(key)} is a local name, which cannot be used outside a function`, at);
-    if (known !== null) this.p.fail(`%${keyText(key)} has type ${known.type}, but is used as ${type}`, at);
-    if (!type.isFirstClass) this.p.fail(`no value has type ${type}`, at);
-    const node = type.kind === "label" ? newBlock(this.p.graph) : newNode(this.p.graph, "placeholder", type, 0);
-    node.pos = at;
-    this.await(key, node);
-    return node;
   }
 
   private await(key: Key, node: Node): void {

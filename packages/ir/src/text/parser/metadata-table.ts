@@ -73,7 +73,6 @@ export class MetadataTable {
       const cut = Object.entries(this.numbered).every(([other, entry]) => +other < +id || entry?.values === UNDEFINED);
       this.p.fail(`!${id} is never defined${cut ? `; ${TRUNCATED}` : ""}`, node.pos);
     }
-    this.p.graph.metadata.reserve(this.made.length);
     for (const node of this.made) if (node.collision === node) this.uniqueFrom(node);
     if (this.duplicates.size > 0) this.replaceDuplicates();
   }

@@ -4,7 +4,6 @@ import { compactNumber } from "../../metadata/di-values.js";
 import type { Attachment, MDNode, Metadata, Stored } from "../../metadata/metadata.js";
 import { bitWidthOf } from "../../types/elements.js";
 import { printsTyped } from "../typed-fields.js";
-import { isDebugKind } from "../upgrade/debug-info.js";
 import {
   completeFields,
   parseExpressionElements,
@@ -82,8 +81,6 @@ export function parseAttachment(p: Parser, owner: Node): void {
   const kind = p.word.symbol;
   p.advance();
   const node = parseNode(p);
-  if (kind === "tbaa" && owner.kind === "instruction") p.sightings.tagged.push(owner);
-  p.sightings.debugInfo ||= isDebugKind(kind);
   if (kind === "dbg" && owner.kind === "instruction") owner.dbg = node;
   else {
     // Kinds print in the order in which they were first met.
@@ -97,8 +94,6 @@ export function parseAttachment(p: Parser, owner: Node): void {
 export function sortAttachments(owner: Node): void {
   const { attachments, graph } = owner;
   if (attachments === null || attachments.length < 2) return;
-  const rank = (index: number): number => graph.metadata.kindId(attachments[index].kind);
-  if (attachments.every((_, i) => i === 0 || rank(i - 1) < rank(i))) return;
   const kept =
     owner.kind === "instruction" ? new Map(attachments.map((entry) => [entry.kind, entry])).values() : attachments;
   owner.attachments = [...kept].sort((a, b) => graph.metadata.kindId(a.kind) - graph.metadata.kindId(b.kind));
@@ -122,7 +117,6 @@ function parseNodeBody(p: Parser, id: number | null, distinct: boolean, at: numb
           : `there is no kind of node named ${name}`,
       );
     p.advance();
-    p.sightings.debugInfo = true;
     node = p.metadata.define(id, schema.kind, schema, parseFields(p, schema, distinct, at), distinct, at);
   }
   p.leave();

@@ -79,7 +79,7 @@ export function parseEntities(p: Parser): Node {
     warn: (at, message) => p.warn(message, at),
     fail: (at, message) => p.fail(message, Math.max(at, 0)),
   };
-  upgradeModule(p.module, reporter, p.globals.undeclared, p.sightings);
+  upgradeModule(p.module, reporter, p.globals.undeclared);
   for (const list of p.argLists)
     if (list.state !== ERASED) p.fail("a DIArgList can only be the location of a debug record", list.pos);
   const expanded = p.expansions.first;

@@ -4,15 +4,15 @@ import type { Context } from "../../context.js";
 import type { Graph } from "../../core/graph.js";
 import type { Node } from "../../core/node.js";
 import { printable } from "../../errors.js";
-import { FAST, FLAG_BITS, INBOUNDS, type IRFlag, NUSW } from "../../instructions/flags.js";
+import { FLAG_BITS, type IRFlag } from "../../instructions/flags.js";
 import { OPCODES, type Opcode } from "../../instructions/opcodes.js";
+import { flagBits } from "../../instructions/typing.js";
 import { MAX_ALIGNMENT, MAX_INT_BITS, MAX_NESTING } from "../../limits.js";
 import { DataLayout } from "../../types/data-layout.js";
 import { FLOAT_FORMATS } from "../../types/float-format.js";
 import type { PrimitiveKind, Type } from "../../types/type.js";
 import type { Diagnostic } from "../diagnostic.js";
 import type { SourceText } from "../source-text.js";
-import type { Sightings } from "../upgrade/index.js";
 import { AttributeGroups } from "./attribute-groups.js";
 import { Expansions } from "./expansions.js";
 import { GlobalTable } from "./global-table.js";
@@ -44,8 +44,6 @@ export class Parser extends Lexer {
   readonly argLists: Node[] = [];
   /** Where the first debug record is, or -1. */
   firstRecord = -1;
-  /** What the upgrade would otherwise have to look for in every instruction. */
-  readonly sightings: Sightings = { tagged: [], debugInfo: false };
   private depth = 0;
 
   constructor(
@@ -179,7 +177,7 @@ export class Parser extends Lexer {
 
   protected classify({ symbol: text }: Word): Keyword {
     const { types } = this.graph;
-    const flag = Object.hasOwn(FLAG_BITS, text) ? FLAG_BITS[text as IRFlag] : text === "fast" ? FAST : 0;
+    const isFlag = Object.hasOwn(FLAG_BITS, text) || text === "fast";
     let type: Type | null = null;
     const width = /^i\d+$/.test(text) ? Number(text.slice(1)) : 0;
     if (width >= 1 && width <= MAX_INT_BITS) type = types.int(width);
@@ -189,7 +187,7 @@ export class Parser extends Lexer {
       text,
       type,
       op: Object.hasOwn(OPCODES, text) ? OPCODES[text as Opcode] : null,
-      flag: flag === INBOUNDS ? INBOUNDS | NUSW : flag,
+      flag: isFlag ? flagBits([text as IRFlag]) : 0,
       attribute: ATTRIBUTE_KINDS.get(text) ?? null,
       callingConv: CALLING_CONVS.numberOf(text) ?? (/^cc\d+$/.test(text) ? Number(text.slice(2)) : null),
     };

@@ -14,7 +14,6 @@ const KEYWORDS = RECORD_KINDS.map((kind) => `dbg_${kind}`);
 export function parseRecord(p: Parser): Node {
   const at = p.start;
   if (p.firstRecord < 0) p.firstRecord = at;
-  p.sightings.debugInfo = true;
   p.advance();
   const kind = RECORD_KINDS[KEYWORDS.indexOf(p.oneOf(KEYWORDS, "a kind of debug record"))];
   p.expect(T.LPAREN);

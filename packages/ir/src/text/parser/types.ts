@@ -101,7 +101,7 @@ function parseNestedType(p: Parser): Type {
 }
 
 // '{' types '}' '>'?
-export function parseStructElements(p: Parser, packed: boolean): Type[] {
+function parseStructElements(p: Parser, packed: boolean): Type[] {
   p.expect(T.LBRACE);
   const elements = p.list(T.RBRACE, () => parseType(p));
   if (packed) p.expect(T.GREATER);
@@ -109,7 +109,7 @@ export function parseStructElements(p: Parser, packed: boolean): Type[] {
 }
 
 // ('vscale' 'x')? number 'x' type '>'
-export function parseVectorType(p: Parser): Type {
+function parseVectorType(p: Parser): Type {
   const scalable = p.eatWord("vscale");
   if (scalable) p.expectWord("x");
   const length = p.unsigned("a vector's length");

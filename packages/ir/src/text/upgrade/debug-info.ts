@@ -1,7 +1,7 @@
 // As in LLVM, debug info that is outdated or broken is dropped with a warning rather than refused.
 
 import { unlinkNode } from "../../core/build.js";
-import { childrenOf, type Node } from "../../core/node.js";
+import { childrenOf, forEachInBody, type Node } from "../../core/node.js";
 import { moduleData } from "../../core/payloads.js";
 import { MAX_NESTING } from "../../limits.js";
 import { type Attachment, MDNode, type Stored } from "../../metadata/metadata.js";
@@ -11,18 +11,16 @@ import type { Reporter } from "./reporter.js";
 
 const VERSION = 3;
 
-export const isDebugKind = (kind: string): boolean =>
-  kind === "dbg" || kind === "heapallocsite" || kind === "DIAssignID";
+const isDebugKind = (kind: string): boolean => kind === "dbg" || kind === "heapallocsite" || kind === "DIAssignID";
 
-/** `inBodies` is false if the parser saw no debug info on any function or variable, which spares a walk. */
-export function upgradeDebugInfo(module: Node, brokenCall: number | null, inBodies: boolean, reporter: Reporter): void {
+export function upgradeDebugInfo(module: Node, brokenCall: number | null, reporter: Reporter): void {
   const version = flagValue(module, "Debug Info Version");
   if (version !== VERSION) {
     const cause =
       version === null
         ? 'the module flag "Debug Info Version" is missing'
         : `its version is ${version}, not ${VERSION}`;
-    if (new Stripper(module).run(inBodies)) reporter.warn(-1, `debug info is dropped: ${cause}`);
+    if (new Stripper(module).run()) reporter.warn(-1, `debug info is dropped: ${cause}`);
     return;
   }
   const [problem] = brokenCall === null ? debugInfoProblems(module) : [];
@@ -30,7 +28,7 @@ export function upgradeDebugInfo(module: Node, brokenCall: number | null, inBodi
   const cause = problem?.message ?? "this call lacks the metadata that a debug record needs";
   const subject = problem?.value instanceof MDNode ? problem.value : problem?.value.node;
   reporter.warn(subject?.pos ?? brokenCall, `debug info is dropped, as it is invalid: ${cause}`);
-  new Stripper(module).run(true);
+  new Stripper(module).run();
 }
 
 class Stripper {
@@ -40,19 +38,15 @@ class Stripper {
   constructor(private readonly module: Node) {}
 
   /** Tells whether there was any debug info. */
-  run(inBodies: boolean): boolean {
+  run(): boolean {
     const { module } = this;
     const data = moduleData(module);
     const kept = [...data.namedMetadata].filter(([name]) => !name.startsWith("llvm.dbg.") && name !== "llvm.gcov");
     this.changed = kept.length < data.namedMetadata.size;
     module.data = { ...data, namedMetadata: new Map(kept) };
-    for (const global of inBodies ? childrenOf(module) : []) {
+    for (const global of childrenOf(module)) {
       this.rewriteAttachments(global, ({ kind, node }) => (kind === "dbg" ? null : node));
-      for (let block = global.first; block !== null; block = block.next) {
-        for (let node = block.first; node !== null; node = node.next) {
-          if (node.dbg !== null || node.attachments !== null || node.kind === "record") this.strip(node);
-        }
-      }
+      forEachInBody(global, (node) => this.strip(node));
     }
     return this.changed;
   }
@@ -62,7 +56,8 @@ class Stripper {
     node.dbg = null;
     if (node.kind === "record") unlinkNode(node);
     this.rewriteAttachments(node, ({ kind, node: attached }) => {
-      return isDebugKind(kind) ? null : kind === "llvm.loop" ? this.withoutLocations(attached, 0) : attached;
+      if (isDebugKind(kind)) return null;
+      return kind === "llvm.loop" ? this.withoutLocations(attached, 0) : attached;
     });
   }
 

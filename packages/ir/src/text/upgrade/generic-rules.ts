@@ -95,13 +95,14 @@ const MASKED_ACCESS: Rule = {
 
 /** `bases` remembers the answers, so that a long chain of casts is walked once. */
 function stripPointerCasts(pointer: Node, bases: Map<Node, Node>): Node {
-  // A set, since unreachable code may cast in a circle.
+  // A set, since unreachable code may cast in a circle. It grows while it is read.
   const chain = new Set([pointer]);
   let base = pointer;
-  for (base of chain) {
-    const { name } = base.op;
-    const stays = name === "getelementptr" && base.operands.every(({ value }, i) => i === 0 || isNullValue(value));
-    if (stays || name === "bitcast" || name === "addrspacecast") chain.add(bases.get(base) ?? base.operands[0].value);
+  for (const link of chain) {
+    base = link;
+    const { name } = link.op;
+    const stays = name === "getelementptr" && link.operands.every(({ value }, i) => i === 0 || isNullValue(value));
+    if (stays || name === "bitcast" || name === "addrspacecast") chain.add(bases.get(link) ?? link.operands[0].value);
   }
   for (const link of chain) bases.set(link, base);
   return base;
