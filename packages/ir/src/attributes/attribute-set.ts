@@ -7,7 +7,7 @@ import {
   type AttributeLike,
   type AttributeOf,
 } from "./attribute.js";
-import { attributeText } from "./attribute-text.js";
+import { attributesText } from "./attribute-text.js";
 
 function byCodeUnits(a: string, b: string): number {
   if (a === b) return 0;
@@ -71,7 +71,7 @@ export class AttributeSet implements Iterable<Attribute> {
   }
 
   toString(): string {
-    return Array.from(this, (attribute) => attributeText(attribute, typeText)).join(" ");
+    return attributesText(this, typeText);
   }
 }
 

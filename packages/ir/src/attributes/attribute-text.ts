@@ -9,8 +9,12 @@ import {
   type MemoryEffects,
 } from "./attribute.js";
 
-/** An attribute as LLVM prints it. Two are spelled differently inside an attribute group. */
-export function attributeText(attribute: Attribute, typeText: TypeNamer, inGroup = false): string {
+/** Attributes as LLVM prints them. Two are spelled differently inside an attribute group. */
+export function attributesText(set: Iterable<Attribute>, typeText: TypeNamer, inGroup = false): string {
+  return Array.from(set, (attribute) => attributeText(attribute, typeText, inGroup)).join(" ");
+}
+
+function attributeText(attribute: Attribute, typeText: TypeNamer, inGroup: boolean): string {
   const { kind } = attribute;
   switch (attribute.kind) {
     case "string":

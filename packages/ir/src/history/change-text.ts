@@ -3,16 +3,21 @@
 import type { ChangeKind } from "sandbox-ir/tracker";
 import type { AttributeSet } from "../attributes/attribute-set.js";
 import { type Edge, GLOBAL, isGraphNode, type Node, skipRecords } from "../core/node.js";
-import { moduleData } from "../core/payloads.js";
 import type { IREvent } from "../events.js";
-import { MDNode, type Metadata } from "../metadata/metadata.js";
-import { metadataNameText, nameText } from "../text/escape.js";
+import { MDNode } from "../metadata/metadata.js";
 import { constantText } from "../text/printer/constants.js";
-import { functionHeaderText, globalText } from "../text/printer/globals.js";
-import { instructionText } from "../text/printer/instructions.js";
-import { metadataRef, nodeBody, recordText } from "../text/printer/metadata.js";
+import { namedMetadataText, nodeBody } from "../text/printer/metadata.js";
 import { moduleHeadText } from "../text/printer/module.js";
-import { numberGlobals, numberLocals } from "../text/printer/numbering.js";
+import { LIVE } from "../text/printer/numbering.js";
+import {
+  allGlobals,
+  isLocal,
+  namedRef,
+  numberedRef,
+  numberUnnamed,
+  orderLocals,
+  sigilOf,
+} from "../text/printer/order.js";
 import { Writer } from "../text/printer/writer.js";
 import type { StructType } from "../types/struct-type.js";
 import type { Type } from "../types/type.js";
@@ -33,8 +38,9 @@ export class ChangeWriter extends Writer {
 
   constructor(module: Node | null, functions: Iterable<Node>) {
     super(module);
-    for (const fn of functions) numberLocals(fn, (node, slot) => this.labels.set(node, `%${slot}`));
-    for (const [node, slot] of numberGlobals(this.globals)) this.labels.set(node, `@${slot}`);
+    const label = (node: Node, slot: number): unknown => this.labels.set(node, numberedRef(node.kind, slot));
+    for (const fn of functions) orderLocals(LIVE, fn, label);
+    for (const [node, slot] of numberUnnamed(allGlobals(this.globals))) label(node, slot);
     // Reading it numbers the metadata now, and not part-way through the changes.
     this.numbering;
   }
@@ -42,11 +48,9 @@ export class ChangeWriter extends Writer {
   override readonly type: (type: Type) => string = typeText;
 
   override ref(node: Node): string {
-    const isLocal = ["instruction", "argument", "block"].includes(node.kind);
-    if (!isLocal && (node.state & GLOBAL) === 0) return constantText(this, node);
-    const sigil = isLocal ? "%" : "@";
-    if (node.name !== "") return sigil + nameText(node.name);
-    if (!this.labels.has(node)) this.labels.set(node, `${sigil}new${++this.fresh}`);
+    if (!isLocal(node.kind) && (node.state & GLOBAL) === 0) return constantText(this, node);
+    if (node.name !== "") return namedRef(node);
+    if (!this.labels.has(node)) this.labels.set(node, `${sigilOf(node.kind)}new${++this.fresh}`);
     return this.labels.get(node) as string;
   }
 
@@ -99,27 +103,10 @@ export class ChangeWriter extends Writer {
     if (target instanceof MDNode) return `${this.slot(target)} = ${nodeBody(this, target)}`;
     if (!isGraphNode(target))
       return `${typeText(target as Type)} = type ${spellStructBody(target as StructType, typeText)}`;
-    switch (target.kind) {
-      case "instruction":
-        return instructionText(this, target);
-      case "record":
-        return recordText(this, target);
-      case "function":
-        return functionHeaderText(this, target).replace(/^;.*\n| \{$/g, "");
-      case "variable":
-      case "alias":
-      case "ifunc":
-        return globalText(this, target);
-      case "module": {
-        const list = (nodes: readonly Metadata[]): string => nodes.map((node) => metadataRef(this, node)).join(", ");
-        const named = Array.from(
-          moduleData(target).namedMetadata,
-          ([name, nodes]) => `!${metadataNameText(name)} = !{${list(nodes)}}\n`,
-        );
-        return moduleHeadText(target).replace(/^;.*\n/, "") + named.join("");
-      }
-      default:
-        return this.typed(target);
-    }
+    // A function's and a module's text start with a comment, which is left out.
+    if (target.kind === "module") return moduleHeadText(target).replace(/^;.*\n/, "") + namedMetadataText(this, target);
+    if (target.kind === "function") return this.ownText(target).replace(/^;.*\n| \{$/g, "");
+    const hasOwnLine = target.kind === "instruction" || target.kind === "record" || (target.state & GLOBAL) !== 0;
+    return hasOwnLine ? this.ownText(target) : this.typed(target);
   }
 }

@@ -44,7 +44,7 @@ export function nodeText(node: Node): string {
   if (node.kind === "function") return w.textOf(() => putFunction(w, node));
   if (node.kind === "block") return w.textOf(() => putBlock(w, node));
   const hasOwnLine = node.kind === "instruction" || node.kind === "record" || (node.state & GLOBAL) !== 0;
-  return hasOwnLine ? w.textOf(() => w.putText(node)) : w.typed(node);
+  return hasOwnLine ? w.ownText(node) : w.typed(node);
 }
 
 /** Metadata with its contents. The nodes that it refers to are numbered as in `module`, if one is given. */

@@ -2,7 +2,7 @@
 // writer that leaves a marked id wherever it would put a name or a number.
 
 import type { AttributeSet } from "../attributes/attribute-set.js";
-import { attributeText } from "../attributes/attribute-text.js";
+import { attributesText } from "../attributes/attribute-text.js";
 import { ERASED, GLOBAL, isGraphNode, type Node, operandsOf, predecessorsOf } from "../core/node.js";
 import { globalData } from "../core/payloads.js";
 import { MDNode, type Stored, type ValueAsMetadata } from "../metadata/metadata.js";
@@ -10,7 +10,7 @@ import { constantText } from "../text/printer/constants.js";
 import { isIdentified, Mentions } from "../text/printer/find-structs.js";
 import { namedMetadataText, nodeBody } from "../text/printer/metadata.js";
 import { moduleHeadText } from "../text/printer/module.js";
-import { isNode, pushOperands } from "../text/printer/numbering.js";
+import { isNode, operandsInOrder } from "../text/printer/numbering.js";
 import { Writer } from "../text/printer/writer.js";
 import { Type } from "../types/type.js";
 import { spellStructBody, spellType } from "../types/type-text.js";
@@ -65,12 +65,12 @@ class MarkingWriter extends Writer {
   }
 
   override attributes(set: AttributeSet): string {
-    return Array.from(set, (attribute) => attributeText(attribute, this.type)).join(" ");
+    return attributesText(set, this.type);
   }
 
   override group(set: AttributeSet): string {
     if (set.size === 0) return "";
-    return ` ${this.mark(Array.from(set, (attribute) => attributeText(attribute, this.type, true)).join(" "))}`;
+    return ` ${this.mark(attributesText(set, this.type, true))}`;
   }
 
   private mark(source: Source): string {
@@ -137,7 +137,7 @@ export class Capturer {
   private text(node: Node): Template {
     if (node.kind === "argument" || node.kind === "block") return [];
     if (node.kind === "module") return template(moduleHeadText(node));
-    return template(this.w.textOf(() => this.w.putText(node)));
+    return template(this.w.ownText(node));
   }
 
   private mentions(owner: Node | MDNode | Type): number[] {
@@ -160,9 +160,7 @@ class DirectMentions extends Mentions {
   ) {
     super();
     if (owner instanceof MDNode) {
-      const operands: Stored[] = [];
-      pushOperands(owner, operands);
-      for (const operand of operands.reverse()) this.metadata(operand);
+      for (const operand of operandsInOrder(owner)) this.metadata(operand);
     } else if ((owner.state & GLOBAL) !== 0) {
       this.global(owner);
       this.attachments(owner);

@@ -1,11 +1,17 @@
 // The names and numbers that a snapshot's nodes get in its text.
 
-import { nameText } from "../text/escape.js";
-import { allGlobals, type Globals, globalsByKind, numberUnnamed, orderLocals } from "../text/printer/order.js";
+import {
+  allGlobals,
+  type Globals,
+  globalsByKind,
+  isLocal,
+  namedRef,
+  numberedRef,
+  numberUnnamed,
+  orderLocals,
+} from "../text/printer/order.js";
 import type { SnapshotNode } from "./model.js";
 import type { SnapshotOutline } from "./outline.js";
-
-const SIGILS: Partial<Record<SnapshotNode["kind"], string>> = { type: "%", metadata: "!", attributes: "#" };
 
 export class SnapshotNames {
   readonly globals: Globals<SnapshotNode>;
@@ -28,13 +34,9 @@ export class SnapshotNames {
     const node = this.outline.node(id);
     if (node === null) return "<badref>";
     const { kind, name } = node;
-    const isLocal = kind === "argument" || kind === "block" || kind === "instruction";
-    const sigil = isLocal ? "%" : (SIGILS[kind] ?? "@");
-    if (name !== "") return sigil + nameText(name);
-    if (isLocal && !this.numbers.has(node)) this.numberLocals(this.outline.functionAround(id));
-    const number = kind in SIGILS ? this.numberOf(node) : this.numbers.get(node);
-    if (number !== undefined) return sigil + number;
-    return isLocal ? "<badref>" : `${sigil}<badref>`;
+    if (name !== "") return namedRef(node);
+    if (isLocal(kind) && !this.numbers.has(node)) this.numberLocals(this.outline.functionAround(id));
+    return numberedRef(kind, this.numbers.get(node) ?? this.numberOf(node));
   }
 
   private numberLocals(fn: SnapshotNode | null): void {

@@ -2,10 +2,12 @@
 
 import {
   globalsByKind,
+  newTypesIn,
   numberFunction,
   numberOutsideFunctions,
   numberUnnamed,
   searchForStructs,
+  walkMetadata,
 } from "../text/printer/order.js";
 import type { SnapshotNode, Template } from "./model.js";
 import type { SnapshotOutline } from "./outline.js";
@@ -16,7 +18,7 @@ export class SnapshotNumbering {
   readonly groups: SnapshotNode[] = [];
   readonly structs: SnapshotNode[] = [];
   private readonly numbers = new Map<number, number>();
-  private readonly searched = new Set<number>();
+  private readonly searched = new Set<SnapshotNode>();
 
   constructor(
     private readonly outline: SnapshotOutline,
@@ -70,30 +72,22 @@ export class SnapshotNumbering {
   private search(roots: Template): void {
     this.walk(roots, (node) => {
       if (node.kind === "type") this.searchType(node);
-      return node.kind === "metadata" && this.isFirstVisit(node);
+      if (node.kind !== "metadata" || this.searched.has(node)) return false;
+      this.searched.add(node);
+      return true;
     });
   }
 
-  /** Visits depth first, and goes on to what a node mentions if `enter` says so. */
+  /** Goes on to what a node mentions if `enter` says so. */
   private walk(roots: Template, enter: (node: SnapshotNode) => boolean): void {
-    const stack = this.outline.nodesIn(roots).reverse();
-    for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
-      if (enter(node)) for (const inner of this.outline.nodesIn(node.mentions).reverse()) stack.push(inner);
-    }
+    for (const root of this.outline.nodesIn(roots))
+      walkMetadata(root, (node) => (enter(node) ? this.partsOf(node) : []));
   }
 
   private searchType(root: SnapshotNode): void {
-    const stack = this.isFirstVisit(root) ? [root] : [];
-    for (let type = stack.pop(); type !== undefined; type = stack.pop()) {
-      // Only an identified struct has text of its own.
-      if (type.text.length > 0) this.structs.push(type);
-      for (const part of this.outline.nodesIn(type.mentions).reverse()) if (this.isFirstVisit(part)) stack.push(part);
-    }
+    // Only an identified struct has text of its own.
+    for (const type of newTypesIn(root, this.partsOf, this.searched)) if (type.text.length > 0) this.structs.push(type);
   }
 
-  private isFirstVisit({ id }: SnapshotNode): boolean {
-    if (this.searched.has(id)) return false;
-    this.searched.add(id);
-    return true;
-  }
+  private readonly partsOf = ({ mentions }: SnapshotNode): SnapshotNode[] => this.outline.nodesIn(mentions);
 }

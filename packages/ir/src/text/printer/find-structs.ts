@@ -4,8 +4,8 @@ import { callData, gepData, globalData, isCall, moduleData } from "../../core/pa
 import type { Metadata, Stored } from "../../metadata/metadata.js";
 import type { StructType } from "../../types/struct-type.js";
 import type { Type } from "../../types/type.js";
-import { isNode, LIVE, pushOperands } from "./numbering.js";
-import { type Globals, type StructSearch, searchForStructs } from "./order.js";
+import { isNode, LIVE, operandsInOrder } from "./numbering.js";
+import { type Globals, newTypesIn, type StructSearch, searchForStructs, walkMetadata } from "./order.js";
 
 /** The identified structs that a module uses, in the order in which LLVM finds and prints them. */
 export function findStructs(
@@ -24,7 +24,7 @@ export const isIdentified = (type: Type): type is StructType =>
 
 /** Visits the types and the metadata that a node mentions, in LLVM's order. */
 export abstract class Mentions {
-  private readonly seen = new Set<object>();
+  protected readonly seen = new Set<object>();
 
   abstract type(type: Type): void;
   abstract metadata(metadata: Metadata): void;
@@ -37,12 +37,8 @@ export abstract class Mentions {
   }
 
   instruction(node: Node): void {
-    const { operands } = node;
-    if (node.type.text === null) this.type(node.type);
-    for (let i = 0; i < operands.length; i++) {
-      const { value } = operands[i];
-      if (value.kind !== "instruction" && value.kind !== "int") this.value(value);
-    }
+    this.type(node.type);
+    for (const { value } of node.operands) this.value(value);
     if (node.op.format === "getelementptr") this.type(gepData(node).sourceType);
     else if (node.op.format === "alloca") this.type(node.data as Type);
     else if (isCall(node)) this.attributes(callData(node).attributes);
@@ -89,23 +85,16 @@ class StructFinder extends Mentions implements StructSearch<Node> {
   }
 
   type(root: Type): void {
-    if (root.text !== null || !this.isFirstVisit(root)) return;
-    const stack = [root];
-    for (let type = stack.pop(); type !== undefined; type = stack.pop()) {
-      if (isIdentified(type)) this.found.push(type);
-      for (const part of type.parts.toReversed()) if (part.text === null && this.isFirstVisit(part)) stack.push(part);
-    }
+    if (root.text !== null || this.seen.has(root)) return;
+    for (const type of newTypesIn(root, ({ parts }) => parts, this.seen)) if (isIdentified(type)) this.found.push(type);
   }
 
   metadata(root: Metadata): void {
     if (isNode(root) && !this.searchMetadata) return;
-    const stack: Stored[] = [root];
-    while (stack.length > 0) {
-      const item = stack.pop();
-      if (isNode(item)) {
-        if (this.isFirstVisit(item)) pushOperands(item, stack);
-      } else if (typeof item === "object" && item?.kind === "value") this.value(item.target);
-    }
+    walkMetadata<Stored>(root, (item) => {
+      if (typeof item === "object" && item?.kind === "value") this.value(item.target);
+      return isNode(item) && this.isFirstVisit(item) ? operandsInOrder(item) : [];
+    });
   }
 
   namedMetadata(): void {

@@ -4,6 +4,7 @@ import { scopeOf } from "../../core/scope.js";
 import { lookupIntrinsic } from "../../intrinsics/index.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
+import { nameText, quote } from "../escape.js";
 import { BARE_TARGETS, WRITTEN_SLOTS } from "../global-syntax.js";
 import { conventionText, putInstruction } from "./instructions.js";
 import { COMMENT_COLUMN, putBlockHeader } from "./layout.js";
@@ -18,14 +19,14 @@ function putLinkage(w: Writer, data: GlobalData): void {
 }
 
 function putString(w: Writer, lead: string, value: string | null): void {
-  if (value !== null && value !== "") w.put(lead).putQuoted(value);
+  if (value !== null && value !== "") w.put(lead).put(quote(value));
 }
 
 function putPlacement(w: Writer, node: Node, separator: string): void {
   const { comdat, alignment } = globalData(node);
   if (comdat !== null) {
     w.put(separator).put("comdat");
-    if (comdat.name !== node.name) w.put("($").putName(comdat.name).put(")");
+    if (comdat.name !== node.name) w.put(`($${nameText(comdat.name)})`);
   }
   if (alignment !== null) w.put(separator).put(`align ${alignment}`);
 }
@@ -88,8 +89,8 @@ function putFunctionHeader(w: Writer, fn: Node): void {
   putString(w, " section ", data.section);
   putString(w, " partition ", data.partition);
   putPlacement(w, fn, " ");
-  if (data.gc !== null) w.put(" gc ").putQuoted(data.gc);
-  if (fn.operands.length > 0) putSlots(w, fn);
+  if (data.gc !== null) w.put(" gc ").put(quote(data.gc));
+  putSlots(w, fn);
   if (fn.first === null) return;
   putAttachments(w, fn, " !");
   w.put(" {");
@@ -139,6 +140,3 @@ export function putNodeText(w: Writer, node: Node): void {
       putGlobal(w, node);
   }
 }
-
-export const globalText = (w: Writer, node: Node): string => w.textOf(() => putGlobal(w, node));
-export const functionHeaderText = (w: Writer, fn: Node): string => w.textOf(() => putFunctionHeader(w, fn));

@@ -17,7 +17,6 @@ import {
   CLEANUP,
   HAS_UNWIND,
   INALLOCA,
-  OPTIONAL_FLAGS,
   SWIFTERROR,
   VOLATILE,
   WEAK_EXCHANGE,
@@ -42,13 +41,11 @@ export function putInstruction(w: Writer, node: Node): void {
   const tail = op.format === "call" ? callData(node).tailKind : null;
   if (tail !== null) w.put(tail).put(" ");
   w.put(op.name);
-  if ((flags & OPTIONAL_FLAGS) !== 0) w.put(flagsText(flags));
+  w.put(flagsText(flags));
   PRINTERS[op.index](w, node);
-  if (node.dbg !== null || node.attachments !== null) putAttachments(w, node, ", !");
+  putAttachments(w, node, ", !");
   if (op.format === "call" && callData(node).numArgs === 3) w.put(relocationComment(w, node));
 }
-
-export const instructionText = (w: Writer, node: Node): string => w.textOf(() => putInstruction(w, node));
 
 // Each of these writes an operand after the text that leads to it.
 const ref = (w: Writer, lead: string, node: Node, index: number): Writer =>
@@ -65,10 +62,7 @@ function typedList(w: Writer, lead: string, { operands }: Node, from = 0, to = o
 const allTyped = (w: Writer, node: Node): Writer => typedList(w, " ", node);
 const flag = (w: Writer, node: Node, bit: number, text: string): Writer => ((node.flags & bit) === 0 ? w : w.put(text));
 
-function putAlignment(w: Writer, node: Node): Writer {
-  const alignment = alignOf(node.flags);
-  return alignment < 2 ** 31 ? w.put(", align ").putCount(alignment) : w.put(`, align ${alignment}`);
-}
+const putAlignment = (w: Writer, node: Node): Writer => w.put(`, align ${alignOf(node.flags)}`);
 
 function putOrdering(w: Writer, node: Node): Writer {
   const data = atomicData(node);

@@ -4,7 +4,7 @@ import { expressionOps, isValidExpression } from "../../metadata/di-expression.j
 import type { DIField, DISchema } from "../../metadata/di-schema.js";
 import { DW_ATE } from "../../metadata/dwarf.js";
 import type { MDNode, MDString, Metadata, Stored } from "../../metadata/metadata.js";
-import { metadataNameText } from "../escape.js";
+import { metadataNameText, quote } from "../escape.js";
 import { printsTyped } from "../typed-fields.js";
 import { isNode } from "./numbering.js";
 import type { Writer } from "./writer.js";
@@ -12,8 +12,8 @@ import type { Writer } from "./writer.js";
 /** Metadata as an operand. */
 function putMetadata(w: Writer, metadata: Metadata | null): Writer {
   if (metadata === null) return w.put("null");
-  if (isNode(metadata)) return metadata.form === "DIExpression" ? putExpression(w, metadata) : w.putSlot(metadata);
-  if (metadata.kind === "string") return w.put("!").putQuoted(metadata.value);
+  if (isNode(metadata)) return metadata.form === "DIExpression" ? putExpression(w, metadata) : w.put(w.slot(metadata));
+  if (metadata.kind === "string") return w.put("!").put(quote(metadata.value));
   return metadata.target.kind === "placeholder" ? w.put("null") : w.putTyped(metadata.target);
 }
 
@@ -38,16 +38,9 @@ function putFields(w: Writer, node: MDNode, { fields }: DISchema): void {
     const value = values[i];
     // LLVM leaves out a few required fields that are empty, and then cannot read its own output.
     const isShown = overriddenVisibility(node, field) ?? (field.always || field.required || value !== field.absent);
-    if (isShown)
-      putField(
-        w
-          .putComma(w.length > start)
-          .put(field.name)
-          .put(": "),
-        node,
-        field,
-        value,
-      );
+    if (!isShown) continue;
+    w.putComma(w.length > start);
+    putField(w.put(field.name).put(": "), node, field, value);
   }
   w.put(")");
 }
@@ -78,17 +71,13 @@ const VIRTUALITY = 3;
 
 function putField(w: Writer, node: MDNode, field: DIField, value: Stored): void {
   const { type, names } = field;
-  if (type === "string") w.putQuoted(value === null ? "" : (value as MDString).value);
+  if (type === "string") w.put(quote(value === null ? "" : (value as MDString).value));
   else if (typeof value === "object") {
     if (node.form === "GenericDINode") putOperands(w, value as MDNode);
     else putMetadata(w, value);
   } else if (names !== null)
     w.put(type === "enum" ? (names.nameOf(value as number) ?? `${value}`) : names.flagsText(value as number));
-  else {
-    if (printsTyped(node.form, field)) w.put("i64 ");
-    if (typeof value === "number" && value >= 0 && value < 2 ** 31) w.putCount(value);
-    else w.put(`${value}`);
-  }
+  else w.put(printsTyped(node.form, field) ? `i64 ${value}` : `${value}`);
 }
 
 function putExpression(w: Writer, expression: MDNode): Writer {
@@ -110,8 +99,7 @@ function expressionText(expression: MDNode): string {
 export function putAttachments(w: Writer, { dbg, attachments }: Node, lead: string): void {
   if (dbg !== null) putMetadata(w.put(lead).put("dbg "), dbg);
   if (attachments === null) return;
-  for (let i = 0; i < attachments.length; i++) {
-    const { kind, node } = attachments[i];
+  for (const { kind, node } of attachments) {
     putMetadata(w.put(lead).put(w.remembered(kind, metadataNameText)).put(" "), node);
   }
 }
@@ -148,4 +136,3 @@ export function namedMetadataText(w: Writer, module: Node): string {
 
 export const metadataRef = (w: Writer, metadata: Metadata | null): string => w.textOf(() => putMetadata(w, metadata));
 export const nodeBody = (w: Writer, node: MDNode): string => w.textOf(() => putNodeBody(w, node));
-export const recordText = (w: Writer, node: Node): string => w.textOf(() => putRecord(w, node));

@@ -1,6 +1,5 @@
 import type { Node } from "../../core/node.js";
 import { globalData, moduleData } from "../../core/payloads.js";
-import type { MDNode } from "../../metadata/metadata.js";
 import type { StructType } from "../../types/struct-type.js";
 import { spellStructBody } from "../../types/type-text.js";
 import { decodeText } from "../bytes.js";
@@ -9,7 +8,7 @@ import { findStructs } from "./find-structs.js";
 import { putSections, putStructs } from "./layout.js";
 import { namedMetadataText, putNodeBody } from "./metadata.js";
 import { LIVE, ModuleNumbering } from "./numbering.js";
-import { numberFunction } from "./order.js";
+import { numberedRef, numberFunction } from "./order.js";
 import { type Annotator, Writer } from "./writer.js";
 
 /** What comes before a module's types: its names, target and assembly. */
@@ -26,31 +25,14 @@ export function moduleHeadText(module: Node): string {
   return [id + properties.join(""), assembly.join("")].filter(Boolean).join("\n");
 }
 
-/** Writes names and numbers without making a string for each. */
-class ModuleWriter extends Writer {
-  /** Each function is added to the numbering just before it is printed. */
-  protected override cachedNumbering = new ModuleNumbering(this.module, this.globals);
-
-  override putRef(node: Node): this {
-    const { kind, name } = node;
-    if (kind !== "instruction" && kind !== "argument" && kind !== "block") {
-      return name === "" ? this.put(this.ref(node)) : this.put("@").putName(name);
-    }
-    if (name !== "") return this.put("%").putName(name);
-    const slot = this.localSlot(node);
-    return slot < 0 ? this.put("<badref>") : this.put("%").putCount(slot);
-  }
-
-  override putSlot(node: MDNode): this {
-    return this.put("!").putCount(this.numbering.slotOf(node));
-  }
-}
-
 /** A module's text as UTF-8. */
 export function moduleBytes(module: Node, annotate?: Annotator): Uint8Array {
   const { namedMetadata, source } = moduleData(module);
-  const w = new ModuleWriter(module, annotate, Math.ceil(1.25 * (source?.bytes.length ?? 0)));
-  const { globals, numbering } = w;
+  const w = new Writer(module, annotate, Math.ceil(1.25 * (source?.bytes.length ?? 0)));
+  const { globals } = w;
+  // Each function is added to the numbering just before it is printed.
+  const numbering = new ModuleNumbering(module, globals);
+  w.cachedNumbering = numbering;
   let structs: StructType[] = [];
   putSections(w, {
     globals,
@@ -64,14 +46,14 @@ export function moduleBytes(module: Node, annotate?: Annotator): Uint8Array {
     },
     groups: () => ({
       entries: [...w.groups],
-      putName: ([, slot]) => w.put(`#${slot}`),
+      putName: ([, slot]) => w.put(numberedRef("attributes", slot)),
       putBody: ([text]) => w.put(text),
     }),
     hasNamedMetadata: namedMetadata.size > 0,
     putNamedMetadata: () => w.put(namedMetadataText(w, module)),
     metadata: () => ({
       entries: numbering.nodes,
-      putName: (node) => w.putSlot(node),
+      putName: (node) => w.put(w.slot(node)),
       putBody: (node) => putNodeBody(w, node),
     }),
   });

@@ -7,15 +7,13 @@ import { callData, globalData, isCall, moduleData, recordData } from "../../core
 import { scopeOf } from "../../core/scope.js";
 import type { MDNode, Metadata, Stored } from "../../metadata/metadata.js";
 import {
-  allGlobals,
   type Globals,
   globalsByKind,
   type Numberer,
   numberFunction,
   numberOutsideFunctions,
-  numberUnnamed,
   type Outline,
-  orderLocals,
+  walkMetadata,
 } from "./order.js";
 
 /** Walks the live graph. */
@@ -31,32 +29,16 @@ export function globalsOf(module: Node | null): Globals<Node> {
   return globalsByKind(module === null ? [] : childrenOf(module));
 }
 
-export function numberGlobals(globals: Globals<Node>): Map<Node, number> {
-  return numberUnnamed(allGlobals(globals));
-}
-
-export function numberLocals(fn: Node, assign: (node: Node, slot: number) => void): void {
-  orderLocals(LIVE, fn, assign);
-}
-
 export function isNode(value: unknown): value is MDNode {
   return typeof value === "object" && value !== null && (value as MDNode).form !== undefined;
 }
 
-/** Pushes what a node refers to so that it pops in operand order. */
-export function pushOperands(node: MDNode, stack: Stored[]): void {
-  const { schema, values } = node;
-  if (node.form === "GenericDINode") {
-    const operands = node.raw("operands");
-    if (isNode(operands)) pushOperands(operands, stack);
-  } else if (schema !== null) {
-    for (let i = schema.operands.length - 1; i >= 0; i--) {
-      const value = values[schema.operands[i]];
-      if (value !== null) stack.push(value);
-    }
-  } else if (node.form === "tuple") {
-    for (let i = values.length - 1; i >= 0; i--) stack.push(values[i]);
-  }
+/** What a node refers to, in LLVM's operand order. */
+export function operandsInOrder(node: MDNode): readonly Stored[] {
+  const { form, schema, values } = node;
+  if (form === "GenericDINode") return (node.raw("operands") as MDNode | null)?.values ?? [];
+  if (schema !== null) return schema.operands.map((index) => values[index]);
+  return form === "tuple" ? values : [];
 }
 
 export function numberModule(module: Node | null, globals: Globals<Node>): ModuleNumbering {
@@ -75,7 +57,6 @@ export class ModuleNumbering implements Numberer<Node> {
   private readonly knownSets = new Set<AttributeSet>();
   /** Whether some node holds a constant in which a struct type could hide. */
   holdsStructs = false;
-  private readonly stack: Stored[] = [];
 
   /** It starts with what is outside functions. Give it each function in turn, through `numberFunction`. */
   constructor(
@@ -103,21 +84,18 @@ export class ModuleNumbering implements Numberer<Node> {
 
   /** Numbers a node and all that it reaches, depth first. */
   private add(root: Metadata | string | null): void {
-    const { stack, nodes, slots } = this;
-    if (!isNode(root) || slots.get(root.id) >= 0 || root.form === "DIExpression") return;
-    stack.push(root);
-    while (stack.length > 0) {
-      const item = stack.pop();
-      if (isNode(item)) {
-        if (item.form === "DIExpression" || slots.get(item.id) >= 0) continue;
-        slots.set(item.id, nodes.length);
-        nodes.push(item);
-        pushOperands(item, stack);
-      } else if (typeof item === "object" && item?.kind === "value") {
-        this.holdsStructs ||=
-          item.target.type.text === null || item.target.kind === "expr" || item.target.kind === "aggregate";
-      }
+    if (isNode(root) && this.slots.get(root.id) < 0) walkMetadata<Stored>(root, (item) => this.enter(item));
+  }
+
+  private enter(item: Stored): readonly Stored[] {
+    if (typeof item === "object" && item?.kind === "value") {
+      const { type, kind } = item.target;
+      this.holdsStructs ||= type.text === null || kind === "expr" || kind === "aggregate";
     }
+    if (!isNode(item) || item.form === "DIExpression" || this.slots.get(item.id) >= 0) return [];
+    this.slots.set(item.id, this.nodes.length);
+    this.nodes.push(item);
+    return operandsInOrder(item);
   }
 
   addInstruction(node: Node): void {
@@ -130,17 +108,14 @@ export class ModuleNumbering implements Numberer<Node> {
         for (const part of [data.assignId, data.address, data.addressExpression]) this.add(part);
     } else if (isCall(node)) {
       this.addAttributes(callData(node).attributes.fn);
-      const { operands } = node;
-      for (let i = 0; i < operands.length - 1; i++) {
-        if (operands[i].value.kind === "metadata") this.add(operands[i].value.data as Metadata);
-      }
+      for (const { value } of node.operands) if (value.kind === "metadata") this.add(value.data as Metadata);
     }
-    if (node.dbg !== null || node.attachments !== null) this.addAttachments(node);
+    this.addAttachments(node);
   }
 
   addAttachments({ dbg, attachments }: Node): void {
-    if (dbg !== null) this.add(dbg);
-    if (attachments !== null) for (let i = 0; i < attachments.length; i++) this.add(attachments[i].node);
+    this.add(dbg);
+    if (attachments !== null) for (const { node } of attachments) this.add(node);
   }
 
   private addAttributes(set: AttributeSet): void {

@@ -1,13 +1,31 @@
-// The orders in which LLVM hands out numbers and finds structs. They are written for any representation
-// of a module, so that the printer and snapshots share them.
+// How LLVM refers to things, and the orders in which it hands out numbers and finds structs. All of it is written
+// for any representation of a module, so that the printer and snapshots share them.
 
 import type { GlobalKind } from "../../core/node.js";
+import { nameText } from "../escape.js";
 
 /** A live node, or a snapshot's. */
 export interface Named {
   readonly kind: string;
   readonly name: string;
 }
+
+export const isLocal = (kind: string): boolean => kind === "instruction" || kind === "argument" || kind === "block";
+
+/** What a name or a number starts with. A snapshot's kinds include those that the live graph has no nodes for. */
+export function sigilOf(kind: string): string {
+  if (isLocal(kind) || kind === "type") return "%";
+  if (kind === "metadata") return "!";
+  return kind === "attributes" ? "#" : "@";
+}
+
+/** How an item that has no name is referred to. It has no number if it is outside what is being printed. */
+export function numberedRef(kind: string, slot: number | undefined): string {
+  if (slot !== undefined) return sigilOf(kind) + slot;
+  return isLocal(kind) ? "<badref>" : `${sigilOf(kind)}<badref>`;
+}
+
+export const namedRef = ({ kind, name }: Named): string => sigilOf(kind) + nameText(name);
 
 /** How to walk a representation. */
 export interface Outline<Item> {
@@ -114,4 +132,29 @@ function searchBlock<Item extends Named>(outline: Outline<Item>, block: Item, se
     for (; record !== null && record !== item; record = outline.next(record)) search.instruction(record);
     record = outline.next(item);
   }
+}
+
+/** Visits metadata depth first. `enter` gives the operands to go on to, and none for a node that it has seen. */
+export function walkMetadata<Item>(root: Item, enter: (item: Item) => readonly Item[]): void {
+  const stack = [root];
+  while (stack.length > 0) {
+    const operands = enter(stack.pop() as Item);
+    for (let i = operands.length - 1; i >= 0; i--) stack.push(operands[i]);
+  }
+}
+
+/** The types in `root` that are not yet `seen`. LLVM marks a type when it first meets it, and lists it later. */
+export function newTypesIn<Item>(root: Item, partsOf: (type: Item) => readonly Item[], seen: Set<unknown>): Item[] {
+  const found: Item[] = [];
+  const stack: Item[] = [];
+  const meet = (type: Item): void => {
+    if (!seen.has(type)) stack.push(type);
+    seen.add(type);
+  };
+  meet(root);
+  for (let type = stack.pop(); type !== undefined; type = stack.pop()) {
+    found.push(type);
+    partsOf(type).toReversed().forEach(meet);
+  }
+  return found;
 }

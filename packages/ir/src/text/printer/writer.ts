@@ -1,5 +1,5 @@
 import type { AttributeSet } from "../../attributes/attribute-set.js";
-import { attributeText } from "../../attributes/attribute-text.js";
+import { attributesText } from "../../attributes/attribute-text.js";
 import { IdTable } from "../../core/id-table.js";
 import { functionOf, GLOBAL, type Node } from "../../core/node.js";
 import { moduleData } from "../../core/payloads.js";
@@ -11,8 +11,8 @@ import { constantText } from "./constants.js";
 import { findStructs, isIdentified } from "./find-structs.js";
 import { putNodeText } from "./globals.js";
 import type { Sheet } from "./layout.js";
-import { globalsOf, LIVE, type ModuleNumbering, numberGlobals, numberLocals, numberModule } from "./numbering.js";
-import { type Globals, numberUnnamed } from "./order.js";
+import { globalsOf, LIVE, type ModuleNumbering, numberModule } from "./numbering.js";
+import { allGlobals, type Globals, isLocal, namedRef, numberedRef, numberUnnamed, orderLocals } from "./order.js";
 import { Output } from "./output.js";
 
 export type Annotator = (node: Node) => string | null | undefined;
@@ -25,7 +25,7 @@ export class Writer extends Output implements Sheet<Node> {
   readonly outline = LIVE;
   private cachedGlobals: Globals<Node> | null = null;
   private globalSlots: Map<Node, number> | null = null;
-  protected cachedNumbering: ModuleNumbering | null = null;
+  cachedNumbering: ModuleNumbering | null = null;
   private structSlots: Map<Type, number> | null = null;
   private readonly groupSlots = new Map<string, number>();
   /** How many of the numbering's attribute sets have their slot. */
@@ -37,7 +37,6 @@ export class Writer extends Output implements Sheet<Node> {
   private readonly texts = new Map<unknown, string>();
   private readonly summaries = new Map<AttributeSet, string>();
   private readonly groupTexts = new Map<AttributeSet, string>();
-  private readonly groupRefs = new Map<AttributeSet, string>();
 
   constructor(
     readonly module: Node | null,
@@ -62,6 +61,11 @@ export class Writer extends Output implements Sheet<Node> {
     putNodeText(this, node);
   }
 
+  /** A node's text without its children. */
+  ownText(node: Node): string {
+    return this.textOf(() => this.putText(node));
+  }
+
   putType(type: Type): this {
     return this.put(type.text ?? this.type(type));
   }
@@ -75,11 +79,7 @@ export class Writer extends Output implements Sheet<Node> {
   }
 
   putLabel(block: Node): this {
-    return block.name === "" ? this.put(this.ref(block).replace("%", "")) : this.putName(block.name);
-  }
-
-  putSlot(node: MDNode): this {
-    return this.put(this.slot(node));
+    return block.name === "" ? this.put(this.ref(block).replace("%", "")) : this.put(nameText(block.name));
   }
 
   /** A space and the attributes, or nothing for an empty set. */
@@ -124,11 +124,7 @@ export class Writer extends Output implements Sheet<Node> {
   /** A value as an operand, without its type. */
   ref(node: Node): string {
     const { kind } = node;
-    if (kind === "instruction" || kind === "argument" || kind === "block") {
-      if (node.name !== "") return `%${nameText(node.name)}`;
-      const slot = this.localSlot(node);
-      return slot < 0 ? "<badref>" : `%${slot}`;
-    }
+    if (isLocal(kind)) return node.name === "" ? numberedRef(kind, this.localSlot(node)) : namedRef(node);
     return (
       this.texts.get(node) ??
       this.remember(node, (node.state & GLOBAL) === 0 ? constantText(this, node) : this.global(node))
@@ -140,14 +136,11 @@ export class Writer extends Output implements Sheet<Node> {
   }
 
   slot(node: MDNode): string {
-    return `!${this.numbering.slotOf(node)}`;
+    return numberedRef("metadata", this.numbering.slotOf(node));
   }
 
   attributes(set: AttributeSet): string {
-    return (
-      this.texts.get(set) ??
-      this.remember(set, Array.from(set, (attribute) => attributeText(attribute, this.type)).join(" "))
-    );
+    return this.texts.get(set) ?? this.remember(set, attributesText(set, this.type));
   }
 
   /** What the comment above a function lists: its attributes but for the strings. */
@@ -160,34 +153,25 @@ export class Writer extends Output implements Sheet<Node> {
   /** ` #N`, or nothing for an empty set. */
   group(set: AttributeSet): string {
     if (set.size === 0) return "";
-    let text = this.groupRefs.get(set);
-    if (text === undefined) {
-      const slot = this.groups.get(this.groupText(set));
-      text = slot === undefined ? ` ${this.attributes(set)}` : ` #${slot}`;
-      this.groupRefs.set(set, text);
-    }
-    return text;
+    const slot = this.groups.get(this.groupText(set));
+    return ` ${slot === undefined ? this.attributes(set) : numberedRef("attributes", slot)}`;
   }
 
-  /** The number of an unnamed local, or -1 if it is in no function. */
-  protected localSlot(node: Node): number {
+  /** The number of an unnamed local, unless it is in no function. */
+  private localSlot(node: Node): number | undefined {
     const { locals, numbered } = this;
-    const known = locals.get(node.id);
-    const fn = known < 0 ? functionOf(node) : null;
-    if (fn === null || numbered.has(fn)) return known;
-    numbered.add(fn);
-    numberLocals(fn, this.assignSlot);
-    return locals.get(node.id);
+    const fn = locals.get(node.id) < 0 ? functionOf(node) : null;
+    if (fn !== null && !numbered.has(fn)) {
+      numbered.add(fn);
+      orderLocals(LIVE, fn, (local, slot) => locals.set(local.id, slot));
+    }
+    const slot = locals.get(node.id);
+    return slot < 0 ? undefined : slot;
   }
-
-  private readonly assignSlot = (local: Node, slot: number): void => this.locals.set(local.id, slot);
 
   private groupText(set: AttributeSet): string {
-    let text = this.groupTexts.get(set);
-    if (text === undefined) {
-      text = Array.from(set, (attribute) => attributeText(attribute, this.type, true)).join(" ");
-      this.groupTexts.set(set, text);
-    }
+    const text = this.groupTexts.get(set) ?? attributesText(set, this.type, true);
+    this.groupTexts.set(set, text);
     return text;
   }
 
@@ -204,12 +188,12 @@ export class Writer extends Output implements Sheet<Node> {
       this.structSlots = numberUnnamed(structs);
     }
     const slot = this.structSlots.get(type);
-    return slot === undefined ? spellType(type, this.type) : `%${slot}`;
+    return slot === undefined ? spellType(type, this.type) : numberedRef("type", slot);
   }
 
   private global(node: Node): string {
-    if (node.name !== "") return `@${nameText(node.name)}`;
-    this.globalSlots ??= numberGlobals(this.globals);
-    return `@${this.globalSlots.get(node) ?? "<badref>"}`;
+    if (node.name !== "") return namedRef(node);
+    this.globalSlots ??= numberUnnamed(allGlobals(this.globals));
+    return numberedRef(node.kind, this.globalSlots.get(node));
   }
 }
