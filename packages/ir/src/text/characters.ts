@@ -36,7 +36,7 @@ function tableOf(...sets: string[]): Uint8Array {
 export const CLASSES = tableOf(DIGITS, `${DIGITS}abcdefABCDEF`, WORD, `${WORD}-$.`, "()*,:<=>[]{|}");
 
 /** LLVM reads a `$` in a name without quotes, but prints it with them. */
-const IN_BARE_NAME = tableOf(`${WORD}-.`);
+export const IN_BARE_NAME = tableOf(`${WORD}-.`);
 
 /** Whether LLVM prints a name without quotes. */
 export function isBareName(name: string): boolean {

@@ -12,7 +12,7 @@ import type { Writer } from "./writer.js";
 /** Metadata as an operand. */
 function putMetadata(w: Writer, metadata: Metadata | null): Writer {
   if (metadata === null) return w.put("null");
-  if (isNode(metadata)) return metadata.form === "DIExpression" ? putExpression(w, metadata) : w.put(w.slot(metadata));
+  if (isNode(metadata)) return metadata.form === "DIExpression" ? putExpression(w, metadata) : w.putSlot(metadata);
   if (metadata.kind === "string") return w.put("!").put(quote(metadata.value));
   return metadata.target.kind === "placeholder" ? w.put("null") : w.putTyped(metadata.target);
 }

@@ -1,5 +1,6 @@
 import type { Node } from "../../core/node.js";
 import { globalData, moduleData } from "../../core/payloads.js";
+import type { MDNode } from "../../metadata/metadata.js";
 import type { StructType } from "../../types/struct-type.js";
 import { spellStructBody } from "../../types/type-text.js";
 import { decodeText } from "../bytes.js";
@@ -8,7 +9,7 @@ import { findStructs } from "./find-structs.js";
 import { putSections, putStructs } from "./layout.js";
 import { namedMetadataText, putNodeBody } from "./metadata.js";
 import { LIVE, ModuleNumbering } from "./numbering.js";
-import { numberedRef, numberFunction } from "./order.js";
+import { isLocal, numberedRef, numberFunction, sigilOf } from "./order.js";
 import { type Annotator, Writer } from "./writer.js";
 
 /** What comes before a module's types: its names, target and assembly. */
@@ -25,14 +26,28 @@ export function moduleHeadText(module: Node): string {
   return [id + properties.join(""), assembly.join("")].filter(Boolean).join("\n");
 }
 
+/** Writes names and numbers without making a string for each. */
+class ModuleWriter extends Writer {
+  /** Each function is added to the numbering just before it is printed. */
+  protected override cachedNumbering = new ModuleNumbering(this.module, this.globals);
+
+  override putRef(node: Node): this {
+    const { kind, name } = node;
+    if (name !== "") return this.put(sigilOf(kind)).putName(name);
+    const slot = isLocal(kind) ? this.localSlot(node) : undefined;
+    return slot === undefined ? super.putRef(node) : this.put(sigilOf(kind)).putCount(slot);
+  }
+
+  override putSlot(node: MDNode): this {
+    return this.put(sigilOf("metadata")).putCount(this.numbering.slotOf(node));
+  }
+}
+
 /** A module's text as UTF-8. */
 export function moduleBytes(module: Node, annotate?: Annotator): Uint8Array {
   const { namedMetadata, source } = moduleData(module);
-  const w = new Writer(module, annotate, Math.ceil(1.25 * (source?.bytes.length ?? 0)));
-  const { globals } = w;
-  // Each function is added to the numbering just before it is printed.
-  const numbering = new ModuleNumbering(module, globals);
-  w.cachedNumbering = numbering;
+  const w = new ModuleWriter(module, annotate, Math.ceil(1.25 * (source?.bytes.length ?? 0)));
+  const { globals, numbering } = w;
   let structs: StructType[] = [];
   putSections(w, {
     globals,
@@ -53,7 +68,7 @@ export function moduleBytes(module: Node, annotate?: Annotator): Uint8Array {
     putNamedMetadata: () => w.put(namedMetadataText(w, module)),
     metadata: () => ({
       entries: numbering.nodes,
-      putName: (node) => w.put(w.slot(node)),
+      putName: (node) => w.putSlot(node),
       putBody: (node) => putNodeBody(w, node),
     }),
   });

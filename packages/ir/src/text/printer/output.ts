@@ -1,4 +1,6 @@
 import { decodeText, encodeText } from "../bytes.js";
+import { IN_BARE_NAME, isDigit, ZERO } from "../characters.js";
+import { nameText } from "../escape.js";
 
 /** Collects text as bytes. Joining strings would leave a tree of small pieces for the garbage collector. */
 export class Output {
@@ -41,6 +43,33 @@ export class Output {
     this.grow(encoded.length);
     this.bytes.set(encoded, this.length);
     this.length += encoded.length;
+    return this;
+  }
+
+  /** A whole number from 0 to 2^31 - 1. */
+  putCount(count: number): this {
+    let end = this.length + 1;
+    for (let rest = count; rest > 9; rest = (rest / 10) | 0) end++;
+    if (end > this.capacity) this.grow(end - this.length);
+    const { bytes, length } = this;
+    for (let at = end - 1, rest = count; at >= length; at--, rest = (rest / 10) | 0) bytes[at] = ZERO + (rest % 10);
+    this.length = end;
+    return this;
+  }
+
+  /** A name as it follows `%`, `@` or `$`. Most are plainly bare, which shows while they are copied. */
+  putName(name: string): this {
+    const count = name.length;
+    const at = this.length;
+    if (at + count > this.capacity) this.grow(count);
+    const { bytes } = this;
+    for (let i = 0; i < count; i++) {
+      const code = name.charCodeAt(i);
+      if (code > 0x7f || IN_BARE_NAME[code] === 0) return this.put(nameText(name));
+      bytes[at + i] = code;
+    }
+    if (count === 0 || isDigit(bytes[at])) return this.put(nameText(name));
+    this.length = at + count;
     return this;
   }
 

@@ -25,7 +25,7 @@ export class Writer extends Output implements Sheet<Node> {
   readonly outline = LIVE;
   private cachedGlobals: Globals<Node> | null = null;
   private globalSlots: Map<Node, number> | null = null;
-  cachedNumbering: ModuleNumbering | null = null;
+  protected cachedNumbering: ModuleNumbering | null = null;
   private structSlots: Map<Type, number> | null = null;
   private readonly groupSlots = new Map<string, number>();
   /** How many of the numbering's attribute sets have their slot. */
@@ -80,6 +80,10 @@ export class Writer extends Output implements Sheet<Node> {
 
   putLabel(block: Node): this {
     return block.name === "" ? this.put(this.ref(block).replace("%", "")) : this.put(nameText(block.name));
+  }
+
+  putSlot(node: MDNode): this {
+    return this.put(this.slot(node));
   }
 
   /** A space and the attributes, or nothing for an empty set. */
@@ -158,7 +162,7 @@ export class Writer extends Output implements Sheet<Node> {
   }
 
   /** The number of an unnamed local, unless it is in no function. */
-  private localSlot(node: Node): number | undefined {
+  protected localSlot(node: Node): number | undefined {
     const { locals, numbered } = this;
     const fn = locals.get(node.id) < 0 ? functionOf(node) : null;
     if (fn !== null && !numbered.has(fn)) {
