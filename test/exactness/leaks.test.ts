@@ -59,6 +59,10 @@ const CONSTANTS = {
   },
   "a struct": () => ConstantStruct.get(StructType.create(ctx, "s", [ctx.i32]), [int(1)]),
   "a struct's zero": () => ir.Constant.getNullValue(StructType.create(ctx, "s", [ctx.i32])),
+  "the zero of an array of structs": () =>
+    ir.Constant.getNullValue(ir.ArrayType.get(StructType.create(ctx, "s", [ctx.i32]), 2)),
+  "the poison of a struct that holds one": () =>
+    ir.PoisonValue.get(StructType.get(ctx, [StructType.create(ctx, "s", [ctx.i32])])),
   "an array of structs": () => {
     const type = StructType.create(ctx, "s", [ctx.i32]);
     return ir.ConstantArray.get(ir.ArrayType.get(type, 1), [ConstantStruct.get(type, [int(1)])]);

@@ -5,6 +5,7 @@ import { partsOf } from "../core/dependents.js";
 import { ATTACHED, DEPENDENT, ERASED, type Node, OVER_STRUCT } from "../core/node.js";
 import { typingProblem } from "../instructions/typing.js";
 import type { StructType } from "../types/struct-type.js";
+import type { Type } from "../types/type.js";
 
 /** For each constant, the `bodyVersion` at which it last matched the bodies of its structs. */
 const matchedAt = new WeakMap<Node, number>();
@@ -41,11 +42,15 @@ function mismatchedPart(constant: Node): Node | null {
   return null;
 }
 
+function holdsOpaqueStruct(type: Type): boolean {
+  if (type.isSized || (type.kind !== "struct" && type.kind !== "array")) return false;
+  return (type.kind === "struct" && (type as StructType).isOpaque) || type.parts.some(holdsOpaqueStruct);
+}
+
 function matchesItsType(constant: Node): boolean {
   const { kind, type, operands } = constant;
   if (kind === "expr") return typingProblem(constant) === null;
-  if (type.kind !== "struct") return true;
-  if ((type as StructType).isOpaque) return false;
-  if (kind !== "aggregate") return true;
+  if (holdsOpaqueStruct(type)) return false;
+  if (type.kind !== "struct" || kind !== "aggregate") return true;
   return operands.length === type.parts.length && operands.every(({ value }, i) => value.type === type.parts[i]);
 }
