@@ -10,7 +10,7 @@ export function printable(text: string): string {
 export class IRError extends Error {
   override readonly name = "IRError";
 
-  constructor(message: string, options?: ErrorOptions) {
+  constructor(message = "", options?: ErrorOptions) {
     super(printable(message), options);
   }
 }

@@ -25,8 +25,8 @@ export interface Observer {
 export class TrackerError extends Error {
   override readonly name = "TrackerError";
 
-  constructor(message: string) {
+  constructor(message = "", options?: ErrorOptions) {
     // It may quote a label or a value, which must not steer a terminal.
-    super(message.replace(/\p{Cc}/gu, " "));
+    super(message.replace(/\p{Cc}/gu, " "), options);
   }
 }

@@ -43,6 +43,7 @@ export function parseModule(text: string | Uint8Array, options: ParseOptions = {
 
 /** Reads a type such as `<4 x float>`. It may name the context's structs. */
 export function parseType(text: string, context: Context): Type {
+  if (context instanceof Module) fail("expected a context, but got a module; pass module.context");
   if (!(context instanceof Context)) fail(`expected a context, but got ${context}`);
   return parseFragment(text, newModule(context.graph, ""), parseTypeOrVoid);
 }

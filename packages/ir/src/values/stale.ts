@@ -42,9 +42,14 @@ function mismatchedPart(constant: Node): Node | null {
   return null;
 }
 
-function holdsOpaqueStruct(type: Type): boolean {
-  if (type.isSized || (type.kind !== "struct" && type.kind !== "array")) return false;
-  return (type.kind === "struct" && (type as StructType).isOpaque) || type.parts.some(holdsOpaqueStruct);
+function holdsOpaqueStruct(root: Type): boolean {
+  // A set, because types share their parts.
+  const reached = new Set([root]);
+  for (const type of reached) {
+    if (type.kind === "struct" && (type as StructType).isOpaque) return true;
+    if (type.isAggregate && !type.isSized) for (const part of type.parts) reached.add(part);
+  }
+  return false;
 }
 
 function matchesItsType(constant: Node): boolean {

@@ -1,5 +1,5 @@
 import * as ir from "sandbox-ir";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { EVERYTHING } from "./fixture.js";
 import { load, refused } from "./support.js";
 
@@ -57,4 +57,15 @@ test.each([
   [/can hold constants only/, () => ir.MDNode.get(ctx, [ir.ValueAsMetadata.get(x)])],
 ])("%s", (message, body) => {
   refused(module, body, message);
+});
+
+test("the error classes take the arguments of Error", () => {
+  for (const Class of [ir.IRError, ir.TrackerError]) {
+    expect(new Class().message).toBe("");
+    expect(new Class("a", { cause: 1 })).toMatchObject({ message: "a", cause: 1 });
+  }
+});
+
+test("parseType does not quote a whole module that it gets for a context", () => {
+  expect(() => ir.parseType("i8", ir.parseModule("@g = global i8 0"))).toThrow(/but got a module; pass module.context$/);
 });

@@ -135,8 +135,14 @@ test("a struct that is opaque is no parameter and no result", () => {
 });
 
 test("a message spells out the control characters of the text that it quotes", () => {
-  const module = parseModule('define void @f() "frame-pointer"="\\1B[2J" {\nret void\n}');
-  expect(verifyModule(module).map(({ message }) => message)).toEqual([expect.stringContaining("\\1B[2J")]);
+  // An intrinsic's name holds the names of its structs without any escapes.
+  const type = '%"\\1B[2J"';
+  const call = `call ${type} @llvm.ssa.copy(${type} poison)`;
+  const module = parseModule(`${type} = type { i8 }\ndefine void @f() {\n${call}\nret void\n}`);
+  module.functions[1].setName("llvm.ssa.copy.wrong");
+  expect(verifyModule(module).map(({ message }) => message)).toEqual([
+    expect.stringContaining("must be named @llvm.ssa.copy.s_\\1B[2Js"),
+  ]);
 });
 
 test("fast-math flags are for arrays of floats, but not for arrays of structs", () => {
