@@ -30,9 +30,11 @@ describe.each(EXAMPLES)("the example '$title'", ({ work }) => {
     expect([error, status.problems]).toEqual([null, []]);
     for (let position = 0; position <= status.length; position++) {
       const view = viewAt(engine, position);
+      // The listing's metadata numbers stay fixed, while the printer's shift with each new node.
+      const anyNode = (text) => text.replace(/!\d+/g, "!N");
       const side = (without) =>
-        `${view.lines.flatMap(({ presence, text }) => (presence === without ? [] : text)).join("\n")}\n}`;
-      const textAt = (at) => squeezed(engine.textAt(at)).replaceAll("\n\n", "\n");
+        anyNode(`${view.lines.flatMap(({ presence, text }) => (presence === without ? [] : text)).join("\n")}\n}`);
+      const textAt = (at) => anyNode(squeezed(engine.textAt(at))).replaceAll("\n\n", "\n");
       expect(side("removed")).toMatch(/^define /);
       expect(textAt(position)).toContain(side("removed"));
       // Unchanged lines show their present numbers, so the old side is compared without them.
