@@ -67,5 +67,7 @@ test("the error classes take the arguments of Error", () => {
 });
 
 test("parseType does not quote a whole module that it gets for a context", () => {
-  expect(() => ir.parseType("i8", ir.parseModule("@g = global i8 0"))).toThrow(/but got a module; pass module.context$/);
+  expect(() => ir.parseType("i8", ir.parseModule("@g = global i8 0"))).toThrow(
+    /but got a module; pass module.context$/,
+  );
 });
