@@ -4,6 +4,7 @@
 import type { CostModel } from "#analysis";
 import { floorPowerOfTwo } from "../shared/lanes.js";
 import { allowsTail, type VectorPlan } from "./emit.js";
+import { isScattered } from "./forecast.js";
 import type { LegalLoop } from "./legality.js";
 import type { VectorAccess } from "./memory.js";
 import type { StageShape } from "./stage.js";
@@ -28,8 +29,10 @@ export type LoopPlanner = (request: LoopPlanRequest) => Iterable<VectorPlan>;
 
 /** A remainder loop has at most so many lanes, so that short runs are vectorized too. */
 const MAX_REMAINDER_LANES = { overlapped: 16, plain: 8 };
-/** Interleaving and a better remainder do not make up for a plan that costs this many times the scalar loop. */
-const HOPELESS = 1.5;
+/** No narrower plan, interleave count or remainder makes up for a plan that costs this many times the scalar loop. */
+const HOPELESS = 1.1;
+/** A body of so many instructions has enough independent work without interleaving, unless it carries values. */
+const LARGE_BODY = 40;
 /** The interleave count doubles again only if the last doubling saved this share. */
 const WORTH_DOUBLING = 0.08;
 
@@ -40,6 +43,7 @@ export function* standardLoopPlans(request: LoopPlanRequest): Generator<VectorPl
     yield plan;
     if (best === undefined || costOf(plan) < costOf(best)) best = plan;
   }
+  const isHopeless = (plan: VectorPlan): boolean => !(costOf(plan) < HOPELESS * request.scalarCost);
   const stagesFor = (lanes: number, interleave: number): StageShape[][] =>
     remaindersFor(request, { lanes, interleave }).map((remainder) => [{ lanes, interleave }, ...remainder]);
 
@@ -48,6 +52,8 @@ export function* standardLoopPlans(request: LoopPlanRequest): Generator<VectorPl
     yield* consider(plan);
     const tactics = new Set(request.tacticsOf(plan));
     for (const tactic of tactics) {
+      // Where the target has no gather, the back end would only do the same as the plan without it.
+      if (tactic === "gather" && !request.costModel.data.vector["llvm.masked.gather"]) continue;
       const other = { ...plan, tactics: [...plan.tactics, tactic] };
       yield* consider(other);
       if (costOf(other) >= costOf(plan) && Number.isFinite(costOf(plan))) continue;
@@ -55,13 +61,15 @@ export function* standardLoopPlans(request: LoopPlanRequest): Generator<VectorPl
       for (const next of request.tacticsOf(plan)) tactics.add(next);
     }
     // Once fewer lanes have lost, fewer still will too.
-    if (Number.isFinite(costOf(plan)) && best?.stages[0].lanes !== lanes) break;
+    if (Number.isFinite(costOf(plan)) && (best?.stages[0].lanes !== lanes || isHopeless(plan))) break;
   }
-  if (best === undefined || !(costOf(best) < HOPELESS * request.scalarCost)) return;
+  if (best === undefined || isHopeless(best)) return;
 
   const { tactics, stages } = best;
   const [{ lanes }] = stages;
-  for (const interleave of request.interleave === null ? [2, 4, 8] : []) {
+  const interleaves =
+    request.interleave === null && (legal.carriers.length > 0 || legal.instructions.length < LARGE_BODY);
+  for (const interleave of interleaves ? [2, 4, 8] : []) {
     if (lanes * interleave > legal.maxTripCount) break;
     const before = costOf(best);
     yield* consider({ stages: stagesFor(lanes, interleave)[0], tactics });
@@ -75,17 +83,20 @@ export function* standardLoopPlans(request: LoopPlanRequest): Generator<VectorPl
 function widthsFor({ legal, costModel, lanes }: LoopPlanRequest): number[] {
   const limit = floorPowerOfTwo(Math.min(legal.memory.maxLanes, legal.maxTripCount));
   if (lanes !== null) return [Math.min(lanes, legal.memory.maxLanes)];
+  const accesses = [...legal.memory.accesses.values()];
   const types = [
-    ...Array.from(legal.memory.accesses.values(), ({ type }) => type),
+    ...accesses.map(({ type }) => type),
     ...legal.carriers.flatMap(({ phis }) => phis.map(({ type }) => type)),
   ];
   const { dataLayout } = legal.instructions[0];
   const fill = (bits: number): number => Math.min(limit, floorPowerOfTwo(Math.max(2, costModel.vectorBits / bits)));
   const counts = types.map((type) => fill(Math.max(8, dataLayout.getTypeSizeInBits(type))));
-  const most = counts.length === 0 ? fill(32) : Math.max(...counts);
+  // More lanes do not make scattered accesses any cheaper.
+  const hasScattered = accesses.some((access) => isScattered(access, legal));
+  const most = Math.min(counts.length === 0 ? fill(32) : Math.max(...counts), hasScattered ? fill(32) : limit);
   // Shuffles are cheaper within half a register, and a short loop may fit a narrow vector better.
   const isPlain = ({ stride, size }: VectorAccess): boolean => stride === size || stride === 0;
-  const triesHalf = legal.maxTripCount < 4 * most || ![...legal.memory.accesses.values()].every(isPlain);
+  const triesHalf = legal.maxTripCount < 4 * most || (!hasScattered && !accesses.every(isPlain));
   // Bytes and shorts are often computed in 32 bits.
   const least = Math.max(2, Math.min(...counts, fill(32), triesHalf ? most / 2 : most));
   const widths: number[] = [];

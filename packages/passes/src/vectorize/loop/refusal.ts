@@ -33,6 +33,10 @@ const REASONS = {
     "an instruction has no vector form that is safe here",
     "move it out of the loop or of its condition",
   ],
+  "nothing-to-gain": [
+    "its lanes would be loaded and stored one by one",
+    "keep what neighbouring iterations use side by side in memory",
+  ],
   "unsupported-plan": ["this plan does not fit the loop", "leave the choice of plan to the vectorizer"],
 } as const;
 

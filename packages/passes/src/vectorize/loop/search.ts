@@ -2,20 +2,27 @@
 // together with the best plans for what it leaves. The cheapest is applied again, or the loop stays scalar.
 
 import type { Instruction, IRFunction } from "sandbox-ir";
+import type { PartPrice } from "#analysis";
+import type { Price } from "../../manager/meters.js";
 import { type Candidate, definePass, type FunctionPass, type PassContext } from "../../manager/pass.js";
 import { type SimpleLoop, simplifyLoop, simplifyLoops } from "../../utils/index.js";
 import { emitPlan, nameOfPlan, type VectorPlan } from "./emit.js";
+import { mayGain } from "./forecast.js";
 import { hasHintsInside, hintsOf, isVectorized } from "./hints.js";
 import { judgeLoop, type LegalLoop } from "./legality.js";
-import type { LoopMove, Preparation } from "./move.js";
+import type { LoopMove, MoveRequest, Preparation } from "./move.js";
 import { LOOP_OPTIONS, type LoopVectorizeOptions } from "./options.js";
 import { type LoopVectorizerParts, STANDARD_LOOP_PARTS } from "./parts.js";
 import { LoopRefusal, orRefusal } from "./refusal.js";
+
+type Plan = Candidate<unknown>;
 
 /** The most preparing moves in one plan. */
 const MAX_MOVES = 2;
 /** A plan must save this share of the scalar cost. One that wins by less loses as often on a real machine. */
 const MARGIN = 0.1;
+/** No move is tried once a plan costs less than this share of the scalar loop. */
+const GOOD_ENOUGH = 0.2;
 
 /** Makes a loop vectorizer. The parts that are not given are those of `loop-vectorize`. */
 export function createLoopVectorizer({
@@ -50,44 +57,76 @@ class LoopSearch {
   }
 
   private visit(loop: SimpleLoop, made: readonly LoopMove[]): boolean {
-    const { pass } = this;
     if (isVectorized(loop)) return false;
-    const at = loop.latch.terminator as Instruction;
-    const inner = loop.snapshot.children.map(simplifyLoop).filter((child) => typeof child !== "string");
-    const isInnermost = loop.snapshot.children.length === 0;
-    const ban = banOn(loop);
-    const verdict = isInnermost ? (ban ?? orRefusal(() => judgeLoop(loop, this.parts.carriers))) : null;
-    if (verdict instanceof LoopRefusal)
-      pass.remark(`loop ${loop.header.ref} not vectorized: ${verdict.message}`, verdict.at?.debugLoc ? verdict.at : at);
-
-    // A move on a nest would overrule what a pragma says of a loop inside it.
-    const mayMove = ban === null && made.length < MAX_MOVES && !hasHintsInside(loop.snapshot);
-    const moves = mayMove ? this.parts.moves.filter((move) => !made.includes(move)) : [];
-    const prepared = moves.flatMap((move) =>
-      Array.from(move({ loop, verdict, pass }), (preparation) => this.afterMove(preparation, [...made, move])),
-    );
-    if (prepared.length === 0 && !isInnermost) return this.visitAll(inner, made);
-    if (prepared.length === 0 && verdict instanceof LoopRefusal) return false;
-
-    const { preheader, exitBlocks } = loop;
-    const cost = () => {
-      const { setup, body, remainder, size } = pass.costModel.priceBetween(preheader, exitBlocks);
-      return { "set-up": setup, body, remainder, size };
-    };
-    const scalarCost = pass.costModel.priceBetween(preheader, exitBlocks).total;
-    const isForced = pass.options.force || hintsOf(loop).enabled === true;
-    const asItStands =
-      verdict === null
-        ? [{ name: "inner loops", run: () => (this.visitAll(inner, made) ? undefined : "none gains") }]
-        : verdict instanceof LoopRefusal
-          ? []
-          : this.plansFor(verdict, isForced ? Number.POSITIVE_INFINITY : scalarCost);
-    const threshold = isForced ? Number.NEGATIVE_INFINITY : MARGIN * scalarCost;
-    const candidates = chain<Candidate<unknown>>(asItStands, prepared);
-    return pass.bestOf(`vectorize loop ${loop.header.ref}`, candidates, { cost, threshold, at }).best !== null;
+    return loop.snapshot.children.length === 0 ? this.visitInnermost(loop, made) : this.visitNest(loop, made);
   }
 
-  private afterMove({ name, apply }: Preparation, made: readonly LoopMove[]): Candidate<unknown> {
+  private visitInnermost(loop: SimpleLoop, made: readonly LoopMove[]): boolean {
+    const ban = banOn(loop);
+    if (ban !== null) return this.refuse(loop, ban);
+    const verdict = orRefusal(() => judgeLoop(loop, this.parts.carriers));
+    const prepared = this.preparedBy(loop, verdict, made);
+    if (verdict instanceof LoopRefusal) this.refuse(loop, verdict);
+    else if (this.isForced(loop) || mayGain(verdict, this.pass.costModel))
+      return this.decide(loop, (scalarCost) => this.plansFor(verdict, scalarCost), prepared);
+    else this.refuse(loop, new LoopRefusal("nothing-to-gain"));
+    return prepared.length > 0 && this.decide(loop, () => [], prepared);
+  }
+
+  private visitNest(loop: SimpleLoop, made: readonly LoopMove[]): boolean {
+    const { snapshot } = loop;
+    const inner = snapshot.children.map(simplifyLoop).filter((child) => typeof child !== "string");
+    // A move on a nest would overrule what a pragma says of a loop inside it.
+    const prepared = banOn(loop) !== null || hasHintsInside(snapshot) ? [] : this.preparedBy(loop, null, made);
+    if (prepared.length === 0) return this.visitAll(inner, made);
+    const run = (): string | undefined => (this.visitAll(inner, made) ? undefined : "none of them gains");
+    return this.decide(loop, () => [{ name: "inner loops", run }], prepared);
+  }
+
+  private refuse(loop: SimpleLoop, { message, at }: LoopRefusal): false {
+    const place = at?.debugLoc ? at : (loop.latch.terminator as Instruction);
+    this.pass.remark(`loop ${loop.header.ref} not vectorized: ${message}`, place);
+    return false;
+  }
+
+  private isForced(loop: SimpleLoop): boolean {
+    return this.pass.options.force || hintsOf(loop).enabled === true;
+  }
+
+  /** Tries the loop as it stands, and then the preparing moves unless that has left little to gain. */
+  private decide(loop: SimpleLoop, asItStands: (scalarCost: number) => Iterable<Plan>, prepared: Plan[]): boolean {
+    const { pass } = this;
+    const { preheader, exitBlocks } = loop;
+    const price = (): PartPrice => pass.costModel.priceBetween(preheader, exitBlocks);
+    const scalarCost = this.isForced(loop) ? Number.POSITIVE_INFINITY : price().total;
+    let least = scalarCost;
+    function* candidates(): Generator<Plan> {
+      for (const plan of asItStands(scalarCost)) {
+        const priced = (cost: number): void => {
+          least = Math.min(least, cost);
+          plan.priced?.(cost);
+        };
+        yield { ...plan, priced };
+      }
+      if (scalarCost === Number.POSITIVE_INFINITY || least > GOOD_ENOUGH * scalarCost) yield* prepared;
+    }
+    const cost = (): Price => {
+      const { setup, body, remainder, size } = price();
+      return { "set-up": setup, body, remainder, size };
+    };
+    const threshold = this.isForced(loop) ? Number.NEGATIVE_INFINITY : MARGIN * scalarCost;
+    const at = loop.latch.terminator as Instruction;
+    return pass.bestOf(`vectorize loop ${loop.header.ref}`, candidates(), { cost, threshold, at }).best !== null;
+  }
+
+  private preparedBy(loop: SimpleLoop, verdict: MoveRequest["verdict"], made: readonly LoopMove[]): Plan[] {
+    const moves = made.length < MAX_MOVES ? this.parts.moves.filter((move) => !made.includes(move)) : [];
+    return moves.flatMap((move) =>
+      Array.from(move({ loop, verdict, pass: this.pass }), (each) => this.afterMove(each, [...made, move])),
+    );
+  }
+
+  private afterMove({ name, apply }: Preparation, made: readonly LoopMove[]): Plan {
     const run = (): string | undefined => {
       const loops = apply();
       if (typeof loops === "string") return loops;
@@ -97,7 +136,7 @@ class LoopSearch {
     return { name, run };
   }
 
-  private *plansFor(legal: LegalLoop, scalarCost: number): Generator<Candidate<unknown>> {
+  private *plansFor(legal: LegalLoop, scalarCost: number): Generator<Plan> {
     const { pass, parts } = this;
     const hints = hintsOf(legal.loop);
     const costs = new Map<VectorPlan, number>();
@@ -133,8 +172,4 @@ function banOn(loop: SimpleLoop): LoopRefusal | null {
   const wishes = enabled ? [] : (["optsize", "minsize"] as const);
   const attribute = (["noimplicitfloat", "strictfp", ...wishes] as const).find((kind) => fn.hasFnAttr(kind));
   return attribute === undefined ? null : new LoopRefusal("function-attribute", undefined, attribute);
-}
-
-function* chain<Item>(...lists: Iterable<Item>[]): Generator<Item> {
-  for (const list of lists) yield* list;
 }
