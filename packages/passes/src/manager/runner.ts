@@ -2,6 +2,7 @@
 
 import { type IRFunction, Module, verifyFunction, verifyModule } from "sandbox-ir";
 import { type CostModel, costModelFor } from "#analysis";
+import { locateCalls } from "./call-locations.js";
 import { decide, type Terms } from "./decision.js";
 import { PassError } from "./errors.js";
 import type { Instrumentation, PassRun } from "./instrumentation.js";
@@ -151,7 +152,9 @@ class Runner {
     const { version } = context.tracker;
     const given = this.contextFor(step, run);
     runToEnd(context, entryPointOf(pass).bind(pass, run.unit, given));
-    if (!this.settings.verifyEach || this.helping > 0 || context.tracker.version === version) return;
+    if (context.tracker.version === version) return;
+    if (!(run.unit instanceof Region)) for (const fn of functionsOf(run.unit)) locateCalls(fn);
+    if (!this.settings.verifyEach || this.helping > 0) return;
     this.recorder.apart(() => {
       const problems = run.function?.parent ? verifyFunction(run.function) : verifyModule(this.module);
       if (problems.length > 0)
