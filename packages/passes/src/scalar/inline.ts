@@ -8,8 +8,8 @@ import { calleeObstacle, frameSizeOf, siteObstacle } from "./inline/legality.js"
 import { inlineCall } from "./inline/splice.js";
 
 /** By how many bytes a caller's frame may grow in all. A recursion pays for the growth at each level. */
-const MAX_FRAME_GROWTH = 16384;
-const MAX_RECURSIVE_FRAME_GROWTH = 256;
+const MAX_FRAME_GROWTH = { "the caller": 16384, "a caller that may be recursive": 256, "a recursive caller": 0 };
+type CallerKind = keyof typeof MAX_FRAME_GROWTH;
 
 const count = (fallback: number) => z._default(z.int().check(z.gte(0)), fallback);
 const options = z.object({
@@ -46,11 +46,11 @@ function tryCall(call: CallInst, callee: IRFunction, pass: Context): number | nu
 
 const IN_RECURSION: Callee = { obstacle: "it is part of a recursion", size: 0, frameSize: 0 };
 
-function inlineInto(caller: IRFunction, mayRecurse: boolean, finished: Map<IRFunction, Callee>, pass: Context): void {
+function inlineInto(caller: IRFunction, kind: CallerKind, finished: Map<IRFunction, Callee>, pass: Context): void {
   const instructions = reversePostOrder(caller).flatMap((block) => block.instructions);
   const { "max-callee": maxCallee, "max-caller": maxCaller } = pass.options;
   let callerSize = instructions.length;
-  let frameLeft = mayRecurse ? MAX_RECURSIVE_FRAME_GROWTH : MAX_FRAME_GROWTH;
+  let frameLeft = MAX_FRAME_GROWTH[kind];
   let changed = false;
   for (const call of instructions) {
     const callee = call instanceof CallBase && !call.isErased ? call.calledFunction : null;
@@ -59,8 +59,7 @@ function inlineInto(caller: IRFunction, mayRecurse: boolean, finished: Map<IRFun
     let reason = obstacle ?? siteObstacle(call, caller, callee);
     if (!call.hasFnAttr("alwaysinline")) {
       if (size > maxCallee) reason ??= `it has more than ${maxCallee} instructions`;
-      if (frameSize > Math.max(0, frameLeft))
-        reason ??= `its frame is too large for ${mayRecurse ? "a caller that may be recursive" : "the caller"}`;
+      if (frameSize > Math.max(0, frameLeft)) reason ??= `its frame is too large for ${kind}`;
     }
     if (callerSize + size > maxCaller) reason ??= `the caller would have more than ${maxCaller} instructions`;
     if (reason !== null) {
@@ -93,8 +92,10 @@ export const inline = definePass({
       const mayCallBack = group.some((fn) => callsUnknownCode(fn, reachUnknownCode));
       for (const fn of group) {
         if (mayCallBack) reachUnknownCode.add(fn);
-        const mayRecurse = isRecursive || (mayCallBack && !fn.hasFnAttr("norecurse"));
-        if (pass.mayOptimize(fn)) inlineInto(fn, mayRecurse, finished, pass);
+        let kind: CallerKind = "the caller";
+        if (isRecursive) kind = "a recursive caller";
+        else if (mayCallBack && !fn.hasFnAttr("norecurse")) kind = "a caller that may be recursive";
+        if (pass.mayOptimize(fn)) inlineInto(fn, kind, finished, pass);
       }
       if (isRecursive) continue;
       const obstacle = calleeObstacle(first);

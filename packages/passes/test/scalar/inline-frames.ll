@@ -34,6 +34,16 @@ define void @maybe_reentered() {
   ret void
 }
 
+; At a depth of 50,000, even this buffer would overflow a stack of 8 MB.
+; WHY: @buffer not inlined: its frame is too large for a recursive caller
+; CHECK-LABEL: @recursive(
+; CHECK-NEXT: call void @buffer()
+define void @recursive() {
+  call void @buffer()
+  call void @recursive()
+  ret void
+}
+
 define void @only_ends() {
   %p = alloca i8
   call void @use(ptr %p)
