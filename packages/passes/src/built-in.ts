@@ -4,6 +4,7 @@ import { indvars, lcssa, loopRotate, loopSimplify } from "./loop/canonical-forms
 import { licm } from "./loop/licm.js";
 import { loopUnroll } from "./loop/loop-unroll.js";
 import { loopInterchange, loopUnrollAndJam } from "./loop/nests.js";
+import { LOOP_REWRITES } from "./loop/rewrites.js";
 import { CONTROL_PASSES } from "./manager/control-passes.js";
 import type { Pass } from "./manager/pass.js";
 import { REGION_PASSES } from "./manager/region-passes.js";
@@ -39,6 +40,7 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   loopUnroll,
   loopInterchange,
   loopUnrollAndJam,
+  ...LOOP_REWRITES,
   ifConvert,
   createVectorizer(),
   createLoopVectorizer(),

@@ -124,7 +124,7 @@ export type { RunReport, RunSettings } from "./manager/runner.js";
 export { PassRegistry, parsePipeline, type RunOptions, runPipeline } from "./registry.js";
 export * from "./utils/index.js";
 export * from "./vectorize/loop/index.js";
-export { isDeterministic, laneOperands, shapeOf } from "./vectorize/shared/lane-wise.js";
+export { laneOperands, shapeOf } from "./vectorize/shared/lane-wise.js";
 export { canNarrow } from "./vectorize/shared/narrowing.js";
 export { Placer } from "./vectorize/shared/placement.js";
 export { type Combination, combinationOf, Reducer } from "./vectorize/shared/reductions.js";

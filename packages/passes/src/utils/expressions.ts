@@ -39,21 +39,25 @@ function listOf(inst: Instruction): readonly number[] | null {
   return inst instanceof ExtractValueInst || inst instanceof InsertValueInst ? inst.indices : null;
 }
 
-/** Whether two expressions give the same result, flags and metadata aside. */
-export function areSameExpression(a: Instruction, b: Instruction): boolean {
+/** Whether two instructions do the same to their operands, flags and metadata aside. */
+export function areSameOperation(a: Instruction, b: Instruction): boolean {
   if (a.opcode !== b.opcode || a.type !== b.type || a.numOperands !== b.numOperands) return false;
-  const straight = a.operands.every((operand, i) => operand === b.getOperand(i));
-  const crossed = a.numOperands === 2 && a.getOperand(0) === b.getOperand(1) && a.getOperand(1) === b.getOperand(0);
-  if (a instanceof CmpInst && b instanceof CmpInst) {
-    return (straight && a.predicate === b.predicate) || (crossed && a.predicate === b.swappedPredicate);
-  }
-  if (!straight) return crossed && a.isCommutative;
+  if (a instanceof CmpInst && b instanceof CmpInst) return a.predicate === b.predicate;
   if (a instanceof GetElementPtrInst && b instanceof GetElementPtrInst)
     return a.sourceElementType === b.sourceElementType;
   if (a instanceof CallInst && b instanceof CallInst) {
     return a.functionType === b.functionType && a.callingConv === b.callingConv && a.attributes.equals(b.attributes);
   }
   return listOf(a)?.join() === listOf(b)?.join();
+}
+
+/** Whether two expressions give the same result, flags and metadata aside. */
+export function areSameExpression(a: Instruction, b: Instruction): boolean {
+  if (a.opcode !== b.opcode || a.type !== b.type || a.numOperands !== b.numOperands) return false;
+  if (a.operands.every((operand, i) => operand === b.getOperand(i)) && areSameOperation(a, b)) return true;
+  const crossed = a.numOperands === 2 && a.getOperand(0) === b.getOperand(1) && a.getOperand(1) === b.getOperand(0);
+  if (a instanceof CmpInst && b instanceof CmpInst) return crossed && a.predicate === b.swappedPredicate;
+  return crossed && a.isCommutative;
 }
 
 /** The metadata that changes a result. The other kinds speak of the access, which the survivor still makes. */
@@ -65,4 +69,19 @@ export function mergePromises(kept: Instruction, dropped: Instruction): void {
   for (const { kind, node } of kept.metadata) {
     if (RESULT_METADATA.includes(kind) && dropped.getMetadata(kind) !== node) kept.setMetadata(kind, null);
   }
+}
+
+/** These only copy bits, or convert an integer. Any other floating-point operation may choose the payload of a NaN. */
+const EXACT_ON_FLOATS = new Set([
+  ...["load", "phi", "select", "extractelement", "insertelement", "shufflevector", "extractvalue"],
+  ...["fneg", "bitcast", "sitofp", "uitofp", "llvm.fabs", "llvm.copysign"],
+]);
+/** These give an arbitrary value for poison, or for a float that is out of range. */
+const ARBITRARY = ["freeze", "llvm.lrint", "llvm.llrint", "llvm.lround", "llvm.llround"];
+
+/** Whether two copies of a lane-wise instruction, a load or a phi are sure to give one value. */
+export function isDeterministic(inst: Instruction): boolean {
+  const { name } = inst.facts;
+  if (ARBITRARY.includes(name) || inst.fastMathFlags.some((flag) => flag !== "nnan" && flag !== "ninf")) return false;
+  return !inst.type.isFPOrFPVector || EXACT_ON_FLOATS.has(name);
 }

@@ -12,10 +12,11 @@ export {
   takeDeclarations,
 } from "./debug-info.js";
 export { nameAfter, splitPredecessors } from "./edges.js";
-export { areSameExpression, hashExpression, isExpression, mergePromises } from "./expressions.js";
+export { areSameExpression, hashExpression, isDeterministic, isExpression, mergePromises } from "./expressions.js";
 export { type Conditional, conditionalAt, flattenConditional, hoist, hoistBlock } from "./flatten.js";
 export { integerOf } from "./integers.js";
 export { calledIntrinsic, isLifetimeMarker, isPlainMemoryCall } from "./intrinsics.js";
+export { planCheckedPromotion } from "./loops/checked-promotion.js";
 export { closeLoop } from "./loops/closed-form.js";
 export {
   cloneLoop,
@@ -29,6 +30,7 @@ export {
   versionLoop,
 } from "./loops/copies.js";
 export { interchangeLoops, localityGain } from "./loops/interchange.js";
+export { planDistribution } from "./loops/distribute.js";
 export type { MainLoop } from "./loops/main-loop.js";
 export {
   type LoopWithLatches,
@@ -42,6 +44,9 @@ export {
 export { type NestGuard, type RectangularNest, rectangularNest } from "./loops/nest.js";
 export { type InvariantLocation, invariantLocations, promoteLocation } from "./loops/promote.js";
 export { reloadCarriedValues } from "./loops/reload.js";
+export { planReordering } from "./loops/reorder.js";
+export { planRerolling } from "./loops/reroll.js";
+export type { LoopRewrite, RewrittenLoop } from "./loops/rewrite.js";
 export { rotateLoop } from "./loops/rotate.js";
 export type { SimpleLoop } from "./loops/simple-loop.js";
 export { simplifyLoop, simplifyLoops } from "./loops/simplify.js";

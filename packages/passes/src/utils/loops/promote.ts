@@ -42,7 +42,7 @@ const alignmentOf = (accesses: InvariantLocation["accesses"]): number =>
   accesses.reduce((least, { alignment }) => Math.min(least, alignment), Number.POSITIVE_INFINITY);
 
 /** Whether entering a loop means reaching one of some instructions in its first iteration. */
-function alwaysReaches(loop: SimpleLoop, targets: ReadonlySet<Instruction>): boolean {
+export function alwaysReaches(loop: SimpleLoop, targets: ReadonlySet<Instruction>): boolean {
   const passed = new Set<BasicBlock>();
   const reached = new Set([loop.header]);
   for (const block of loop.blocks) {

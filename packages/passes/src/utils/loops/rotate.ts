@@ -16,6 +16,7 @@ import { nameAfter } from "../edges.js";
 import { calledIntrinsic } from "../intrinsics.js";
 import { blockOfUse } from "../ssa-updater.js";
 import { blocksCopyObstacle } from "./copies.js";
+import { removeLoopProperties } from "./metadata.js";
 import { SimpleLoop } from "./simple-loop.js";
 import { restoreForm } from "./simplify.js";
 
@@ -70,7 +71,11 @@ export function rotateLoop(loop: SimpleLoop): SimpleLoop | string {
   }
 
   header.terminator?.setMetadata("llvm.loop", latch.terminator?.getMetadata("llvm.loop") ?? null);
+  const touchesMemory = header.instructions.some((inst) => inst.mayReadFromMemory || inst.mayWriteToMemory);
   mergeBlockIntoPredecessor(header);
   mergeBlockIntoPredecessor(guard);
-  return restoreForm(new SimpleLoop(body, latch));
+  const rotated = new SimpleLoop(body, latch);
+  // The header's accesses now run in the iteration before the one that may depend on them.
+  if (touchesMemory) removeLoopProperties(rotated, "llvm.loop.parallel_accesses");
+  return restoreForm(rotated);
 }

@@ -14,6 +14,7 @@ import type { LoopMove } from "./move.js";
 import { interchange } from "./moves/interchange.js";
 import { vectorizeOuterLoop } from "./moves/outer-loop.js";
 import { vectorizeUnrolledBody } from "./moves/unrolled-slp.js";
+import { distributeFirst, promoteFirst, reorderFirst, rerollFirst } from "./moves/rewrites.js";
 import { type LoopPlanner, standardLoopPlans } from "./plans.js";
 import { widenConsecutive } from "./rules/consecutive.js";
 import { widenDivision } from "./rules/division.js";
@@ -37,6 +38,7 @@ export interface LoopVectorizerParts {
 
 export const STANDARD_LOOP_PARTS: LoopVectorizerParts = {
   moves: [vectorizeOuterLoop, vectorizeUnrolledBody, interchange],
+  moves: [promoteFirst, reorderFirst, distributeFirst, rerollFirst, vectorizeOuterLoop],
   carriers: [
     carryNarrowSum,
     carryReduction,

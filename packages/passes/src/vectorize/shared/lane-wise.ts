@@ -3,22 +3,8 @@
 import { BinaryOperator, CallInst, CmpInst, Instruction, type Value } from "sandbox-ir";
 import { elementsOf, isLaneType } from "./lanes.js";
 
-/** These only copy bits, or convert an integer. Any other floating-point operation may choose the payload of a NaN. */
-const EXACT_ON_FLOATS = new Set([
-  ...["load", "phi", "select", "extractelement", "insertelement", "shufflevector", "extractvalue"],
-  ...["fneg", "bitcast", "sitofp", "uitofp", "llvm.fabs", "llvm.copysign"],
-]);
-/** These give an arbitrary value for poison, or for a float that is out of range. */
-const ARBITRARY = ["freeze", "llvm.lrint", "llvm.llrint", "llvm.lround", "llvm.llround"];
 /** The second operand of these is a flag that makes one input poison. Lanes may differ in it. */
 export const TAKE_POISON_FLAG = ["llvm.abs", "llvm.ctlz", "llvm.cttz"];
-
-/** Whether two copies of a lane-wise instruction, a load or a phi are sure to give one value. */
-export function isDeterministic(inst: Instruction): boolean {
-  const { name } = inst.facts;
-  if (ARBITRARY.includes(name) || inst.fastMathFlags.some((flag) => flag !== "nnan" && flag !== "ninf")) return false;
-  return !inst.type.isFPOrFPVector || EXACT_ON_FLOATS.has(name);
-}
 
 /** The vector unit of 32-bit ARM flushes denormal floats to zero, which its scalar unit does not do. */
 function losesDenormalsInVector(inst: Instruction): boolean {

@@ -11,8 +11,7 @@ import {
   type Value,
 } from "sandbox-ir";
 import { Refusal } from "../../manager/errors.js";
-import { eraseWithOperands, isTriviallyDead } from "../../utils/index.js";
-import { isDeterministic } from "../shared/lane-wise.js";
+import { eraseWithOperands, isDeterministic, isTriviallyDead } from "../../utils/index.js";
 import { elementsOf, range } from "../shared/lanes.js";
 import { after } from "../shared/placement.js";
 import type { Scheduler } from "./scheduler.js";

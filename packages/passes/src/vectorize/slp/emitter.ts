@@ -15,7 +15,7 @@ import {
   type Value,
 } from "sandbox-ir";
 import { Refusal } from "../../manager/errors.js";
-import { isDeterministic } from "../shared/lane-wise.js";
+import { isDeterministic } from "../../utils/index.js";
 import { allSame, earliest, floorPowerOfTwo, keyOf, latest, range, widen } from "../shared/lanes.js";
 import { canNarrow } from "../shared/narrowing.js";
 import { firstPlaceIn } from "../shared/placement.js";

@@ -1,5 +1,5 @@
 import type { Instruction, Type, Value } from "sandbox-ir";
-import { isDeterministic } from "../shared/lane-wise.js";
+import { isDeterministic } from "../../utils/index.js";
 import { elementsAt, type Shuffler } from "../shared/shuffles.js";
 import type { Cleanup, Home } from "./cleanup.js";
 
