@@ -2,6 +2,7 @@
 
 import { indvars, lcssa, loopRotate, loopSimplify } from "./loop/canonical-forms.js";
 import { licm } from "./loop/licm.js";
+import { loopLoadElim } from "./loop/loop-load-elim.js";
 import { loopUnroll } from "./loop/loop-unroll.js";
 import { loopInterchange, loopUnrollAndJam } from "./loop/nests.js";
 import { LOOP_REWRITES } from "./loop/rewrites.js";
@@ -24,7 +25,22 @@ import { createLoopVectorizer } from "./vectorize/loop/search.js";
 import { bottomUpVec, packReuse, seedCollection } from "./vectorize/slp/region-passes.js";
 import { createVectorizer } from "./vectorize/slp/search.js";
 
-export const BUILT_IN_PASSES: readonly Pass[] = [
+/**
+ * Splitting a coroutine reloads from its frame whatever lives across a suspend, even after the frame has been freed.
+ * Almost any optimisation can make a value live longer, so a coroutine is left alone until it has been split.
+ */
+function sparingCoroutines(optimisation: Pass): Pass {
+  if (!("runOnFunction" in optimisation)) return optimisation;
+  return {
+    ...optimisation,
+    runOnFunction(fn, pass) {
+      if (fn.hasFnAttr("presplitcoroutine")) pass.remark("left alone: it is a coroutine that is not split yet");
+      else optimisation.runOnFunction(fn, pass);
+    },
+  };
+}
+
+const OPTIMISATIONS: readonly Pass[] = [
   dce,
   instcombine,
   mem2reg,
@@ -36,6 +52,7 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   loopRotate,
   indvars,
   licm,
+  loopLoadElim,
   inline,
   loopUnroll,
   loopInterchange,
@@ -47,6 +64,10 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   seedCollection,
   bottomUpVec,
   packReuse,
+];
+
+export const BUILT_IN_PASSES: readonly Pass[] = [
+  ...OPTIMISATIONS.map(sparingCoroutines),
   printScalarEvolution,
   printDependences,
   printRecurrences,
@@ -55,4 +76,4 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
 ];
 
 /** Cleaning up comes first, so that the passes that measure see code as it will be. */
-export const DEFAULT_PIPELINE = `function<${CLEAN_UP_PIPELINE}>,inline,function<loop-rotate,licm,instcombine,indvars,loop-unroll,if-convert,early-cse,instcombine,simplifycfg,dce,loop-vectorize,vectorize,dce>`;
+export const DEFAULT_PIPELINE = `function<${CLEAN_UP_PIPELINE}>,inline,function<loop-rotate,licm,instcombine,indvars,loop-unroll,if-convert,early-cse,loop-load-elim,instcombine,simplifycfg,dce,loop-vectorize,vectorize,dce>`;

@@ -29,8 +29,8 @@ export {
   peelLoop,
   versionLoop,
 } from "./loops/copies.js";
-export { interchangeLoops, localityGain } from "./loops/interchange.js";
 export { planDistribution } from "./loops/distribute.js";
+export { interchangeLoops, localityGain } from "./loops/interchange.js";
 export type { MainLoop } from "./loops/main-loop.js";
 export {
   type LoopWithLatches,
@@ -42,7 +42,13 @@ export {
   setLoopProperty,
 } from "./loops/metadata.js";
 export { type NestGuard, type RectangularNest, rectangularNest } from "./loops/nest.js";
-export { type InvariantLocation, invariantLocations, promoteLocation } from "./loops/promote.js";
+export {
+  alwaysReaches,
+  type InvariantLocation,
+  type InvariantLocation,
+  invariantLocations,
+  promoteLocation,
+} from "./loops/promote.js";
 export { reloadCarriedValues } from "./loops/reload.js";
 export { planReordering } from "./loops/reorder.js";
 export { planRerolling } from "./loops/reroll.js";

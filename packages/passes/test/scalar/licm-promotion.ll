@@ -143,7 +143,7 @@ exit:
   ret void
 }
 
-; WHY: @coroutine: not kept in a register: the function is a coroutine
+; WHY: @coroutine: left alone: it is a coroutine
 define void @coroutine(ptr %p) presplitcoroutine {
 entry:
   br label %loop

@@ -160,3 +160,16 @@ define void @left_alone(i64 %i, <2 x i32> %v) {
   %d = load i16, ptr %small
   ret void
 }
+
+; CHECK-LABEL: @piece_keeps_its_markers(
+; CHECK-NEXT: [[PIECE:%.*]] = alloca [4 x i8]
+; CHECK-NEXT: @llvm.lifetime.start.p0(ptr [[PIECE]])
+; CHECK: @llvm.lifetime.end.p0(ptr [[PIECE]])
+define void @piece_keeps_its_markers(ptr %from, ptr %to) {
+  %s = alloca [8 x i8]
+  call void @llvm.lifetime.start.p0(ptr %s)
+  call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %from, i64 8, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %s, i64 4, i1 false)
+  call void @llvm.lifetime.end.p0(ptr %s)
+  ret void
+}

@@ -51,7 +51,7 @@ export function split(whole: AllocaInst, pieces: readonly Piece[], { accesses, h
       addressSpace: whole.addressSpace,
     });
     for (const declaration of declarations) declarePiece(slot, offset, size, declaration);
-    // A coroutine keeps a slot without markers in its frame, which may be freed before the slot's last use.
+    // Without markers the piece could not share its stack space.
     for (const marker of helpers.filter(isLifetimeMarker))
       builderBefore(marker).insert(marker.clone()).setOperand(0, slot);
     return { ...piece, slot };

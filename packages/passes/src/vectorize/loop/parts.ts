@@ -37,8 +37,7 @@ export interface LoopVectorizerParts {
 }
 
 export const STANDARD_LOOP_PARTS: LoopVectorizerParts = {
-  moves: [vectorizeOuterLoop, vectorizeUnrolledBody, interchange],
-  moves: [promoteFirst, reorderFirst, distributeFirst, rerollFirst, vectorizeOuterLoop],
+  moves: [promoteFirst, reorderFirst, distributeFirst, rerollFirst, vectorizeOuterLoop, vectorizeUnrolledBody, interchange],
   carriers: [
     carryNarrowSum,
     carryReduction,
