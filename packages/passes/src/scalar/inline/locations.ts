@@ -13,6 +13,9 @@ export function relocate(blocks: readonly BasicBlock[], call: CallBase): void {
     debugLoc !== null && call.calledFunction?.getMetadata("dbg") && call.function?.getMetadata("dbg");
   // It is distinct so that two calls in one place keep their variables apart.
   const site = describesBoth ? MDNode.getDI(context, "DILocation", debugLoc.fields, { distinct: true }) : null;
+  // The call itself may lack a location where the copied calls need one.
+  const scope = call.function?.getMetadata("dbg");
+  const ofCalls = debugLoc ?? (scope ? MDNode.getDI(context, "DILocation", { line: 0, scope }) : null);
   const moved = new Map<MDNode, MDNode>();
 
   const move = (location: MDNode, root: MDNode): MDNode => {
@@ -33,7 +36,8 @@ export function relocate(blocks: readonly BasicBlock[], call: CallBase): void {
       else record.setDebugLoc(move(record.debugLoc, site));
     }
     if (site !== null && inst.debugLoc !== null) inst.setDebugLoc(move(inst.debugLoc, site));
-    else if (site === null || inst instanceof CallBase) inst.setDebugLoc(inst.opcode === "alloca" ? null : debugLoc);
+    else if (inst instanceof CallBase) inst.setDebugLoc(ofCalls);
+    else if (site === null) inst.setDebugLoc(inst.opcode === "alloca" ? null : debugLoc);
   }
   renewLoopIds(blocks, (location) => site && move(location, site));
 }
