@@ -13,8 +13,8 @@ import { carryAnyOf, carryFindLast } from "./carriers/selection.js";
 import type { LoopMove } from "./move.js";
 import { interchange } from "./moves/interchange.js";
 import { vectorizeOuterLoop } from "./moves/outer-loop.js";
-import { vectorizeUnrolledBody } from "./moves/unrolled-slp.js";
 import { distributeFirst, promoteFirst, reorderFirst, rerollFirst } from "./moves/rewrites.js";
+import { vectorizeUnrolledBody } from "./moves/unrolled-slp.js";
 import { type LoopPlanner, standardLoopPlans } from "./plans.js";
 import { widenConsecutive } from "./rules/consecutive.js";
 import { widenDivision } from "./rules/division.js";
@@ -37,7 +37,15 @@ export interface LoopVectorizerParts {
 }
 
 export const STANDARD_LOOP_PARTS: LoopVectorizerParts = {
-  moves: [promoteFirst, reorderFirst, distributeFirst, rerollFirst, vectorizeOuterLoop, vectorizeUnrolledBody, interchange],
+  moves: [
+    promoteFirst,
+    reorderFirst,
+    distributeFirst,
+    rerollFirst,
+    vectorizeOuterLoop,
+    vectorizeUnrolledBody,
+    interchange,
+  ],
   carriers: [
     carryNarrowSum,
     carryReduction,
