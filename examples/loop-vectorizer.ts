@@ -69,6 +69,7 @@ function vectorize(facts: Facts, lanes: number): string | undefined {
   const split = passes.splitLoop(loop, stage, { count: counted.count, conditions });
   if (typeof split === "string") return split;
   for (const each of [...split.mains, loop]) passes.setLoopProperty(each, "llvm.loop.isvectorized", 1);
+  return undefined;
 }
 
 export default passes.definePass({

@@ -45,7 +45,6 @@ export { type NestGuard, type RectangularNest, rectangularNest } from "./loops/n
 export {
   alwaysReaches,
   type InvariantLocation,
-  type InvariantLocation,
   invariantLocations,
   promoteLocation,
 } from "./loops/promote.js";

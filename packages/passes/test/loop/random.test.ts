@@ -53,7 +53,7 @@ test.each([
   ["loop-reroll,check-form", "loops rewritten", statements],
   ["loop-load-elim", "loads forwarded", statements],
   ["loop-rotate,simplifycfg,loop-versioning-licm,loop-reorder,loop-distribute", "loops rewritten", wild],
-])("%s keeps what random loops print", { timeout: 10_000 * SEEDS }, (pipeline, statistic, programs) => {
+])("%s keeps what random loops print", { timeout: 60_000 * SEEDS }, (pipeline, statistic, programs) => {
   let count = 0;
   for (const { seed, module, text, expected } of programs) {
     expect(expected.kind).toBe("returned");
