@@ -10,7 +10,6 @@ import {
   loopProperty,
   type RectangularNest,
   rectangularNest,
-  simplifyBlocks,
   sizeOfBlocks,
   unrollAndJam,
 } from "../utils/index.js";
@@ -80,7 +79,6 @@ export const loopUnrollAndJam = definePass({
       const body = (): string | undefined => {
         const split = unrollAndJam(nest, factor);
         if (typeof split === "string") return split;
-        simplifyBlocks(split.mains[0].blocks);
         pass.count("nests unrolled and jammed");
         return undefined;
       };

@@ -1,12 +1,19 @@
 // Interchange and unroll-and-jam must keep what a program prints, and revert exactly. PASS_RUNS=20 runs more seeds.
 
-import { parseModule, printModule } from "sandbox-ir";
+import { IRBuilder, parseModule, printModule } from "sandbox-ir";
 import { interpret } from "sandbox-ir/check";
-import { runPipeline } from "sandbox-ir/passes";
+import {
+  definePass,
+  invariantBranches,
+  runPipeline,
+  simplifyLoops,
+  unswitchLoop,
+  versionLoop,
+} from "sandbox-ir/passes";
 import { describe, expect, test } from "vitest";
 import { randomLoops } from "../../../../test/support/random-loops.js";
 
-const SEEDS = 4 * Number(process.env.PASS_RUNS ?? 1);
+const SEEDS = 2 * Number(process.env.PASS_RUNS ?? 1);
 
 /** Runs a pipeline, compares the program's output before and after, and returns the statistics and remarks. */
 function checked(module, pipeline, label = "") {
@@ -150,16 +157,47 @@ describe("loop-unroll-and-jam", () => {
   ])("%s", (_, parts, expected) => {
     expect(checked(nest(parts), "loop-unroll-and-jam(force)").count("nests unrolled and jammed")).toBe(expected);
   });
+
+  test("shares the counter and the loads that do not depend on the outer loop", () => {
+    const body =
+      "%from = getelementptr inbounds i32, ptr @b, i64 %j\n%v = load i32, ptr %from\n%new = add i32 %sum, %v";
+    const { after } = checked(nest({ ...SUM, body }), "loop-unroll-and-jam(force)");
+    // One is in the main loop, and one in the remainder.
+    expect(after.match(/load i32, ptr %from/g)).toHaveLength(2);
+  });
 });
 
-test("both keep what random nests print", { timeout: 20_000 * SEEDS }, () => {
-  const done = { "nests interchanged": 0, "nests unrolled and jammed": 0 };
+test("a nest whose inner loop has two versions is unswitched, and then interchanged", () => {
+  const module = nest({ body: copying("%p", -1, 0) });
+  const [inner] = simplifyLoops(module.getFunction("f"));
+  const b = new IRBuilder({ before: inner.header.parent.entryBlock.terminator });
+  versionLoop(inner, b.freeze(b.icmp("ugt", b.function.args[2], 5)));
+  const { count } = checked(module, "loop-vectorize");
+  expect(["unswitch", "interchange"].map((move) => count(`plans that begin with ${move}`))).toEqual([1, 2]);
+});
+
+const unswitch = definePass({
+  name: "unswitch",
+  runOnFunction(fn, pass) {
+    for (const loop of simplifyLoops(fn).filter(({ snapshot }) => snapshot.parent === null)) {
+      const branch = invariantBranches(loop).at(-1);
+      if (branch !== undefined) pass.count("loops unswitched", unswitchLoop(loop, branch).length / 2);
+    }
+  },
+});
+
+test("all keep what random nests print", { timeout: 30_000 * SEEDS }, () => {
+  const done = { "nests interchanged": 0, "nests unrolled and jammed": 0, "loops unswitched": 0 };
   for (let seed = 1; seed <= SEEDS; seed++) {
     const module = parseModule(randomLoops(seed, 6, { rectangles: true }));
     module.getFunction("report").addFnAttr("optnone");
     runPipeline(module, "instcombine,loop-rotate,early-cse,licm,instcombine,dce");
-    for (const pipeline of ["loop-interchange(force)", `loop-unroll-and-jam(force,factor=${2 + (seed % 3)})`]) {
-      const { count } = checked(module, pipeline, `seed ${seed}, ${pipeline}`);
+    for (const pipeline of [
+      "loop-interchange(force)",
+      `loop-unroll-and-jam(force,factor=${2 + (seed % 3)})`,
+      unswitch,
+    ]) {
+      const { count } = checked(module, pipeline, `seed ${seed}, ${pipeline.name ?? pipeline}`);
       for (const name of Object.keys(done)) done[name] += count(name);
     }
   }

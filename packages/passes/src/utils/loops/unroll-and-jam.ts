@@ -9,13 +9,24 @@ import {
   replaceTerminator,
   type Value,
 } from "sandbox-ir";
-import { type Condition, type Dependence, dependences, Expression, type LoopAccess, scalarEvolution } from "#analysis";
+import {
+  type Condition,
+  type Dependence,
+  dependences,
+  Expression,
+  type LoopAccess,
+  recurrences,
+  scalarEvolution,
+} from "#analysis";
 import { nameAfter } from "../edges.js";
+import { eliminateRedundancy } from "../redundancy.js";
+import { simplifyBlocks } from "../simplify.js";
 import { eraseUnreachableBlocks } from "../unreachable.js";
 import { copyIterations, type Iteration } from "./copies.js";
 import type { MainLoop } from "./main-loop.js";
 import { removeLoopProperties, setLoopProperty } from "./metadata.js";
 import { checksAgainst, passGuard, type RectangularNest } from "./nest.js";
+import { restoreForm } from "./simplify.js";
 import { type LoopSplit, splitLoop } from "./split.js";
 
 /** The blocks of the original nest that the copies are linked by. */
@@ -42,6 +53,13 @@ export function unrollAndJam(nest: RectangularNest, factor: number): LoopSplit |
   const evolution = scalarEvolution(outer.header.parent as IRFunction);
   const counters = outer.header.phis.map((phi) => evolution.of(phi));
   const steps = counters.map((counter) => counter.recurrenceIn(outer.snapshot)?.step as Expression);
+  const shared = inner.header.phis.filter((phi) => {
+    const recurrence = recurrences(inner.snapshot).of(phi);
+    return (
+      recurrence?.kind === "induction" &&
+      [recurrence.start, recurrence.step].every((part) => part.isInvariantIn(outer.snapshot))
+    );
+  });
   const joints = { preheader: inner.preheader, header: inner.header, latch: inner.latch, exit: inner.exitBlocks[0] };
 
   const build = (main: MainLoop): void => {
@@ -54,10 +72,14 @@ export function unrollAndJam(nest: RectangularNest, factor: number): LoopSplit |
     top.terminator?.setSuccessor(0, copies[0].header);
     for (const { copyOf } of copies) for (const guard of guards) passGuard(guard, copyOf(guard.block));
     jam(copies, joints, again);
+    for (const { copyOf } of copies.slice(1)) for (const phi of shared) copyOf(phi).replaceWith(copies[0].copyOf(phi));
   };
   const options = { conditions: [...entered, ...checks], keepLast: outer.liveOuts.length > 0 };
   const split = splitLoop(outer, { step: factor, name: "jammed", build }, options);
   if (typeof split === "string") return split;
+  const [main] = split.mains;
+  eliminateRedundancy(simplifyBlocks(main.blocks));
+  restoreForm(main);
   for (const loop of [...split.mains, split.remainder].filter((each) => each !== null)) {
     removeLoopProperties(loop, "llvm.loop.unroll_and_jam.");
     setLoopProperty(loop, "llvm.loop.unroll_and_jam.disable");

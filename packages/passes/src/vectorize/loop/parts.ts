@@ -14,7 +14,9 @@ import type { LoopMove } from "./move.js";
 import { interchange } from "./moves/interchange.js";
 import { vectorizeOuterLoop } from "./moves/outer-loop.js";
 import { distributeFirst, promoteFirst, reorderFirst, rerollFirst } from "./moves/rewrites.js";
+import { jamOuterIterations } from "./moves/unroll-and-jam.js";
 import { vectorizeUnrolledBody } from "./moves/unrolled-slp.js";
+import { unswitchNest } from "./moves/unswitch.js";
 import { type LoopPlanner, standardLoopPlans } from "./plans.js";
 import { widenConsecutive } from "./rules/consecutive.js";
 import { widenDivision } from "./rules/division.js";
@@ -45,6 +47,8 @@ export const STANDARD_LOOP_PARTS: LoopVectorizerParts = {
     vectorizeOuterLoop,
     vectorizeUnrolledBody,
     interchange,
+    jamOuterIterations,
+    unswitchNest,
   ],
   carriers: [
     carryNarrowSum,
