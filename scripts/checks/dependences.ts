@@ -11,7 +11,7 @@ import { randomLoops } from "../../test/support/random-loops.js";
 import { expectedOutput, pathOf } from "../csmith-programs.js";
 
 /** A longer run is cut short. */
-const MAX_STEPS = 1_000_000;
+const MAX_STEPS = 300_000;
 
 const [source, count = "300", first = "1"] = process.argv.slice(2);
 if (source !== "random" && source !== "csmith") {

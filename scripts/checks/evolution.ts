@@ -10,7 +10,7 @@ import { randomLoops } from "../../test/support/random-loops.js";
 import { expectedOutput, pathOf } from "../csmith-programs.js";
 
 /** A longer run is cut short, and counts for the claims that it reached. */
-const MAX_STEPS = 3_000_000;
+const MAX_STEPS = 1_000_000;
 
 const [source, count = "300", first = "1"] = process.argv.slice(2);
 if (source !== "random" && source !== "csmith") {

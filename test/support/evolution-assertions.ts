@@ -73,6 +73,7 @@ interface Claim {
 /** The claims about one loop. They are all collected before the first edit. */
 class LoopClaims {
   readonly claims: Claim[] = [];
+  readonly place: string;
   private readonly evolution: ScalarEvolution;
   private readonly entry: InsertPosition;
   private readonly top: InsertPosition;
@@ -81,6 +82,7 @@ class LoopClaims {
 
   constructor(private readonly loop: Loop) {
     const fn = loop.header.parent as IRFunction;
+    this.place = `${fn.ref}, ${loop.header.ref}`;
     this.evolution = scalarEvolution(fn);
     this.entry = { before: dominatorTree(fn).idom(loop.header)?.terminator as Instruction };
     this.top = { before: loop.header.firstInsertionPoint as Instruction };
@@ -205,6 +207,18 @@ class LoopClaims {
   }
 }
 
+/** Most loops of a csmith program never run, and asserting in them would only take time. */
+function loopsThatRun(loops: readonly Loop[], test: IRFunction, maxSteps: number): Loop[] {
+  const { context, parent } = test;
+  context.save();
+  for (const [i, { header }] of loops.entries())
+    new IRBuilder({ before: header.firstInsertionPoint as Instruction }).call(test, [true, i]);
+  const { output } = interpret(parent?.getFunction("main") as IRFunction, [], { maxSteps: maxSteps / 4 });
+  context.revert();
+  const marks = new Set(output.split("\n"));
+  return loops.filter((_, i) => marks.has(`@${i}`));
+}
+
 /** The module declares `printf`, and has a `@main` without undefined behaviour. `prepare` may transform it first. */
 export function testEvolution(text: string, maxSteps: number, prepare: (module: Module) => void = () => {}): Tested {
   const module = parseModule(text + RUNTIME);
@@ -213,9 +227,9 @@ export function testEvolution(text: string, maxSteps: number, prepare: (module: 
   // The loop that hashes the arrays of `randomLoops` is always the same, and would take most of the time.
   const loops = module.functions.flatMap((fn) => (fn.isDeclaration || fn.name === "report" ? [] : loopInfo(fn).loops));
   const claims: Claim[] = [];
-  for (const each of loops.map((loop) => new LoopClaims(loop))) {
+  for (const each of loopsThatRun(loops, test, maxSteps).map((loop) => new LoopClaims(loop))) {
     each.insert((b, holds, claim) => {
-      b.call(test, [holds, claims.push({ ...claim, text: `${b.function.ref}, ${b.block.ref}: ${claim.text}` }) - 1]);
+      b.call(test, [holds, claims.push({ ...claim, text: `${each.place}: ${claim.text}` }) - 1]);
     });
   }
   const outcome = interpret(module.getFunction("main") as IRFunction, [], { maxSteps });

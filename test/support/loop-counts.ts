@@ -22,7 +22,7 @@ export function compareCounts(input: Uint8Array | string): CountComparison | nul
   const sections = stderr.split("Determining loop execution counts for: ").slice(1);
   const reports = new Map(sections.map((section) => [section.slice(0, section.indexOf("\n")), section]));
   const found = { loops: 0, theirs: 0, ours: 0, missed: [] as string[], contradictions: [] as string[] };
-  for (const fn of parseModule(input).functions) {
+  for (const fn of parseModule(input, { onWarning() {} }).functions) {
     const report = reports.get(fn.ref);
     if (report === undefined) continue;
     const counts = new Map([...report.matchAll(THEIR_COUNT)].map(([, header, count]) => [header, count]));

@@ -3,6 +3,8 @@ import { interpret } from "sandbox-ir/check";
 import { Expression, formatCondition, scalarEvolution, tripCount } from "sandbox-ir/passes";
 import { describe, expect, test, vi } from "vitest";
 import { testEvolution } from "../../../test/support/evolution-assertions.js";
+import { describeWithLLVM } from "../../../test/support/llvm.js";
+import { compareCounts } from "../../../test/support/loop-counts.js";
 import { randomLoops } from "../../../test/support/random-loops.js";
 import { loopsOf } from "./loop-text.js";
 
@@ -227,3 +229,12 @@ describe("against execution", () => {
     expect(wrong.join()).toContain("backedges");
   });
 });
+
+describeWithLLVM("against opt", () => {
+  test("random loops are counted about as often as by opt, and never differently", () => {
+    const { ours, theirs, contradictions } = compareCounts(randomLoops(5, 12));
+    expect(contradictions).toEqual([]);
+    expect(theirs).toBeGreaterThan(5);
+    expect(ours).toBeGreaterThanOrEqual(0.85 * theirs);
+  });
+}, ["opt"]);

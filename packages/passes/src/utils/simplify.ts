@@ -11,8 +11,11 @@ const MAX_ROUNDS = 4;
 /** The pipeline for a pass to run on a whole function once its attempts are over. */
 export const CLEAN_UP_PIPELINE = "sroa,early-cse,instcombine,simplifycfg,dce";
 
-/** Simplifies blocks that are entered only through the first of them, and returns those that are left. */
-export function simplifyBlocks(blocks: readonly BasicBlock[]): BasicBlock[] {
+/**
+ * Simplifies blocks that are entered only through the first of them, and returns those that are left. With
+ * `keepEdges` it folds no branch, so a loop stays a loop even if it runs only once.
+ */
+export function simplifyBlocks(blocks: readonly BasicBlock[], { keepEdges = false } = {}): BasicBlock[] {
   const region = new Set(blocks);
   const prune = (): BasicBlock[] => {
     const reached = new Set([blocks[0]]);
@@ -23,7 +26,7 @@ export function simplifyBlocks(blocks: readonly BasicBlock[]): BasicBlock[] {
   let live = prune();
   for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
     changed = simplifyInstructions(live);
-    for (const block of live) changed = foldTerminator(block) || changed;
+    if (!keepEdges) for (const block of live) changed = foldTerminator(block) || changed;
     for (const block of prune()) {
       while (!block.isErased && mergeSuccessor(block, (next) => region.has(next) && next !== blocks[0])) changed = true;
     }

@@ -130,7 +130,7 @@ function exchange(
     );
   }
   for (const guard of guards) passGuard(guard, guard.block);
-  simplifyBlocks(blocks);
+  simplifyBlocks(blocks, { keepEdges: true });
 
   const made = restoreForm(new SimpleLoop(top, bottom));
   // What was true of its iterations within one iteration of the other loop need not be true across all.

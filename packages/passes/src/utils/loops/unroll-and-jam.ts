@@ -78,7 +78,7 @@ export function unrollAndJam(nest: RectangularNest, factor: number): LoopSplit |
   const split = splitLoop(outer, { step: factor, name: "jammed", build }, options);
   if (typeof split === "string") return split;
   const [main] = split.mains;
-  eliminateRedundancy(simplifyBlocks(main.blocks));
+  eliminateRedundancy(simplifyBlocks(main.blocks, { keepEdges: true }));
   restoreForm(main);
   for (const loop of [...split.mains, split.remainder].filter((each) => each !== null)) {
     removeLoopProperties(loop, "llvm.loop.unroll_and_jam.");

@@ -31,7 +31,7 @@ export function unswitchLoop(loop: SimpleLoop, branch: BranchInst): [SimpleLoop,
   for (const [way, version] of [checked, fallback].entries()) {
     const { blocks } = version;
     replaceTerminator(branches[way], BranchInst.create(branches[way].successors[way]));
-    simplifyBlocks(blocks);
+    simplifyBlocks(blocks, { keepEdges: true });
   }
   return [restoreForm(checked), restoreForm(fallback)];
 }
