@@ -219,9 +219,9 @@ function loopsThatRun(loops: readonly Loop[], test: IRFunction, maxSteps: number
   return loops.filter((_, i) => marks.has(`@${i}`));
 }
 
-/** The module declares `printf`, and has a `@main` without undefined behaviour. `prepare` may transform it first. */
+/** The module has a `@main` without undefined behaviour. `prepare` may transform it first. */
 export function testEvolution(text: string, maxSteps: number, prepare: (module: Module) => void = () => {}): Tested {
-  const module = parseModule(text + RUNTIME);
+  const module = parseModule(`${text}${text.includes("@printf(") ? "" : "declare i32 @printf(ptr, ...)"}${RUNTIME}`);
   prepare(module);
   const test = module.getFunction("claim.test") as IRFunction;
   // The loop that hashes the arrays of `randomLoops` is always the same, and would take most of the time.

@@ -190,7 +190,12 @@ function analyze(loop: Loop, tables: Tables, { assume = false, unitStrides = fal
       a.address.type === b.address.type &&
       isCheckable([footprints.get(a) as Footprint, footprints.get(b) as Footprint]);
     const cause = isSameObject ? "same-object" : "may-alias";
-    return overlaps.map((overlap) => ({ ...dependenceOf(first, second, overlap), cause, isCheckable: canCheck }));
+    return overlaps.map((overlap) => {
+      const dependence = dependenceOf(first, second, overlap);
+      // Fixed distances are real unless a loop is too short for them, so a check would be wasted.
+      const isFixed = !dependence.distances.includes(null) && dependence.distances.some((distance) => distance !== 0n);
+      return { ...dependence, cause, isCheckable: canCheck && !isFixed };
+    });
   };
   const all = sites.flatMap((first, i) => sites.slice(i).flatMap((second) => between(first, second)));
   return new Dependences([...footprints.keys()], others, all, assumptions.conditions, footprints);

@@ -8,6 +8,7 @@ import { boundsOfTerm, Polynomial, type Term } from "./polynomial.js";
 /** A proof uses at most so many facts, and a search gives up after so many steps. */
 const MAX_DEPTH = 5;
 const MAX_STEPS = 40;
+const FAR = 1n << 24n;
 
 /** `scale` times some polynomial is at least `rest`. */
 interface Elimination {
@@ -70,7 +71,8 @@ class Search {
       const end = this.facts.boundsOf(atom)[sign > 0n ? "min" : "max"];
       found.push({ rest: polynomial.substitute(atom, Polynomial.constant(end)), scale: 1n, fact: null });
     }
-    // The fewer terms are left, the nearer the proof is.
-    return found.sort((a, b) => a.rest.terms.length - b.rest.terms.length);
+    // A bound by the limit of a type leaves a huge deficit, and is tried last.
+    const isFar = ({ rest }: Elimination): number => Number(rest.offset < -FAR);
+    return found.sort((a, b) => isFar(a) - isFar(b) || a.rest.terms.length - b.rest.terms.length);
   }
 }
