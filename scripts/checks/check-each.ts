@@ -1,15 +1,18 @@
-// Runs `default` under -check-each on the corpus's C files at -O2. No change may be called wrong, and half must be tested.
-// Usage: tsx scripts/checks/check-each.ts CORPUS_FOLDER [FILES] [LEVEL]
+// Runs `default` under -check-each on the corpus's C files. No change may be called wrong, and 70% must be tested.
+// Usage: tsx scripts/checks/check-each.ts CORPUS_FOLDER [FILES] [LEVEL] [--verbose]
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseModule } from "sandbox-ir";
-import { EachChecker } from "sandbox-ir/check";
+import { EachChecker, formatVerdict } from "sandbox-ir/check";
 import { runPipeline } from "sandbox-ir/passes";
 
-const [corpus, count = "1000", level = "O2"] = process.argv.slice(2);
+const LEAST_TESTED = 0.7;
+
+const isVerbose = process.argv.includes("--verbose");
+const [corpus, count = "1000", level = "O2"] = process.argv.slice(2).filter((arg) => arg !== "--verbose");
 if (corpus === undefined || !/^[1-9]\d*$/.test(count)) {
-  console.error("usage: check-each.ts CORPUS_FOLDER [FILES] [LEVEL]");
+  console.error("usage: check-each.ts CORPUS_FOLDER [FILES] [LEVEL] [--verbose]");
   process.exit(2);
 }
 
@@ -21,24 +24,18 @@ const texts = readdirSync(folder)
   .sort((a, b) => a.text.length - b.text.length)
   .slice(0, Number(count));
 
-const reasons = new Map<string, number>();
 const checker = new EachChecker({
   onVerdict({ pass, function: fn, result }) {
-    if (result.verdict === "wrong" || result.verdict === "invalid")
-      console.log(`${pass} broke ${fn?.ref}: ${result.reason}`);
-    if (result.verdict !== "unknown") return;
-    const reason = result.reason.replace(/[@%][\w.]+|\d+/g, "_");
-    reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+    if (result.verdict === "tested" || (result.verdict === "unknown" && !isVerbose)) return;
+    console.log(`${pass} on ${fn?.ref}: ${result.verdict === "invalid" ? result.reason : formatVerdict(result)}`);
   },
 });
 for (const { name, text } of texts) {
-  const start = performance.now();
   runPipeline(parseModule(text), "default", { instrumentation: [checker] });
-  console.log(
-    `after ${name} (${((performance.now() - start) / 1000).toFixed(1)} s), ${JSON.stringify(checker.counts)}`,
-  );
+  const seconds = (process.cpuUsage().user / 1e6).toFixed(0);
+  console.log(`after ${name} (${seconds} s of CPU): ${JSON.stringify(checker.counts)}`);
 }
-for (const [reason, times] of [...reasons].sort((a, b) => b[1] - a[1]).slice(0, 8))
-  console.log(`${times} unknown: ${reason}`);
 const { tested, wrong, unknown } = checker.counts;
-process.exitCode = wrong === 0 && tested > 0 && tested >= unknown ? 0 : 1;
+const share = tested / (tested + wrong + unknown);
+console.log(`${(100 * share).toFixed(1)}% tested`);
+process.exitCode = wrong === 0 && share >= LEAST_TESTED ? 0 : 1;

@@ -12,4 +12,4 @@ export {
 export { type Lane, Pointer, type RuntimeValue } from "./interpreter/values.js";
 export { checkRefinement, type ProofOptions, proveRefinement } from "./proof/prover.js";
 export { type TestOptions, testRefinement } from "./testing/tester.js";
-export { type Counterexample, formatVerdict, type Verdict } from "./verdict.js";
+export { type Counterexample, formatVerdict, type Skipped, type Verdict } from "./verdict.js";

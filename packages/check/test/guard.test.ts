@@ -1,4 +1,4 @@
-import { BinaryOperator, ConstantInt, parseConstant, printModule } from "sandbox-ir";
+import { BasicBlock, BinaryOperator, ConstantInt, IRFunction, parseConstant, printModule } from "sandbox-ir";
 import { checkedTransaction, EachChecker, RefinementGuard } from "sandbox-ir/check";
 import { runPipeline } from "sandbox-ir/passes";
 import { expect, test } from "vitest";
@@ -169,4 +169,19 @@ test.each([
   });
   runPipeline(module, { name: "p", runOnModule: (module) => void edit(module) }, { instrumentation: [checker] });
   expect([seen, checker.counts.wrong, printModule(module)]).toEqual([[expected], 1, before]);
+});
+
+test("a function that the edits create must be valid", () => {
+  const { module, f } = halving();
+  const create = () => BasicBlock.create(IRFunction.create(module, "new", f.functionType));
+  expect(() => checkedTransaction(module, create)).toThrow(/left @new invalid/);
+  expect(module.getFunction("new")).toBeNull();
+});
+
+test("a change to a module without functions is unchecked", () => {
+  const module = valid("@g = internal global i32 0");
+  expect(checkedTransaction(module, () => module.setDataLayout("E"))).toMatchObject({
+    vetoed: true,
+    unchecked: ["the module's data layout changed"],
+  });
 });

@@ -1,9 +1,11 @@
 // Judges edits in place, against what the functions did before them.
 
 import { type GlobalValue, IRError, IRFunction, Module, type Transaction, verifyFunction } from "sandbox-ir";
+import { rememberOutlines } from "../changes/change.js";
 import { Program } from "../interpreter/program.js";
 import { subjectOf } from "../judging/subject.js";
-import { checkedTestOptions, type TestOptions, testSubjects } from "../testing/tester.js";
+import { checkedTestOptions, type TestOptions } from "../testing/options.js";
+import { testSubjects } from "../testing/tester.js";
 import type { Verdict } from "../verdict.js";
 import { type Changes, globalsOf, Surroundings } from "./surroundings.js";
 
@@ -27,10 +29,16 @@ export class InvalidEdit extends IRError {
   }
 }
 
+function requireValid(fn: IRFunction): void {
+  const problem = verifyFunction(fn).find(({ severity }) => severity === "error");
+  if (problem !== undefined) throw new InvalidEdit(fn, problem.message);
+}
+
 /** The watched functions of one module, and all that they can reach, before the edits. */
 class Watch {
   private readonly program: Program;
   private readonly surroundings: Surroundings;
+  private readonly definitions: ReadonlySet<IRFunction>;
   private readonly bodyStamps = new Map<IRFunction, number>();
 
   constructor(
@@ -38,8 +46,10 @@ class Watch {
     private readonly functions: readonly IRFunction[],
     private readonly isWholeModule: boolean,
   ) {
+    this.definitions = new Set(module.functions.filter((fn) => !fn.isDeclaration));
     this.program = new Program(module, "identity");
     const reached = this.program.capture(functions).map(({ global }) => global);
+    rememberOutlines(functions, this.program);
     this.surroundings = new Surroundings(module, isWholeModule ? globalsOf(module) : reached);
     for (const global of reached) if (global instanceof IRFunction) this.bodyStamps.set(global, global.bodyStamp);
   }
@@ -47,6 +57,8 @@ class Watch {
   check(options: TestOptions): { verdicts: FunctionVerdict[]; unchecked: string[] } {
     const changes = this.surroundings.changes();
     const rewritten = this.rewrittenFunctions();
+    const created = this.module.functions.filter((fn) => !fn.isDeclaration && !this.definitions.has(fn));
+    for (const fn of [...rewritten, ...created]) requireValid(fn);
     const watched = new Set(this.functions);
     // A watched function with a new body is tested itself, and then its callers need no test.
     const unwatched = [...rewritten].filter((fn) => !watched.has(fn));
@@ -62,7 +74,8 @@ class Watch {
     const judged = new Set<GlobalValue>(verdicts.map((verdict) => verdict.function));
     const isInScope = (global: GlobalValue): boolean => this.isWholeModule || watched.has(global as IRFunction);
     const unchecked = [...changes.exported].filter(([global]) => isInScope(global) && !judged.has(global));
-    return { verdicts, unchecked: unchecked.map(([, change]) => change) };
+    const ofModule = changes.module !== null && verdicts.length === 0 ? [changes.module] : [];
+    return { verdicts, unchecked: [...ofModule, ...unchecked.map(([, change]) => change)] };
   }
 
   private isDefined(fn: IRFunction): boolean {
@@ -70,14 +83,8 @@ class Watch {
   }
 
   private rewrittenFunctions(): Set<IRFunction> {
-    const rewritten = new Set<IRFunction>();
-    for (const [fn, stamp] of this.bodyStamps) {
-      if (!this.isDefined(fn) || fn.bodyStamp === stamp) continue;
-      const problem = verifyFunction(fn).find(({ severity }) => severity === "error");
-      if (problem !== undefined) throw new InvalidEdit(fn, problem.message);
-      rewritten.add(fn);
-    }
-    return rewritten;
+    const rewritten = [...this.bodyStamps].filter(([fn, stamp]) => this.isDefined(fn) && fn.bodyStamp !== stamp);
+    return new Set(rewritten.map(([fn]) => fn));
   }
 
   private verdictOn(fn: IRFunction, changes: Changes, options: TestOptions): Verdict {

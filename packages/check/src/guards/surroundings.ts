@@ -22,7 +22,7 @@ interface GlobalState {
   readonly properties: Properties;
   /** It may grow, but accesses may rely on what it was. */
   readonly alignment: number;
-  /** The attributes of a defined function, which tests do judge. */
+  /** The attributes and personality of a defined function, which the tester does judge. */
   readonly attributes: string;
 }
 
@@ -49,7 +49,6 @@ function ownProperties(global: GlobalValue): Properties {
     definition: `${fn.isDeclaration}`,
     attributes: fn.isDeclaration ? attributesText(fn) : "",
     "calling convention": fn.callingConv,
-    personality: `${fn.personality?.id}`,
     "garbage collector": `${fn.gc}`,
     "prefix or prologue data": `${fn.prefixData?.id} ${fn.prologueData?.id}`,
   };
@@ -75,7 +74,7 @@ function stateOf(global: GlobalValue): GlobalState {
     isExported: !global.hasLocalLinkage && !global.isDeclaration,
     properties: { ...ownProperties(global), ...linkerProperties(global) },
     alignment: alignmentOf(global),
-    attributes: global instanceof IRFunction ? attributesText(global) : "",
+    attributes: global instanceof IRFunction ? `${attributesText(global)} ${global.personality?.id}` : "",
   };
 }
 

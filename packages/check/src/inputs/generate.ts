@@ -1,20 +1,32 @@
 // The inputs that a pair of functions is tested on.
 
+import type { Parameter } from "../interpreter/code.js";
 import { attributeConstraints } from "../interpreter/constraints.js";
+import type { Run } from "../judging/run.js";
 import type { Subject } from "../judging/subject.js";
 import { type Flavor, Input, type InputLane, PLAIN } from "./input.js";
-import { Random } from "./random.js";
+import { Random, type Spread } from "./random.js";
 
-export function randomInput(source: Subject, target: Subject, seed: number, index: number): Input {
-  const random = new Random(seed, index, index % 2 === 0 ? source.code.literals : target.code.literals);
-  const spread = (["small", "mixed", "edges"] as const)[index % 3];
+export interface Recipe {
+  readonly spread: Spread;
+  /** The first input is the plainest, so that a counterexample is plain if it can be. */
+  readonly isFirst?: boolean;
+  /** For one long run: the value of each argument that bounds a loop. */
+  readonly tripCount?: bigint;
+}
+
+/** An input that owes nothing to earlier runs. */
+export function freshInput(source: Subject, random: Random, { spread, isFirst = false, tripCount }: Recipe): Input {
+  const isLong = tripCount !== undefined;
+  const isPlain = isFirst || isLong;
   const flavor: Flavor = {
     spread,
-    hasPoison: index % 7 === 5,
-    overlaps: index % 2 === 1,
-    initializes: index === 0 || random.oneIn(3),
-    clobbers: index > 0 && random.oneIn(2),
+    hasPoison: !isPlain && random.oneIn(7),
+    overlaps: !isPlain && random.oneIn(2),
+    initializes: isPlain || random.oneIn(3),
+    clobbers: !isPlain && random.oneIn(2),
     frozen: random.oneIn(2) ? 0n : random.integer(64, "mixed"),
+    isLong,
   };
   const input = new Input(flavor, random);
   // Placed first, so that arguments can point at them.
@@ -23,11 +35,14 @@ export function randomInput(source: Subject, target: Subject, seed: number, inde
     if (!symbol.isConstant) input.addressOf(symbol);
   }
   const earlier = new Map<object, InputLane[]>();
-  input.args = source.code.parameters.map(({ shape, attributes }) =>
+  input.args = source.code.parameters.map(({ shape, attributes }, index) =>
     shape.lanes.map((type) => {
       const isolated = attributes.has("noalias") || attributes.has("byval");
       if (isolated && type.bits >= 32) return input.newBuffer(true, !attributes.has("readonly"));
       const promises = attributeConstraints(attributes);
+      const isCount = random.hints.countArguments.includes(index) && promises.ranges === null;
+      if (isCount && (isLong || (!isFirst && !random.oneIn(6))))
+        return BigInt.asUintN(type.bits, tripCount ?? random.tripCount());
       const others = earlier.get(type.type) ?? [];
       // Equal operands are an edge that independent values would hardly hit.
       const repeats = type.kind !== "pointer" && promises.ranges === null && others.length > 0 && random.oneIn(8);
@@ -61,13 +76,59 @@ export function enumeratedInput({ code }: Subject, seed: number, index: number):
   return input;
 }
 
-/** Equal for inputs that hold the same. */
-export function fingerprint({ args, cells, results, flavor, globals }: Input): string {
-  const lane = (value: InputLane): string => (typeof value === "object" ? `${value.key}+${value.offset}` : `${value}`);
-  const memory = [...cells].map(([origin, bytes]) => [
-    origin,
-    [...new Set(bytes.values())].map((cell) => `${cell.offset}=${lane(cell.value)}`),
-  ]);
-  const initializes = flavor.initializes && [...globals.values()].some(({ symbol }) => !symbol.isConstant);
-  return `${args.flat().map(lane)};${memory};${[...results.values()].map(({ lanes }) => lanes.map(lane))};${initializes}`;
+/** The largest magnitude among the integer arguments, which hints at how long a run takes. */
+export function magnitude({ args }: Input, parameters: readonly Parameter[]): number {
+  const sizes = parameters.flatMap(({ shape }, i) =>
+    shape.lanes.map(({ kind, bits }, lane) => {
+      const value = args[i][lane];
+      return kind === "int" && typeof value === "bigint" ? Math.abs(Number(BigInt.asIntN(bits, value))) : 0;
+    }),
+  );
+  return Math.max(0, ...sizes);
+}
+
+/** A hash of what a run read of its input. */
+export function fingerprint({ args, results, flavor, globals }: Input, { world }: Run): number {
+  // Two independent halves, since thousands of inputs would collide in 32 bits.
+  let [low, high] = [0, 0];
+  const mix = (word: number): void => {
+    low = Math.imul(low ^ (low >>> 15) ^ word, 0x21f0aaad) + 1;
+    high = Math.imul(high ^ (high >>> 13) ^ word, 0x735a2d97) + 1;
+  };
+  const add = (lane: InputLane): void => {
+    if (lane === "poison") mix(0x5eed5eed);
+    else if (typeof lane === "object") for (const char of `${lane.key}+${lane.offset}`) mix(char.charCodeAt(0));
+    else {
+      for (let rest = lane; rest > 0n; rest >>= 32n) mix(Number(rest & 0xffffffffn));
+      mix(0);
+    }
+  };
+  for (const lane of args.flat()) add(lane);
+  for (const { value } of world.memory.usedCells.keys()) add(value);
+  for (const key of world.usedResults.keys()) for (const lane of results.get(key)?.lanes ?? []) add(lane);
+  mix(Number(flavor.initializes && [...globals.values()].some(({ symbol }) => !symbol.isConstant)));
+  return (high >>> 12) * 2 ** 32 + (low >>> 0);
+}
+
+/** The input with buffers no larger, more aligned or more writable than a run of the source needed. */
+export function tightened(input: Input, { world, subject }: Run, skew: number): Input {
+  const tight = input.closed();
+  const promised = subject.code.parameters.some(
+    ({ attributes }) => attributes.has("writable") || attributes.has("sret"),
+  );
+  const mayBeWritten = promised || (world.events.length > 0 && input.flavor.clobbers);
+  for (const [key, buffer] of input.buffers) {
+    const object = world.objects.get(key);
+    if (object === undefined) continue;
+    const isUsed = object.usedTo >= 0;
+    tight.buffers.set(key, {
+      ...buffer,
+      address: buffer.address + skew,
+      from: isUsed ? Math.min(0, buffer.from + object.usedFrom) : 0,
+      to: isUsed ? Math.max(0, buffer.from + object.usedTo) : 0,
+      writable: buffer.writable && (object.writtenVia !== 0 || mayBeWritten),
+      isTight: true,
+    });
+  }
+  return tight;
 }

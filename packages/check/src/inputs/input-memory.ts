@@ -1,6 +1,6 @@
 // Memory whose contents come from an input, as a run first reads them.
 
-import { type Backing, BLANK, Contents, DATA } from "../interpreter/contents.js";
+import { type Backing, BLANK, Contents } from "../interpreter/contents.js";
 import type { LaneType } from "../interpreter/shape.js";
 import type { Lane } from "../interpreter/values.js";
 import type { Cell, Input, InputLane } from "./input.js";
@@ -42,10 +42,6 @@ export class InputMemory {
           continue;
         }
         const cell = input.cellAt(key, offset + shift, at + shift, size, hint, word);
-        if (cell === null) {
-          into.states[offset++] = DATA;
-          continue;
-        }
         this.usedCells.set(cell, origin);
         const start = cell.offset - shift;
         const end = Math.min(start + cell.size, at + size);

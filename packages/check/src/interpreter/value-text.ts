@@ -11,12 +11,15 @@ export function laneText(type: Type, lane: Lane): string {
   return bits === 1 ? `${lane === 1n}` : `${BigInt.asIntN(bits, lane)}`;
 }
 
-/** With its type, such as `<2 x i8> <i8 1, i8 poison>`. */
-export function valueText({ type }: Shape, value: RuntimeValue): string {
+/** With its type, such as `<2 x i8> <i8 1, i8 poison>`. `textAt` may word the lanes. */
+export function valueText({ type }: Shape, value: RuntimeValue, textAt?: (lane: number) => string): string {
   const lanes = lanesOf(value);
   let next = 0;
   const text = (part: Type): string => {
-    if (!part.isVector && !part.isAggregate) return `${part} ${laneText(part, lanes[next++])}`;
+    if (!part.isVector && !part.isAggregate) {
+      const lane = next++;
+      return `${part} ${textAt?.(lane) ?? laneText(part, lanes[lane])}`;
+    }
     if (part.isEmpty) return `${part} zeroinitializer`;
     if (part.kind === "struct") return `${part} { ${part.subtypes.map(text).join(", ")} }`;
     const { numElements: length } = part as Type & { numElements: number };

@@ -4,9 +4,8 @@ import { BLANK, Contents, NAN, POINTER, POISON, UNDEF } from "../interpreter/con
 import { INTEGER_POINTER, LOCAL_ADDRESS, NAN_BITS, UNDEF_USED } from "../interpreter/doubts.js";
 import type { MemoryObject } from "../interpreter/memory-object.js";
 import { isNaNLane, type LaneType, type Shape } from "../interpreter/shape.js";
-import { valueText } from "../interpreter/value-text.js";
 import { type Lane, lanesOf, NOTHING, Pointer, type RuntimeValue } from "../interpreter/values.js";
-import { memoryText } from "../testing/memory-text.js";
+import { memoryText, readableValue } from "../testing/readable.js";
 import type { Event, Image } from "./events.js";
 import type { Run } from "./run.js";
 
@@ -26,10 +25,11 @@ type Mismatch = "value" | "poison" | { readonly doubt: string } | null;
 
 const REORDERING = "calls or atomic operations that may be moved, merged or dropped";
 
-function endingText({ machine, subject }: Run): string {
+function endingText({ machine, subject }: Run, other: Run): string {
   const { stop, stoppedAt, result } = machine;
   if (machine.hasUnwound) return "unwinds";
-  if (stop === null) return `returns ${valueText(subject.program.shapes.of(subject.code.type.returnType), result)}`;
+  if (stop === null)
+    return `returns ${readableValue(subject.program.shapes.of(subject.code.type.returnType), result, other.machine.result)}`;
   if (stop.kind === "exited") return stop.reason === "exit" ? `exits with ${stop.status}` : `ends in ${stop.reason}`;
   if (stop.kind === "trapped") return `ends in ${stop.reason}`;
   const where = stoppedAt === null || stoppedAt.isErased ? "" : `, at \`${`${stoppedAt}`.trim()}\``;
@@ -37,7 +37,7 @@ function endingText({ machine, subject }: Run): string {
 }
 
 function eventText({ text, shapes, args, kind }: Event): string {
-  const values = args.map((arg, i) => valueText(shapes[i], arg)).join(", ");
+  const values = args.map((arg, i) => readableValue(shapes[i], arg)).join(", ");
   return kind === "call" ? `${text}(${values})` : `${text}${values && `: ${values}`}`;
 }
 
@@ -89,7 +89,7 @@ class Comparison {
 
   all(): void {
     const { source, target } = this;
-    const endings = [() => endingText(source), () => endingText(target)] as const;
+    const endings = [() => endingText(source, target), () => endingText(target, source)] as const;
     const [ours, theirs] = [source.machine.stop, target.machine.stop];
     if (theirs?.kind === "unsupported") {
       this.report({ doubt: `${theirs.reason}, which is not modelled` }, "the target cannot be run", ...endings);
@@ -182,7 +182,7 @@ class Comparison {
       const [a, b] = [ours.at(i), theirs.at(i)];
       const { title, kind } = a ?? (b as Event);
       const text = (event: Event | undefined, run: Run) => () =>
-        event === undefined ? `makes no such ${kind}, and ${endingText(run)}` : eventText(event);
+        event === undefined ? `makes no such ${kind}, and ${endingText(run, run)}` : eventText(event);
       const texts = [text(a, this.source), text(b, this.target)] as const;
       if (!a || !b || a.key !== b.key || a.args.length !== b.args.length || a.printed !== b.printed) {
         const mayMove = mayBeMissing(a, theirs) || mayBeMissing(b, ours);

@@ -1,96 +1,135 @@
-// Makes a counterexample small, one value at a time, for as long as it stays one.
+// Makes a counterexample small, for as long as it stays one. Arguments come first, since the least trip count and
+// the least distance between pointers leave the least memory to simplify.
 
-import { ConstantFP } from "sandbox-ir";
-import type { Input, InputLane } from "../inputs/input.js";
-import type { LaneType } from "../interpreter/shape.js";
+import type { Cell, Input, InputLane } from "../inputs/input.js";
+import { floatBits } from "../inputs/random.js";
+import { argumentSlots, cellSlots, resultSlots, type Slot } from "../inputs/slots.js";
 import type { Finding, Judge } from "../judging/judge.js";
 
-const MAX_ATTEMPTS = 600;
-const MAX_STEPS = 5_000_000;
+const MAX_ATTEMPTS = 1500;
+const MAX_STEPS = 12_000_000;
+const MAX_ROUNDS = 3;
+/** Up to here every trip count and distance is tried, since a vector loop may fail for few of them. */
+const MAX_SCANNED = 256;
 
-/** Values that are simpler than `value`, simplest first. */
-function simpler(type: LaneType | null, bits: number, value: InputLane): InputLane[] {
-  if (typeof value === "object") return value.offset === 0 ? [0n] : [0n, { ...value, offset: 0 }];
-  if (value === 0n || type?.kind === "pointer") return value === 0n ? [] : [0n];
+const range = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
+
+/** Orders 0, 1, -1, 2, -2 and so on. */
+const sizeOf = (number: bigint): bigint => (number < 0n ? 1n - 2n * number : 2n * number);
+
+/** Values that are simpler than the slot's, simplest first. */
+function simpler({ type, bits, value }: Slot, isArgument: boolean): InputLane[] {
+  if (typeof value === "object") {
+    const offsets = range(Math.min(Math.abs(value.offset), isArgument ? MAX_SCANNED : 1));
+    return [0n, ...offsets.map((offset) => ({ ...value, offset: value.offset < 0 ? 0 - offset : offset }))];
+  }
+  if (value === 0n) return [];
+  if (type?.kind === "pointer") return [0n];
   if (type?.kind === "float") {
-    const plain = [0, 1, -1, 2].map((number) => (ConstantFP.get(type.type, number) as ConstantFP).bits);
-    return plain.slice(0, plain.includes(value as bigint) ? plain.indexOf(value as bigint) : undefined);
+    const plain = [0, 1, -1, 2].map((number) => floatBits(type, number));
+    return plain.includes(value as bigint) ? plain.slice(0, plain.indexOf(value as bigint)) : plain;
   }
   if (value === "poison") return [0n, 1n];
   const signed = BigInt.asIntN(bits, value);
-  const size = (number: bigint): bigint => (number < 0n ? 1n - 2n * number : 2n * number);
-  const candidates = [
-    0n,
-    1n,
-    -1n,
-    2n,
-    signed / 65536n,
-    signed / 16n,
-    signed / 2n,
-    signed & (signed - 1n),
-    signed - signed / 8n,
-  ];
-  const smaller = candidates.filter((number) => size(number) < size(signed));
+  const counts = isArgument && signed > 0n ? range(Math.min(Number(signed), MAX_SCANNED)).map(BigInt) : [];
+  const candidates = [0n, 1n, -1n, 2n, ...counts, signed / 65536n, signed / 16n, signed & (signed - 1n)];
+  const smaller = candidates.filter((number) => sizeOf(number) < sizeOf(signed));
   return [...new Set(smaller.map((number) => BigInt.asUintN(bits, number)))];
 }
 
-/** Inputs that differ from the finding's in one place. They share that place's name, to be tried in turn. */
-function* variations({ input, source, target }: Finding): Generator<[string, () => Input]> {
-  const edited = (edit: (copy: Input) => void) => () => {
-    const copy = input.closed();
+class Shrinker {
+  private attempts = 0;
+  private readonly until: number;
+
+  constructor(
+    private readonly judge: Judge,
+    public best: Finding,
+  ) {
+    this.until = judge.steps + MAX_STEPS;
+  }
+
+  round(): void {
+    const { flavor } = this.best.input;
+    if (flavor.clobbers) this.keep(this.best.input.closed({ ...flavor, clobbers: false }));
+    if (this.usedCells().length > 0) this.keepEdited((copy) => copy.cells.clear());
+    this.rebase();
+    for (const [i, parameter] of this.best.source.subject.code.parameters.entries())
+      for (const slot of argumentSlots(this.best.input, parameter, i)) this.simplify(slot, true);
+    for (const index of resultSlots(this.best.input).keys()) this.simplify(resultSlots(this.best.input)[index], false);
+    this.zero(this.usedCells());
+    for (const slot of this.usedCells()) this.simplify(slot, false);
+  }
+
+  private get isSpent(): boolean {
+    return this.attempts >= MAX_ATTEMPTS || this.judge.steps > this.until;
+  }
+
+  /** Those that are not zero yet. */
+  private usedCells(): Slot[] {
+    const { input, source, target } = this.best;
+    const isUsed = (cell: Cell): boolean =>
+      source.world.memory.usedCells.has(cell) || target.world.memory.usedCells.has(cell);
+    return cellSlots(input, (cell) => cell.value !== 0n && isUsed(cell));
+  }
+
+  private keep(input: Input): boolean {
+    this.attempts++;
+    const judgement = this.judge.judge(input);
+    if (judgement.kind === "wrong") this.best = judgement;
+    return judgement.kind === "wrong";
+  }
+
+  private keepEdited(edit: (copy: Input) => void): boolean {
+    if (this.isSpent) return false;
+    const copy = this.best.input.closed();
     edit(copy);
-    return copy;
-  };
-  if (input.flavor.clobbers) yield ["clobbers", () => input.closed({ ...input.flavor, clobbers: false })];
-  if (input.cells.size > 0) yield ["memory", edited((copy) => copy.cells.clear())];
-  for (const [i, { shape }] of source.subject.code.parameters.entries()) {
-    for (const [j, type] of shape.lanes.entries()) {
-      for (const value of simpler(type, type.bits, input.args[i][j]))
-        yield [`argument ${i} ${j}`, edited((copy) => copy.args.splice(i, 1, copy.args[i].with(j, value)))];
+    return this.keep(copy);
+  }
+
+  /** Makes the lowest argument in each buffer its offset 0, so that the other offsets are distances. */
+  private rebase(): void {
+    const pointers = this.best.input.args.flat().filter((lane) => typeof lane === "object");
+    for (const key of this.best.input.buffers.keys()) {
+      const lowest = Math.min(...pointers.filter((pointer) => pointer.key === key).map(({ offset }) => offset));
+      if (lowest !== 0 && Number.isFinite(lowest)) this.keepEdited((copy) => copy.rebase(key, lowest));
     }
   }
-  for (const [key, { shape, lanes }] of input.results) {
-    for (const [j, type] of shape.lanes.entries()) {
-      for (const value of simpler(type, type.bits, lanes[j]))
-        yield [`${key} ${j}`, edited((copy) => copy.results.set(key, { shape, lanes: lanes.with(j, value) }))];
-    }
+
+  /** Zeroes all the slots at once, or else as much as it can of each half. */
+  private zero(slots: readonly Slot[]): void {
+    if (slots.length < 2 || this.isSpent) return;
+    const isKept = this.keepEdited((copy) => {
+      for (const slot of slots) slot.set(copy, 0n);
+    });
+    if (isKept) return;
+    this.zero(slots.slice(0, slots.length >> 1));
+    this.zero(slots.slice(slots.length >> 1));
   }
-  for (const [origin, cells] of input.cells) {
-    for (const cell of new Set(cells.values())) {
-      if (!source.world.memory.usedCells.has(cell) && !target.world.memory.usedCells.has(cell)) continue;
-      for (const value of simpler(cell.type, cell.type?.bits ?? 8 * cell.size, cell.value)) {
-        const replacement = { ...cell, value };
-        const replace = (copy: Input): void => {
-          for (let i = 0; i < cell.size; i++) copy.cells.get(origin)?.set(cell.offset + i, replacement);
-        };
-        yield [`${origin} ${cell.offset}`, edited(replace)];
-      }
+
+  private simplify(slot: Slot, isArgument: boolean): void {
+    const takes = (value: InputLane): boolean => this.keepEdited((copy) => slot.set(copy, value));
+    const value = simpler(slot, isArgument).find(takes) ?? slot.value;
+    if (typeof value !== "bigint" || (slot.type !== null && slot.type.kind !== "int")) return;
+    // Past the values that were tried, bisection finds where a large number starts to fail.
+    let failing = BigInt.asIntN(slot.bits, value);
+    let passing = 0n;
+    if (sizeOf(failing) <= sizeOf(isArgument && failing > 0n ? BigInt(MAX_SCANNED) : 2n)) return;
+    while (sizeOf(failing - passing) > sizeOf(-1n) && !this.isSpent) {
+      const middle = (failing + passing) / 2n;
+      if (takes(BigInt.asUintN(slot.bits, middle))) failing = middle;
+      else passing = middle;
     }
   }
 }
 
 export function shrink(judge: Judge, first: Finding): Finding {
-  const until = judge.steps + MAX_STEPS;
-  let best = first;
-  let attempts = 0;
-  /** Places that no simpler value fits, until something else has changed. */
-  const settled = new Set<string>();
-  for (let improvedInRound = false; ; ) {
-    const [place] = [...variations(best)].find(([name]) => !settled.has(name)) ?? [];
-    if (place === undefined) {
-      if (!improvedInRound) return best;
-      improvedInRound = false;
-      settled.clear();
-      continue;
-    }
-    const before = best;
-    for (const [name, make] of variations(before)) {
-      if (name !== place || best !== before) continue;
-      if (++attempts > MAX_ATTEMPTS || judge.steps > until) return best;
-      const judgement = judge.judge(make());
-      if (judgement.kind === "wrong") best = judgement;
-    }
-    if (best === before) settled.add(place);
-    else improvedInRound = true;
+  const shrinker = new Shrinker(judge, first);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const before = shrinker.best;
+    shrinker.round();
+    if (shrinker.best === before) break;
   }
+  judge.limits = { ...judge.limits, keepsTypes: true };
+  const typed = judge.judge(shrinker.best.input.closed());
+  return typed.kind === "wrong" ? typed : shrinker.best;
 }

@@ -1,151 +1,248 @@
-// Refinement by testing: which inputs to try, for how long, and what to conclude.
+// Refinement by testing. It searches from the function's entry, then tests on their own the regions of the changes
+// that this reached seldom or never, and then searches longer from the entry for whatever is still open.
 
-import { IRError, type IRFunction, type Module } from "sandbox-ir";
-import { enumeratedInput, fingerprint, inputCount, randomInput } from "../inputs/generate.js";
-import type { Input } from "../inputs/input.js";
-import { checkedCount, definedFunction } from "../interpreter/interpreter.js";
+import type { IRFunction, Module } from "sandbox-ir";
+import { type Change, changesBetween, type Goal, isDead, type Version } from "../changes/change.js";
+import { changedGlobal } from "../changes/globals.js";
+import { mergedHints } from "../changes/hints.js";
+import { Probe } from "../changes/probe.js";
+import { enumeratedInput, freshInput, inputCount } from "../inputs/generate.js";
+import { Random } from "../inputs/random.js";
+import { definedFunction } from "../interpreter/interpreter.js";
 import { Program } from "../interpreter/program.js";
-import type { Stop } from "../interpreter/values.js";
-import { type Finding, Judge, type Judgement } from "../judging/judge.js";
+import { Judge } from "../judging/judge.js";
 import { unmetRule } from "../judging/marker-rules.js";
-import type { Run } from "../judging/run.js";
 import { mismatch, type Subject, subjectOf } from "../judging/subject.js";
-import type { Verdict } from "../verdict.js";
+import type { Skipped, Verdict } from "../verdict.js";
 import { wrongVerdict } from "./counterexample.js";
+import { checkedTestOptions, type TestOptions } from "./options.js";
+import { type RegionOutcome, RegionTester } from "./region-tester.js";
+import { Search } from "./search.js";
 import { shrink } from "./shrink.js";
 
-export interface TestOptions {
-  /** The same seed gives the same inputs. The default is 1. */
-  readonly seed?: number;
-  /** The most inputs to try. If the arguments have no more values than this, all are tried. The default is 1,000. */
-  readonly inputs?: number;
-  /** The most instructions that the source may execute on one input. The default is a million. */
-  readonly maxSteps?: number;
-}
+export type { TestOptions };
 
-const DEFAULT_INPUTS = 1000;
-const DEFAULT_STEPS = 1_000_000;
-/** Most inputs that run longer than this are in a loop over a huge count, so few get the whole limit. */
+/** Most inputs that run longer than this are in a loop over a huge count, so they wait until the others are done. */
 const SHORT_STEPS = 10_000;
-const LONG_RUNS = 3;
-/** The average that an input may cost. Slow functions get fewer inputs. */
-const STEPS_PER_INPUT = 2000;
-/** Testing ends after this many inputs in a row that were tried before. */
-const MAX_REPEATS = 30;
+/** The average that an input may cost: at first, and in the longer search for goals that are still open. */
+const STEPS_PER_INPUT = 600;
+const DEEP_STEPS_PER_INPUT = 2000;
+/** A change that fewer inputs reach may differ without any of them showing it, so its region is tested too. */
+const ENOUGH_HITS = 16;
+/** Past this many goals that regions leave open, the verdict is settled and the rest are not tried. */
+const MAX_OPEN_GOALS = 4;
+const MAX_LIMIT_RUNS = 4;
+const MIN_DEEP_INPUTS = 200;
 
-export function checkedTestOptions({
-  seed = 1,
-  inputs = DEFAULT_INPUTS,
-  maxSteps = DEFAULT_STEPS,
-}: TestOptions): Required<TestOptions> {
-  if (!Number.isSafeInteger(seed)) throw new IRError(`seed must be a whole number, but is ${seed}`);
-  return { seed, inputs: checkedCount(inputs, "inputs"), maxSteps: checkedCount(maxSteps, "maxSteps") };
-}
-
-/** The input with buffers no larger, more aligned or more writable than a run of the source needed. */
-function tightened(input: Input, { world, subject }: Run, skew: number): Input {
-  const tight = input.closed();
-  const promised = subject.code.parameters.some(
-    ({ attributes }) => attributes.has("writable") || attributes.has("sret"),
-  );
-  const mayBeWritten = promised || (world.events.length > 0 && input.flavor.clobbers);
-  for (const [key, buffer] of input.buffers) {
-    const object = world.objects.get(key);
-    if (object === undefined) continue;
-    const isUsed = object.usedTo >= 0;
-    tight.buffers.set(key, {
-      ...buffer,
-      address: buffer.address + skew,
-      from: isUsed ? Math.min(0, buffer.from + object.usedFrom) : 0,
-      to: isUsed ? Math.max(0, buffer.from + object.usedTo) : 0,
-      writable: buffer.writable && (object.writtenVia !== 0 || mayBeWritten),
-    });
-  }
-  return tight;
+/** The subject, with coverage recorded in each of its functions that has a probe. */
+function probed(subject: Subject, probes: readonly Probe[]): Subject {
+  const codes = new Map(probes.map((probe) => [probe.version.global, probe.instrumented(probe.version.subject.code)]));
+  const program = subject.program.withCodes(codes);
+  return { ...subject, program, code: program.code(probes[0].version.global) };
 }
 
 class Tester {
-  readonly agreed = new Set<string>();
-  finding: Finding | null = null;
-  doubt: string | null = null;
-  readonly skips = new Map<Stop["kind"], Stop>();
-  readsMore = false;
+  private readonly changes: readonly Change[];
+  private readonly goals: readonly Goal[];
+  private readonly search: Search;
+  private readonly regionTesters = new Map<Change, RegionTester>();
+  private readonly outcomes = new Map<Goal, RegionOutcome>();
 
-  constructor(readonly judge: Judge) {}
+  constructor(
+    private readonly source: Subject,
+    private readonly target: Subject,
+    private readonly options: Required<TestOptions>,
+  ) {
+    this.changes = changesBetween(source, target);
+    this.goals = this.changes.flatMap(({ goals }) => goals);
+    const [ours, theirs] = (["source", "target"] as const).map((role) =>
+      this.changes.flatMap((change) => change[role] ?? []).map((version) => new Probe(version, version.outline.blocks)),
+    );
+    const isEntry = (probe: Probe): boolean => probe === ours[0] || probe === theirs[0];
+    this.search = new Search({
+      judge: new Judge(probed(source, ours), probed(target, theirs), { maxSteps: this.limit(SHORT_STEPS) }),
+      probes: new Map([...ours, ...theirs].map((probe) => [probe, isEntry(probe) ? probe.version.outline.args : []])),
+      goals: this.goals,
+      hints: mergedHints(ours[0].version.outline.hints, theirs[0].version.outline.hints),
+      seed: options.seed,
+    });
+  }
 
-  try(input: Input): Judgement["kind"] | "repeated" {
-    const judgement = this.record(this.judge.judge(input));
-    if (input.decisions > 0) this.readsMore = true;
-
-    if (judgement.kind !== "agrees") return judgement.kind;
-    const { size } = this.agreed;
-    const print = fingerprint(input);
-    if (this.agreed.has(print)) return "repeated";
-    this.agreed.add(print);
-    // A roomy buffer would hide an access that only the target makes.
-    if (input.buffers.size > 0 && (size < 8 || size % 4 === 0)) {
-      for (const skew of [1, 4, 8, 0])
-        if (this.record(this.judge.judge(tightened(input, judgement.source, skew))).kind !== "skipped") break;
+  verdict(): Verdict {
+    const { search, goals } = this;
+    const { inputs } = this.options;
+    const exhaustive = this.enumerate();
+    const showsDeadCode = exhaustive && (!search.targetChooses || this.openGoals().length === 0);
+    if (!showsDeadCode) {
+      search.explore({ inputs, steps: inputs * STEPS_PER_INPUT, goals });
+      search.tryBoundaries((inputs * STEPS_PER_INPUT) / 2);
+      this.runLong();
+      if (search.finding === null && search.doubt === null) this.testRegions();
+      if (search.finding === null) this.searchDeeper();
     }
-    return judgement.kind;
+    if (search.finding !== null) {
+      this.allow(Math.max(SHORT_STEPS, 2 * search.finding.source.machine.steps));
+      return wrongVerdict(shrink(search.judge, search.finding));
+    }
+
+    return this.conclusion(showsDeadCode ? [] : this.openGoals(), exhaustive);
   }
 
-  private record(judgement: Judgement): Judgement {
-    if (judgement.kind === "wrong") this.finding = judgement;
-    else if (judgement.kind === "doubtful") this.doubt ??= judgement.reason;
-    else if (judgement.kind === "skipped" && !this.skips.has(judgement.stop.kind))
-      this.skips.set(judgement.stop.kind, judgement.stop);
-    return judgement;
+  /** The verdict when no input was wrong. */
+  private conclusion(open: readonly Goal[], exhaustive: boolean): Verdict {
+    const { search, source, target } = this;
+    const { tooLong, unsupported } = search;
+    const skipped: { skipped?: Skipped } = tooLong + unsupported > 0 ? { skipped: { tooLong, unsupported } } : {};
+    const doubt = unmetRule(source, target) ?? search.doubt ?? changedGlobal(source, target);
+    if (doubt !== null) return { verdict: "unknown", reason: doubt, ...skipped };
+
+    const totals = [...this.regionTesters.values()].map((tester) => tester.totals);
+    const inputs = totals.reduce((sum, each) => sum + each.inputs, search.compared);
+    const regions = totals.reduce((sum, each) => sum + each.regions, 0);
+    const isUnchanged = this.goals.length === 0 && source.code.attributes.equals(target.code.attributes);
+    if (open.length === 0 && (inputs > 0 || isUnchanged))
+      return { verdict: "tested", inputs, exhaustive, ...(regions > 0 && { regions }), ...skipped };
+    const unreached = open.filter((goal) => this.hits(goal) === 0).map((goal) => this.placeOf(goal));
+    return { verdict: "unknown", reason: this.whyOpen(open), inputs: search.compared, unreached, ...skipped };
   }
 
-  /** Why no input counted. */
-  get failure(): string {
-    const unsupported = this.skips.get("unsupported");
-    const slow = this.skips.get("out-of-fuel");
-    if (unsupported !== undefined) return `not modelled: ${unsupported.reason}`;
-    if (slow !== undefined) return "the source finished within its limits on no input";
-    return `the source is undefined on every input tried, such as by: ${this.skips.get("undefined-behavior")?.reason}`;
+  private limit(steps: number): number {
+    return Math.min(steps, this.options.maxSteps);
+  }
+
+  private allow(steps: number): void {
+    this.search.judge.limits = { maxSteps: this.limit(steps) };
+  }
+
+  private hits(goal: Goal): number {
+    return this.search.coverage.hits.get(goal) ?? 0;
+  }
+
+  private openGoals(): Goal[] {
+    const weak = new Set(this.weakGoals());
+    return this.goals.filter((goal) => {
+      const outcome = this.outcomes.get(goal)?.kind;
+      if (outcome === "agrees" || (this.hits(goal) === 0 && isDead(goal))) return false;
+      return outcome === "differs" ? weak.has(goal) : this.hits(goal) === 0;
+    });
+  }
+
+  /**
+   * The goals whose code may differ without the inputs from the entry showing it: few of them ran it, or none ran
+   * some code after it. The latter counts only where control flow is kept, since regions may not line up otherwise.
+   */
+  private weakGoals(): Goal[] {
+    const beforeUnreached = this.search.coverage.beforeUnreached();
+    return this.changes.flatMap(({ goals, matching }) =>
+      goals.filter(
+        (goal) =>
+          this.hits(goal) < ENOUGH_HITS || (matching?.keepsControlFlow && beforeUnreached.has(goal.points[0].from)),
+      ),
+    );
+  }
+
+  /** Tries all values of the arguments, if they are few. Returns whether that leaves nothing else to try. */
+  private enumerate(): boolean {
+    const { search, source } = this;
+    const { seed, inputs, maxSteps } = this.options;
+    const count = inputCount(source);
+    if (count > inputs) return false;
+    const budget = Math.max(count * DEEP_STEPS_PER_INPUT, maxSteps);
+    let index = 0;
+    while (index < count && search.finding === null && search.cost < budget && !search.readsMore)
+      search.try(enumeratedInput(source, seed, index++));
+    if (index < count || search.readsMore) return false;
+    this.allow(maxSteps);
+    search.retry(maxSteps);
+    this.allow(SHORT_STEPS);
+    return search.tooLong + search.unsupported === 0 && !search.readsMore;
+  }
+
+  /** Runs the loops past the limits of their counters, and gives more steps to some inputs that ran out. */
+  private runLong(): void {
+    const { search, source } = this;
+    const { seed, maxSteps } = this.options;
+    const { hints } = search.space;
+    const limits = hints.limits.filter((limit) => limit < maxSteps && hints.countArguments.length > 0);
+    this.allow(maxSteps);
+    for (const [i, limit] of limits
+      .toSorted((a, b) => b - a)
+      .slice(0, MAX_LIMIT_RUNS)
+      .reverse()
+      .entries()) {
+      const tripCount = BigInt(limit + 2 * Math.max(1, ...hints.widths) + 1);
+      if (search.finding === null)
+        search.try(freshInput(source, new Random(seed, -2 - i, hints), { spread: "small", tripCount }));
+    }
+    // Once there are enough short runs, a longer one is a spot check and gets a part of the limit.
+    const steps = search.compared < ENOUGH_HITS ? maxSteps : maxSteps / 8;
+    if (maxSteps > SHORT_STEPS) {
+      this.allow(Math.max(steps, SHORT_STEPS));
+      search.retry(steps / 2, steps / 4);
+    }
+  }
+
+  private testRegions(): void {
+    const changed = new Set(this.changes.flatMap(({ source, target }) => [source?.global, target.global]));
+    const options = {
+      seed: this.options.seed,
+      inputs: Math.max(this.options.inputs / 3, 100),
+      maxSteps: this.limit(SHORT_STEPS),
+      isUnchanged: ({ global }: { global: Version["global"] }) => !changed.has(global),
+    };
+    const weak = new Set(this.weakGoals());
+    let open = 0;
+    for (const change of this.changes.filter(({ matching }) => matching !== null)) {
+      for (const goal of change.goals.filter((each) => weak.has(each))) {
+        const tester = this.regionTesters.get(change) ?? new RegionTester(change, options);
+        this.regionTesters.set(change, tester);
+        const outcome = tester.test(goal);
+        this.outcomes.set(goal, outcome);
+        if (outcome.kind !== "agrees" && this.hits(goal) === 0 && !isDead(goal) && ++open >= MAX_OPEN_GOALS) return;
+      }
+    }
+  }
+
+  private searchDeeper(): void {
+    const { search } = this;
+    const { inputs, maxSteps } = this.options;
+    for (const limit of [SHORT_STEPS, 10 * SHORT_STEPS]) {
+      const goals = this.openGoals();
+      if (goals.length === 0 || (limit > SHORT_STEPS && (search.tooLong === 0 || maxSteps <= SHORT_STEPS))) return;
+      this.allow(limit);
+      const steps = Math.max(inputs * DEEP_STEPS_PER_INPUT, 3 * this.limit(limit));
+      // Where a region differs, the aim is to show that from the entry, and then there is never enough.
+      const isDone = (): boolean =>
+        goals.every((goal) => this.hits(goal) >= ENOUGH_HITS && this.outcomes.get(goal)?.kind !== "differs");
+      search.explore({ inputs: Math.max(inputs, MIN_DEEP_INPUTS), steps, goals, isDone });
+    }
+  }
+
+  private placeOf({ version, text }: Goal): string {
+    const isEntry = version === this.changes[0][version.role];
+    return `${text} in ${isEntry ? "" : `${version.subject.code.ref} of `}the ${version.role}`;
+  }
+
+  private whyOpen(open: readonly Goal[]): string {
+    const { skipReasons, compared } = this.search;
+    const outcomes = open.flatMap((goal) => this.outcomes.get(goal) ?? []);
+    const difference = outcomes.find((outcome) => outcome.kind === "differs");
+    const unsupported =
+      outcomes.find((outcome) => outcome.kind === "unreached")?.unsupported ?? skipReasons.get("unsupported");
+    if (compared === 0 && unsupported !== undefined) return `not modelled: ${unsupported}`;
+    if (compared === 0 && skipReasons.size === 1 && skipReasons.has("undefined-behavior"))
+      return `the source is undefined on every input tried, such as by: ${skipReasons.get("undefined-behavior")}`;
+    const cause = unsupported === undefined ? "" : `; not modelled: ${unsupported}`;
+    if (difference !== undefined) return `${difference.reason}, but no input from the entry shows that${cause}`;
+    if (compared === 0) return "the source finished within its limits on no input";
+    return `no input ran all the code that differs${cause}`;
   }
 }
 
 export function testSubjects(source: Subject, target: Subject, options: TestOptions): Verdict {
-  const { seed, inputs, maxSteps } = checkedTestOptions(options);
+  const checked = checkedTestOptions(options);
   const problem = mismatch(source, target);
-  if (problem !== null) return { verdict: "unknown", reason: problem };
-  const judge = new Judge(source, target, { maxSteps: Math.min(maxSteps, SHORT_STEPS) });
-  const tester = new Tester(judge);
-  const rounds = (count: number, make: (index: number) => Input, budget = count * STEPS_PER_INPUT): boolean => {
-    const until = judge.steps + budget;
-    let index = 0;
-    let repeats = 0;
-    while (index < count && tester.finding === null && judge.steps < until && repeats < MAX_REPEATS)
-      repeats = tester.try(make(index++)) === "repeated" ? repeats + 1 : 0;
-    return index === count;
-  };
-  const random = (index: number): Input => randomInput(source, target, seed, index);
-  const isEmptyHanded = (): boolean => tester.agreed.size === 0 && tester.finding === null && tester.doubt === null;
-
-  const all = inputCount(source);
-  const isCovered = all <= inputs && rounds(all, (index) => enumeratedInput(source, seed, index)) && !tester.readsMore;
-  const exhaustive = isCovered && !tester.skips.has("out-of-fuel") && !tester.skips.has("unsupported");
-  if (!isCovered) rounds(inputs, random);
-  if (isEmptyHanded() && tester.skips.has("out-of-fuel") && maxSteps > SHORT_STEPS) {
-    judge.limits = { maxSteps };
-    rounds(LONG_RUNS, (index) => random(3 * index), LONG_RUNS * maxSteps);
-  }
-  // Callees that never finish on made-up data need not keep the function itself from being tested.
-  if (isEmptyHanded() && [...source.symbols.values()].filter(({ callee }) => callee?.isDefined).length > 1) {
-    judge.limits = { maxSteps: Math.min(maxSteps, SHORT_STEPS), enters: () => false };
-    rounds(inputs, random);
-    if (tester.finding === null && (tester.doubt !== null || tester.agreed.size === 0))
-      return { verdict: "unknown", reason: tester.failure };
-  }
-
-  if (tester.finding !== null) return wrongVerdict(shrink(judge, tester.finding));
-  const doubt = unmetRule(source, target) ?? tester.doubt;
-  if (doubt !== null) return { verdict: "unknown", reason: doubt };
-  if (tester.agreed.size === 0) return { verdict: "unknown", reason: tester.failure };
-  return { verdict: "tested", inputs: tester.agreed.size, exhaustive: exhaustive && judge.limits.enters === undefined };
+  return problem === null ? new Tester(source, target, checked).verdict() : { verdict: "unknown", reason: problem };
 }
 
 export function subjectsOf(source: IRFunction, target: IRFunction): [Subject, Subject] {

@@ -1,31 +1,26 @@
 import type { Command } from "commander";
 import type { IRFunction, Module } from "sandbox-ir";
 import { checkRefinement, formatVerdict, testRefinement, type Verdict } from "sandbox-ir/check";
-import { wholeNumber } from "../counts.js";
+import { addCheckFlags, type CheckFlags, JSON_VERSION, statusOf, UNDECIDED } from "../check-flags.js";
 import { Failure, WRONG_CALL } from "../failure.js";
 import { addInputOptions, type InputOptions, readInput, requireValid } from "../input.js";
-import { writeOut } from "../terminal.js";
+import { writeErr, writeOut } from "../terminal.js";
 
-interface CheckOptions extends InputOptions {
-  readonly json?: boolean;
-  readonly proof: boolean;
-  readonly seed: number;
-  readonly inputs: number;
-  readonly maxSteps: number;
-  readonly timeout: number;
-}
+type CheckOptions = InputOptions & CheckFlags;
 
-/** The target is null if the source lacks a namesake. */
-type Pair = { readonly name: string; readonly source: IRFunction | null; readonly target: IRFunction };
+/** A side is null if its file has no such function. */
+type Pair = { readonly name: string; readonly source: IRFunction | null; readonly target: IRFunction | null };
 
-const JSON_VERSION = 1;
-/** From the worst verdict to the best. */
-const STATUSES = { wrong: 1, unknown: 3, tested: 0, proved: 0 };
+const WORST_FIRST = ["wrong", "unknown", "tested", "proved"];
 
 function definition(module: Module, name: string): IRFunction | null {
   const fn = module.getFunction(name);
   return fn === null || fn.isDeclaration ? null : fn;
 }
+
+/** Other modules may call an exported function, unless each of them has its own copy. */
+const isNeeded = (fn: IRFunction): boolean =>
+  !fn.isDeclaration && !fn.hasLocalLinkage && !/^(linkonce|available_externally)/.test(fn.linkage);
 
 function pairIn(module: Module): Pair {
   const [source, target] = ["src", "tgt"].map((name) => {
@@ -42,13 +37,26 @@ function namesakes(before: Module, after: Module): Pair[] {
     .map((target) => ({ name: target.ref.slice(1), source: definition(before, target.name), target }));
   if (pairs.every(({ source }) => source === null))
     throw new Failure(`${before.name} and ${after.name} define no function of the same name`);
+  const gone = before.functions
+    .filter((source) => isNeeded(source) && definition(after, source.name) === null)
+    .map((source) => ({ name: source.ref.slice(1), source, target: null }));
   // A new private function is checked through its callers.
-  return pairs.filter(({ source, target }) => source !== null || !target.hasLocalLinkage);
+  return [...pairs.filter(({ source, target }) => source !== null || !target.hasLocalLinkage), ...gone];
 }
 
-function verdictOf({ source, target }: Pair, options: CheckOptions): Verdict | Promise<Verdict> {
+async function verdictOf({ source, target }: Pair, options: CheckOptions): Promise<Verdict> {
   if (source === null) return { verdict: "unknown", reason: "the first file does not define it" };
-  return options.proof ? checkRefinement(source, target, options) : testRefinement(source, target, options);
+  if (target === null) return { verdict: "unknown", reason: "it is exported, and the second file does not define it" };
+  try {
+    const result = options.proof
+      ? await checkRefinement(source, target, options)
+      : testRefinement(source, target, options);
+    const isHidden =
+      result.verdict !== "wrong" && source.parent !== target.parent && target.hasLocalLinkage && isNeeded(source);
+    return isHidden ? { verdict: "unknown", reason: "it is exported, and the second file makes it private" } : result;
+  } catch (error) {
+    return { verdict: "unknown", reason: `internal error: ${error}` };
+  }
 }
 
 async function check(file: string | undefined, second: string | undefined, options: CheckOptions): Promise<void> {
@@ -58,17 +66,23 @@ async function check(file: string | undefined, second: string | undefined, optio
     requireValid(read);
     return read;
   });
+  // The solver's thread can fail where nothing catches it, and that must not look like `wrong`.
+  process.prependListener("uncaughtException", (error) => {
+    writeErr(`sandbox-ir: internal error: ${error}`);
+    process.exit(UNDECIDED);
+  });
   const results: (Verdict & { name: string })[] = [];
   for (const pair of other === undefined ? [pairIn(module)] : namesakes(module, other)) {
     const result = await verdictOf(pair, options);
     results.push({ name: pair.name, ...result });
     if (!options.json) writeOut(`${other === undefined ? "" : `@${pair.name}: `}${formatVerdict(result)}\n`);
   }
-  const rank = ({ verdict }: Verdict): number => Object.keys(STATUSES).indexOf(verdict);
+  const rank = ({ verdict }: Verdict): number => WORST_FIRST.indexOf(verdict);
   const [worst] = results.toSorted((a, b) => rank(a) - rank(b));
   const { name: _, ...overall } = worst;
   if (options.json) writeOut(`${JSON.stringify({ version: JSON_VERSION, ...overall, functions: results }, null, 2)}\n`);
-  process.exitCode = STATUSES[worst.verdict];
+  const count = (word: string): number => results.filter(({ verdict }) => verdict === word).length;
+  process.exitCode = statusOf({ wrong: count("wrong"), unknown: count("unknown") }, options);
 }
 
 export function register(program: Command): void {
@@ -76,12 +90,6 @@ export function register(program: Command): void {
     .command("check")
     .description("check that @tgt refines @src, or that each function of a second file refines its namesake")
     .argument("[file]", "a .ll or .bc file; standard input by default")
-    .argument("[file2]", "the rewritten module")
-    .option("--json", "write the verdicts as JSON")
-    .option("--no-proof", "only test, without the solver")
-    .option("--seed <number>", "the seed of the test inputs", wholeNumber(0), 1)
-    .option("--inputs <count>", "the most inputs to test each function on", wholeNumber(1), 1000)
-    .option("--max-steps <count>", "the most instructions for one input", wholeNumber(1), 1e6)
-    .option("--timeout <ms>", "the solver's time for each function", wholeNumber(1, 2 ** 31 - 1), 10_000);
-  addInputOptions(command).action(check);
+    .argument("[file2]", "the rewritten module");
+  addInputOptions(addCheckFlags(command, 1000)).action(check);
 }

@@ -4,7 +4,8 @@ import type { Module } from "sandbox-ir";
 import { assemble } from "sandbox-ir/llvm";
 import { moduleBytes } from "#ir";
 import { isBitcodePath } from "#llvm";
-import { BAD_INPUT, Failure } from "../failure.js";
+import { WRONG } from "../check-flags.js";
+import { Failure } from "../failure.js";
 import { readInput, report, requireValid } from "../input.js";
 import { checkFilter } from "../opt/filter.js";
 import { addOptOptions, type OptOptions } from "../opt/options.js";
@@ -32,15 +33,14 @@ async function opt(file: string | undefined, options: OptOptions): Promise<void>
   checkFilter(module, options);
   if (plan !== null) {
     const { runPlan } = await import("../opt/run.js");
-    const { changed, foundWrong } = await runPlan(module, plan, options);
+    const { changed, status } = await runPlan(module, plan, options);
     // A promise that a pass rejected ends the command here, before the module is written.
     await setImmediate();
     if (changed && !options.disableVerify)
       requireValid(module, "the passes left invalid IR; -verify-each names the pass");
-    if (foundWrong) {
-      process.exitCode = BAD_INPUT;
-      if ((options.o ?? "-") !== "-") throw new Failure(`${options.o} was not written, since a change was wrong`);
-    }
+    process.exitCode = status;
+    if (status === WRONG && (options.o ?? "-") !== "-")
+      throw new Failure(`${options.o} was not written, since a change was wrong`);
   }
   if (dotCfg !== undefined || dotDefUse !== undefined) {
     const { writeGraphs } = await import("../opt/graphs.js");

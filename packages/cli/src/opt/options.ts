@@ -1,9 +1,10 @@
 // The flags of `sandbox-ir opt`. Where LLVM's opt has one for the purpose, the name is the same.
 
 import { type Command, InvalidArgumentError } from "commander";
+import { addCheckFlags, type CheckFlags } from "../check-flags.js";
 import { addInputOptions, type InputOptions } from "../input.js";
 
-export interface OptOptions extends InputOptions {
+export interface OptOptions extends InputOptions, CheckFlags {
   readonly passes?: string;
   readonly o?: string;
   readonly S?: boolean;
@@ -67,7 +68,7 @@ export function addOptOptions(command: Command): Command {
     .option("--load-pass-plugin <file>", "add the passes that a .ts or .js file exports; may be repeated", addPath)
     .option("--cost-model <model>", "a built-in model's name or a .json file; by default it follows the target")
     .option("--print-passes", "list the passes and their options, and stop");
-  return command
+  command
     .optionsGroup("Watching a pipeline:")
     .option("--print-changed", "show a diff after each pass that changes something")
     .option("--print-after-all", "print the IR after each pass")
@@ -81,4 +82,5 @@ export function addOptOptions(command: Command): Command {
     .option("--dot-cfg <file>", "write the result's control-flow graphs for Graphviz", parsePath)
     .option("--dot-def-use <file>", "write the result's def-use graphs for Graphviz", parsePath)
     .option("--filter-print-funcs <names>", "limit printed IR, diffs and graphs to these functions", addNames);
+  return addCheckFlags(command.optionsGroup("With -check-each:"), 300);
 }

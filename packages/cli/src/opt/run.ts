@@ -3,7 +3,7 @@
 import type { Module } from "sandbox-ir";
 import { formatRemark, type Instrumentation, PassError, type RunReport, runPipeline } from "sandbox-ir/passes";
 import { Failure } from "../failure.js";
-import { isInteractive, writeDiff, writeErr, writeOut } from "../terminal.js";
+import { isInteractive, writeErr, writeOut } from "../terminal.js";
 import type { OptOptions } from "./options.js";
 import { placeOf } from "./place.js";
 import type { Plan } from "./plan.js";
@@ -31,14 +31,14 @@ async function watchersFor(module: Module, { registry }: Plan, options: OptOptio
 
 export interface Outcome {
   readonly changed: boolean;
-  /** `-check-each` had a change reverted. */
-  readonly foundWrong: boolean;
+  /** The exit status that the verdicts of `-check-each` call for. */
+  readonly status: number;
 }
 
 export async function runPlan(module: Module, plan: Plan, options: OptOptions): Promise<Outcome> {
   const instrumentation = await watchersFor(module, plan, options);
-  const checker = options.checkEach ? (await import("../check-each.js")).eachChecker(writeDiff) : null;
-  if (checker !== null) instrumentation.push(checker);
+  const checking = options.checkEach ? (await import("../check-each.js")).checkEach(options) : null;
+  if (checking !== null) instrumentation.push(checking.checker);
   const trace = options.trace === undefined ? null : (await import("./trace.js")).traceTo(options.trace, module);
   if (trace !== null) instrumentation.push(trace.recording);
   let report: RunReport;
@@ -60,6 +60,5 @@ export async function runPlan(module: Module, plan: Plan, options: OptOptions): 
   for (const note of report.notes) writeErr(`sandbox-ir: note: ${note}`);
   if (options.stats) writeErr(statisticsTable(report));
   if (options.timePasses) writeErr(timingTable(report));
-  if (checker !== null) writeErr(checker.summary());
-  return { changed: report.changed, foundWrong: checker !== null && checker.counts.wrong > 0 };
+  return { changed: report.changed, status: (await checking?.finish()) ?? 0 };
 }

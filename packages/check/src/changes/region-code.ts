@@ -1,0 +1,109 @@
+// Makes a region runnable as a function: its inputs are the parameters, and it returns a struct of the exit that
+// it took, that exit's outputs, and the function's own result. The ops are those of the whole function.
+
+import { AttributeList, AttributeSet, FunctionType, StructType } from "sandbox-ir";
+import type { Code, Op, Parameter } from "../interpreter/code.js";
+import { attributeConstraints, compileCheck } from "../interpreter/constraints.js";
+import { type Lane, lanesOf, type Pointer, type RuntimeValue } from "../interpreter/values.js";
+import type { Subject } from "../judging/subject.js";
+import type { Item } from "./outline.js";
+import type { Probe } from "./probe.js";
+import type { RegionSide } from "./regions.js";
+
+function parameterFor(item: Item, { subject, outline }: RegionSide["version"]): Parameter {
+  const argument = subject.code.parameters[outline.args.indexOf(item)];
+  // The copy of a `byval` argument has been made, and is memory that the region shares with the rest.
+  if (argument !== undefined) return { ...argument, copy: null };
+  const shape = subject.program.shapes.of(item.type);
+  let attributes = AttributeSet.of([]);
+  if (item.slot !== null) {
+    const { size, alignment, escapes } = item.slot;
+    attributes = attributes.with("noundef", "nonnull", "writable", { kind: "align", value: alignment });
+    if (size > 0) attributes = attributes.with({ kind: "dereferenceable", bytes: BigInt(size) });
+    if (!escapes) attributes = attributes.with("noalias", "dead_on_unwind");
+  }
+  const ref = `%${item.name}`;
+  return { ref, shape, attributes, check: compileCheck([attributeConstraints(attributes)], shape, ref), copy: null };
+}
+
+function setAlive(pointer: RuntimeValue, alive: boolean): void {
+  const { object } = pointer as Pointer;
+  if (object) object.alive = alive;
+}
+
+export function regionSubject(side: RegionSide, probe: Probe): Subject {
+  const { version, start, blocks, inputs, recomputed, exits } = side;
+  const { program, code } = version.subject;
+  const { context } = program.module;
+  const registerOf = ({ value }: Item): number => code.slots.get(value) ?? code.slots.size;
+  const laneCount = ({ type }: Item): number => program.shapes.of(type).lanes.length;
+  const outputs = [...new Set(exits.flatMap((exit) => exit.outputs))];
+  const returned = code.type.returnType.isVoid ? [] : [code.type.returnType];
+  const resultType = StructType.get(context, [context.i32, ...outputs.map(({ type }) => type), ...returned]);
+  const resultLanes = program.shapes.of(resultType).lanes.length;
+  const blank = (exit: number): Lane[] => new Array<Lane>(resultLanes).fill("poison").with(0, BigInt(exit));
+  const offsets = new Map<Item, number>();
+  let returnedAt = 1;
+  for (const output of outputs) {
+    offsets.set(output, returnedAt);
+    returnedAt += laneCount(output);
+  }
+
+  const ops = [...code.ops];
+  const slots = new Set(inputs.filter(({ slot }) => slot !== null));
+  for (const item of blocks.flatMap(({ body }) => body)) {
+    const op = code.ops[item.op];
+    if (slots.has(item)) ops[item.op] = () => {};
+    else if (item.operation.startsWith("llvm.lifetime.") && slots.has(item.operands[0])) {
+      const [register, starts] = [registerOf(item.operands[0]), item.operation === "llvm.lifetime.start"];
+      ops[item.op] = (_, registers) => setAlive(registers[register], starts);
+    } else if (item.operation === "ret") {
+      ops[item.op] = (machine, registers, frame) => {
+        op(machine, registers, frame);
+        for (const slot of slots) setAlive(registers[registerOf(slot)], false);
+        machine.result = [...blank(exits.length).slice(0, returnedAt), ...lanesOf(machine.result)];
+      };
+    }
+  }
+  // The start may be an exit too, so its first op is taken before the exits replace theirs.
+  const first = start.body[0].op;
+  const begin = probe.instrumented({ ...code, ops }).ops[first];
+  const leavers = new Map<number, Op>();
+  for (const [index, exit] of exits.entries()) {
+    leavers.set(exit.block.body[0].op, (machine, registers, frame) => {
+      const result = blank(index);
+      for (const output of exit.outputs)
+        for (const [i, lane] of lanesOf(registers[registerOf(output)]).entries())
+          result[(offsets.get(output) as number) + i] = lane;
+      machine.leave(frame, result);
+    });
+  }
+  const probed = probe.instrumented({ ...code, ops }, leavers);
+
+  // Parameters arrive in the first registers, and are moved to where the function's ops expect them.
+  const inputRegisters = inputs.map(registerOf);
+  const prologue: Op = (machine, registers, frame) => {
+    const values = registers.slice(0, inputs.length);
+    for (const [i, value] of probed.registers.slice(0, inputs.length).entries()) registers[i] = value;
+    for (const [register, thunk] of code.constants) if (register < inputs.length) registers[register] = thunk(machine);
+    for (const [i, value] of values.entries()) registers[inputRegisters[i]] = value;
+    for (const { op } of recomputed) code.ops[op](machine, registers, frame);
+    machine.steps += recomputed.length;
+    frame.pc = first + 1;
+    begin(machine, registers, frame);
+  };
+  const parameters = inputs.map((input) => parameterFor(input, version));
+  const type = FunctionType.get(
+    resultType,
+    inputs.map((input) => input.type),
+  );
+  // Op 0 starts the entry block, which nothing branches to.
+  const regionCode: Code = {
+    ...probed,
+    type,
+    attributes: AttributeList.EMPTY,
+    parameters,
+    ops: probed.ops.with(0, prologue),
+  };
+  return { ...version.subject, code: regionCode };
+}

@@ -1,0 +1,143 @@
+// Meets goals by testing regions on their own. A rewrite may rely on what comes before a region or after it, so a
+// region that differs is widened and tried again.
+
+import type { Change, Goal } from "../changes/change.js";
+import { mergedHints } from "../changes/hints.js";
+import { Probe } from "../changes/probe.js";
+import { regionSubject } from "../changes/region-code.js";
+import { type Reach, type Region, Regions } from "../changes/regions.js";
+import type { GlobalSymbol } from "../interpreter/program.js";
+import { Stop } from "../interpreter/values.js";
+import { Judge } from "../judging/judge.js";
+import { Search } from "./search.js";
+
+export interface RegionOptions {
+  readonly seed: number;
+  readonly inputs: number;
+  readonly maxSteps: number;
+  /** Whether a callee is the same in both sides, so that a call of it need not be entered. */
+  readonly isUnchanged: (callee: GlobalSymbol) => boolean;
+}
+
+/** What the regions around a goal showed. */
+export type RegionOutcome =
+  | { readonly kind: "agrees" }
+  | { readonly kind: "differs"; readonly reason: string }
+  | { readonly kind: "unreached"; readonly unsupported: string | undefined };
+
+const REACHES: readonly Reach[] = [
+  { up: 0, down: 0 },
+  { up: 0, down: 1 },
+  { up: 1, down: 0 },
+  { up: 0, down: 3 },
+  { up: 3, down: 0 },
+  { up: 2, down: 2 },
+  { up: 8, down: 0 },
+  { up: 8, down: 4 },
+  { up: Number.POSITIVE_INFINITY, down: 0 },
+];
+/** A region is tested until so many inputs have met its goal. */
+const WANTED_HITS = 16;
+/** With fewer, a region that is wider than one that differed may only have missed that difference. */
+const LEAST_HITS_AFTER_DIFFERENCE = 8;
+const STEPS_PER_INPUT = 500;
+
+/** How often a side of a region calls each function. */
+function callCounts({ blocks, version }: Region[number]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { callee } of blocks.flatMap(({ body }) => body)) {
+    if (callee === null) continue;
+    const { key } = version.subject.program.symbol(callee);
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return counts;
+}
+
+export class RegionTester {
+  private readonly regions: Regions;
+  /** By the blocks of a region and by whether it enters all callees. Null if it cannot be run. */
+  private readonly searches = new Map<string, Search | null>();
+  private readonly agreeing = new Set<Search>();
+
+  constructor(
+    private readonly change: Change,
+    private readonly options: RegionOptions,
+  ) {
+    this.regions = new Regions(change);
+  }
+
+  /** The number of regions that met a goal, and the inputs on which they agreed. */
+  get totals(): { regions: number; inputs: number } {
+    return { regions: this.agreeing.size, inputs: [...this.agreeing].reduce((sum, each) => sum + each.compared, 0) };
+  }
+
+  test(goal: Goal): RegionOutcome {
+    let difference: string | null = null;
+    let unsupported: string | undefined;
+    for (const reach of REACHES) {
+      const region = this.regions.around(goal.points[0].from, reach);
+      let search = this.explored(region, goal, false);
+      if (search?.doubt && this.callsBodies(region)) search = this.explored(region, goal, true);
+      if (search === null) break;
+      const found = search.finding?.difference.reason ?? search.doubt;
+      if (found !== null) {
+        const { start, version } = region[goal.version.role === "source" ? 0 : 1];
+        difference ??= `in the region of the ${version.role} that starts at ${start.ref}, tested on its own, ${found}`;
+        continue;
+      }
+      if ((search.coverage.hits.get(goal) ?? 0) >= (difference === null ? 1 : LEAST_HITS_AFTER_DIFFERENCE)) {
+        this.agreeing.add(search);
+        return { kind: "agrees" };
+      }
+      unsupported ??= search.skipReasons.get("unsupported");
+      if (difference === null || reach.up > 1) break;
+    }
+    return difference === null ? { kind: "unreached", unsupported } : { kind: "differs", reason: difference };
+  }
+
+  private callsBodies(region: Region): boolean {
+    return region.some((side) =>
+      [...callCounts(side).keys()].some((key) => side.version.subject.symbols.get(key)?.callee?.isDefined),
+    );
+  }
+
+  private explored(region: Region, goal: Goal, entersAll: boolean): Search | null {
+    const key = `${entersAll} ${region.map(({ blocks, exits }) => `${blocks.map(({ ref }) => ref)} ${exits.length}`)}`;
+    if (!this.searches.has(key)) this.searches.set(key, this.searchIn(region, entersAll));
+    const search = this.searches.get(key) as Search | null;
+    if (search === null || !search.coverage.hits.has(goal)) return search;
+    const { inputs } = this.options;
+    search.explore({
+      inputs,
+      steps: inputs * STEPS_PER_INPUT,
+      goals: [goal],
+      isDone: () => search.doubt !== null || (search.coverage.hits.get(goal) as number) >= WANTED_HITS,
+    });
+    return search;
+  }
+
+  private searchIn(region: Region, entersAll: boolean): Search | null {
+    const { seed, maxSteps, isUnchanged } = this.options;
+    const probes = region.map(({ version, blocks }) => new Probe(version, blocks));
+    const [before, after] = region.map(callCounts);
+    // A callee that the target calls less often may have been inlined.
+    const isInlined = ({ key }: GlobalSymbol): boolean => (after.get(key) ?? 0) < Math.max(1, before.get(key) ?? 0);
+    const enters = (callee: GlobalSymbol): boolean => entersAll || isInlined(callee) || !isUnchanged(callee);
+    const [ours, theirs] = region.map(({ version }) => version.outline.hints);
+    const hints = { ...mergedHints(ours, theirs), countArguments: [] };
+    try {
+      const [source, target] = region.map((side, i) => regionSubject(side, probes[i]));
+      return new Search({
+        judge: new Judge(source, target, { maxSteps, enters }),
+        probes: new Map(probes.map((probe, i) => [probe, region[i].inputs])),
+        goals: this.change.goals,
+        hints,
+        seed,
+      });
+    } catch (error) {
+      // A value that crosses the region's border has a type that is not modelled.
+      if (error instanceof Stop) return null;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,150 @@
+// What `tested` demands, and how inputs are chosen to meet that.
+
+import { readFileSync } from "node:fs";
+import { formatVerdict, testRefinement } from "sandbox-ir/check";
+import { describe, expect, test } from "vitest";
+import { define, pair, valid } from "./support.js";
+
+const textOf = (name) => readFileSync(new URL(`cases/verdicts/${name}.ll`, import.meta.url), "utf8");
+
+function verdictOf(text, options) {
+  const module = valid(text);
+  return testRefinement(module.getFunction("src"), module.getFunction("tgt"), options);
+}
+
+const argumentsOf = ({ counterexample }) => counterexample.arguments.map(({ value }) => value);
+
+describe("loops", () => {
+  test.each([1, 2, 3])(
+    "a missing or short run-time check shows at the least trip count and distance, seed %i",
+    (seed) => {
+      const shrunk = (name) =>
+        argumentsOf(verdictOf(textOf(name), { seed })).map((text) => text.replace(/buffer\d/, "b"));
+      expect(shrunk("overlap-guard-missing")).toEqual(["ptr b+4", "ptr b", "i64 8"]);
+      expect(shrunk("overlap-guard-too-short")).toEqual(["ptr b+16", "ptr b", "i64 8"]);
+    },
+  );
+
+  test("the same loop with a check that is long enough is tested", () => {
+    const text = textOf("overlap-guard-too-short").replace("%distance, 16", "%distance, 32");
+    expect(verdictOf(text).verdict).toBe("tested");
+  });
+
+  test("a narrowed counter is run past its limit, if maxSteps allows", () => {
+    expect(argumentsOf(verdictOf(textOf("counter-narrowed")))).toEqual(["i32 32769"]);
+    const short = verdictOf(textOf("counter-narrowed"), { maxSteps: 2000 });
+    expect(short.skipped.tooLong).toBeGreaterThan(0);
+    expect(formatVerdict(short)).toMatch(/skipped \d+ inputs as too long/);
+  }, 60_000);
+
+  test("a long loop that was deleted is wrong, or with too few steps unknown", () => {
+    expect(verdictOf(textOf("long-loop-deleted")).verdict).toBe("wrong");
+    const short = verdictOf(textOf("long-loop-deleted"), { maxSteps: 1000 });
+    expect(short).toMatchObject({ verdict: "unknown", unreached: expect.arrayContaining(["%d in the source"]) });
+  });
+});
+
+test("changed code that cannot be run is unknown, and is named", () => {
+  const result = verdictOf(textOf("only-early-return-runs"));
+  expect(result).toMatchObject({ verdict: "unknown", unreached: ["%work in the source", "%work in the target"] });
+  expect(formatVerdict(result)).toMatch(
+    /not modelled: .*x86_fp80.*not reached: %work in the source.*skipped \d+ inputs/s,
+  );
+});
+
+test("comparisons steer inputs through a file's magic number", () => {
+  const behindMagic = (value) =>
+    `%a = load i32, ptr %p | %m = xor i32 %a, 1515870810 | %ok = icmp eq i32 %m, 1196314761 | br i1 %ok, label %more, label %no
+     more: %q = getelementptr i8, ptr %p, i64 4 | %b = load i16, ptr %q | %s = lshr i16 %b, 4 | %t = add i16 %s, 77
+     %fine = icmp eq i16 %t, 3000 | br i1 %fine, label %yes, label %no | yes: ret i32 ${value} | no: ret i32 0`;
+  const result = testRefinement(...pair("i32 (ptr %p)", behindMagic(1), behindMagic(2)), { inputs: 200 });
+  expect(result.counterexample.memory).toContain(`buffer1 holds i32 ${1515870810 ^ 1196314761}`);
+});
+
+describe("a change that no input reaches", () => {
+  // Only a square root would get past this branch.
+  const hidden = (work) =>
+    `%h = mul i64 %key, %key | %c = icmp eq i64 %h, 1524157875019052100 | br i1 %c, label %deep, label %out
+     deep: ${work} | br label %out | out: %v = phi i32 [ 0, %0 ], [ %r, %deep ] | ret i32 %v`;
+  const SIGNATURE = "i32 (i64 %key, i32 %x, ptr %p)";
+  const check = (source, target, signature = SIGNATURE) =>
+    testRefinement(...pair(signature, hidden(source), hidden(target), "declare void @use(ptr)"), { inputs: 100 });
+
+  test("is tested on its own", () => {
+    const result = check("%r = mul i32 %x, 2", "%r = shl i32 %x, 1");
+    expect(result).toMatchObject({ verdict: "tested", regions: 1 });
+    expect(formatVerdict(result)).toContain("with 1 region run alone");
+  });
+
+  test.each([
+    ["a value that leaves it", "%r = mul i32 %x, 2", "%r = shl i32 %x, 2"],
+    ["memory", "%r = add i32 %x, 0 | store i32 1, ptr %p", "%r = add i32 %x, 0 | store i32 2, ptr %p"],
+    ["a call", "%r = add i32 %x, 0 | call void @use(ptr %p)", "%r = add i32 %x, 0 | call void @use(ptr null)"],
+  ])("is unknown if %s differs there", (_, source, target) => {
+    expect(check(source, target)).toMatchObject({
+      verdict: "unknown",
+      reason: expect.stringMatching(/region of the source that starts at %deep.*no input from the entry/),
+      unreached: expect.arrayContaining(["%deep in the target"]),
+    });
+  });
+
+  test("is unknown if a stack slot differs when the region is left", () => {
+    const body = (value) =>
+      `%s = alloca i32 | store i32 0, ptr %s | ${hidden(`%r = add i32 %x, 0 | store i32 ${value}, ptr %s`)}`.replace(
+        "ret i32 %v",
+        "%w = load i32, ptr %s | ret i32 %w",
+      );
+    expect(testRefinement(...pair(SIGNATURE, body(1), body(2)), { inputs: 100 }).verdict).toBe("unknown");
+  });
+
+  test("is unknown under a new attribute, which only whole calls can show to hold", () => {
+    const work = "%r = load i32, ptr %p";
+    expect(check(work, work, [SIGNATURE, `${SIGNATURE} memory(none)`]).verdict).toBe("unknown");
+  });
+
+  test("is looked for in callees too", () => {
+    const caller = define("f", SIGNATURE, "%r = call i32 @g(i64 %key, i32 %x, ptr %p) | ret i32 %r");
+    const using = (work) => valid(caller + define("g", `internal ${SIGNATURE}`, hidden(work))).functions[0];
+    const against = (work) => testRefinement(using("%r = mul i32 %x, 2"), using(work), { inputs: 100 });
+    expect(against("%r = shl i32 %x, 1").verdict).toBe("tested");
+    expect(against("%r = shl i32 %x, 2").unreached).toContain("%deep in @g of the target");
+  });
+});
+
+test("a region is widened when the rewrite relies on an earlier branch", () => {
+  const body = (result) =>
+    `%h = mul i64 %key, %key | %c = icmp eq i64 %h, 1524157875019052100 | br i1 %c, label %deep, label %out
+     deep: %small = icmp ult i32 %x, 8 | br i1 %small, label %use, label %out | use: ${result} | out: ret i32 0`;
+  const result = testRefinement(
+    ...pair("i32 (i64 %key, i32 %x)", body("%r = and i32 %x, 7 | ret i32 %r"), body("ret i32 %x")),
+  );
+  expect(result).toMatchObject({ verdict: "tested", regions: expect.any(Number) });
+});
+
+test("code behind a constant condition needs no test", () => {
+  const source = "br i1 false, label %dead, label %live | dead: ret i32 1 | live: ret i32 %x";
+  expect(testRefinement(...pair("i32 (i32 %x)", source, "ret i32 %x")).verdict).toBe("tested");
+});
+
+test("a table that differs between two modules is unknown if no test reads the difference", () => {
+  const reading = (last) =>
+    valid(`@t = constant [2 x i8] [i8 1, i8 ${last}]\n${define("f", "i8 ()", "%v = load i8, ptr @t | ret i8 %v")}`)
+      .functions[0];
+  expect(testRefinement(reading(2), reading(3))).toEqual({
+    verdict: "unknown",
+    reason: "the initializer of @t differs",
+  });
+});
+
+test("a counterexample shows floats in decimal, what was read, and the first element that differs", () => {
+  const scaled = (factor) =>
+    `%v = load <4 x float>, ptr %p | %s = fadd <4 x float> %v, <float 1.0, float 2.5, float ${factor}, float 4.0>
+     store <4 x float> %s, ptr %p | ret void`;
+  expect(formatVerdict(testRefinement(...pair("void (ptr %p)", scaled("0x3FB99999A0000000"), scaled("0.25"))))).toBe(
+    `wrong: memory differs on return
+  %p = ptr buffer1
+  buffer1 holds float 0.0 (4 times)
+  source: has float 1.0, 2.5, [0.1], 4.0 at buffer1
+  target: has float 1.0, 2.5, [0.25], 4.0 at buffer1`,
+  );
+});
