@@ -2,7 +2,7 @@
 
 import { formatVerdict, testRefinement } from "sandbox-ir/check";
 import { expect, test } from "vitest";
-import { pair } from "./support.js";
+import { define, pair, valid } from "./support.js";
 
 const REST = `declare void @use(ptr)
 declare void @look(ptr captures(none))
@@ -277,4 +277,13 @@ test.each([
 ])("%s is %s", (_, expected, signature, source, target) => {
   const result = testRefinement(...pair(signature, source, target, REST), { inputs: 300 });
   expect(expected === "not right" ? ["wrong", "unknown"] : [expected], formatVerdict(result)).toContain(result.verdict);
+});
+
+test("an address that does not fit a narrow pointer gives no counterexample", () => {
+  const rebuilt = `%x = ptrtoint ptr %a to i8 | %y = ptrtoint ptr %b to i8 | %d = sub i8 %y, %x
+    %c = getelementptr i8, ptr %a, i8 %d | %r = icmp eq ptr %c, null | ret i1 %r`;
+  const signature = "i1 (ptr %a, ptr %b)";
+  const direct = "%r = icmp samesign eq ptr %b, null | ret i1 %r";
+  const text = define("src", signature, rebuilt.replace("icmp", "icmp samesign")) + define("tgt", signature, direct);
+  expect(testRefinement(...valid(`target datalayout = "p:8:8:8"\n${text}`).functions).verdict).toBe("tested");
 });

@@ -44,8 +44,6 @@ export interface Code {
   readonly registers: readonly RuntimeValue[];
   /** The constants that mention a global, each with its register. */
   readonly constants: readonly (readonly [number, Thunk])[];
-  /** The integer constants in the body, which make good test inputs. */
-  readonly literals: readonly bigint[];
   readonly references: ReadonlySet<GlobalValue>;
   /** Why it cannot be entered. */
   readonly problem: Stop | null;

@@ -5,7 +5,6 @@ import {
   BranchInst,
   CallBase,
   Constant,
-  ConstantInt,
   type GlobalValue,
   IndirectBrInst,
   type Instruction,
@@ -47,7 +46,6 @@ class Compiler implements Scope {
   readonly slots = new Map<Value, number>();
   readonly registers: RuntimeValue[] = [];
   readonly constants: [number, Thunk][] = [];
-  readonly literals: bigint[] = [];
   readonly references = new Set<GlobalValue>();
   readonly instructions: Instruction[] = [];
   private readonly starts = new Map<BasicBlock, number>();
@@ -80,7 +78,6 @@ class Compiler implements Scope {
       const plain = value instanceof Constant ? plainValue(value, this.shapes) : NOTHING;
       if (plain === null) this.constants.push([slot, compileConstant(value as Constant, this)]);
       this.registers.push(plain ?? NOTHING);
-      if (value instanceof ConstantInt) this.literals.push(value.sextValue);
       this.slots.set(value, slot);
     }
     return slot;
@@ -130,7 +127,6 @@ function compileTerminator(inst: Instruction, scope: Compiler): Op {
     const condition = scope.slot(inst.condition);
     const otherwise = scope.jump(block, inst.defaultDest);
     const cases = new Map<Lane, Op>(inst.cases.map(({ value, dest }) => [value.zextValue, scope.jump(block, dest)]));
-    for (const value of cases.keys()) scope.literals.push(value as bigint);
     return (machine, registers, frame) => {
       const value = requireDefined(machine, registers[condition] as Lane, "the switch's condition");
       const taken = cases.get(value) ?? otherwise;
@@ -230,7 +226,7 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
       const promise = unenforcedPromise(inst);
       return withAliasTags(inst, promise === null ? op : noting(op, (doubts) => doubts.allow(promise)), scopes);
     });
-    const { instructions, slots, registers, constants, literals, references } = compiler;
+    const { instructions, slots, registers, constants, references } = compiler;
     return {
       ...head,
       markers: bodyMarkers(fn),
@@ -242,13 +238,12 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
       slots,
       registers,
       constants,
-      literals,
       references,
       problem: null,
     };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
-    const empty = { parameters: [], ops: [], instructions: [], registers: [], constants: [], literals: [] };
+    const empty = { parameters: [], ops: [], instructions: [], registers: [], constants: [] };
     const unknown = { markers: null, isRelaxed: false, frameBytes: 0 };
     return { ...head, ...empty, ...unknown, slots: new Map(), references: new Set(), problem: error };
   }

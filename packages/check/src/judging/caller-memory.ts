@@ -36,6 +36,7 @@ export class CallerMemory {
     if (typeof value !== "object")
       return type?.kind === "pointer" && value !== "poison" ? new Pointer(null, value) : value;
     const object = this.objects.get(value.key) ?? this.create(value.key);
+    if (type !== null && object.end >> BigInt(type.bits) !== 0n) unsupported(`memory behind ${type.bits}-bit pointers`);
     return new Pointer(object, object.origin + BigInt(value.offset));
   }
 
