@@ -60,7 +60,9 @@ const ALIGN_SHIFT = 22;
 export const ALIGN_MASK = 63 << ALIGN_SHIFT;
 
 export function alignOf(flags: number): number {
-  return 2 ** ((flags & ALIGN_MASK) >> ALIGN_SHIFT);
+  const shift = (flags & ALIGN_MASK) >> ALIGN_SHIFT;
+  // A shift is much faster than a power, but has only 31 bits.
+  return shift < 31 ? 1 << shift : 2 ** shift;
 }
 
 export function alignBits(alignment: number): number {

@@ -37,8 +37,12 @@ export abstract class Mentions {
   }
 
   instruction(node: Node): void {
-    this.type(node.type);
-    for (const { value } of node.operands) this.value(value);
+    const { type, operands } = node;
+    if (type.text === null) this.type(type);
+    for (let i = 0; i < operands.length; i++) {
+      const { value } = operands[i];
+      if (value.kind !== "instruction" && value.kind !== "int") this.value(value);
+    }
     if (node.op.format === "getelementptr") this.type(gepData(node).sourceType);
     else if (node.op.format === "alloca") this.type(node.data as Type);
     else if (isCall(node)) this.attributes(callData(node).attributes);

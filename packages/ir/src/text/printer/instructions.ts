@@ -41,9 +41,9 @@ export function putInstruction(w: Writer, node: Node): void {
   const tail = op.format === "call" ? callData(node).tailKind : null;
   if (tail !== null) w.put(tail).put(" ");
   w.put(op.name);
-  w.put(flagsText(flags));
+  if (flags !== 0) w.put(flagsText(flags));
   PRINTERS[op.index](w, node);
-  putAttachments(w, node, ", !");
+  if (node.dbg !== null || node.attachments !== null) putAttachments(w, node, ", !");
   if (op.format === "call" && callData(node).numArgs === 3) w.put(relocationComment(w, node));
 }
 
@@ -62,7 +62,10 @@ function typedList(w: Writer, lead: string, { operands }: Node, from = 0, to = o
 const allTyped = (w: Writer, node: Node): Writer => typedList(w, " ", node);
 const flag = (w: Writer, node: Node, bit: number, text: string): Writer => ((node.flags & bit) === 0 ? w : w.put(text));
 
-const putAlignment = (w: Writer, node: Node): Writer => w.put(`, align ${alignOf(node.flags)}`);
+function putAlignment(w: Writer, node: Node): Writer {
+  const alignment = alignOf(node.flags);
+  return alignment < 2 ** 31 ? w.put(", align ").putCount(alignment) : w.put(`, align ${alignment}`);
+}
 
 function putOrdering(w: Writer, node: Node): Writer {
   const data = atomicData(node);

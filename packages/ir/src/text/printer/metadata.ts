@@ -77,7 +77,9 @@ function putField(w: Writer, node: MDNode, field: DIField, value: Stored): void 
     else putMetadata(w, value);
   } else if (names !== null)
     w.put(type === "enum" ? (names.nameOf(value as number) ?? `${value}`) : names.flagsText(value as number));
-  else w.put(printsTyped(node.form, field) ? `i64 ${value}` : `${value}`);
+  else if (printsTyped(node.form, field)) w.put(`i64 ${value}`);
+  else if (typeof value === "number" && value >= 0 && value < 2 ** 31) w.putCount(value);
+  else w.put(`${value}`);
 }
 
 function putExpression(w: Writer, expression: MDNode): Writer {

@@ -84,7 +84,8 @@ export class ModuleNumbering implements Numberer<Node> {
 
   /** Numbers a node and all that it reaches, depth first. */
   private add(root: Metadata | string | null): void {
-    if (isNode(root) && this.slots.get(root.id) < 0) walkMetadata<Stored>(root, (item) => this.enter(item));
+    if (!isNode(root) || root.form === "DIExpression" || this.slots.get(root.id) >= 0) return;
+    walkMetadata<Stored>(root, (item) => this.enter(item));
   }
 
   private enter(item: Stored): readonly Stored[] {
@@ -110,7 +111,7 @@ export class ModuleNumbering implements Numberer<Node> {
       this.addAttributes(callData(node).attributes.fn);
       for (const { value } of node.operands) if (value.kind === "metadata") this.add(value.data as Metadata);
     }
-    this.addAttachments(node);
+    if (node.dbg !== null || node.attachments !== null) this.addAttachments(node);
   }
 
   addAttachments({ dbg, attachments }: Node): void {

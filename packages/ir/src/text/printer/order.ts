@@ -139,7 +139,7 @@ export function walkMetadata<Item>(root: Item, enter: (item: Item) => readonly I
   const stack = [root];
   while (stack.length > 0) {
     const operands = enter(stack.pop() as Item);
-    for (let i = operands.length - 1; i >= 0; i--) stack.push(operands[i]);
+    for (let i = operands.length - 1; i >= 0; i--) if (operands[i] !== null) stack.push(operands[i]);
   }
 }
 

@@ -36,6 +36,7 @@ export class Writer extends Output implements Sheet<Node> {
   /** The text of globals, constants, types, attribute sets and the like, which recur. */
   private readonly texts = new Map<unknown, string>();
   private readonly summaries = new Map<AttributeSet, string>();
+  private readonly groupRefs = new Map<AttributeSet, string>();
   private readonly groupTexts = new Map<AttributeSet, string>();
 
   constructor(
@@ -157,8 +158,13 @@ export class Writer extends Output implements Sheet<Node> {
   /** ` #N`, or nothing for an empty set. */
   group(set: AttributeSet): string {
     if (set.size === 0) return "";
-    const slot = this.groups.get(this.groupText(set));
-    return ` ${slot === undefined ? this.attributes(set) : numberedRef("attributes", slot)}`;
+    let text = this.groupRefs.get(set);
+    if (text === undefined) {
+      const slot = this.groups.get(this.groupText(set));
+      text = ` ${slot === undefined ? this.attributes(set) : numberedRef("attributes", slot)}`;
+      this.groupRefs.set(set, text);
+    }
+    return text;
   }
 
   /** The number of an unnamed local, unless it is in no function. */
