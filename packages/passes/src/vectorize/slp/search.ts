@@ -54,10 +54,11 @@ export function vectorizeBlocks(
   blocks: readonly BasicBlock[],
   pass: PassContext<unknown>,
   options: Partial<VectorizeOptions> = {},
+  collectors: readonly SeedCollector[] = SEED_COLLECTORS,
 ): boolean {
   const fn = blocks[0].parent as IRFunction;
   const { version } = fn.context.tracker;
-  new Search(fn, pass, OPTIONS.parse(options), [standardPlans]).runOnBlocks(blocks, SEED_COLLECTORS);
+  new Search(fn, pass, OPTIONS.parse(options), [standardPlans]).runOnBlocks(blocks, collectors);
   return fn.context.tracker.version !== version;
 }
 

@@ -7,6 +7,7 @@ import { copyObstacle, loopProperty, type SimpleLoop, simplifyBlocks, unrollByFa
 import { shapeOf } from "../../shared/lane-wise.js";
 import { floorPowerOfTwo, isLaneType } from "../../shared/lanes.js";
 import { vectorizeBlocks } from "../../slp/search.js";
+import { findStoreSeeds } from "../../slp/seeds.js";
 import { hintsOf, markVectorized } from "../hints.js";
 import type { LoopMove, MoveRequest } from "../move.js";
 import { LoopRefusal, type LoopRefusalReason } from "../refusal.js";
@@ -64,7 +65,9 @@ function unrollAndVectorize(loop: SimpleLoop, factor: number, pass: MoveRequest[
   const copies = unrollByFactor(loop, factor);
   if (typeof copies === "string") return copies;
   const blocks = simplifyBlocks(copies);
-  if (!vectorizeBlocks(blocks, pass, { force: pass.options.force })) return "SLP finds nothing in the copies";
+  // Other seeds, such as a pair of counters, owe nothing to the unrolling.
+  if (!vectorizeBlocks(blocks, pass, { force: pass.options.force }, [findStoreSeeds]))
+    return "SLP merges no stores of the copies";
   const main = loopInfo(fn).loopFor(blocks[0]);
   // Where the copies do all the iterations, the clean-up leaves no loop of theirs.
   if (main?.header === blocks[0]) markVectorized(main);
