@@ -106,6 +106,26 @@ describe("the search", () => {
     expect(vectorize(text.replace("ptr %from\n", "ptr %from, !llvm.access.group !1\n")).text).not.toContain("checks");
   });
 
+  test.each([
+    [[]],
+    [[{ lanes: 3, interleave: 1 }]],
+    [[{ lanes: 4, interleave: 0 }]],
+    [
+      [
+        { lanes: 4, interleave: 1, tail: "masked" },
+        { lanes: 2, interleave: 1 },
+      ],
+    ],
+  ])("refuses the malformed plan %j", (stages) => {
+    expect(withPlan(copy, stages).remarks).toContain("is refused: unsupported-plan");
+  });
+
+  test("holds every stage to the dependences, not only the first", () => {
+    const [text] = VECTORIZED["a dependence eight iterations apart"];
+    const stages = [2, 16].map((lanes) => ({ lanes, interleave: 1 }));
+    expect(withPlan(text, stages).remarks).toContain("is refused: dependence");
+  });
+
   test("takes no more lanes than a dependence allows", () => {
     const [text] = VECTORIZED["a dependence eight iterations apart"];
     expect(vectorize(text, "loop-vectorize(force,lanes=32)").remarks).toMatch(/plan '8 lanes.*the least/);

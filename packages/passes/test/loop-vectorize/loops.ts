@@ -213,7 +213,7 @@ export const REFUSED = [
   ["function-attribute", loop("store i32 %x, ptr %to").replace('"target-cpu"', 'optsize "target-cpu"')],
   ["side-effect", loop("store volatile i32 %x, ptr %to")],
   ["side-effect", loop("call void @g()", { rest: "declare void @g()" })],
-  ["unsupported-type", loop("store <2 x i32> %x, ptr %to", { type: "<2 x i32>" })],
+  ["unsupported-type", loop("store fp128 %x, ptr %to", { type: "fp128" })],
   ["unknown-recurrence", folding("i32", "%k", "%u = lshr i32 %s, 3; %t = xor i32 %u, %x")],
   ["strict-order", folding("float", "%k", "%u = fadd float %s, %x; %t = fadd float %u, %k")],
   [

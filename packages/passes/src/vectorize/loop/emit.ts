@@ -6,6 +6,7 @@ import { eraseWithOperands, isTriviallyDead, splitLoop } from "../../utils/index
 import { markVectorized } from "./hints.js";
 import type { LegalLoop } from "./legality.js";
 import { SEPARATE_ARRAYS } from "./memory.js";
+import { isVectorCount } from "./options.js";
 import { LoopRefusal } from "./refusal.js";
 import { type Emission, type StageShape, VectorStage } from "./stage.js";
 import type { WideningRule } from "./step.js";
@@ -40,7 +41,8 @@ export function emitPlan(
     consulted.add(tactic);
     return tactics.includes(tactic);
   };
-  const { lanes } = stages[0];
+  checkShapes(stages);
+  const lanes = Math.max(...stages.map((shape) => shape.lanes));
   const memory = legal.memory.plan(lanes, tactics.includes(SEPARATE_ARRAYS));
   const emission: Emission = { legal, memory, rules, uses };
   const conditions = [...legal.assumptions, ...memory.checks];
@@ -66,6 +68,19 @@ export function emitPlan(
     if (!inst.isErased && isTriviallyDead(inst)) eraseWithOperands(inst);
   }
   return split.blocks;
+}
+
+/** Plans may come from a user's planner. */
+function checkShapes(stages: readonly StageShape[]): void {
+  const refuse = (problem: string): never => {
+    throw new LoopRefusal("unsupported-plan", undefined, problem);
+  };
+  if (stages.length === 0) refuse("it has no stage");
+  for (const [i, { lanes, interleave, tail }] of stages.entries()) {
+    if (lanes < 2 || !isVectorCount(lanes) || !isVectorCount(interleave))
+      refuse("its counts must be powers of two up to 64, with at least 2 lanes");
+    if (tail !== undefined && i < stages.length - 1) refuse("only its last stage can finish the loop");
+  }
 }
 
 /** Whether a stage may finish the loop in this way. */

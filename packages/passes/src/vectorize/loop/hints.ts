@@ -9,6 +9,7 @@ import {
   type SimpleLoop,
   setLoopProperty,
 } from "../../utils/index.js";
+import { isVectorCount } from "./options.js";
 
 export interface LoopHints {
   /** True keeps the best legal plan at any cost, and false forbids all. Null leaves it to the cost. */
@@ -26,7 +27,7 @@ export function hintsOf(loop: LoopWithLatches): LoopHints {
   const count = (name: string): number | null => {
     const value = property(name);
     // LLVM ignores other counts too.
-    return typeof value === "number" && value <= 64 && Number.isInteger(Math.log2(value)) ? value : null;
+    return typeof value === "number" && isVectorCount(value) ? value : null;
   };
   const lanes = count("vectorize.width");
   const asked = property("vectorize.enable");
@@ -45,7 +46,10 @@ export const isVectorized = (loop: LoopWithLatches): boolean => Boolean(loopProp
 
 /** Whether a loop inside this one has a pragma, or is vectorized already. */
 export function hasHintsInside({ children }: Loop): boolean {
-  return children.some((child) => hintsOf(child).enabled !== null || isVectorized(child) || hasHintsInside(child));
+  return children.some((child) => {
+    const { enabled, lanes, interleave, masked } = hintsOf(child);
+    return (enabled ?? lanes ?? interleave) !== null || masked || isVectorized(child) || hasHintsInside(child);
+  });
 }
 
 /** Keeps every vectorizer off a loop, and drops the hints that have been followed. */

@@ -1,7 +1,11 @@
 import * as z from "zod/mini";
 
-const isPowerOfTwo = z.refine<number>((count) => Number.isInteger(Math.log2(count)), "expected a power of two");
-const countFrom = (least: number) => z.optional(z.int().check(z.gte(least), z.lte(64), isPowerOfTwo));
+/** Whether a vector may have so many lanes, or an iteration so many vectors. */
+export const isVectorCount = (count: number): boolean =>
+  count >= 1 && count <= 64 && Number.isInteger(Math.log2(count));
+
+const countFrom = (least: number) =>
+  z.optional(z.int().check(z.gte(least), z.refine(isVectorCount, "expected a power of two up to 64")));
 
 export const LOOP_OPTIONS = z.object({
   /** Keeps the best legal plan whatever it costs. */
