@@ -17,6 +17,7 @@ import {
   type Opcode,
   type Value,
 } from "sandbox-ir";
+import { defineAnalysis } from "../cache.js";
 import { addressOf } from "../memory/address.js";
 import { memoryLocation } from "../memory/memory.js";
 import { objectSize } from "../memory/objects.js";
@@ -160,11 +161,19 @@ export function readableExtent(base: Value, layout: DataLayout): Extent | null {
   return extent(objectSize(base, layout) ?? layout.knownStoreSize(base.valueType), alignment);
 }
 
+/** Whether a function's body may free memory, or let another thread know that it can. */
+const mayCauseFreeing = defineAnalysis("body and module", (fn) =>
+  fn.instructions.some((inst) => {
+    if (!(inst instanceof CallBase)) return inst.isAtomic || inst.isVolatile;
+    return !inst.hasFnAttr("nofree") || !inst.hasFnAttr("nosync");
+  }),
+);
+
 /** `dereferenceable` is taken to speak of the function's start only, which is the weaker of its two readings. */
 function mayBeFreed({ parent }: Argument): boolean {
   const effects = parent.attributes.fn.get("memory")?.effects;
   const readsOnly = effects !== undefined && Object.values(effects).every((effect) => !effect.includes("write"));
-  return !readsOnly && !(parent.hasFnAttr("nofree") && parent.hasFnAttr("nosync"));
+  return !readsOnly && !(parent.hasFnAttr("nofree") && parent.hasFnAttr("nosync")) && mayCauseFreeing(parent);
 }
 
 /** Whether control always goes on from an instruction, to the next one or to a successor. */

@@ -55,6 +55,22 @@ exit:
   ret void
 }
 
+; Nothing here can free the argument, so it stays readable, though no attribute says so.
+; CHECK-LABEL: @never_freed(
+; CHECK-NEXT: entry:
+; CHECK-NEXT: load i32, ptr %p
+define void @never_freed(i1 %c, ptr align 4 dereferenceable(4) %p) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %body, label %exit
+body:
+  %x = load i32, ptr %p
+  br label %loop
+exit:
+  ret void
+}
+
 ; CHECK-LABEL: @left_alone(
 ; CHECK-NEXT: entry:
 ; CHECK-NEXT: br label %loop

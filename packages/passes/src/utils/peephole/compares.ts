@@ -49,6 +49,16 @@ function hasOwnAddress(value: Value): boolean {
   return value.unnamedAddr === null && value.valueType.isSized && !value.valueType.isEmpty;
 }
 
+/** A strict comparison with a constant that has no other use. */
+const limited = <Name extends string>(predicate: IntPredicate, limit: Name) =>
+  m.icmp(predicate, "x", m.int(limit)).oneUse();
+
+/** `low < x && x < high`, in either order and with either signedness. */
+function between(above: IntPredicate, below: IntPredicate) {
+  const [first, second] = [limited(above, "low"), limited(below, "high")];
+  return m.either(m.and(first, second), m.select(first, second, 0), m.select(second, first, 0));
+}
+
 export const COMPARE_RULES: readonly Rule[] = [
   rule("compare-with-itself", "icmp", ({ predicate, type, lhs, rhs }: ICmpInst) => {
     return lhs === rhs && ConstantInt.get(type, isTrueWhenEqual(predicate));
@@ -123,6 +133,15 @@ export const COMPARE_RULES: readonly Rule[] = [
       return isEquality(predicate) && b.icmp(predicate, x, y);
     },
   ),
+
+  // Counted from the first number inside a range, those below it wrap round to above it.
+  ...(["signed", "unsigned"] as const).map((kind) => {
+    const pattern = kind === "signed" ? between("sgt", "slt") : between("ugt", "ult");
+    return rewrite(`${kind}-range-check`, ["and", "select"], pattern, ({ x, low, high }, b) => {
+      const [from, to] = [low, high].map((limit) => (kind === "signed" ? limit.sextValue : limit.zextValue));
+      return from + 1n < to && b.icmp("ult", b.sub(x, wrapped(x.type, from + 1n)), wrapped(x.type, to - from - 1n));
+    });
+  }),
 
   rule("unsigned-compare-with-zero", "icmp", ({ predicate, lhs, rhs }: ICmpInst, b) => {
     const constant = integerOf(rhs);

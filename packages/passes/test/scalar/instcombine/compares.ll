@@ -213,3 +213,32 @@ define i1 @unsigned-compare-with-zero.above(i8 %x) {
   %r = icmp ugt i8 %x, 0
   ret i1 %r
 }
+
+; CHECK-LABEL: @unsigned-range-check(
+; CHECK-NEXT: [[T:%.*]] = add i8 %x, -97
+; CHECK-NEXT: %r = icmp ult i8 [[T]], 26
+define i1 @unsigned-range-check(i8 %x) {
+  %a = icmp ugt i8 %x, 96
+  %b = icmp ult i8 %x, 123
+  %r = select i1 %a, i1 %b, i1 false
+  ret i1 %r
+}
+
+; CHECK-LABEL: @signed-range-check(
+; CHECK-NEXT: [[T:%.*]] = add i8 %x, 99
+; CHECK-NEXT: %r = icmp ult i8 [[T]], -57
+define i1 @signed-range-check(i8 %x) {
+  %a = icmp sgt i8 %x, -100
+  %b = icmp slt i8 %x, 100
+  %r = and i1 %b, %a
+  ret i1 %r
+}
+
+; CHECK-LABEL: @signed-range-check.not-empty(
+; CHECK-NEXT: icmp sgt
+define i1 @signed-range-check.not-empty(i8 %x) {
+  %a = icmp sgt i8 %x, 9
+  %b = icmp slt i8 %x, 3
+  %r = and i1 %a, %b
+  ret i1 %r
+}
