@@ -1,14 +1,14 @@
 // In `y[i] = y[i - 1] + x`, the load reads what the iteration before has just stored. A phi hands that value on
-// without the trip through memory, and shows a vectorizer the recurrence for what it is.
+// without the trip through memory, where a vector load would stall on the two stores that it straddles.
 
-import { type BasicBlock, Instruction, type IRFunction, LoadInst, PHINode, StoreInst, type Value } from "sandbox-ir";
+import { type BasicBlock, type Instruction, type IRFunction, LoadInst, PHINode, StoreInst } from "sandbox-ir";
 import { dependences, type Expression, scalarEvolution } from "#analysis";
 import { definePass } from "../manager/pass.js";
 import { alwaysReaches, builderBefore, eraseWithOperands, nameAfter, type SimpleLoop } from "../utils/index.js";
 import { simpleLoopsOf } from "./canonical-forms.js";
 
-/** Each store's value is traced back through the loop. */
-const MAX_STORES = 16;
+/** Each load is compared with each store. */
+const MAX_PAIRS = 256;
 
 interface Forwarding {
   readonly load: LoadInst;
@@ -17,27 +17,23 @@ interface Forwarding {
   readonly firstAddress: Expression;
 }
 
-/** The loads of an iteration that a value is computed from. */
-function loadsBehind(value: Value, loop: SimpleLoop): LoadInst[] {
-  const reached = new Set([value]);
-  for (const each of reached) {
-    if (!(each instanceof Instruction) || each instanceof LoadInst) continue;
-    if (loop.contains(each) && !(each instanceof PHINode && each.parent === loop.header))
-      for (const operand of each.operands) reached.add(operand);
-  }
-  return [...reached].filter((each): each is LoadInst => each instanceof LoadInst && loop.contains(each));
-}
-
 function forwardingsIn(loop: SimpleLoop, fn: IRFunction): Forwarding[] {
   const { snapshot } = loop;
-  const stores = loop.blocks.flatMap((block) => block.instructions).filter((inst) => inst instanceof StoreInst);
-  if (snapshot.children.length > 0 || stores.length > MAX_STORES) return [];
+  if (snapshot.children.length > 0) return [];
+  const instructions = loop.blocks.flatMap((block) => block.instructions);
+  const stores = instructions.filter((inst) => inst instanceof StoreInst);
+  const loads = instructions.filter((inst) => inst instanceof LoadInst);
+  const pairs = stores.length * loads.length;
+  if (pairs === 0 || pairs > MAX_PAIRS) return [];
   const evolution = scalarEvolution(fn);
+  const addresses = new Map(
+    [...loads, ...stores].map((inst) => [inst, evolution.of(inst.pointerOperand).recurrenceIn(snapshot)]),
+  );
   const found: Forwarding[] = [];
   for (const store of stores.filter(({ parent }) => snapshot.runsEveryIteration(parent as BasicBlock))) {
-    for (const load of loadsBehind(store.valueOperand, loop)) {
+    for (const load of loads) {
       if (load.type !== store.accessType || load.pointerOperand === store.pointerOperand) continue;
-      const [from, to] = [load, store].map(({ pointerOperand }) => evolution.of(pointerOperand).recurrenceIn(snapshot));
+      const [from, to] = [addresses.get(load), addresses.get(store)];
       if (!from || !to || !from.step.equals(to.step) || !from.start.plus(from.step).equals(to.start)) continue;
       const { all, unanalyzed } = dependences(snapshot);
       const writers = all.filter(({ sink }) => sink.inst === load);
@@ -51,7 +47,7 @@ function forwardingsIn(loop: SimpleLoop, fn: IRFunction): Forwarding[] {
 
 export const loopLoadElim = definePass({
   name: "loop-load-elim",
-  description: "Replace the load of a recurrence through memory by the value that the iteration before stored",
+  description: "Replace a load of what the iteration before stored by a phi",
   runOnFunction(fn, pass) {
     for (const loop of simpleLoopsOf(fn, pass)) {
       for (const { load, store, firstAddress } of forwardingsIn(loop, fn)) {
