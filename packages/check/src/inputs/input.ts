@@ -226,7 +226,9 @@ export class Input {
   }
 
   private decidePointer(random: Random, promises: readonly Constraints[], isolated: boolean): Reference {
-    if (isolated || !this.flavor.overlaps || random.oneIn(4)) return this.newBuffer(isolated);
+    // Some programs keep a header before the pointer, and free the block by that header's address.
+    const header = isolated || !random.oneIn(6) || promises.some(({ align }) => align > 8) ? 0 : random.pick([8, 16]);
+    if (isolated || !this.flavor.overlaps || random.oneIn(4)) return { ...this.newBuffer(isolated), offset: header };
     const buffers = [...this.buffers].filter(([, buffer]) => !buffer.isolated).map(([key]) => key);
     const variables = [...this.globals].filter(([, { symbol }]) => !symbol.isConstant && !symbol.isPrivate);
     if (variables.length > 0 && !this.flavor.initializes && random.oneIn(buffers.length + 1))

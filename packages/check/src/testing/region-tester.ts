@@ -21,7 +21,7 @@ export interface RegionOptions {
 
 /** What the regions around a goal showed. */
 export type RegionOutcome =
-  | { readonly kind: "agrees" }
+  | { readonly kind: "agrees"; readonly isWidened: boolean }
   | { readonly kind: "differs"; readonly reason: string }
   | { readonly kind: "unreached"; readonly unsupported: string | undefined };
 
@@ -87,7 +87,7 @@ export class RegionTester {
       }
       if ((search.coverage.hits.get(goal) ?? 0) >= (difference === null ? 1 : LEAST_HITS_AFTER_DIFFERENCE)) {
         this.agreeing.add(search);
-        return { kind: "agrees" };
+        return { kind: "agrees", isWidened: difference !== null };
       }
       unsupported ??= search.skipReasons.get("unsupported");
       if (difference === null || reach.up > 1) break;

@@ -31,6 +31,8 @@ const DEEP_STEPS_PER_INPUT = 2000;
 const ENOUGH_HITS = 16;
 /** Past this many goals that regions leave open, the verdict is settled and the rest are not tried. */
 const MAX_OPEN_GOALS = 4;
+/** The part of the search from the entry that comes before any region. */
+const FIRST_SHARE = 0.2;
 const MAX_LIMIT_RUNS = 4;
 const MIN_DEEP_INPUTS = 200;
 
@@ -69,23 +71,33 @@ class Tester {
   }
 
   verdict(): Verdict {
-    const { search, goals } = this;
-    const { inputs } = this.options;
+    const { search } = this;
     const exhaustive = this.enumerate();
     const showsDeadCode = exhaustive && (!search.targetChooses || this.openGoals().length === 0);
-    if (!showsDeadCode) {
-      search.explore({ inputs, steps: inputs * STEPS_PER_INPUT, goals });
-      search.tryBoundaries((inputs * STEPS_PER_INPUT) / 2);
-      this.runLong();
-      if (search.finding === null && search.doubt === null) this.testRegions();
-      if (search.finding === null) this.searchDeeper();
-    }
+    if (!showsDeadCode) this.explore();
     if (search.finding !== null) {
       this.allow(Math.max(SHORT_STEPS, 2 * search.finding.source.machine.steps));
       return wrongVerdict(shrink(search.judge, search.finding));
     }
 
     return this.conclusion(showsDeadCode ? [] : this.openGoals(), exhaustive);
+  }
+
+  private explore(): void {
+    const { search, goals } = this;
+    const { inputs } = this.options;
+    const steps = inputs * STEPS_PER_INPUT;
+    const share = (part: number) => ({ inputs: Math.ceil(inputs * part), steps: steps * part, goals });
+    search.explore(share(FIRST_SHARE));
+    // Where only values differ, regions line up, and they are far cheaper than runs from the entry.
+    if (this.changes.every(({ matching }) => matching?.keepsControlFlow)) this.testRegions(this.weakGoals());
+    const agreesLocally = (outcome?: RegionOutcome): boolean => outcome?.kind === "agrees" && !outcome.isWidened;
+    if (goals.length > 0 && goals.every((goal) => agreesLocally(this.outcomes.get(goal)))) return;
+    search.explore({ ...share(1 - FIRST_SHARE), inputs: inputs - share(FIRST_SHARE).inputs });
+    search.tryBoundaries(steps / 2);
+    this.runLong();
+    this.testRegions(this.weakGoals());
+    this.searchDeeper();
   }
 
   /** The verdict when no input was wrong. */
@@ -163,7 +175,10 @@ class Tester {
     const { search, source } = this;
     const { seed, maxSteps } = this.options;
     const { hints } = search.space;
-    const limits = hints.limits.filter((limit) => limit < maxSteps && hints.countArguments.length > 0);
+    const reachesChangedLoop = this.goals.some((goal) => goal.kind === "iteration" && this.hits(goal) > 0);
+    const limits = hints.limits.filter(
+      (limit) => limit < maxSteps && hints.countArguments.length > 0 && reachesChangedLoop,
+    );
     this.allow(maxSteps);
     for (const [i, limit] of limits
       .toSorted((a, b) => b - a)
@@ -182,7 +197,8 @@ class Tester {
     }
   }
 
-  private testRegions(): void {
+  private testRegions(goals: readonly Goal[]): void {
+    if (this.search.finding !== null || this.search.doubt !== null) return;
     const changed = new Set(this.changes.flatMap(({ source, target }) => [source?.global, target.global]));
     const options = {
       seed: this.options.seed,
@@ -190,13 +206,13 @@ class Tester {
       maxSteps: this.limit(SHORT_STEPS),
       isUnchanged: ({ global }: { global: Version["global"] }) => !changed.has(global),
     };
-    const weak = new Set(this.weakGoals());
+    const wanted = new Set(goals);
     let open = 0;
     for (const change of this.changes.filter(({ matching }) => matching !== null)) {
-      for (const goal of change.goals.filter((each) => weak.has(each))) {
+      for (const goal of change.goals.filter((each) => wanted.has(each))) {
         const tester = this.regionTesters.get(change) ?? new RegionTester(change, options);
         this.regionTesters.set(change, tester);
-        const outcome = tester.test(goal);
+        const outcome = this.outcomes.get(goal) ?? tester.test(goal);
         this.outcomes.set(goal, outcome);
         if (outcome.kind !== "agrees" && this.hits(goal) === 0 && !isDead(goal) && ++open >= MAX_OPEN_GOALS) return;
       }
@@ -208,7 +224,12 @@ class Tester {
     const { inputs, maxSteps } = this.options;
     for (const limit of [SHORT_STEPS, 10 * SHORT_STEPS]) {
       const goals = this.openGoals();
-      if (goals.length === 0 || (limit > SHORT_STEPS && (search.tooLong === 0 || maxSteps <= SHORT_STEPS))) return;
+      if (
+        search.finding !== null ||
+        goals.length === 0 ||
+        (limit > SHORT_STEPS && (search.tooLong === 0 || maxSteps <= SHORT_STEPS))
+      )
+        return;
       this.allow(limit);
       const steps = Math.max(inputs * DEEP_STEPS_PER_INPUT, 3 * this.limit(limit));
       // Where a region differs, the aim is to show that from the entry, and then there is never enough.
