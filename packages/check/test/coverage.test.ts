@@ -121,6 +121,16 @@ test("a region is widened when the rewrite relies on an earlier branch", () => {
   expect(result).toMatchObject({ verdict: "tested", regions: expect.any(Number) });
 });
 
+test("each argument is tried as poison while the others are zero", () => {
+  const exit = "%z = icmp eq i32 %n, 0 | %e = icmp eq i32 %m, 0";
+  const ending = "br i1 %c, label %a, label %b | a: ret i32 0 | b: ret i32 1";
+  const source = `${exit} | %c = select i1 %z, i1 true, i1 %e | ${ending}`;
+  const result = testRefinement(...pair("i32 (i32 %n, i32 %m)", source, `${exit} | %c = or i1 %z, %e | ${ending}`), {
+    inputs: 1,
+  });
+  expect(argumentsOf(result)).toEqual(["i32 0", "i32 poison"]);
+});
+
 test("code behind a constant condition needs no test", () => {
   const source = "br i1 false, label %dead, label %live | dead: ret i32 1 | live: ret i32 %x";
   expect(testRefinement(...pair("i32 (i32 %x)", source, "ret i32 %x")).verdict).toBe("tested");

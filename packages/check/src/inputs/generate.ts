@@ -56,6 +56,26 @@ export function freshInput(source: Subject, random: Random, { spread, isFirst = 
   return input;
 }
 
+const MAX_POISONED = 6;
+
+/** Each argument as poison in turn, with the other integers 0 and then 1. Poison often matters only on such short paths. */
+export function* poisonedInputs(source: Subject, random: Random): Generator<Input> {
+  const { parameters } = source.code;
+  const candidates = parameters.filter(({ attributes }) => !attributes.has("noundef"));
+  for (const poisoned of candidates.slice(0, MAX_POISONED)) {
+    for (const others of [0n, 1n]) {
+      const input = freshInput(source, random, { spread: "small", isFirst: true });
+      input.args = parameters.map((parameter, i) =>
+        parameter.shape.lanes.map(({ kind }, lane) => {
+          if (parameter === poisoned) return "poison";
+          return kind === "int" ? others : input.args[i][lane];
+        }),
+      );
+      yield input;
+    }
+  }
+}
+
 /** How many values the arguments have, poison included. Infinite if one is a pointer. */
 export function inputCount({ code }: Subject): number {
   return code.parameters

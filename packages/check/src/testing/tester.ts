@@ -6,7 +6,7 @@ import { type Change, changesBetween, type Goal, isDead, type Version } from "..
 import { changedGlobal } from "../changes/globals.js";
 import { mergedHints } from "../changes/hints.js";
 import { Probe } from "../changes/probe.js";
-import { enumeratedInput, freshInput, inputCount } from "../inputs/generate.js";
+import { enumeratedInput, freshInput, inputCount, poisonedInputs } from "../inputs/generate.js";
 import { Random } from "../inputs/random.js";
 import { definedFunction } from "../interpreter/interpreter.js";
 import { Program } from "../interpreter/program.js";
@@ -89,6 +89,8 @@ class Tester {
     const steps = inputs * STEPS_PER_INPUT;
     const share = (part: number) => ({ inputs: Math.ceil(inputs * part), steps: steps * part, goals });
     search.explore(share(FIRST_SHARE));
+    for (const input of poisonedInputs(this.source, new Random(this.options.seed, 0, search.space.hints)))
+      if (search.finding === null) search.try(input);
     // Where only values differ, regions line up, and they are far cheaper than runs from the entry.
     if (this.changes.every(({ matching }) => matching?.keepsControlFlow)) this.testRegions(this.weakGoals());
     const agreesLocally = (outcome?: RegionOutcome): boolean => outcome?.kind === "agrees" && !outcome.isWidened;
