@@ -2,7 +2,14 @@
 // a mask, which must keep their order, and which run-time checks make the rest independent.
 
 import { type BasicBlock, type Instruction, LoadInst, StoreInst, type Type } from "sandbox-ir";
-import { type Condition, type Dependence, type Dependences, isDereferenceableInLoop, type Recurrence } from "#analysis";
+import {
+  type Condition,
+  type Dependence,
+  type Dependences,
+  isDereferenceableInLoop,
+  type LoopAccess,
+  type Recurrence,
+} from "#analysis";
 import type { SimpleLoop } from "../../utils/index.js";
 import { isDeclaredParallel } from "./hints.js";
 import { LoopRefusal } from "./refusal.js";
@@ -64,8 +71,11 @@ export class LoopMemory {
       const address = pointer.recurrenceIn(snapshot);
       const step = address?.step.constant ?? null;
       const stride = step !== null && Number.isSafeInteger(Number(step)) ? Number(step) : null;
+      // Only a linear address is computed afresh. Any other may be poison where the access does not run.
+      const isAt = (other: LoopAccess): boolean =>
+        address === null ? other.inst.pointerOperand === inst.pointerOperand : other.address.equals(pointer);
       const isTouchedAnyway = certain.some(
-        (other) => other.size >= size && other.inst.alignment >= inst.alignment && other.address.equals(pointer),
+        (other) => other.size >= size && other.inst.alignment >= inst.alignment && isAt(other),
       );
       const isAlwaysSafe = inst instanceof LoadInst && (isTouchedAnyway || isDereferenceableInLoop(inst, snapshot));
       this.accesses.set(inst, { inst, type, size: packedSize(type, inst), address, stride, isAlwaysSafe });
@@ -134,5 +144,7 @@ export class LoopMemory {
 /** A type's size in bytes, if a vector of it is laid out like an array of it. */
 export function packedSize(type: Type, { dataLayout }: Instruction): number | null {
   const bytes = dataLayout.knownStoreSize(type);
-  return bytes !== null && dataLayout.getTypeSizeInBits(type) === 8 * bytes ? bytes : null;
+  // An i24 fills its three bytes, but the back end spreads the lanes of a masked access as in an array, by four.
+  const isRegular = bytes !== null && Number.isInteger(Math.log2(bytes));
+  return isRegular && dataLayout.getTypeSizeInBits(type) === 8 * bytes ? bytes : null;
 }

@@ -129,7 +129,8 @@ export class VectorStage {
     const first = this.main.invariant(start);
     const index = b.intCast(this.index, step.type, false);
     const bytes = step.constant;
-    if (first.type.isPointer && bytes !== null && bytes > 0n)
+    // LLVM counts the size of a type in bits, which overflows for a huge array.
+    if (first.type.isPointer && bytes !== null && bytes > 0n && bytes < 2n ** 31n)
       return b.gep(ArrayType.get(b.context.i8, bytes), first, [index]);
     const distance = bytes === 1n ? index : b.mul(index, this.main.invariant(step));
     if (first.type.isPointer) return b.gep(b.context.i8, first, [distance]);

@@ -46,12 +46,15 @@ export function commonFlags(lists: readonly (readonly IRFlag[])[]): IRFlag[] {
   return first.filter((flag) => rest.every((list) => list.includes(flag)));
 }
 
+function moduleAt({ before, after, atStart, atEnd }: CreateOptions): Module {
+  return ((before ?? after)?.parent ?? atStart ?? atEnd)?.parent?.parent as Module;
+}
+
 /** A binary operator, or an intrinsic such as `llvm.smax` that is overloaded on one type. */
 export function createOperation(name: string, operands: readonly Value[], options: CreateOptions): Instruction {
   if (!name.startsWith("llvm.")) return BinaryOperator.create(name as BinaryOpcode, operands[0], operands[1], options);
   const { type } = operands.find((operand) => operand.type.isVector) ?? operands[0];
-  const module = (options.before ?? options.after)?.module as Module;
-  return CallInst.create(module.getOrInsertIntrinsic(name, [type]), operands, options);
+  return CallInst.create(moduleAt(options).getOrInsertIntrinsic(name, [type]), operands, options);
 }
 
 /**
@@ -98,10 +101,9 @@ function widenCall(
     const poisons = !narrowed && calls.every((call) => (call.getOperand(1) as Constant).isOneValue);
     args[1] = ConstantInt.getBool(type.context, poisons);
   }
-  const module = (options.before ?? options.after)?.module as Module;
   const operands = args.filter((arg) => arg.type.kind !== "metadata");
   // Most are overloaded on their first operand alone. The others, such as `scmp` and `powi`, on the result and the last.
   const suffixes = leader.calledOperand.name.slice(name.length + 1).split(".");
   const overloads = suffixes.length === 1 ? [args[0].type] : [type, operands[operands.length - 1].type];
-  return CallInst.create(module.getOrInsertIntrinsic(name, overloads), args, options);
+  return CallInst.create(moduleAt(options).getOrInsertIntrinsic(name, overloads), args, options);
 }

@@ -52,8 +52,12 @@ function factorIn(
 ): bigint | null {
   if (inst instanceof PHINode || inst instanceof SelectInst) {
     if (inst instanceof SelectInst && running.has(inst.condition)) return null;
-    const factors = new Set(choicesOf(inst).map(factorOf));
-    return factors.size === 1 ? [...factors][0] : null;
+    const [first, ...others] = choicesOf(inst);
+    // A choice without the phi would get rid of its poison, which a factor of 0 does not.
+    if (![first, ...others].every((choice) => running.has(choice))) return null;
+    const factor = factorOf(first);
+    // Giving up at the first null keeps a chain of selects from being searched along all its paths.
+    return factor !== null && others.every((choice) => factorOf(choice) === factor) ? factor : null;
   }
   if (!["add", "sub", "mul", "shl"].includes(inst.opcode)) return null;
   const [lhs, rhs] = inst.operands;

@@ -58,7 +58,8 @@ function twinsOf(access: VectorAccess, step: VectorStep): Instruction[] {
 }
 
 function maskOfTwins(twins: readonly Instruction[], step: VectorStep): Value | null {
-  if (twins.length === 1) return step.maskFor(twins[0]);
+  // A mask may be poison past an early exit, so a load that needs none must have none.
+  if (twins.length === 1 || step.legal.memory.accesses.get(twins[0])?.isAlwaysSafe) return step.maskFor(twins[0]);
   const branch = twins[0].parent?.singlePredecessor as BasicBlock;
   const coversAllArms = branch.successors.every((arm) => twins.some(({ parent }) => parent === arm));
   return coversAllArms ? step.masks.ofBlock(branch) : step.masks.either(twins.map((twin) => step.maskFor(twin)));

@@ -24,10 +24,13 @@ export const widenDivision: WideningRule = (inst, step) => {
   const floats = widen(fitIn(FLOAT_BITS) ? float : double, lanes);
   // Signed conversions are the cheaper ones.
   const convertsSigned = isSigned || fitIn(31);
-  const [dividend, divisor] = inst.operands.map((operand) => step.vector(operand));
+  const isQuotient = inst.opcode === "udiv" || inst.opcode === "sdiv";
+  const [given, divisor] = inst.operands.map((operand) => step.vector(operand));
+  // A remainder uses the dividend twice, and even that of undef is less than the divisor.
+  const dividend = isQuotient ? given : b.freeze(given);
   const toFloat = (vector: Value): Value =>
     b.cast(convertsSigned ? "sitofp" : "uitofp", b.intCast(vector, integers, isSigned), floats);
   const exact = b.cast(convertsSigned ? "fptosi" : "fptoui", b.fdiv(toFloat(dividend), toFloat(divisor)), integers);
   const quotient = b.intCast(exact, dividend.type, isSigned);
-  return inst.opcode === "udiv" || inst.opcode === "sdiv" ? quotient : b.sub(dividend, b.mul(quotient, divisor));
+  return isQuotient ? quotient : b.sub(dividend, b.mul(quotient, divisor));
 };
