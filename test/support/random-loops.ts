@@ -336,11 +336,26 @@ function randomArguments({ pick, chance, below }: Random): number[] {
   return [x, y, count(), count(), pick([1, 1, 1, 2, 3, 0, -1, -2])];
 }
 
+export interface KernelSource {
+  /** The text of `i64 @name(ptr %p, ptr %q, i64 %n, i64 %m, i64 %s)`. It may use `@a` and read `@initial`. */
+  write(random: Random, name: string, noalias: boolean): string;
+  /** The offsets of `%p` and `%q` in their arrays, and then `%n`, `%m` and `%s`. */
+  argumentsOf(random: Random): number[];
+}
+
+/** Kernels with all kinds of counters. With `rectangles`, most are two loops with independent bounds. */
+export function randomLoops(seed: number, kernels = 3, { rectangles = false } = {}): string {
+  return randomProgram(seed, kernels, {
+    write: (random, name, noalias) => new KernelWriter(random, rectangles).write(name, noalias),
+    argumentsOf: randomArguments,
+  });
+}
+
 /**
  * A module whose `@main` calls each of the functions `@kernel0`, `@kernel1`, … a few times, and prints a line for
- * each call. It has no undefined behaviour. With `rectangles`, most kernels are two loops with independent bounds.
+ * each call. It has no undefined behaviour.
  */
-export function randomLoops(seed: number, kernels = 3, { rectangles = false } = {}): string {
+export function randomProgram(seed: number, kernels: number, source: KernelSource): string {
   const random = seeded(seed);
   const functions: string[] = [];
   const calls: string[] = [];
@@ -354,10 +369,10 @@ export function randomLoops(seed: number, kernels = 3, { rectangles = false } = 
           ["@b", "@b"],
           ["@a", "@b"],
         ]);
-    const text = `${new KernelWriter(random, rectangles).write(name, noalias)}\n${runner(name, arrays)}`;
+    const text = `${source.write(random, name, noalias)}\n${runner(name, arrays)}`;
     const run = parseModule(PRELUDE + text).getFunction(`run.${name}`) as IRFunction;
     const tried = Array.from({ length: 6 }, () => {
-      const args = randomArguments(random);
+      const args = source.argumentsOf(random);
       return { args, outcome: interpret(run, args, { maxSteps: MAX_STEPS }) };
     });
     const good = tried.filter(({ outcome }) => outcome.kind === "returned");
