@@ -9,7 +9,7 @@ import {
   parseModule,
   type Value,
 } from "sandbox-ir";
-import { Interpreter, type Pointer } from "sandbox-ir/check";
+import { Interpreter, interpret, type Pointer } from "sandbox-ir/check";
 import {
   type Condition,
   type Dependence,
@@ -21,6 +21,7 @@ import {
   loopInfo,
   scalarEvolution,
 } from "sandbox-ir/passes";
+import { faultOf } from "./evolution-assertions.js";
 
 const LANES = [2, 4, 16];
 /** Only the first accesses of each run of a loop are compared, since every pair is. */
@@ -183,8 +184,9 @@ export function traceDependences(text: string, maxSteps: number, watches: (fn: I
       run.add({ access, address: pointer.address, iterations: around });
     }
   }
-  const { outcome } = machine;
-  if (outcome?.kind === "undefined-behavior" || outcome?.kind === "trapped")
-    traced.wrong.push(`${outcome.reason}, at ${outcome.at}`);
+  const fault = faultOf(machine.outcome);
+  const ownFault = (): string | null =>
+    faultOf(interpret(parseModule(text).getFunction("main") as IRFunction, [], { maxSteps }));
+  if (fault !== null && fault !== ownFault()) traced.wrong.push(fault);
   return traced;
 }

@@ -17,7 +17,7 @@ import {
   type Value,
   verifyModule,
 } from "sandbox-ir";
-import { interpret } from "sandbox-ir/check";
+import { interpret, type Outcome } from "sandbox-ir/check";
 import {
   type Condition,
   dominates,
@@ -207,6 +207,11 @@ class LoopClaims {
   }
 }
 
+/** A few csmith programs have undefined behaviour of their own, which is no fault of what was expanded in them. */
+export function faultOf(outcome: Outcome | null): string | null {
+  return outcome?.kind === "undefined-behavior" || outcome?.kind === "trapped" ? outcome.reason : null;
+}
+
 /** Most loops of a csmith program never run, and asserting in them would only take time. */
 function loopsThatRun(loops: readonly Loop[], test: IRFunction, maxSteps: number): Loop[] {
   const { context, parent } = test;
@@ -219,7 +224,7 @@ function loopsThatRun(loops: readonly Loop[], test: IRFunction, maxSteps: number
   return loops.filter((_, i) => marks.has(`@${i}`));
 }
 
-/** The module has a `@main` without undefined behaviour. `prepare` may transform it first. */
+/** The module has a `@main`. `prepare` may transform it first. */
 export function testEvolution(text: string, maxSteps: number, prepare: (module: Module) => void = () => {}): Tested {
   const module = parseModule(`${text}${text.includes("@printf(") ? "" : "declare i32 @printf(ptr, ...)"}${RUNTIME}`);
   prepare(module);
@@ -239,7 +244,11 @@ export function testEvolution(text: string, maxSteps: number, prepare: (module: 
     ...marked(/^!(\d+)$/gm).map(({ text }) => text),
     ...verifyModule(module).map(({ message }) => message),
   ];
-  if (outcome.kind === "undefined-behavior" || outcome.kind === "trapped")
-    wrong.push(`${outcome.reason}, at ${outcome.at}`);
+  const fault = faultOf(outcome);
+  if (fault !== null) {
+    const plain = parseModule(text);
+    prepare(plain);
+    if (fault !== faultOf(interpret(plain.getFunction("main") as IRFunction, [], { maxSteps }))) wrong.push(fault);
+  }
   return { reached: marked(/^@(\d+)$/gm).map(({ kind }) => kind), wrong };
 }
