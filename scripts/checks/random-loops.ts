@@ -28,6 +28,7 @@ const loops = Number(positionals[0]);
 const counts: Counts = new Map(PARTS.map((part) => [part, 0]));
 let failed = 0;
 for (let done = 0, seed = Number(values.first); done < loops; done += KERNELS, seed++) {
+  if (done > 0 && done % 200 === 0) console.log(`${done} loops, ${failed} failures so far`);
   for (const { message, before, after } of tryProgram(seed, Math.min(KERNELS, loops - done), INPUTS, counts)) {
     console.log(`FAIL ${message.slice(0, 1000)}`);
     failed++;

@@ -9,7 +9,8 @@ import { randomLoops } from "../random-loops.js";
 import { randomVectorLoops } from "./kernels.js";
 import { type Counts, count, vectorizeAtRandom } from "./random-plans.js";
 
-const FORCED = ["", ",lanes=2", ",lanes=4,interleave=2", ",lanes=8,interleave=1", ",lanes=2,interleave=4", ",lanes=16"];
+/** Lanes and interleave counts. Null leaves both to the search, which takes several times as long. */
+const SHAPES = [null, [2, 1], [2, 4], [4, 1], [4, 2], [4, 4], [8, 1], [8, 2], [16, 1], [32, 1]];
 
 export const TESTED = "functions that passed testRefinement";
 
@@ -64,7 +65,8 @@ export function tryProgram(seed: number, kernels: number, inputs: number, counts
   const before = printModule(source);
   const expected = interpret(mainOf(source)).output;
   const random = seeded(seed);
-  const forced = `loop-vectorize(force${random.pick(FORCED)})`;
+  const shape = random.pick(SHAPES);
+  const forced = `loop-vectorize(force${shape ? `,lanes=${shape[0]},interleave=${shape[1]}` : ""})`;
   const ways: [string, () => void][] = [
     [forced, () => runPipeline(target, forced, { verifyEach: true })],
     ["random plans", () => vectorizeAtRandom(target, random, counts)],

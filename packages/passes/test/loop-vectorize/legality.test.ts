@@ -38,6 +38,18 @@ test("a load keeps its mask if its address is poison where it does not run", () 
   expect(expectRefined(text)).toContain("<4 x i8>");
 });
 
+test("a load keeps its mask if its address is in bounds, but the simpler one that its branch allows is not", () => {
+  const text = loop(
+    `%low = call i64 @llvm.umin.i64(i64 %n, i64 7); %j = add i64 %i, %low
+     %p = getelementptr i8, ptr @table, i64 %j; %c = icmp ult i64 %n, 8; br i1 %c, label %then, label %latch
+     then:; %y = load i8, ptr %p; br label %latch
+     latch:; %z = phi i8 [ %y, %then ], [ %x, %loop ]; store i8 %z, ptr %to`,
+    { type: "i8", rest: TABLE },
+  );
+  const bounded = text.replace("slt i64 %next, %n", "ult i64 %next, 9").replace("i64 %n, i8", "i64 noundef %n, i8");
+  expect(expectRefined(bounded)).toContain("<4 x i8>");
+});
+
 test("loads before an early exit take no mask from the lanes past it", () => {
   const text = `${TABLE}
     define i64 @f(i8 %k) {

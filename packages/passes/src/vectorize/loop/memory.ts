@@ -1,7 +1,7 @@
 // What the vector loop must know of a loop's loads and stores: where they point, which of them need
 // a mask, which must keep their order, and which run-time checks make the rest independent.
 
-import { type BasicBlock, type Instruction, LoadInst, StoreInst, type Type } from "sandbox-ir";
+import { type BasicBlock, type Instruction, type IRFunction, LoadInst, StoreInst, type Type } from "sandbox-ir";
 import {
   type Condition,
   type Dependence,
@@ -9,6 +9,7 @@ import {
   isDereferenceableInLoop,
   type LoopAccess,
   type Recurrence,
+  scalarEvolution,
 } from "#analysis";
 import type { SimpleLoop } from "../../utils/index.js";
 import { isDeclaredParallel } from "./hints.js";
@@ -64,6 +65,7 @@ export class LoopMemory {
     { unconditional, exitsAtLatch, exitsEarly }: LoopShape,
   ) {
     const { snapshot } = loop;
+    const evolution = scalarEvolution(loop.header.parent as IRFunction);
     const alwaysRuns = (inst: Instruction): boolean => unconditional.has(inst.parent as BasicBlock);
     const certain = exitsEarly ? [] : found.accesses.filter(({ inst }) => alwaysRuns(inst));
     for (const { inst, address: pointer, size } of found.accesses) {
@@ -77,7 +79,10 @@ export class LoopMemory {
       const isTouchedAnyway = certain.some(
         (other) => other.size >= size && other.inst.alignment >= inst.alignment && isAt(other),
       );
-      const isAlwaysSafe = inst instanceof LoadInst && (isTouchedAnyway || isDereferenceableInLoop(inst, snapshot));
+      // The access sees its address in the light of the branches above it, so that may be wrong where it does not run.
+      const isReadable = (): boolean =>
+        evolution.of(inst.pointerOperand).equals(pointer) && isDereferenceableInLoop(inst, snapshot);
+      const isAlwaysSafe = inst instanceof LoadInst && (isTouchedAnyway || isReadable());
       this.accesses.set(inst, { inst, type, size: packedSize(type, inst), address, stride, isAlwaysSafe });
       if (inst instanceof StoreInst && stride === 0 && exitsAtLatch && alwaysRuns(inst)) this.overwritten.add(inst);
     }
