@@ -1,13 +1,15 @@
 // The stretch of memory within which an access stays, over all the iterations of a loop or a nest.
 
-import type { BasicBlock } from "sandbox-ir";
+import type { BasicBlock, Value } from "sandbox-ir";
 import type { Assumptions } from "../evolution/assumptions.js";
 import type { Atom } from "../evolution/atom.js";
 import { type Condition, nonNegativeCondition } from "../evolution/conditions.js";
-import type { Expression } from "../evolution/expression.js";
+import { isDefinedAt } from "../evolution/defined.js";
+import { Expression } from "../evolution/expression.js";
 import { modulusOf } from "../evolution/intervals.js";
 import { Polynomial } from "../evolution/polynomial.js";
 import type { Tables } from "../evolution/tables.js";
+import type { Loop } from "../loops/loops.js";
 import type { Site } from "./accesses.js";
 
 /** A check of an index that may have more values than this would hardly ever pass. */
@@ -17,7 +19,7 @@ const MAX_SPAN = 1n << 20n;
 export interface Extent {
   readonly start: Expression;
   readonly length: Expression;
-  /** That the length does not overflow. */
+  /** That the length is right, and does not overflow. */
   readonly conditions: readonly Condition[];
 }
 
@@ -52,9 +54,24 @@ export function extentOf(site: Site, tables: Tables, assumptions: Assumptions): 
     length = length.plus(up.minus(down).times(span.steps));
   }
   const room = length.times(-1n).plus(modulusOf(address.width - 1));
-  const fits = coversItsExtent(site, tables) || facts.isNonNegative(room);
-  const conditions = fits ? [] : [nonNegativeCondition(room, facts, address.type.context)];
+  const conditions: Condition[] = [];
+  if (!coversItsExtent(site, tables)) {
+    conditions.push(...length.leaves.flatMap((leaf) => frozenInRange(leaf, loop, tables)));
+    if (!facts.isNonNegative(room)) conditions.push(nonNegativeCondition(room, facts, address.type.context));
+  }
   return { start: address.integer(start), length: address.integer(length), conditions };
+}
+
+/** A bound may be poison if the loop is left before it is tested. Once frozen, it need not be in its known range. */
+function frozenInRange(leaf: Atom, loop: Loop, tables: Tables): Condition[] {
+  const value = leaf.value as Value;
+  if (!value.type.isInteger || isDefinedAt(value, loop.header, loop.header.front, tables.dominators)) return [];
+  const { min, max } = [true, false]
+    .map((signed) => tables.factsOnEntry(loop).boundsOf(leaf.read(signed)))
+    .reduce((a, b) => (b.max - b.min < a.max - a.min ? b : a));
+  if (max - min === modulusOf(leaf.width) - 1n) return [];
+  const lhs = Expression.opaque(value, tables.layout).minus(min);
+  return [{ predicate: "ule", lhs, rhs: Expression.constant(lhs.type, max - min), reason: "no-wrap" }];
 }
 
 /** An access that really goes from one end to the other is within one object, whose size cannot overflow. */

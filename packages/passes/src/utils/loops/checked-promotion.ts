@@ -3,26 +3,24 @@
 // in every iteration. So they are worked out on the loop as it would be, in a transaction that is then reverted.
 // That is sound because both loops do the same until a store hits such a location, which the checks rule out.
 
-import { type Instruction, type IRFunction, LoadInst, StoreInst, type Value } from "sandbox-ir";
 import {
-  aliasAnalysis,
-  type Condition,
-  type Dependences,
-  dependences,
-  Expression,
-  isSafeToSpeculate,
-  scalarEvolution,
-} from "#analysis";
+  CallInst,
+  FunctionType,
+  type Instruction,
+  type IRFunction,
+  LoadInst,
+  memoryEffects,
+  PoisonValue,
+  StoreInst,
+  type Value,
+} from "sandbox-ir";
+import { aliasAnalysis, type Condition, type Dependences, dependences, isSafeToSpeculate } from "#analysis";
 import { builderBefore } from "../builder.js";
 import { isExpression } from "../expressions.js";
 import { hoist } from "../flatten.js";
-import { removeLoopProperties } from "./metadata.js";
 import { alwaysReaches, invariantLocations, promoteLocation } from "./promote.js";
 import { behindChecks, instructionsOf, type LoopRewrite, type RewrittenLoop, rewriteObstacle } from "./rewrite.js";
 import type { SimpleLoop } from "./simple-loop.js";
-
-/** With no more iterations, the bytes that an access covers cannot wrap, however wrong a hoisted bound is. */
-const MAX_BACKEDGES = 2n ** 32n;
 
 /** The loads that would be invariant if no store hit them, and what is computed from those, in order. */
 function hoistable(loop: SimpleLoop): Instruction[] {
@@ -53,19 +51,17 @@ function checksBetween(found: Dependences, accesses: readonly Instruction[]): Co
   return found.checksToSeparate(pairs);
 }
 
-/** The changed loop may run on where the real one stops, so its count may not rest on it having no undefined behaviour. */
-function distrustCount(loop: SimpleLoop, fn: IRFunction): Condition[] | null {
-  for (const inst of instructionsOf(loop)) inst.dropPoisonGeneratingFlags();
-  removeLoopProperties(loop, "llvm.loop.mustprogress");
-  for (const kind of ["mustprogress", "willreturn"] as const) if (fn.hasFnAttr(kind)) fn.removeFnAttr(kind);
-  const counted = scalarEvolution(fn).assumedBackedgeTakenCount(loop.snapshot);
-  if (counted === null) return null;
-  const { count, assumptions } = counted;
-  if (count.width <= 32) return [...assumptions];
-  return [
-    ...assumptions,
-    { predicate: "ult", lhs: count, rhs: Expression.constant(count.type, MAX_BACKEDGES), reason: "no-wrap" },
-  ];
+/**
+ * The real loop may part from the changed one in any iteration, so no answer may rest on the later ones being free of
+ * undefined behaviour. A call that may not return tells the analyses so.
+ */
+function distrustLaterIterations({ header }: SimpleLoop): void {
+  const { context } = header;
+  const call = CallInst.create(PoisonValue.get(context.ptr), [], {
+    functionType: FunctionType.get(context.void, []),
+    before: header.firstNonPhi as Instruction,
+  });
+  call.addFnAttr({ kind: "memory", effects: memoryEffects("none") });
 }
 
 /** The checks, and the pointers of the locations that they also free. The loop is left edited, to be reverted. */
@@ -73,23 +69,19 @@ function findChecks(
   loop: SimpleLoop,
   copies: ReadonlyMap<Instruction, Instruction>,
 ): { checks: Condition[]; freed: Set<Value> } | string {
-  const fn = loop.header.parent as IRFunction;
-  const decides = new Set<Value>(loop.exitingBlocks.map((block) => block.terminator as Instruction));
-  for (const inst of decides)
-    if (!loop.isInvariant(inst)) for (const operand of (inst as Instruction).operands) decides.add(operand);
   const loads = [...copies.keys()].filter((inst) => inst instanceof LoadInst);
   // The loads stay in the loop, unused, so that their dependences are found.
   for (const [inst, copy] of copies) inst.replaceAllUsesWith(copy);
+  const locations = invariantLocations(loop);
+  if (loads.length > 0) distrustLaterIterations(loop);
 
-  const bounds = loads.some((load) => decides.has(load)) ? distrustCount(loop, fn) : [];
-  if (bounds === null) return "its trip count would still be unknown";
   const found = dependences(loop.snapshot, { assume: true });
   const forLoads = found.unanalyzed.length === 0 ? checksBetween(found, loads) : null;
   if (forLoads === null) return "no run-time check can show that its stores miss the invariant loads";
 
-  const checks = [...bounds, ...found.assumptions, ...forLoads];
+  const checks = [...found.assumptions, ...forLoads];
   const freed = new Set<Value>();
-  for (const { pointer, accesses, obstacle } of invariantLocations(loop)) {
+  for (const { pointer, accesses, obstacle } of locations) {
     const needed = obstacle === null ? checksBetween(found, accesses) : null;
     if (needed === null) continue;
     checks.push(...needed);
