@@ -5,6 +5,7 @@ import { interpret } from "sandbox-ir/check";
 import {
   definePass,
   invariantBranches,
+  loopProperty,
   runPipeline,
   simplifyLoops,
   unswitchLoop,
@@ -156,6 +157,18 @@ describe("loop-unroll-and-jam", () => {
     ["a dependence across it", { body: copying("%p", -1, 1) }, 0],
   ])("%s", (_, parts, expected) => {
     expect(checked(nest(parts), "loop-unroll-and-jam(force)").count("nests unrolled and jammed")).toBe(expected);
+  });
+
+  test("does not call the jammed loop parallel", () => {
+    const text = printModule(nest({ body: copying("%p", -1, -1) }))
+      .replace(/ptr %(from|to), align 4/g, "$&, !llvm.access.group !1")
+      .replace("label %inner, label %after", "$&, !llvm.loop !0");
+    const metadata = '!0 = distinct !{!0, !{!"llvm.loop.parallel_accesses", !1}}\n!1 = distinct !{}';
+    const module = parseModule(`${text}\n${metadata}`);
+    runPipeline(module, "loop-unroll-and-jam(force)");
+    const inner = simplifyLoops(module.getFunction("f")).filter(({ snapshot }) => snapshot.parent !== null);
+    const marked = inner.filter((loop) => loopProperty(loop, "llvm.loop.parallel_accesses"));
+    expect([inner.length, marked.map(({ header }) => header.name)]).toEqual([2, ["inner"]]);
   });
 
   test("shares the counter and the loads that do not depend on the outer loop", () => {

@@ -129,6 +129,8 @@ function jam(copies: readonly Iteration[], { preheader, header, latch, exit }: J
   const branch = last.copyOf(latch).terminator as Instruction;
   branch.replaceUsesOfWith(last.copyOf(header), jammed);
   branch.replaceUsesOfWith(last.copyOf(exit), first.copyOf(exit));
+  // One copy may depend on an earlier iteration of another.
+  removeLoopProperties({ header: jammed, latches: [last.copyOf(latch)] }, "llvm.loop.parallel_accesses");
   for (const { phi, values } of phis.toReversed()) {
     phi.removeIncomingValueIf(() => true);
     for (const [i, from] of [preheader, latch].entries()) phi.addIncoming(values[i], last.copyOf(from));
