@@ -13,6 +13,7 @@ import {
   SSAUpdater,
   setLoopProperty,
   simplifyLoop,
+  simplifyLoops,
   splitLoop,
   versionLoop,
 } from "sandbox-ir/passes";
@@ -235,4 +236,22 @@ describe("SSAUpdater", () => {
     expect(verifyModule(module)).toEqual([]);
     expect(() => variable.define(named("exit"), named("x"))).toThrow("after it has been read");
   });
+});
+
+test("a step may be larger than any pointer", () => {
+  const module = parseModule(`
+    target datalayout = "p:8:8"
+    define void @f(ptr %p, i8 %n) {
+    entry:
+      br label %loop
+    loop:
+      %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+      %next = add i8 %i, 1
+      %more = icmp ne i8 %next, %n
+      br i1 %more, label %loop, label %exit
+    exit:
+      ret void
+    }`);
+  splitLoop(simplifyLoops(module.getFunction("f"))[0], { step: 256, build() {} });
+  expect(`${module}`).toContain("add nuw i16 %index, 256");
 });

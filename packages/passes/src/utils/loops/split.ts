@@ -12,6 +12,7 @@ import {
   type BranchInst,
   ConstantInt,
   type Instruction,
+  IntegerType,
   IRBuilder,
   IRError,
   type IRFunction,
@@ -283,7 +284,9 @@ function split(loop: SimpleLoop, stages: readonly Stage[], options: SplitOptions
 
   // All the analyses have been asked by now, so none is computed again for the half-built loops.
   const expander = evolution.expanderAt({ before: jump });
-  const indexType = jump.dataLayout.getIndexType(header.context.ptr);
+  const indexBits = jump.dataLayout.getIndexType(header.context.ptr).bitWidth;
+  // Every step must fit, however narrow a pointer is.
+  const indexType = IntegerType.get(header.context, Math.max(indexBits, 16));
   const wide = count.width < indexType.bitWidth ? count.cast(indexType) : count;
   const total = expander.expand(keepLast ? wide : wide.plus(1));
   const earlier = new Set<Value>(preheader.instructions);
