@@ -104,6 +104,21 @@ test("a huge stride does not become the size of a type", () => {
   expect(result).not.toContain(`[${2n ** 61n} x i8]`);
 });
 
+test("no iteration is done twice if it might choose another store the second time", () => {
+  const overlapped = {
+    moves: [],
+    planner: () => [{ stages: [{ lanes: 4, interleave: 1, tail: "overlapped" }], tactics: [] }],
+  };
+  const branchOn = (choice) =>
+    loop(
+      `%y = ${choice}; %c = icmp sgt i32 %y, 0; br i1 %c, label %one, label %other
+       one:; store i32 1, ptr %to; br label %latch
+       other:; %p = getelementptr inbounds i32, ptr %b, i64 %i; store i32 2, ptr %p; br label %latch; latch:`,
+    ).replace("ptr %b,", "ptr noalias %b,");
+  expect(vectorize(branchOn("xor i32 %x, 5"), overlapped)).toContain("llvm.masked.store");
+  expect(vectorize(branchOn("freeze i32 %x"), overlapped)).not.toContain("llvm.masked.store");
+});
+
 const hash = (body) => loop(body, { phis: "%s = i32 from %k then %t", result: "i32 %t" });
 
 test("a value that is sometimes replaced is no linear recurrence, as that would keep its poison", () => {

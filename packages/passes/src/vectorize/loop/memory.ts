@@ -54,6 +54,8 @@ export class LoopMemory {
   readonly overwritten = new Set<Instruction>();
   /** The most lanes that any run-time checks could allow. */
   readonly maxLanes: number;
+  /** Whether an iteration may be done twice, as far as memory goes. */
+  readonly isIndependent: boolean;
   /** A store's dependence on itself is left out, since its lanes are written in order. */
   private readonly all: readonly Dependence[];
   private readonly isParallel: boolean;
@@ -87,17 +89,13 @@ export class LoopMemory {
       if (inst instanceof StoreInst && stride === 0 && exitsAtLatch && alwaysRuns(inst)) this.overwritten.add(inst);
     }
     this.all = found.all.filter(({ source, sink }) => source !== sink);
+    this.isIndependent = isRepeatable(loop, found);
     this.isParallel = isDeclaredParallel(loop, [...this.accesses.keys()]);
 
     let lanes = 64;
     while (lanes > 1 && this.checksFor(lanes, this.all.filter(this.movesFreely)) === null) lanes /= 2;
     if (lanes === 1) throw this.blame();
     this.maxLanes = lanes;
-  }
-
-  /** Whether no access can touch what another writes, or what it writes itself in another iteration. */
-  get isIndependent(): boolean {
-    return this.found.all.length === 0;
   }
 
   /** Whether accesses through different pointers may overlap, for all that is known. */
@@ -144,6 +142,21 @@ export class LoopMemory {
     const culprit = this.all.find((dependence) => inTheWay.has(dependence) && !dependence.isCheckable);
     return new LoopRefusal(culprit?.cause === "same-object" ? "dependence" : "uncheckable-overlap", culprit?.sink.inst);
   }
+}
+
+/**
+ * Whether doing an iteration twice leaves what doing it once could. No access may touch what another writes. And if a
+ * branch might go the other way the second time, as one on a `freeze` may, the stores of both ways would stay.
+ */
+export function isRepeatable(loop: SimpleLoop, { all, accesses }: Dependences): boolean {
+  if (all.length > 0) return false;
+  if (accesses.filter(({ isWrite }) => isWrite).length < 2) return true;
+  const deciding = new Set(loop.blocks.map((block) => block.terminator as Instruction));
+  for (const inst of deciding) {
+    if (inst.opcode === "freeze" || inst.fastMathFlags.some((flag) => flag !== "nnan" && flag !== "ninf")) return false;
+    for (const operand of inst.operands) if (!loop.isInvariant(operand)) deciding.add(operand as Instruction);
+  }
+  return true;
 }
 
 /** A type's size in bytes, if a vector of it is laid out like an array of it. */

@@ -5,6 +5,7 @@ import { type MainLoop, splitLoop } from "../../../utils/index.js";
 import { floorPowerOfTwo } from "../../shared/lanes.js";
 import { countIs, MAX_CHECKS } from "../emit.js";
 import { markVectorized } from "../hints.js";
+import { isRepeatable } from "../memory.js";
 import type { LoopMove } from "../move.js";
 import { judgeNest, type LegalNest } from "../outer/legality.js";
 import { NestWidener } from "../outer/widen.js";
@@ -31,8 +32,7 @@ function emitNest(nest: LegalNest, lanes: number, registers: number): [] | strin
   const conditions = [...dependences.assumptions, ...checks];
   if (conditions.length > MAX_CHECKS) throw new LoopRefusal("too-many-checks");
   const keepLast = loop.liveOuts.length > 0;
-  // Doing an iteration twice is harmless if none reads what another writes, or what it writes itself.
-  const overlaps = !keepLast && dependences.all.length === 0;
+  const overlaps = !keepLast && isRepeatable(loop, dependences);
   if (overlaps) conditions.push(countIs("uge", lanes - 1, count));
 
   const widths = registers > 1 ? [lanes * registers, lanes] : [lanes];
