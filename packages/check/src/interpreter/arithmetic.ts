@@ -79,8 +79,12 @@ export function floating(
   return strict((machine, a, b, c) => {
     const loosen = (bits: bigint, type?: LaneType): bigint =>
       signless && type !== undefined ? eitherZero(machine, type, bits) : bits;
-    const value = operation(machine, loosen(a, operands[0]), loosen(b, operands[1]), loosen(c, operands[2]));
-    if (relaxed) machine.doubts.relaxed = true;
+    let value = operation(machine, loosen(a, operands[0]), loosen(b, operands[1]), loosen(c, operands[2]));
+    if (relaxed) {
+      machine.doubts.relaxed = true;
+      const unrounded = result.format && machine.rounding?.unrounded?.get(result.format);
+      if (unrounded) value = unrounded.result(name, flags, [a, b, c], value);
+    }
     if (result.format !== null) machine.rounding?.note(name, flags, result.format, [a, b, c], value);
     if (typeof value !== "bigint") return value;
     if (!copiesBits && isNaNLane(result, value)) machine.doubts.madeNaN = true;

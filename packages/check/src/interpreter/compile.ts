@@ -25,6 +25,7 @@ import { attributeConstraints, compileCheck, requireDefined } from "./constraint
 import type { Doubts } from "./doubts.js";
 import { compileExceptional } from "./exceptions.js";
 import { flagsOf, isRelaxed } from "./fast-math.js";
+import { recordingMarkers } from "./marked-steps.js";
 import { bodyMarkers, conventionOf, unenforcedPromise } from "./markers.js";
 import type { Shapes } from "./shape.js";
 import { type Lane, NOTHING, type Pointer, type RuntimeValue, Stop, undefinedBehavior, unsupported } from "./values.js";
@@ -218,10 +219,13 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
     const compiler = new Compiler(fn, shapes);
     const flushes = flushesSubnormals(fn);
     const scopes = declaredScopes(compiler.instructions);
+    const markers = bodyMarkers(fn);
     const ops = compiler.instructions.map((inst): Op => {
       let op = orFailing(() => compileInstruction(inst, compiler));
       if (flushes && inst.operands.some(({ type }) => type.isFPOrFPVector))
         op = noting(op, (doubts) => doubts.note("whether subnormal floats are flushed"));
+      const own = markers.marked.get(inst);
+      if (own !== undefined) op = recordingMarkers(op, inst, own, compiler.slots);
       if (inst.metadata.length === 0) return op;
       const promise = unenforcedPromise(inst);
       return withAliasTags(inst, promise === null ? op : noting(op, (doubts) => doubts.allow(promise)), scopes);
@@ -229,7 +233,7 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
     const { instructions, slots, registers, constants, references } = compiler;
     return {
       ...head,
-      markers: bodyMarkers(fn),
+      markers,
       isRelaxed: instructions.some((inst) => isRelaxed(flagsOf(inst))),
       frameBytes: frameBytesOf(compiler),
       parameters: parametersOf(fn, shapes),

@@ -36,7 +36,14 @@ export class Doubts {
   readonly standIns = new Map<string, string>();
   readonly choices: Choice[] = [];
 
-  constructor(private readonly chooser: Chooser = () => 0n) {}
+  /** Some result depends on the bits that stood for undef. */
+  usedUndef = false;
+
+  /** `undef` is what the run computes with in the place of undef. It fits one bit. */
+  constructor(
+    private readonly chooser: Chooser = () => 0n,
+    private readonly undef: 0n | 1n = 0n,
+  ) {}
 
   note(reason: string): void {
     this.general ??= reason;
@@ -70,9 +77,9 @@ export class Doubts {
     return value;
   }
 
-  /** Computes with zero in the place of undef. */
   resolveUndef(): bigint {
     this.note(UNDEF_USED);
-    return 0n;
+    this.usedUndef = true;
+    return this.undef;
   }
 }

@@ -2,6 +2,7 @@
 
 import type { FloatFormat, Instruction, IRFlag, IRFunction } from "sandbox-ir";
 import { floatValue } from "#ir";
+import { hasExactForm, type Unrounded } from "./unrounded.js";
 
 const RELAXING: readonly IRFlag[] = ["reassoc", "arcp", "contract", "afn"];
 
@@ -17,8 +18,6 @@ const ARITHMETIC = new Set(["fadd", "fsub", "fmul", "fdiv", "frem", "fcmp"]);
 /** On whole numbers that are not too large, these give the same in any order. */
 const RING = new Set(["fadd", "fsub", "fmul", "fma", "fmuladd"]);
 const NEVER_ROUNDING = /^(fneg|fabs|copysign|fpext|m(in|ax)(num|imum|imumnum))$/;
-/** How many times its own rounding errors a relaxed result may be off by. */
-const SLACK = 8;
 
 export const isRelaxed = (flags: readonly IRFlag[]): boolean => flags.some((flag) => RELAXING.includes(flag));
 
@@ -42,39 +41,34 @@ export class Rounding {
   rounds = false;
   /** Some relaxed arithmetic may have, or would in another order. */
   roundsFreely = false;
-  /** It met an infinity or a NaN, so that another order may give anything. */
-  overflows = false;
-  private error = 0;
-  private count = 0;
+  /** The operands of its arithmetic. */
+  readonly met = new Map<FloatFormat, Set<bigint>>();
   /** For each operation and result with many digits, one bit for each relaxing flag under which it was computed. */
   private readonly liberties = new Map<string, number>();
 
+  /** With `unrounded`, relaxed arithmetic is exact. */
+  constructor(readonly unrounded: ReadonlyMap<FloatFormat, Unrounded> | null) {}
+
   note(name: string, flags: readonly IRFlag[], format: FloatFormat, operands: bigint[], result: bigint | string): void {
     if (NEVER_ROUNDING.test(name)) return;
+    if (hasExactForm(name)) {
+      const met = this.met.get(format) ?? new Set();
+      for (const bits of operands) met.add(bits);
+      this.met.set(format, met);
+    }
     const value = typeof result === "bigint" ? floatValue(format, result) : Number.NaN;
     const isWhole = (each: number): boolean => Number.isInteger(each) && Math.abs(each) < 2 ** format.fractionBits;
     if (RING.has(name) && isWhole(value) && operands.every((bits) => isWhole(floatValue(format, bits)))) return;
     const isConversion = name.endsWith("itofp");
     if (isConversion && isWhole(value)) return;
     this.rounds = true;
-    this.overflows ||= !Number.isFinite(value);
     const liberty = RELAXING.reduce((mask, flag, i) => (flags.includes(flag) ? mask | (1 << i) : mask), 0);
-    if (liberty !== 0) {
-      this.roundsFreely = true;
-      this.error += Math.abs(value) * 2 ** -format.fractionBits;
-      this.count++;
-    }
+    this.roundsFreely ||= liberty !== 0;
     // A short or copied result may come from any instruction by chance.
-    if (typeof result !== "bigint" || (result & 255n) === 0n || operands.includes(result) || this.overflows) return;
+    if (typeof result !== "bigint" || (result & 255n) === 0n || operands.includes(result) || !Number.isFinite(value))
+      return;
     const key = `${name} ${result}`;
     this.liberties.set(key, (this.liberties.get(key) ?? 0) | liberty);
-  }
-
-  /** Whether this run's relaxed arithmetic could have given `other` in the place of `own`. */
-  allows(format: FloatFormat, own: bigint, other: bigint): boolean {
-    const [a, b] = [floatValue(format, own), floatValue(format, other)];
-    const bound = SLACK * Math.max(this.error, this.count * Math.abs(a) * 2 ** -format.fractionBits);
-    return this.roundsFreely && !this.overflows && Math.abs(a - b) <= bound;
   }
 
   /** An operation that `target` ran under a flag that the same operation lacked in this run, or null. */

@@ -5,6 +5,7 @@ import type { CallSite, Code, Frame } from "./code.js";
 import type { Doubts } from "./doubts.js";
 import type { Rounding } from "./fast-math.js";
 import type { Streams } from "./libc/streams.js";
+import type { MarkedSteps } from "./marked-steps.js";
 import { Memory } from "./memory.js";
 import type { MemoryObject } from "./memory-object.js";
 import type { GlobalSymbol, Program } from "./program.js";
@@ -64,6 +65,8 @@ export class Machine {
   hasUnwound = false;
   /** Kept only in tests of relaxed float arithmetic. */
   rounding: Rounding | null = null;
+  /** Kept only in tests. */
+  readonly marked: MarkedSteps = new Map();
   private readonly addresses = new Map<GlobalValue, Lane>();
   private readonly templates = new Map<Code, RuntimeValue[]>();
 

@@ -20,6 +20,9 @@ export type Treatment =
   /** The verdict is never `tested` or `proved`. */
   | "unsupported";
 
+export const MAY_NOT_APPEAR: readonly Treatment[] = ["modelled-on-entry", "inferable", "promise", "convention", "same"];
+export const MAY_NOT_VANISH: readonly Treatment[] = ["restriction", "convention", "same"];
+
 function table(rows: Partial<Record<Treatment, string>>): ReadonlyMap<string, Treatment> {
   return new Map(
     Object.entries(rows).flatMap(([treatment, names]) =>

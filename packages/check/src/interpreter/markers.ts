@@ -18,6 +18,7 @@ import {
   StoreInst,
   type Value,
 } from "sandbox-ir";
+import { loopInfo } from "#analysis";
 import {
   ATTRIBUTES,
   KEYWORDS,
@@ -38,8 +39,27 @@ export interface Marker {
 /** The markers of each call of one callee, or of each instruction with one opcode. */
 export type Sites = Map<GlobalValue | string, (readonly Marker[])[]>;
 
+export const groupOf = (inst: Instruction): GlobalValue | string =>
+  (inst instanceof CallBase ? inst.calledFunction : null) ?? inst.opcode;
+
+export const placeOf = (group: { readonly ref: string } | string): string =>
+  typeof group === "string" ? `an instruction \`${group}\`` : `a call of ${group.ref}`;
+
+export const has = (markers: readonly Marker[], { text }: Marker): boolean =>
+  markers.some((marker) => marker.text === text);
+
+export interface LoopMarkers {
+  /** Only its identity may be used. */
+  readonly header: Value;
+  readonly name: string;
+  readonly markers: readonly Marker[];
+}
+
 export interface BodyMarkers {
   readonly sites: Sites;
+  /** For each instruction whose group has markers in this function, its own. */
+  readonly marked: ReadonlyMap<Instruction, readonly Marker[]>;
+  readonly loops: readonly LoopMarkers[];
   /** Those that a rewrite may copy to any instruction, since runs check how they are used. By text. */
   readonly anywhere: ReadonlyMap<string, Marker>;
   /** The texts of the `captures` attributes that the body is shown to keep. */
@@ -172,7 +192,18 @@ function callMarkers(call: CallBase): Marker[] {
   return markers;
 }
 
+function loopMarkers(fn: IRFunction): LoopMarkers[] {
+  return loopInfo(fn).loops.map(({ header, latches }) => {
+    const ids = latches.flatMap(({ terminator }) => terminator?.getMetadata("llvm.loop") ?? []);
+    return { header, name: header.name, markers: ids.flatMap(loopProperties) };
+  });
+}
+
 export function bodyMarkers(fn: IRFunction): BodyMarkers {
+  const loops = loopMarkers(fn);
+  const isParallel = loops.some(({ markers }) => markers.some(({ name }) => name === "llvm.loop.parallel_accesses"));
+  const own = new Map<Instruction, readonly Marker[]>();
+  const markedGroups = new Set<GlobalValue | string>();
   const sites: Sites = new Map();
   const anywhere = new Map<string, Marker>();
   const allow = (...markers: Marker[]): void => {
@@ -185,13 +216,13 @@ export function bodyMarkers(fn: IRFunction): BodyMarkers {
     const isCall = inst instanceof CallBase;
     const markers = isCall ? callMarkers(inst) : [];
     for (const { kind, node } of inst.metadata) {
-      const treatment = treatmentOf(kind);
+      // An access group says nothing until a loop names it.
+      const treatment = isParallel && !isCall && kind === "llvm.access.group" ? "promise" : treatmentOf(kind);
       if (kind === "llvm.loop") allow(...loopProperties(node));
       else if (kind === "tbaa" || kind === "tbaa.struct") {
         if (!seenTags.has(node)) allow(...aliasTypes(node));
         seenTags.add(node);
       } else if (treatment === "modelled-on-entry") allow(metadataMarker(kind));
-      else if (kind === "fpmath") allow(metadataMarker(kind, `!fpmath ${metadataText(node)}`));
       else if (treatment !== "hint" && (treatment !== "modelled" || !(isCall || inst.opcode === "load")))
         markers.push({
           name: kind,
@@ -202,7 +233,11 @@ export function bodyMarkers(fn: IRFunction): BodyMarkers {
     for (const flag of inst.flags) if (flag in KEYWORDS) allow(keyword(flag as keyof typeof KEYWORDS));
     if (isCall && inst.intrinsicID === "llvm.experimental.noalias.scope.decl")
       allow({ ...metadataMarker("noalias", "a declared alias scope"), treatment: "promise" });
-    const group = (isCall ? inst.calledFunction : null) ?? inst.opcode;
+    const group = groupOf(inst);
+    if (markers.length > 0) {
+      own.set(inst, markers);
+      markedGroups.add(group);
+    }
     if (!sites.has(group)) sites.set(group, []);
     sites.get(group)?.push(markers.length === 0 ? NONE : markers);
 
@@ -215,5 +250,15 @@ export function bodyMarkers(fn: IRFunction): BodyMarkers {
   const uncaptured = fn.args
     .filter((arg) => arg.hasAttr("captures") && isUncaptured(arg))
     .flatMap(({ attributes, argNo }) => setMarkers(attributes, onParameter(argNo)).map(({ text }) => text));
-  return { sites, anywhere, uncaptured: new Set(uncaptured), personality: fn.personality?.ref ?? null, ...facts };
+  if (own.size > 0)
+    for (const inst of fn.instructions) if (markedGroups.has(groupOf(inst)) && !own.has(inst)) own.set(inst, NONE);
+  return {
+    sites,
+    marked: own,
+    loops,
+    anywhere,
+    uncaptured: new Set(uncaptured),
+    personality: fn.personality?.ref ?? null,
+    ...facts,
+  };
 }

@@ -163,20 +163,32 @@ export class Memory {
   private readLane(contents: Contents, at: number, size: number, type: LaneType): Lane {
     contents.settle(at, size, type);
     const seen = contents.statesIn(at, size);
+    let undefBits = 0n;
     if (seen !== 1 << DATA) {
       if ((seen & (1 << POISON)) !== 0) return "poison";
       if ((seen & ~UNWRITTEN) === 0) return "undef";
-      if ((seen & UNWRITTEN) !== 0) this.doubts.note(UNDEF_USED);
+      if ((seen & UNWRITTEN) !== 0) undefBits = this.undefBits(contents, at, size);
       if ((seen & (1 << POINTER)) !== 0 && type.kind !== "pointer") this.readsAddress(contents, at, size);
     }
     if (type.kind === "pointer") return contents.readPointer(at, size);
-    const bits = contents.readBits(at, size);
+    const read = contents.readBits(at, size);
+    const bits = undefBits === 0n ? read : read ^ undefBits;
     if ((seen & (1 << NAN)) !== 0 && !(seen === 1 << NAN && isNaNLane(type, bits))) this.doubts.sawNaNBits();
     if (type.bits === 8 * size) return bits;
     // Only a store of the same type gives such a load a value.
     const value = BigInt.asUintN(type.bits, bits);
     if (value !== bits) this.doubts.note(`the padding bits of an ${type.type} in memory`);
     return value;
+  }
+
+  /** The bits to flip in a value of which some bytes are undef. */
+  private undefBits(contents: Contents, at: number, size: number): bigint {
+    const bit = this.doubts.resolveUndef();
+    let bits = 0n;
+    for (let i = 0; i < size; i++)
+      if ((contents.statesIn(at + i, 1) & UNWRITTEN) !== 0)
+        bits |= bit << BigInt(8 * (contents.littleEndian ? i : size - 1 - i));
+    return bits;
   }
 
   private readsAddress(contents: Contents, at: number, size: number): void {

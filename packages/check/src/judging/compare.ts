@@ -76,8 +76,6 @@ class Comparison {
   constructor(
     private readonly source: Run,
     private readonly target: Run,
-    /** Whether floats may differ as the source's relaxed arithmetic allows. */
-    private readonly allowsRounding: boolean,
   ) {}
 
   report(mismatch: Mismatch, reason: string, source: () => string, target: () => string): void {
@@ -167,13 +165,7 @@ class Comparison {
       const sameOffset = a.address - (a.object?.base ?? 0n) === b.address - (b.object?.base ?? 0n);
       return objectMismatch(a.object, b.object, a.address === b.address, sameOffset);
     }
-    if (this.isRounding(type, a, b)) return null;
     return this.source.machine.doubts.madeNaN && isNaNLane(type, a) && isNaNLane(type, b) ? null : "value";
-  }
-
-  private isRounding({ format }: LaneType, a: Lane, b: Lane): boolean {
-    if (!this.allowsRounding || format === null || typeof a !== "bigint" || typeof b !== "bigint") return false;
-    return this.source.machine.rounding?.allows(format, a, b) ?? false;
   }
 
   private events(): void {
@@ -282,17 +274,6 @@ class Comparison {
     return contents.objectAt(at)?.isLocal === true && contents.readPointer(at, this.word.bits / 8).object !== null;
   }
 
-  /** Whether a byte is part of a stored float that differs only by rounding. */
-  private isRoundingAt(a: Contents, b: Contents, at: number): boolean {
-    for (let start = at; this.allowsRounding && start > at - 8; start--) {
-      const piece = a.types?.get(start);
-      if (piece === undefined || start + piece.size <= at) continue;
-      b.settle(start, piece.size, null);
-      if (this.isRounding(piece.lane, a.readBits(start, piece.size), b.readBits(start, piece.size))) return true;
-    }
-    return false;
-  }
-
   private bytes(a: Contents, b: Contents, at: number): Mismatch {
     const [ours, theirs] = [a.states[at] || UNDEF, b.states[at] || UNDEF];
     if (ours === POISON || (ours === UNDEF && theirs !== POISON)) return null;
@@ -301,15 +282,15 @@ class Comparison {
     const same = a.bytes[at] === b.bytes[at];
     // One byte does not give the offset into a local object.
     if (ours === POINTER || theirs === POINTER) return objectMismatch(a.objectAt(at), b.objectAt(at), same, true);
-    if (same || this.isRoundingAt(a, b, at)) return null;
+    if (same) return null;
     if (ours !== NAN || !this.source.machine.doubts.madeNaN) return "value";
     return theirs === NAN ? null : { doubt: NAN_BITS };
   }
 }
 
 /** Null if the target's run refines the source's. */
-export function compare(source: Run, target: Run, allowsRounding = false): Difference | null {
-  const comparison = new Comparison(source, target, allowsRounding);
+export function compare(source: Run, target: Run): Difference | null {
+  const comparison = new Comparison(source, target);
   comparison.all();
   return comparison.found;
 }

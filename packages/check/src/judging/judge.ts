@@ -4,12 +4,14 @@ import type { Input } from "../inputs/input.js";
 import { ALIAS_KINDS } from "../interpreter/alias-tags.js";
 import type { Code } from "../interpreter/code.js";
 import { type Chooser, RELAXED_MATH } from "../interpreter/doubts.js";
+import { movedMarker } from "../interpreter/marked-steps.js";
 import { Stop } from "../interpreter/values.js";
 import { ChoiceSearch, candidatesFrom } from "./choice-search.js";
 import { compare, type Difference } from "./compare.js";
 import { moduleKnowledge } from "./module-knowledge.js";
+import { Regrouping } from "./regrouping.js";
 import { execute, isComplete, type Run, type RunLimits } from "./run.js";
-import type { Subject } from "./subject.js";
+import { reachedCodes, type Subject } from "./subject.js";
 
 export interface Finding {
   readonly kind: "wrong";
@@ -20,7 +22,7 @@ export interface Finding {
 }
 
 export type Judgement =
-  | { readonly kind: "agrees"; readonly source: Run }
+  | { readonly kind: "agrees"; readonly source: Run; readonly target: Run }
   /** The input says nothing about the target. */
   | { readonly kind: "skipped"; readonly stop: Stop }
   | { readonly kind: "doubtful"; readonly reason: string }
@@ -32,8 +34,13 @@ const TARGET_FUEL = 16;
 /** The steps for which inputs that agree are run again, to hold the target to its alias metadata. */
 const TAG_CHECKING_STEPS = 40_000;
 
-function reaches({ symbols, program }: Subject, test: (code: Code) => boolean): boolean {
-  return [...symbols.values()].some(({ callee, global }) => callee?.isDefined && test(program.code(global)));
+/** With more choices in the source, the search for one that matches would be cut short. */
+const MAX_VARIED_CHOICES = 2;
+
+/** How both sides run, beyond the limits. */
+interface Mode extends Pick<RunLimits, "unrounded" | "undef"> {
+  /** `undef` is the source's. */
+  readonly targetUndef?: 1n;
 }
 
 const hasTags = ({ markers }: Code): boolean =>
@@ -50,7 +57,8 @@ export class Judge {
   steps = 0;
   /** Set once a solver has shown that no choice of the source matches. */
   trustsSampling = false;
-  private readonly isRelaxed: boolean;
+  /** Null if neither side has relaxed arithmetic. */
+  private readonly regrouping: Regrouping | null;
   private readonly sourceHasTags: boolean;
   private tagStepsLeft: number;
 
@@ -59,14 +67,16 @@ export class Judge {
     readonly target: Subject,
     public limits: RunLimits,
   ) {
-    this.isRelaxed = [source, target].some((subject) => reaches(subject, (code) => code.isRelaxed));
-    this.sourceHasTags = reaches(source, hasTags);
-    this.tagStepsLeft = reaches(target, hasTags) ? TAG_CHECKING_STEPS : 0;
+    const [ours, theirs] = [source, target].map(reachedCodes);
+    this.regrouping = [...ours, ...theirs].some((code) => code.isRelaxed) ? new Regrouping(source, target) : null;
+    this.sourceHasTags = ours.some(hasTags);
+    this.tagStepsLeft = theirs.some(hasTags) ? TAG_CHECKING_STEPS : 0;
   }
 
   judge(input: Input, targetChooser?: Chooser): Judgement {
     try {
-      return this.decide(input, targetChooser);
+      const judgement = this.decide(input, targetChooser, {});
+      return judgement.kind === "agrees" ? this.varied(input, judgement) : judgement;
     } catch (error) {
       // Comparing memory can read an initializer that no run needed.
       if (error instanceof Stop) return { kind: "skipped", stop: error };
@@ -74,10 +84,9 @@ export class Judge {
     }
   }
 
-  private run(subject: Subject, input: Input, chooser: Chooser, guide: Run | null, checksTags = false): Run {
+  private run(subject: Subject, input: Input, chooser: Chooser, guide: Run | null, more: Partial<RunLimits>): Run {
     const maxSteps = this.limits.maxSteps * (guide === null ? 1 : TARGET_FUEL);
-    const keepsTypes = this.limits.keepsTypes || this.isRelaxed;
-    const limits = { ...this.limits, maxSteps, keepsTypes, checksTags, watchesRounding: this.isRelaxed };
+    const limits = { ...this.limits, ...more, maxSteps, watchesRounding: this.regrouping !== null };
     const run = execute(subject, input, limits, chooser, guide?.world.events);
     this.steps += run.machine.steps + 50;
     return run;
@@ -85,39 +94,63 @@ export class Judge {
 
   /** The source's run again, if that can show more: a promise that its alias metadata broke. */
   private withTags(source: Run, input: Input): Run {
-    return this.sourceHasTags ? this.run(this.source, input, () => input.flavor.frozen, null, true) : source;
+    return this.sourceHasTags
+      ? this.run(this.source, input, () => input.flavor.frozen, null, { checksTags: true })
+      : source;
   }
 
   /** Two runs did the same. The target must also have taken no more for granted. */
   private agreement(source: Run, target: Run, input: Input): Judgement {
     const [ours, theirs] = [source.machine, target.machine];
-    const claim = [...theirs.doubts.claims].find(([key]) => !ours.doubts.claims.has(key))?.[1];
+    const claim =
+      [...theirs.doubts.claims].find(([key]) => !ours.doubts.claims.has(key))?.[1] ??
+      movedMarker(ours.marked, theirs.marked);
     const liberty = theirs.rounding && ours.rounding?.addedLiberty(theirs.rounding);
     const { broken } = theirs.doubts;
     const isBrokenToo = (): boolean => this.withTags(source, input).machine.doubts.broken !== null;
     const reason = claim ?? (liberty ? `there is ${liberty}` : broken !== null && !isBrokenToo() ? broken : null);
-    return reason === null ? { kind: "agrees", source } : { kind: "doubtful", reason: `only in the target, ${reason}` };
+    return reason === null
+      ? { kind: "agrees", source, target }
+      : { kind: "doubtful", reason: `only in the target, ${reason}` };
   }
 
-  private decide(input: Input, targetChooser?: Chooser): Judgement {
+  /** The target may do anything that it is free to, so one lucky behaviour is not enough: another must agree too. */
+  private varied(input: Input, first: Judgement & { kind: "agrees" }): Judgement {
+    const [ours, theirs] = [first.source.machine.doubts, first.target.machine.doubts];
+    const { length } = ours.choices;
+    // A solver's word holds only for the choices that it made.
+    const choosesMore = theirs.choices.length > length && length <= MAX_VARIED_CHOICES && !this.trustsSampling;
+    if (!choosesMore && !theirs.usedUndef) return first;
+    const { frozen } = input.flavor;
+    const chooser: Chooser = (index) => (choosesMore ? frozen ^ BigInt(index + 1) : frozen);
+    let second = this.decide(input, chooser, { targetUndef: 1n });
+    if (second.kind !== "agrees" && ours.usedUndef)
+      second = this.decide(input, chooser, { undef: 1n, targetUndef: 1n });
+    return second.kind === "wrong" || second.kind === "doubtful" ? second : first;
+  }
+
+  private decide(input: Input, targetChooser: Chooser | undefined, mode: Mode): Judgement {
     const usual: Chooser = () => input.flavor.frozen;
-    const source = this.run(this.source, input, usual, null);
+    const source = this.run(this.source, input, usual, null, mode);
     if (!isComplete(source)) return { kind: "skipped", stop: source.machine.stop as Stop };
     const checksTags = this.tagStepsLeft > 0 && input.flavor.overlaps && source.machine.steps < this.tagStepsLeft;
-    const target = this.run(this.target, input, targetChooser ?? usual, source, checksTags);
+    const target = this.run(this.target, input, targetChooser ?? usual, source, {
+      ...mode,
+      undef: mode.targetUndef,
+      checksTags,
+    });
     if (checksTags) this.tagStepsLeft -= target.machine.steps;
-    // Only on small values do rounding errors have a useful bound.
-    const isSmall = input.flavor.spread === "small";
-    const difference = compare(source, target, isSmall);
+    const difference = compare(source, target);
     if (difference === null) return this.agreement(source, target, input);
 
     const { broken, leeway } = this.withTags(source, input).machine.doubts;
     if (broken !== null) return { kind: "skipped", stop: new Stop("undefined-behavior", broken) };
     // Whole numbers add and multiply exactly in any order, so a difference on them is not the flags' doing.
     const mayRound = ({ machine: { doubts, rounding } }: Run): boolean =>
-      doubts.relaxed && (rounding?.roundsFreely !== false || target.machine.rounding?.rounds !== false);
-    if (mayRound(source) && (!isSmall || [source, target].some(({ machine }) => machine.rounding?.overflows)))
-      return { kind: "skipped", stop: new Stop("unsupported", RELAXED_MATH) };
+      mode.unrounded !== undefined ||
+      (doubts.relaxed && (rounding?.roundsFreely !== false || target.machine.rounding?.rounds !== false));
+    if (this.regrouping !== null && mode.unrounded === undefined && mayRound(source))
+      return this.decide(input, targetChooser, { ...mode, unrounded: this.regrouping.tablesFor([source, target]) });
     const doubtOf = (run: Run, { doubt }: Difference): string | null =>
       doubt ?? run.machine.doubts.general ?? run.machine.doubts.leeway ?? (mayRound(run) ? RELAXED_MATH : null);
     let doubt =
@@ -132,10 +165,10 @@ export class Judge {
       for (let run = source; ; ) {
         const chooser = search.next(run === source ? null : run.machine.doubts.choices);
         if (chooser === null) break;
-        run = this.run(this.source, input, chooser, null);
+        run = this.run(this.source, input, chooser, null, mode);
         const { stop } = run.machine;
         if (stop?.kind === "undefined-behavior") return { kind: "skipped", stop };
-        const other = isComplete(run) ? compare(run, target, isSmall) : undefined;
+        const other = isComplete(run) ? compare(run, target) : undefined;
         if (other === null) return this.agreement(run, target, input);
         doubt ??= other === undefined ? (stop as Stop).reason : doubtOf(run, other);
         if (run.machine.steps * search.count > 20 * this.limits.maxSteps) search.abandon();
@@ -143,8 +176,6 @@ export class Judge {
       if (!search.isComplete && !this.trustsSampling) doubt ??= "a value that the source is free to choose";
     }
     if (doubt === null) return { kind: "wrong", input, difference, source, target };
-    if (source.machine.doubts.relaxed && !isSmall)
-      return { kind: "skipped", stop: new Stop("unsupported", RELAXED_MATH) };
     return { kind: "doubtful", reason: `${difference.reason}, but that may rest on ${doubt}` };
   }
 }

@@ -1,15 +1,11 @@
 // Holds the markers that runs do not enforce to the rules of `interpreter/marker-table.ts`.
 
 import type { GlobalValue } from "sandbox-ir";
-import type { Treatment } from "../interpreter/marker-table.js";
-import type { BodyMarkers, Marker } from "../interpreter/markers.js";
+import { MAY_NOT_APPEAR, MAY_NOT_VANISH } from "../interpreter/marker-table.js";
+import { type BodyMarkers, has, type LoopMarkers, type Marker, placeOf } from "../interpreter/markers.js";
 import type { Callee, GlobalSymbol } from "../interpreter/program.js";
 import type { Subject } from "./subject.js";
 
-const MAY_NOT_APPEAR: readonly Treatment[] = ["modelled-on-entry", "inferable", "promise", "convention", "same"];
-const MAY_NOT_VANISH: readonly Treatment[] = ["restriction", "convention", "same"];
-
-const has = (markers: readonly Marker[], { text }: Marker): boolean => markers.some((marker) => marker.text === text);
 const hasName = (markers: readonly Marker[], name: string): boolean => markers.some((marker) => marker.name === name);
 
 type FunctionSymbol = GlobalSymbol & { readonly callee: Callee };
@@ -54,15 +50,14 @@ class Side {
     return left.size > 0;
   }
 
-  /** The markers of each instruction in all bodies, by the key of its callee or by its opcode. */
-  sites(): Map<string, { readonly what: string; readonly all: (readonly Marker[])[] }> {
+  /** The markers of each instruction in some bodies, by the key of its callee or by its opcode. */
+  sites(bodies: Iterable<BodyMarkers>): Map<string, { readonly what: string; readonly all: (readonly Marker[])[] }> {
     const groups: ReturnType<Side["sites"]> = new Map();
-    for (const { sites } of this.bodies.values()) {
+    for (const { sites } of bodies) {
       for (const [group, all] of sites) {
         const callee = typeof group === "string" ? null : this.subject.program.symbol(group);
         const key = callee === this.functions[0] ? "itself" : (callee?.key ?? `${group}`);
-        const what = callee === null ? `an instruction \`${group}\`` : `a call of ${callee.ref}`;
-        groups.set(key, { what, all: [...(groups.get(key)?.all ?? []), ...all] });
+        groups.set(key, { what: placeOf(callee ?? key), all: [...(groups.get(key)?.all ?? []), ...all] });
       }
     }
     return groups;
@@ -116,20 +111,42 @@ function functionRule(
 }
 
 /**
- * Instructions are not paired, so they are counted. A marker may spread only if each instruction of its kind had it in the
- * source, and the same goes for the lack of one.
+ * Where the instructions of one kind differ in their markers, runs pair them (`interpreter/marked-steps.ts`), and a proof
+ * cannot. This rule covers the rest: a kind that has a marker in a function of one side only.
  */
-function siteRule(source: Side, target: Side): string | null {
-  const groups = source.sites();
-  for (const [key, { what, all: theirs }] of target.sites()) {
-    const ours = groups.get(key)?.all ?? [];
+function siteRule(
+  before: ReturnType<Side["sites"]>,
+  after: ReturnType<Side["sites"]>,
+  byProof: boolean,
+): string | null {
+  for (const [key, { what, all: theirs }] of after) {
+    const ours = before.get(key)?.all ?? [];
     for (const marker of new Map([...ours, ...theirs].flat().map((each) => [each.text, each])).values()) {
-      const [before, after] = [ours, theirs].map((sites) => sites.filter((site) => has(site, marker)).length);
-      const spreads = after > before && (before === 0 || before < ours.length);
-      if (spreads && MAY_NOT_APPEAR.includes(marker.treatment)) return `the target adds ${marker.text} to ${what}`;
-      const shrinks = before > 0 && theirs.length - after > ours.length - before;
-      if (shrinks && MAY_NOT_VANISH.includes(marker.treatment)) return `the target drops ${marker.text} from ${what}`;
+      const [had, keeps] = [ours, theirs].map((sites) => sites.filter((site) => has(site, marker)).length);
+      const mayAdd = keeps > 0 && (had === 0 || (byProof && had < ours.length));
+      if (mayAdd && MAY_NOT_APPEAR.includes(marker.treatment))
+        return `the target ${had === 0 ? "adds" : "may move"} ${marker.text} to ${what}`;
+      const mayDrop =
+        had > 0 && (byProof ? keeps < theirs.length : theirs.length - keeps > ours.length - had || keeps === 0);
+      if (mayDrop && MAY_NOT_VANISH.includes(marker.treatment)) return `the target drops ${marker.text} from ${what}`;
     }
+  }
+  return null;
+}
+
+/** A loop may not gain a promise, though a new loop may copy one. */
+function loopRule(
+  before: readonly LoopMarkers[],
+  after: readonly LoopMarkers[],
+  isProgressing: boolean,
+): string | null {
+  for (const [i, { header, name, markers }] of after.entries()) {
+    const namesake = before.find((loop) => loop.header === header || (name !== "" && loop.name === name));
+    const original = namesake ?? (before.length === after.length ? before[i] : undefined);
+    const added = markers.find(
+      (each) => original && !has(original.markers, each) && !(isProgressing && each.name === "llvm.loop.mustprogress"),
+    );
+    if (added !== undefined) return `the target adds ${added.text} to a loop`;
   }
   return null;
 }
@@ -163,8 +180,20 @@ export function unmetRule(sourceSubject: Subject, targetSubject: Subject, byProo
   if (unsupported !== undefined) return `not modelled: ${unsupported.text}`;
   const namesakes = new Map(source.functions.map((symbol) => [symbol.key, symbol]));
   let broken: string | null = null;
-  for (const [i, after] of target.functions.entries())
-    broken ??= functionRule(i === 0 ? source.functions[0] : namesakes.get(after.key), after, target, byProof);
-  broken ??= siteRule(source, target) ?? anywhereRule(source, target);
+  const originalOf = (after: FunctionSymbol): FunctionSymbol | undefined =>
+    after === target.functions[0] ? source.functions[0] : namesakes.get(after.key);
+  for (const after of target.functions) broken ??= functionRule(originalOf(after), after, target, byProof);
+  const allSites = source.sites(source.bodies.values());
+  for (const [after, body] of target.bodies) {
+    const before = originalOf(after);
+    const original = before && source.bodies.get(before);
+    if (original === body) continue;
+    // A kind that is new in a function may have been inlined.
+    const sites = new Map([...allSites, ...source.sites(original ? [original] : [])]);
+    const isProgressing = hasName(before?.callee.markers ?? [], "mustprogress");
+    broken ??=
+      siteRule(sites, target.sites([body]), byProof) ?? loopRule(original?.loops ?? [], body.loops, isProgressing);
+  }
+  broken ??= anywhereRule(source, target);
   return broken && `${broken}, and what that changes is not modelled`;
 }

@@ -1,10 +1,12 @@
 // One run of one side on one input.
 
+import type { FloatFormat } from "sandbox-ir";
 import type { Input } from "../inputs/input.js";
 import { type Chooser, Doubts } from "../interpreter/doubts.js";
 import { Rounding } from "../interpreter/fast-math.js";
 import { Machine, type World } from "../interpreter/machine.js";
 import { valueFrom } from "../interpreter/shape.js";
+import type { Unrounded } from "../interpreter/unrounded.js";
 import { Pointer, type RuntimeValue } from "../interpreter/values.js";
 import { routeOf } from "./callee-effects.js";
 import type { Event } from "./events.js";
@@ -28,6 +30,10 @@ export interface RunLimits {
   /** Whether accesses are held to their alias metadata, which is slow. */
   readonly checksTags?: boolean;
   readonly watchesRounding?: boolean;
+  /** Makes relaxed arithmetic exact. */
+  readonly unrounded?: ReadonlyMap<FloatFormat, Unrounded>;
+  /** What stands for undef. The default is zero. */
+  readonly undef?: 0n | 1n;
 }
 
 const MAX_MEMORY = 32 * 2 ** 20;
@@ -47,14 +53,14 @@ export function execute(
     program.shapes.lane(program.module.context.ptr),
     guide,
   );
-  const machine = new Machine(program, world, new Doubts(chooser), limits.maxSteps, MAX_MEMORY);
+  const machine = new Machine(program, world, new Doubts(chooser, limits.undef), limits.maxSteps, MAX_MEMORY);
   const args: RuntimeValue[] = [];
   const run = { subject, machine, world, args };
   world.attach(machine);
   machine.memory.minimalAlignment = true;
   machine.memory.keepsTypes = limits.keepsTypes ?? false;
   if (limits.checksTags) machine.memory.checksTags = guide === null ? "source" : "target";
-  if (limits.watchesRounding) machine.rounding = new Rounding();
+  if (limits.watchesRounding) machine.rounding = new Rounding(limits.unrounded ?? null);
 
   machine.attempt(() => {
     for (const [i, { shape }] of code.parameters.entries()) {

@@ -16,6 +16,10 @@ export function subjectOf(fn: IRFunction, program: Program): Subject {
   return { program, code: program.code(fn), symbols };
 }
 
+export function reachedCodes({ symbols, program }: Subject): Code[] {
+  return [...symbols.values()].filter(({ callee }) => callee?.isDefined).map(({ global }) => program.code(global));
+}
+
 /** Why the two cannot be given the same inputs, or null. */
 export function mismatch(source: Subject, target: Subject): string | null {
   const problem = source.code.problem ?? target.code.problem;

@@ -8,7 +8,6 @@ import { fingerprint, freshInput, magnitude, tightened } from "../inputs/generat
 import type { Input } from "../inputs/input.js";
 import { Random, SPREADS } from "../inputs/random.js";
 import { Steering } from "../inputs/steering.js";
-import { RELAXED_MATH } from "../interpreter/doubts.js";
 import { type Finding, Judge, type Judgement } from "../judging/judge.js";
 import type { Run } from "../judging/run.js";
 import { Coverage, type Sample } from "./coverage.js";
@@ -154,7 +153,7 @@ export class Search {
       if (judgement.kind === "doubtful" && ++this.doubts <= MAX_TIGHTENED_DOUBTS) this.settleDoubt(input);
       if (judgement.kind !== "skipped") return judgement.kind;
       this.coverage.record(input, false);
-      if (judgement.stop.kind === "unsupported" && judgement.stop.reason !== RELAXED_MATH) this.unsupported++;
+      if (judgement.stop.kind === "unsupported") this.unsupported++;
       if (judgement.stop.kind !== "out-of-fuel") return "skipped";
       this.tooLong++;
       if (this.waiting.length < MAX_WAITING) this.waiting.push(input);
@@ -189,11 +188,7 @@ export class Search {
   private note(judgement: Judgement): Judgement {
     if (judgement.kind === "wrong") this.finding = judgement;
     else if (judgement.kind === "doubtful") this.doubt ??= judgement.reason;
-    else if (
-      judgement.kind === "skipped" &&
-      judgement.stop.reason !== RELAXED_MATH &&
-      !this.skipReasons.has(judgement.stop.kind)
-    )
+    else if (judgement.kind === "skipped" && !this.skipReasons.has(judgement.stop.kind))
       this.skipReasons.set(judgement.stop.kind, judgement.stop.reason);
     return judgement;
   }
