@@ -153,6 +153,7 @@ describe("loop-unroll-and-jam", () => {
   test.each([
     ["a sum that is stored after the inner loop", SUM, 1],
     ["a sum that the next iteration reads", { ...SUM, q: "@a" }, 1],
+    ["a phi that leaves the inner loop", { ...SUM, after: (at) => SUM.after(at).replace("%new", "%sum") }, 1],
     ["a dependence along the diagonal", { body: copying("%p", -1, -1) }, 1],
     ["a dependence across it", { body: copying("%p", -1, 1) }, 0],
   ])("%s", (_, parts, expected) => {

@@ -116,9 +116,9 @@ function jam(copies: readonly Iteration[], { preheader, header, latch, exit }: J
       values: [preheader, latch].map((from) => phi.getIncomingValueForBlock(copyOf(from)) as Value),
     })),
   );
+  for (const { copyOf } of copies) for (const phi of copyOf(exit).phis) phi.replaceWith(phi.getIncomingValue(0));
   // Out of their blocks, the phis are left alone while the edges change.
   for (const { phi } of phis) phi.removeFromParent();
-  for (const { copyOf } of copies) for (const phi of copyOf(exit).phis) phi.replaceWith(phi.getIncomingValue(0));
 
   for (const [i, { copyOf, latch: end }] of copies.entries()) {
     const next = copies.at(i + 1);
