@@ -97,6 +97,32 @@ describe("a change that no input reaches", () => {
     expect(testRefinement(...pair(SIGNATURE, body(1), body(2)), { inputs: 100 }).verdict).toBe("unknown");
   });
 
+  const START = "call void @llvm.lifetime.start.p0(ptr %s)";
+  test.each([
+    ["a store that only it reads is deleted", "store i32 2, ptr %s | ", ""],
+    ["its slot shrinks", "alloca i32", "alloca i16"],
+    ["it passes a slot to a tail call", "call void @use", "tail call void @use"],
+    ["it starts its slot's lifetime again", "%r = load", `${START} | %r = load`],
+    ["an assumption rules it out", "br i1 %c", "%not = xor i1 %c, true | call void @llvm.assume(i1 %not) | br i1 %c"],
+  ])("is unknown if %s", (_, before, after) => {
+    const source = `%s = alloca i32, align 4 | ${START} | store i32 1, ptr %s | store i32 2, ptr %s | ${hidden("%r = load i32, ptr %s | call void @use(ptr %s)")}`;
+    const functions = pair(SIGNATURE, source, source.replace(before, after), "declare void @use(ptr)");
+    expect(testRefinement(...functions, { inputs: 100 }).verdict).toBe("unknown");
+  });
+
+  test("is unknown if only it uses a load that has changed", () => {
+    const body = (address) =>
+      `%q = getelementptr i32, ptr %p, i64 1 | %w = load i32, ptr %q | %u = load i32, ptr %p | %l = load i32, ptr ${address} | ${hidden("%r = add i32 %l, 1")}`;
+    expect(testRefinement(...pair(SIGNATURE, body("%p"), body("%q")), { inputs: 100 }).verdict).toBe("unknown");
+  });
+
+  test("is unknown if it reads memory that the function promises not to", () => {
+    const source = hidden("%r = add i32 %x, 0");
+    const target = source.replace("%r =", "%unused = load i32, ptr @g | %r =");
+    const functions = pair(`${SIGNATURE} memory(argmem: read)`, source, target, "@g = global i32 0");
+    expect(testRefinement(...functions, { inputs: 100 }).verdict).toBe("unknown");
+  });
+
   test("is unknown under a new attribute, which only whole calls can show to hold", () => {
     const work = "%r = load i32, ptr %p";
     expect(check(work, work, [SIGNATURE, `${SIGNATURE} memory(none)`]).verdict).toBe("unknown");

@@ -41,13 +41,23 @@ export interface Change {
   readonly goals: readonly Goal[];
 }
 
+export const blockGoal = (version: Version, from: Block): Goal => ({
+  version,
+  points: [{ from, to: null }],
+  kind: "block",
+  text: from.ref,
+});
+
 function edgeGoals(version: Version, matching: Matching | null, needs: (block: Block) => boolean): Goal[] {
   const goals: Goal[] = [];
   for (const to of version.outline.blocks.filter(needs)) {
     // Edges that do the same are one goal, such as those from several run-time checks to the scalar loop.
     const groups = new Map<string, Point[]>();
     for (const from of to.predecessors.filter(needs)) {
-      if (matching?.isSameEdge(from, to)) continue;
+      // A changed assumption may rule out an edge that is itself the same.
+      const mayBeCutOff =
+        from.body.some(({ operation }) => operation === "llvm.assume") && !matching?.isSameBlock(from);
+      if (matching?.isSameEdge(from, to) && !mayBeCutOff) continue;
       const moves = matching?.moves(from, to) ?? "";
       groups.set(moves, [...(groups.get(moves) ?? []), { from, to }]);
     }
@@ -77,7 +87,7 @@ function goalsOf(version: Version, matching: Matching | null, excusesUndefined: 
   const needs = (block: Block): boolean => block.last !== null || !excusesUndefined;
   const blocks = version.outline.blocks
     .filter((block) => needs(block) && !matching?.isSameBlock(block))
-    .map((from): Goal => ({ version, points: [{ from, to: null }], kind: "block", text: from.ref }));
+    .map((block) => blockGoal(version, block));
   const goals = [...blocks, ...edgeGoals(version, matching, needs)];
   return [...goals, ...loopGoals(version, goals)];
 }

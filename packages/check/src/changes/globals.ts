@@ -8,13 +8,17 @@ function contentsOf(global: GlobalValue): string {
   return global instanceof GlobalVariable ? `${global.initializer}` : "";
 }
 
+const placeOf = (global: GlobalValue): string =>
+  `${global.threadLocalMode} ${global.addressSpace} ${global instanceof GlobalVariable ? global.section : ""}`;
+
 /** Null within one module, where both sides see the same global, and a guard looks for changes itself. */
 export function changedGlobal(source: Subject, target: Subject): string | null {
   if (source.program.matchBy === "identity") return null;
   for (const { key, global, ref, callee } of target.symbols.values()) {
     const before = source.symbols.get(key)?.global;
-    if (callee === null && before !== undefined && contentsOf(before) !== contentsOf(global))
-      return `the initializer of ${ref} differs`;
+    if (callee !== null || before === undefined) continue;
+    if (contentsOf(before) !== contentsOf(global)) return `the initializer of ${ref} differs`;
+    if (placeOf(before) !== placeOf(global)) return `the thread-local mode, section or address space of ${ref} differs`;
   }
   return null;
 }

@@ -63,10 +63,15 @@ const impureItems = ({ phis, body }: Block): Item[] => [...phis, ...body.filter(
 
 function pairItems(source: Outline, target: Outline, blocks: Pairing<Block>): Pairing<Item> {
   const pairing = new Pairing<Item>();
-  const kindOf = ({ operation, type }: Item): string => `${operation} ${type}`;
+  // An alloca of another size or alignment is another value, so that all its users count as changed.
+  const kindOf = ({ operation, type, slot, signature }: Item): string => (slot ? signature : `${operation} ${type}`);
   for (const [i, arg] of source.args.entries()) pairing.add(arg, target.args[i]);
   const [ours, theirs] = [source, target].map((outline) => outline.blocks.flatMap(impureItems));
-  pairing.addBy(ours, theirs, ({ value }) => value);
+  const byValue = new Map(theirs.map((item) => [item.value, item]));
+  for (const item of ours) {
+    const same = byValue.get(item.value);
+    if (same !== undefined && kindOf(same) === kindOf(item)) pairing.add(item, same);
+  }
   pairing.addBy(ours, theirs, (item) => item.name && `${item.name} ${kindOf(item)}`);
   for (const block of source.blocks) {
     const other = blocks.other.get(block);
@@ -88,13 +93,8 @@ export class Matching {
   constructor(source: Outline, target: Outline) {
     this.blocks = pairBlocks(source, target);
     this.items = pairItems(source, target, this.blocks);
-    const keepsEdges = (block: Block): boolean => {
-      const theirs = this.blockFor(block)?.successors;
-      return (
-        theirs?.length === block.successors.length && block.successors.every((to, i) => this.blockFor(to) === theirs[i])
-      );
-    };
-    this.keepsControlFlow = source.blocks.length === target.blocks.length && source.blocks.every(keepsEdges);
+    this.keepsControlFlow =
+      source.blocks.length === target.blocks.length && source.blocks.every((block) => this.keepsEdges(block));
     const computations = new Map<string, number>();
     for (const { args, blocks } of [source, target]) {
       for (const item of [...args, ...blocks.flatMap(({ phis, body }) => [...phis, ...body])]) {
@@ -112,9 +112,23 @@ export class Matching {
     return this.blocks.other.get(block) ?? null;
   }
 
+  /** Whether its counterpart has the same successors. */
+  keepsEdges(block: Block): boolean {
+    const theirs = this.blockFor(block)?.successors;
+    return (
+      theirs?.length === block.successors.length && block.successors.every((to, i) => this.blockFor(to) === theirs[i])
+    );
+  }
+
   /** Null for a pure instruction, which is never paired. */
   itemFor(item: Item): Item | null {
     return this.items.other.get(item) ?? null;
+  }
+
+  /** Whether it has a counterpart that is another operation, or has other operands. */
+  isAltered(item: Item): boolean {
+    const other = this.itemFor(item);
+    return other !== null && this.computation(item) !== this.computation(other);
   }
 
   /** Whether its counterpart runs the same instructions on the same values. Phis and successors belong to edges. */

@@ -4,7 +4,8 @@
 import { AttributeList, AttributeSet, FunctionType, StructType } from "sandbox-ir";
 import type { Code, Op, Parameter } from "../interpreter/code.js";
 import { attributeConstraints, compileCheck } from "../interpreter/constraints.js";
-import { type Lane, lanesOf, type Pointer, type RuntimeValue } from "../interpreter/values.js";
+import type { MemoryObject } from "../interpreter/memory-object.js";
+import { type Lane, lanesOf, type Pointer } from "../interpreter/values.js";
 import type { Subject } from "../judging/subject.js";
 import type { Item } from "./outline.js";
 import type { Probe } from "./probe.js";
@@ -26,9 +27,11 @@ function parameterFor(item: Item, { subject, outline }: RegionSide["version"]): 
   return { ref, shape, attributes, check: compileCheck([attributeConstraints(attributes)], shape, ref), copy: null };
 }
 
-function setAlive(pointer: RuntimeValue, alive: boolean): void {
-  const { object } = pointer as Pointer;
-  if (object) object.alive = alive;
+/** What the function promises about memory. Any pointer that is live in a region may be its argument, so those are free. */
+function attributesFor({ attributes }: Code): AttributeList {
+  const memory = attributes.fn.get("memory");
+  if (memory === null) return AttributeList.EMPTY;
+  return AttributeList.EMPTY.with("fn", { ...memory, effects: { ...memory.effects, argmem: "readwrite" } });
 }
 
 export function regionSubject(side: RegionSide, probe: Probe): Subject {
@@ -56,11 +59,14 @@ export function regionSubject(side: RegionSide, probe: Probe): Subject {
     if (slots.has(item)) ops[item.op] = () => {};
     else if (item.operation.startsWith("llvm.lifetime.") && slots.has(item.operands[0])) {
       const [register, starts] = [registerOf(item.operands[0]), item.operation === "llvm.lifetime.start"];
-      ops[item.op] = (_, registers) => setAlive(registers[register], starts);
+      ops[item.op] = ({ memory }, registers) => {
+        const object = (registers[register] as Pointer).object as MemoryObject;
+        memory.forget(object);
+        object.alive = starts;
+      };
     } else if (item.operation === "ret") {
       ops[item.op] = (machine, registers, frame) => {
         op(machine, registers, frame);
-        for (const slot of slots) setAlive(registers[registerOf(slot)], false);
         machine.result = [...blank(exits.length).slice(0, returnedAt), ...lanesOf(machine.result)];
       };
     }
@@ -75,6 +81,8 @@ export function regionSubject(side: RegionSide, probe: Probe): Subject {
       for (const output of exit.outputs)
         for (const [i, lane] of lanesOf(registers[registerOf(output)]).entries())
           result[(offsets.get(output) as number) + i] = lane;
+      // The function goes on, so its slots live on too.
+      frame.allocas.splice(0, slots.size);
       machine.leave(frame, result);
     });
   }
@@ -87,6 +95,7 @@ export function regionSubject(side: RegionSide, probe: Probe): Subject {
     for (const [i, value] of probed.registers.slice(0, inputs.length).entries()) registers[i] = value;
     for (const [register, thunk] of code.constants) if (register < inputs.length) registers[register] = thunk(machine);
     for (const [i, value] of values.entries()) registers[inputRegisters[i]] = value;
+    for (const slot of slots) frame.allocas.push((registers[registerOf(slot)] as Pointer).object as MemoryObject);
     for (const { op } of recomputed) code.ops[op](machine, registers, frame);
     machine.steps += recomputed.length;
     frame.pc = first + 1;
@@ -101,7 +110,7 @@ export function regionSubject(side: RegionSide, probe: Probe): Subject {
   const regionCode: Code = {
     ...probed,
     type,
-    attributes: AttributeList.EMPTY,
+    attributes: attributesFor(code),
     parameters,
     ops: probed.ops.with(0, prologue),
   };

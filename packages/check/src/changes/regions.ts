@@ -45,7 +45,7 @@ function liveValues({ blocks }: Outline): Map<Block, Set<Item>> {
 }
 
 /** `start`, and all that `next` leads to from there. */
-function reachedFrom<Node>(start: Iterable<Node>, next: (node: Node) => Iterable<Node>): Set<Node> {
+export function reachedFrom<Node>(start: Iterable<Node>, next: (node: Node) => Iterable<Node>): Set<Node> {
   const reached = new Set(start);
   for (const node of reached) for (const other of next(node)) reached.add(other);
   return reached;
@@ -140,9 +140,16 @@ export class Regions {
     const mayChange = (item: Item, exit: Block): boolean =>
       !isSharedSlot(item) &&
       (item.block === exit || [item, other(item)].some(({ block }) => inside.has(block as Block)));
+    // An altered value is compared at every exit, since no input may take the one after which it is used.
+    const altered = starts[0].body.filter(
+      (item) =>
+        matching.isAltered(item) &&
+        other(item).block === starts[1] &&
+        exits.some((exit) => this.live.get(exit)?.has(item)),
+    );
     const ourExits = exits.map((block) => ({
       block,
-      outputs: this.stateAt(block).filter((item) => mayChange(item, block)),
+      outputs: [...new Set([...this.stateAt(block), ...altered])].filter((item) => mayChange(item, block)),
     }));
     const theirExits = ourExits.map(({ block, outputs }) => ({
       block: matching.blockFor(block) as Block,

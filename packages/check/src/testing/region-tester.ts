@@ -1,11 +1,12 @@
 // Meets goals by testing regions on their own. A rewrite may rely on what comes before a region or after it, so a
 // region that differs is widened and tried again.
 
-import type { Change, Goal } from "../changes/change.js";
+import { blockGoal, type Change, type Goal, isDead, type Version } from "../changes/change.js";
 import { mergedHints } from "../changes/hints.js";
+import { type Block, successorsOf } from "../changes/outline.js";
 import { Probe } from "../changes/probe.js";
 import { regionSubject } from "../changes/region-code.js";
-import { type Reach, type Region, Regions } from "../changes/regions.js";
+import { type Reach, type Region, Regions, reachedFrom } from "../changes/regions.js";
 import type { GlobalSymbol } from "../interpreter/program.js";
 import { Stop } from "../interpreter/values.js";
 import { Judge } from "../judging/judge.js";
@@ -57,6 +58,7 @@ export class RegionTester {
   private readonly regions: Regions;
   /** By the blocks of a region and by whether it enters all callees. Null if it cannot be run. */
   private readonly searches = new Map<string, Search | null>();
+  private readonly blockGoals = new Map<Block, Goal>();
   private readonly agreeing = new Set<Search>();
 
   constructor(
@@ -85,7 +87,10 @@ export class RegionTester {
         difference ??= `in the region of the ${version.role} that starts at ${start.ref}, tested on its own, ${found}`;
         continue;
       }
-      if ((search.coverage.hits.get(goal) ?? 0) >= (difference === null ? 1 : LEAST_HITS_AFTER_DIFFERENCE)) {
+      if (
+        (search.coverage.hits.get(goal) ?? 0) >= (difference === null ? 1 : LEAST_HITS_AFTER_DIFFERENCE) &&
+        (difference === null || this.runsAllAfter(goal, region, search))
+      ) {
         this.agreeing.add(search);
         return { kind: "agrees", isWidened: difference !== null };
       }
@@ -93,6 +98,23 @@ export class RegionTester {
       if (difference === null || reach.up > 1) break;
     }
     return difference === null ? { kind: "unreached", unsupported } : { kind: "differs", reason: difference };
+  }
+
+  /** The difference of a narrower region may surface in any block after the goal, so all of those must run too. */
+  private runsAllAfter(goal: Goal, region: Region, search: Search): boolean {
+    const inside = new Set(region[goal.version.role === "source" ? 0 : 1].blocks);
+    const after = reachedFrom([goal.points[0].from], (block) => successorsOf(block).filter((to) => inside.has(to)));
+    const goals = [...after].filter(({ last }) => last !== null).map((block) => this.goalOfBlock(goal.version, block));
+    const isMet = (each: Goal): boolean => search.coverage.hits.get(each) !== 0;
+    const { inputs } = this.options;
+    const isDone = (): boolean => search.doubt !== null || goals.every(isMet);
+    search.explore({ inputs, steps: inputs * STEPS_PER_INPUT, goals, isDone });
+    return search.finding === null && search.doubt === null && goals.every((each) => isMet(each) || isDead(each));
+  }
+
+  private goalOfBlock(version: Version, block: Block): Goal {
+    if (!this.blockGoals.has(block)) this.blockGoals.set(block, blockGoal(version, block));
+    return this.blockGoals.get(block) as Goal;
   }
 
   private callsBodies(region: Region): boolean {
@@ -130,7 +152,10 @@ export class RegionTester {
       return new Search({
         judge: new Judge(source, target, { maxSteps, enters }),
         probes: new Map(probes.map((probe, i) => [probe, region[i].inputs])),
-        goals: this.change.goals,
+        goals: [
+          ...this.change.goals,
+          ...region.flatMap(({ version, blocks }) => blocks.map((block) => this.goalOfBlock(version, block))),
+        ],
         hints,
         seed,
       });

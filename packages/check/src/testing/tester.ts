@@ -143,14 +143,15 @@ class Tester {
 
   /**
    * The goals whose code may differ without the inputs from the entry showing it: few of them ran it, or none ran
-   * some code after it. The latter counts only where control flow is kept, since regions may not line up otherwise.
+   * some code after it. The latter counts only for a block that keeps its edges, since regions may not line up otherwise.
    */
   private weakGoals(): Goal[] {
     const beforeUnreached = this.search.coverage.beforeUnreached();
     return this.changes.flatMap(({ goals, matching }) =>
       goals.filter(
         (goal) =>
-          this.hits(goal) < ENOUGH_HITS || (matching?.keepsControlFlow && beforeUnreached.has(goal.points[0].from)),
+          this.hits(goal) < ENOUGH_HITS ||
+          (matching?.keepsEdges(goal.points[0].from) && beforeUnreached.has(goal.points[0].from)),
       ),
     );
   }
