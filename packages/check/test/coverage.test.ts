@@ -100,12 +100,12 @@ describe("a change that no input reaches", () => {
   const START = "call void @llvm.lifetime.start.p0(ptr %s)";
   test.each([
     ["a store that only it reads is deleted", "store i32 2, ptr %s | ", ""],
-    ["its slot shrinks", "alloca i32", "alloca i16"],
+    ["its slot shrinks", "[2 x i32]", "[1 x i32]"],
     ["it passes a slot to a tail call", "call void @use", "tail call void @use"],
     ["it starts its slot's lifetime again", "%r = load", `${START} | %r = load`],
     ["an assumption rules it out", "br i1 %c", "%not = xor i1 %c, true | call void @llvm.assume(i1 %not) | br i1 %c"],
   ])("is unknown if %s", (_, before, after) => {
-    const source = `%s = alloca i32, align 4 | ${START} | store i32 1, ptr %s | store i32 2, ptr %s | ${hidden("%r = load i32, ptr %s | call void @use(ptr %s)")}`;
+    const source = `%s = alloca [2 x i32], align 4 | ${START} | store i32 1, ptr %s | store i32 2, ptr %s | ${hidden("%r = load i32, ptr %s | store i64 0, ptr %s, align 4 | call void @use(ptr %s)")}`;
     const functions = pair(SIGNATURE, source, source.replace(before, after), "declare void @use(ptr)");
     expect(testRefinement(...functions, { inputs: 100 }).verdict).toBe("unknown");
   });
@@ -183,4 +183,43 @@ test("a counterexample shows floats in decimal, what was read, and the first ele
   source: has float 1.0, 2.5, [0.1], 4.0 at buffer1
   target: has float 1.0, 2.5, [0.25], 4.0 at buffer1`,
   );
+});
+
+describe("code that is new and cannot be reached from the entry", () => {
+  const SIGNATURE = "void (ptr %p, i64 %n)";
+  const scalar = (
+    start,
+  ) => `loop: %i = phi i64 [ ${start} ], [ %j, %body ] | %more = icmp ult i64 %i, %n | br i1 %more, label %body, label %out
+    body: %at = getelementptr i8, ptr %p, i64 %i | store i8 1, ptr %at | %j = add i64 %i, 1 | br label %loop | out: ret void`;
+  const source = `entry: br label %loop | ${scalar("0, %entry")}`;
+  const wide = (
+    name,
+    lanes,
+    start,
+    from,
+    next,
+  ) => `${name}: %${name}.i = phi i64 [ ${start}, %${from} ], [ %${name}.j, %${name} ]
+    %${name}.at = getelementptr i8, ptr %p, i64 %${name}.i | store <${lanes} x i8> splat (i8 1), ptr %${name}.at, align 1
+    %${name}.j = add i64 %${name}.i, ${lanes} | %${name}.more = icmp ne i64 %${name}.j, %${name}.end | br i1 %${name}.more, label %${name}, label %${next}`;
+  const verdict = (target) => testRefinement(...pair(SIGNATURE, source, target), { inputs: 200 });
+
+  test("the second iteration of an epilogue that runs once is excused", () => {
+    const target = `entry: %many = icmp uge i64 %n, 8 | br i1 %many, label %setup, label %guard
+      setup: %over = urem i64 %n, 8 | %main.end = sub i64 %n, %over | br label %main | ${wide("main", 8, "0", "setup", "middle")}
+      middle: br label %guard
+      guard: %done = phi i64 [ 0, %entry ], [ %main.end, %middle ] | %left = sub i64 %n, %done | %some = icmp uge i64 %left, 4
+      br i1 %some, label %again, label %loop
+      again: %rest = urem i64 %left, 4 | %half.end = sub i64 %n, %rest | br label %half | ${wide("half", 4, "%done", "again", "loop")}
+      ${scalar("%done, %guard ], [ %half.end, %half")}`;
+    expect(formatVerdict(verdict(target))).toMatch(/^tested/);
+  });
+
+  test.each([
+    ["0", "tested"],
+    ["1", "unknown"],
+  ])("an edge for huge trip counts that resumes at %s is %s", (start, expected) => {
+    const target = `entry: %huge = icmp ugt i64 %n, 4000000000 | br i1 %huge, label %loop, label %fill
+      fill: call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 %n, i1 false) | br label %out | ${scalar(`${start}, %entry`)}`;
+    expect(verdict(target).verdict).toBe(expected);
+  });
 });

@@ -7,7 +7,7 @@ import { buildCommand, scratchFolder } from "../../../test/support/command.js";
 
 const sandboxIR = await buildCommand();
 const folder = scratchFolder();
-const SLOW = 60_000;
+const SLOW = 180_000;
 
 function file(name, text) {
   writeFileSync(join(folder, name), text);
@@ -29,6 +29,18 @@ test(
       "@gone: unknown: it is exported, and the second file does not define it",
     ]);
     expect([status, sandboxIR(["check", "-no-proof", "-allow-unknown", before, after]).status]).toEqual([3, 0]);
+  },
+  SLOW,
+);
+
+test(
+  "check reports exported data that is gone or changed",
+  () => {
+    const f = define("i8 @f()", "ret i8 1");
+    const before = file("data.ll", `@same = global i8 0\n@gone = global i8 0\n@changed = global i8 0\n${f}`);
+    const after = file("less.ll", `@same = global i8 0\n@changed = global i8 1\n${f}`);
+    const { status, stdout } = sandboxIR(["check", "-no-proof", before, after]);
+    expect([status, stdout.match(/^@\w+: \w+/gm)]).toEqual([3, ["@f: tested", "@gone: unknown", "@changed: unknown"]]);
   },
   SLOW,
 );

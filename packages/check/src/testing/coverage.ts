@@ -54,6 +54,13 @@ export class Coverage {
     }
   }
 
+  /** Whether the traces that the probes hold pass a goal. */
+  passes(goal: Goal): boolean {
+    return this.probes.some((probe) =>
+      probe.trace.points.some((point) => this.goalsAt.get(probe)?.[point].includes(goal)),
+    );
+  }
+
   /** Takes the traces that the probes hold. Returns whether an agreeing input passed a point for the first time. */
   record(input: Input, agrees: boolean): boolean {
     const met = new Set<Goal>();

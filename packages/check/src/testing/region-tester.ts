@@ -41,6 +41,7 @@ const REACHES: readonly Reach[] = [
 const WANTED_HITS = 16;
 /** With fewer, a region that is wider than one that differed may only have missed that difference. */
 const LEAST_HITS_AFTER_DIFFERENCE = 8;
+const SPARE_STEPS = 20;
 const STEPS_PER_INPUT = 500;
 
 /** How often a side of a region calls each function. */
@@ -97,7 +98,28 @@ export class RegionTester {
       unsupported ??= search.skipReasons.get("unsupported");
       if (difference === null || reach.up > 1) break;
     }
+    if (difference !== null && this.agreesOnNewEdge(goal)) return { kind: "agrees", isWidened: true };
     return difference === null ? { kind: "unreached", unsupported } : { kind: "differs", reason: difference };
+  }
+
+  /**
+   * A new branch may lead into new code, which has goals of its own, or along this edge to old code. An example is the
+   * check for a trip count too large to run. Then only the runs that take the edge need to line up with the source.
+   */
+  private agreesOnNewEdge(goal: Goal): boolean {
+    const [{ from }] = goal.points;
+    if (goal.kind !== "edge" || goal.version.role !== "target" || this.change.matching?.keepsEdges(from)) return false;
+    const region = this.regions.around(from, REACHES[0]);
+    const search = this.searchIn(region, false, goal);
+    if (search === null) return false;
+    // Runs that enter a new loop are of no use here, so they are cut short.
+    const size = region[0].blocks.reduce((sum, { body }) => sum + body.length, region[0].recomputed.length);
+    search.judge.limits = { ...search.judge.limits, maxSteps: size + SPARE_STEPS };
+    this.pursue(search, goal);
+    const hits = search.coverage.hits.get(goal) ?? 0;
+    if (search.finding !== null || search.doubt !== null || hits < LEAST_HITS_AFTER_DIFFERENCE) return false;
+    this.agreeing.add(search);
+    return true;
   }
 
   /** The difference of a narrower region may surface in any block after the goal, so all of those must run too. */
@@ -127,7 +149,12 @@ export class RegionTester {
     const key = `${entersAll} ${region.map(({ blocks, exits }) => `${blocks.map(({ ref }) => ref)} ${exits.length}`)}`;
     if (!this.searches.has(key)) this.searches.set(key, this.searchIn(region, entersAll));
     const search = this.searches.get(key) as Search | null;
-    if (search === null || !search.coverage.hits.has(goal)) return search;
+    if (search !== null) this.pursue(search, goal);
+    return search;
+  }
+
+  private pursue(search: Search, goal: Goal): void {
+    if (!search.coverage.hits.has(goal)) return;
     const { inputs } = this.options;
     search.explore({
       inputs,
@@ -135,10 +162,9 @@ export class RegionTester {
       goals: [goal],
       isDone: () => search.doubt !== null || (search.coverage.hits.get(goal) as number) >= WANTED_HITS,
     });
-    return search;
   }
 
-  private searchIn(region: Region, entersAll: boolean): Search | null {
+  private searchIn(region: Region, entersAll: boolean, only?: Goal): Search | null {
     const { seed, maxSteps, isUnchanged } = this.options;
     const probes = region.map(({ version, blocks }) => new Probe(version, blocks));
     const [before, after] = region.map(callCounts);
@@ -158,6 +184,7 @@ export class RegionTester {
         ],
         hints,
         seed,
+        only,
       });
     } catch (error) {
       // A value that crosses the region's border has a type that is not modelled.

@@ -19,6 +19,8 @@ export interface SearchSpace {
   readonly goals: readonly Goal[];
   readonly hints: Hints;
   readonly seed: number;
+  /** If given, only runs that pass this goal are compared. */
+  readonly only?: Goal | undefined;
 }
 
 export interface Effort {
@@ -141,12 +143,16 @@ export class Search {
   try(input: Input): Judgement["kind"] | "too long" | "repeated" {
     for (const probe of this.space.probes.keys()) probe.reset();
     const { decisions } = input;
-    const judgement = this.note(
-      this.judge.judge(input, () => {
-        this.targetChooses = true;
-        return input.flavor.frozen;
-      }),
-    );
+    const judgement = this.judge.judge(input, () => {
+      this.targetChooses = true;
+      return input.flavor.frozen;
+    });
+    const { only } = this.space;
+    if (only !== undefined && !this.coverage.passes(only)) {
+      this.coverage.record(input, false);
+      return "skipped";
+    }
+    this.note(judgement);
     this.readsMore ||= input.decisions > 0;
     if (judgement.kind !== "agrees") {
       this.decisions += input.decisions - decisions;

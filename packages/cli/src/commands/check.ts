@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { IRFunction, Module } from "sandbox-ir";
+import { GlobalAlias, type GlobalValue, GlobalVariable, type IRFunction, type Module } from "sandbox-ir";
 import { checkRefinement, formatVerdict, testRefinement, type Verdict } from "sandbox-ir/check";
 import { addCheckFlags, type CheckFlags, JSON_VERSION, statusOf, UNDECIDED } from "../check-flags.js";
 import { Failure, WRONG_CALL } from "../failure.js";
@@ -19,7 +19,7 @@ function definition(module: Module, name: string): IRFunction | null {
 }
 
 /** Other modules may call an exported function, unless each of them has its own copy. */
-const isNeeded = (fn: IRFunction): boolean =>
+const isNeeded = (fn: GlobalValue): boolean =>
   !fn.isDeclaration && !fn.hasLocalLinkage && !/^(linkonce|available_externally)/.test(fn.linkage);
 
 function pairIn(module: Module): Pair {
@@ -42,6 +42,21 @@ function namesakes(before: Module, after: Module): Pair[] {
     .map((source) => ({ name: source.ref.slice(1), source, target: null }));
   // A new private function is checked through its callers.
   return [...pairs.filter(({ source, target }) => source !== null || !target.hasLocalLinkage), ...gone];
+}
+
+/** The exported variables and aliases that the second file lacks or changes, whether or not a function reads them. */
+function changedData(before: Module, after: Module): (Verdict & { name: string })[] {
+  const contentsOf = (global: GlobalValue | null): string | null => {
+    if (global === null || !isNeeded(global)) return null;
+    if (global instanceof GlobalAlias) return `${global.aliasee}`;
+    return global instanceof GlobalVariable ? `${global.initializer}` : null;
+  };
+  return [...before.globalVariables, ...before.aliases].filter(isNeeded).flatMap((global) => {
+    const contents = contentsOf(after.getNamedValue(global.name));
+    if (contents === contentsOf(global)) return [];
+    const reason = `it is exported, and the second file ${contents === null ? "does not export" : "changes"} it`;
+    return [{ name: global.ref.slice(1), verdict: "unknown", reason }];
+  });
 }
 
 async function verdictOf({ source, target }: Pair, options: CheckOptions): Promise<Verdict> {
@@ -76,6 +91,10 @@ async function check(file: string | undefined, second: string | undefined, optio
     const result = await verdictOf(pair, options);
     results.push({ name: pair.name, ...result });
     if (!options.json) writeOut(`${other === undefined ? "" : `@${pair.name}: `}${formatVerdict(result)}\n`);
+  }
+  for (const result of other === undefined ? [] : changedData(module, other)) {
+    results.push(result);
+    if (!options.json) writeOut(`@${result.name}: ${formatVerdict(result)}\n`);
   }
   const rank = ({ verdict }: Verdict): number => WORST_FIRST.indexOf(verdict);
   const [worst] = results.toSorted((a, b) => rank(a) - rank(b));
