@@ -157,6 +157,17 @@ test("each argument is tried as poison while the others are zero", () => {
   expect(argumentsOf(result)).toEqual(["i32 0", "i32 poison"]);
 });
 
+test.each([
+  ["", "unknown"],
+  [" mustprogress", "tested"],
+])("deleting a loop that may never end in a function with '%s' is %s", (attribute, verdict) => {
+  const source =
+    "e: br label %l | l: %i = phi i32 [ 0, %e ], [ %j, %l ] | %j = add i32 %i, 2 | %c = icmp ne i32 %j, %x | br i1 %c, label %l, label %o | o: ret i32 0";
+  expect(testRefinement(...pair(`i32 (i32 %x)${attribute}`, source, "ret i32 0"), { inputs: 100 }).verdict).toBe(
+    verdict,
+  );
+});
+
 test("code behind a constant condition needs no test", () => {
   const source = "br i1 false, label %dead, label %live | dead: ret i32 1 | live: ret i32 %x";
   expect(testRefinement(...pair("i32 (i32 %x)", source, "ret i32 %x")).verdict).toBe("tested");

@@ -114,6 +114,12 @@ function versionOf(role: Version["role"], { global }: GlobalSymbol, { program, s
 const hasBody = ({ callee, global }: GlobalSymbol, { program }: Subject): boolean =>
   callee?.isDefined === true && program.code(global).problem === null;
 
+/** Whether a goal is the second iteration of a source loop that may never end. */
+export function mayNeverEnd({ version, kind, points }: Goal): boolean {
+  if (kind !== "iteration" || version.role !== "source") return false;
+  return version.outline.loops.some(({ header, mayBeEndless }) => header === points[0].to && mayBeEndless);
+}
+
 export const isDead = ({ version, points }: Goal): boolean =>
   points.every(({ from, to }) => version.outline.isDead(from, to));
 

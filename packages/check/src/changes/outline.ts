@@ -10,12 +10,15 @@ import {
   type GlobalValue,
   type Instruction,
   type IRFunction,
+  MDNode,
+  MDString,
+  type Metadata,
   type Module,
   PHINode,
   type Type,
   type Value,
 } from "sandbox-ir";
-import { dominatorTree, loopInfo, mayEscape, reversePostOrder } from "#analysis";
+import { dominatorTree, type Loop, loopInfo, mayEscape, reversePostOrder, scalarEvolution } from "#analysis";
 import type { Program } from "../interpreter/program.js";
 import { feasibleEdges } from "./dead-code.js";
 import { type Hints, hintsOf } from "./hints.js";
@@ -65,6 +68,8 @@ export interface Block {
 export interface OutlineLoop {
   readonly header: Block;
   readonly blocks: ReadonlySet<Block>;
+  /** Nothing promises or shows that it ends. */
+  readonly mayBeEndless: boolean;
 }
 
 export interface Outline {
@@ -152,6 +157,17 @@ function reachableBlocks(fn: IRFunction): Map<BasicBlock, Block> {
   return blocks;
 }
 
+function mayBeEndless(loop: Loop, fn: IRFunction): boolean {
+  const isProgress = (hint: Metadata | null): boolean =>
+    hint instanceof MDNode &&
+    hint.operands.some((name) => name instanceof MDString && name.value === "llvm.loop.mustprogress");
+  const isMarked = loop.latches.every(({ terminator }) =>
+    terminator?.getMetadata("llvm.loop")?.operands.some(isProgress),
+  );
+  if (isMarked || fn.hasFnAttr("mustprogress") || fn.hasFnAttr("willreturn")) return false;
+  return scalarEvolution(fn).symbolicMaxBackedgeTakenCount(loop) === null;
+}
+
 function buildOutline(fn: IRFunction, matchBy: Program["matchBy"]): Outline {
   const blocks = reachableBlocks(fn);
   const args = fn.args.map(argumentItem);
@@ -181,6 +197,7 @@ function buildOutline(fn: IRFunction, matchBy: Program["matchBy"]): Outline {
   const loops = loopInfo(fn).loops.map((loop) => ({
     header: blocks.get(loop.header) as Block,
     blocks: new Set(loop.blocks.flatMap((block) => blocks.get(block) ?? [])),
+    mayBeEndless: mayBeEndless(loop, fn),
   }));
   const { bodyStamp } = fn;
   let feasible: Map<BasicBlock, BasicBlock[]> | undefined;

@@ -1,6 +1,6 @@
 // The search for inputs on which a pair differs, or which meet its goals. The pair is two functions or two regions.
 
-import type { Goal } from "../changes/change.js";
+import { type Goal, mayNeverEnd } from "../changes/change.js";
 import type { Hints } from "../changes/hints.js";
 import type { Item } from "../changes/outline.js";
 import type { Probe } from "../changes/probe.js";
@@ -44,6 +44,8 @@ const STEPS_PER_DECISION = 6;
 /** How far from its boundary a comparison is tried. For addresses the unit is an element. */
 const OFFSETS = [0, 1, -1];
 const CHECK_OFFSETS = [0, 1, -1, 0, 2, 0, -2, 0];
+/** Vectors and unrolling seldom save more than this factor of steps. */
+const FAR_FASTER = 64;
 const MAX_TIGHTENED_DOUBTS = 4;
 
 function comparesAddresses({ operands, operation, type }: Item, depth = 4): boolean {
@@ -162,6 +164,7 @@ export class Search {
       if (judgement.stop.kind === "unsupported") this.unsupported++;
       if (judgement.stop.kind !== "out-of-fuel") return "skipped";
       this.tooLong++;
+      this.checkEnding(input);
       if (this.waiting.length < MAX_WAITING) this.waiting.push(input);
       return "too long";
     }
@@ -182,6 +185,17 @@ export class Search {
     for (const probe of this.space.probes.keys()) probe.reset();
     for (const skew of [1, 4, 8, 0])
       if (this.note(this.judge.judge(tightened(input, source, skew))).kind !== "skipped") return;
+  }
+
+  /** The source ran out of steps. If that may be an endless loop, a target that returns at once may have lost it. */
+  private checkEnding(input: Input): void {
+    const goal = this.space.goals.find((each) => mayNeverEnd(each) && this.coverage.passes(each));
+    if (goal === undefined || this.doubt !== null) return;
+    const { target, limits } = this.judge;
+    for (const probe of this.space.probes.keys()) probe.reset();
+    const alone = new Judge(target, target, { ...limits, maxSteps: Math.ceil(limits.maxSteps / FAR_FASTER) });
+    if (alone.judge(input).kind === "agrees")
+      this.doubt = `the target returns where the source is still in the loop ${goal.points[0].to?.ref}, which may never end`;
   }
 
   /** A target whose loop runs on and on may be shown wrong by the first access that it makes too many. */
