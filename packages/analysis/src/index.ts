@@ -24,6 +24,7 @@ export type { AssumedCount } from "./evolution/exit-count.js";
 export type { Expander } from "./evolution/expander.js";
 export { Expression, type Recurrence, type WrapFlag } from "./evolution/expression.js";
 export type { Interval } from "./evolution/intervals.js";
+export { mustEnd } from "./evolution/progress.js";
 export {
   type AssumedRecurrence,
   type ExpandOptions,

@@ -10,15 +10,12 @@ import {
   type GlobalValue,
   type Instruction,
   type IRFunction,
-  MDNode,
-  MDString,
-  type Metadata,
   type Module,
   PHINode,
   type Type,
   type Value,
 } from "sandbox-ir";
-import { dominatorTree, type Loop, loopInfo, mayEscape, reversePostOrder, scalarEvolution } from "#analysis";
+import { dominatorTree, loopInfo, mayEscape, mustEnd, reversePostOrder, scalarEvolution } from "#analysis";
 import type { Program } from "../interpreter/program.js";
 import { feasibleEdges } from "./dead-code.js";
 import { type Hints, hintsOf } from "./hints.js";
@@ -157,17 +154,6 @@ function reachableBlocks(fn: IRFunction): Map<BasicBlock, Block> {
   return blocks;
 }
 
-function mayBeEndless(loop: Loop, fn: IRFunction): boolean {
-  const isProgress = (hint: Metadata | null): boolean =>
-    hint instanceof MDNode &&
-    hint.operands.some((name) => name instanceof MDString && name.value === "llvm.loop.mustprogress");
-  const isMarked = loop.latches.every(({ terminator }) =>
-    terminator?.getMetadata("llvm.loop")?.operands.some(isProgress),
-  );
-  if (isMarked || fn.hasFnAttr("mustprogress") || fn.hasFnAttr("willreturn")) return false;
-  return scalarEvolution(fn).symbolicMaxBackedgeTakenCount(loop) === null;
-}
-
 function buildOutline(fn: IRFunction, matchBy: Program["matchBy"]): Outline {
   const blocks = reachableBlocks(fn);
   const args = fn.args.map(argumentItem);
@@ -197,7 +183,7 @@ function buildOutline(fn: IRFunction, matchBy: Program["matchBy"]): Outline {
   const loops = loopInfo(fn).loops.map((loop) => ({
     header: blocks.get(loop.header) as Block,
     blocks: new Set(loop.blocks.flatMap((block) => blocks.get(block) ?? [])),
-    mayBeEndless: mayBeEndless(loop, fn),
+    mayBeEndless: !mustEnd(loop) && scalarEvolution(fn).symbolicMaxBackedgeTakenCount(loop) === null,
   }));
   const { bodyStamp } = fn;
   let feasible: Map<BasicBlock, BasicBlock[]> | undefined;

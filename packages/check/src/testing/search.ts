@@ -7,6 +7,7 @@ import type { Probe } from "../changes/probe.js";
 import { fingerprint, freshInput, magnitude, tightened } from "../inputs/generate.js";
 import type { Input } from "../inputs/input.js";
 import { Random, SPREADS } from "../inputs/random.js";
+import { resultSlots } from "../inputs/slots.js";
 import { Steering } from "../inputs/steering.js";
 import { type Finding, Judge, type Judgement } from "../judging/judge.js";
 import type { Run } from "../judging/run.js";
@@ -46,6 +47,7 @@ const OFFSETS = [0, 1, -1];
 const CHECK_OFFSETS = [0, 1, -1, 0, 2, 0, -2, 0];
 /** Vectors and unrolling seldom save more than this factor of steps. */
 const FAR_FASTER = 64;
+const MAX_EARLIER_EXITS = 8;
 const MAX_TIGHTENED_DOUBTS = 4;
 
 function comparesAddresses({ operands, operation, type }: Item, depth = 4): boolean {
@@ -73,6 +75,7 @@ export class Search {
   private readonly random: Random;
   private readonly penalties = SPREADS.map(() => 0);
   private doubts = 0;
+  private earlierExits = 0;
   private turn = 0;
   private count = 0;
   private decisions = 0;
@@ -162,6 +165,7 @@ export class Search {
       if (judgement.kind !== "skipped") return judgement.kind;
       this.coverage.record(input, false);
       if (judgement.stop.kind === "unsupported") this.unsupported++;
+      if (judgement.stop.kind === "undefined-behavior") this.exitEarlier(input);
       if (judgement.stop.kind !== "out-of-fuel") return "skipped";
       this.tooLong++;
       this.checkEnding(input);
@@ -185,6 +189,15 @@ export class Search {
     for (const probe of this.space.probes.keys()) probe.reset();
     for (const skew of [1, 4, 8, 0])
       if (this.note(this.judge.judge(tightened(input, source, skew))).kind !== "skipped") return;
+  }
+
+  /** A source that is undefined after a call is defined if that call ends the program, and then so must the target be. */
+  private exitEarlier(input: Input): void {
+    const exit = resultSlots(input).findLast(({ name, value }) => name.includes(" exits ") && value === 0n);
+    if (exit === undefined || ++this.earlierExits > MAX_EARLIER_EXITS) return;
+    const copy = input.closed();
+    exit.set(copy, 1n);
+    this.try(copy);
   }
 
   /** The source ran out of steps. If that may be an endless loop, a target that returns at once may have lost it. */

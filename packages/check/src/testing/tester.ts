@@ -30,7 +30,7 @@ const DEEP_STEPS_PER_INPUT = 2000;
 /** A change that fewer inputs reach may differ without any of them showing it, so its region is tested too. */
 const ENOUGH_HITS = 16;
 /** Past this many goals that regions leave open, the verdict is settled and the rest are not tried. */
-const MAX_OPEN_GOALS = 4;
+const MAX_OPEN_GOALS = 2;
 /** The part of the search from the entry that comes before any region. */
 const FIRST_SHARE = 0.2;
 const MAX_LIMIT_RUNS = 4;
@@ -210,14 +210,16 @@ class Tester {
       isUnchanged: ({ global }: { global: Version["global"] }) => !changed.has(global),
     };
     const wanted = new Set(goals);
-    let open = 0;
+    const failures: RegionOutcome[] = [];
     for (const change of this.changes.filter(({ matching }) => matching !== null)) {
       for (const goal of change.goals.filter((each) => wanted.has(each))) {
         const tester = this.regionTesters.get(change) ?? new RegionTester(change, options);
         this.regionTesters.set(change, tester);
-        const outcome = this.outcomes.get(goal) ?? tester.test(goal);
+        // The goals that are passed over share the last failure, so that they stay open.
+        const outcome = this.outcomes.get(goal) ?? failures[MAX_OPEN_GOALS - 1] ?? tester.test(goal);
         this.outcomes.set(goal, outcome);
-        if (outcome.kind !== "agrees" && this.hits(goal) === 0 && !isDead(goal) && ++open >= MAX_OPEN_GOALS) return;
+        const isOpen = outcome.kind === "differs" || (outcome.kind === "unreached" && this.hits(goal) === 0);
+        if (isOpen && !isDead(goal)) failures.push(outcome);
       }
     }
   }
