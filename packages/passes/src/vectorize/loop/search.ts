@@ -170,6 +170,8 @@ function banOn(loop: SimpleLoop): LoopRefusal | null {
   if (enabled === false) return new LoopRefusal("disabled");
   // Checks and remainders make code larger, so only a pragma overrules a wish for small code.
   const wishes = enabled ? [] : (["optsize", "minsize"] as const);
-  const attribute = (["noimplicitfloat", "strictfp", "presplitcoroutine", ...wishes] as const).find((kind) => fn.hasFnAttr(kind));
+  const attribute = (["noimplicitfloat", "strictfp", "presplitcoroutine", ...wishes] as const).find((kind) =>
+    fn.hasFnAttr(kind),
+  );
   return attribute === undefined ? null : new LoopRefusal("function-attribute", undefined, attribute);
 }
