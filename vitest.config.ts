@@ -2,8 +2,15 @@ import { defineConfig } from "vitest/config";
 import { WORKSPACE_ALIASES } from "./scripts/entry-points.js";
 import { packIntrinsicsInVite } from "./scripts/pack-intrinsics.js";
 
-/** The tests that drive a browser or install the package. */
-const SLOW = ["test/playground/page*.test.ts", "test/install.test.ts"];
+/** The tests that drive a browser, install the package, or work through huge or many random inputs. */
+const SLOW = [
+  "test/playground/page*.test.ts",
+  "test/install.test.ts",
+  "test/exactness/exactness.test.ts",
+  "packages/ir/test/text/limits.test.ts",
+  "packages/check/test/semantics.test.ts",
+  "packages/passes/test/**/random*.test.ts",
+];
 
 export default defineConfig({
   plugins: [packIntrinsicsInVite],
@@ -16,6 +23,8 @@ export default defineConfig({
       },
       { extends: true, test: { name: "slow", include: SLOW } },
     ],
+    // Loading the sources anew for each file would take longer than the tests.
+    isolate: false,
     // The default leaves a core free, which on two cores is half the machine.
     maxWorkers: "100%",
     testTimeout: 120_000,

@@ -20,6 +20,9 @@ const { values, positionals: folders } = parseArgs({
 if (folders.length === 0 || !/^[1-9]\d*$/.test(values.every))
   usage("passes-valid.ts [--every=N] [--passes=PIPELINE] FOLDER...");
 
+/** New metadata renumbers the nodes that an old warning names. */
+const warningsAbout = (text: string): string => assemblerWarnings(text).replace(/!\d+/g, "!N");
+
 /** Returns whether the passes changed the module. */
 function check(module: Module): boolean {
   const before = printModule(module);
@@ -28,8 +31,8 @@ function check(module: Module): boolean {
   const after = printModule(module);
   module.context.revert();
   if (printModule(module) !== before) throw new Error("the revert did not bring back the text");
-  const warnings = assemblerWarnings(after);
-  if (warnings !== "" && warnings !== assemblerWarnings(before)) throw new Error(warnings);
+  const warnings = warningsAbout(after);
+  if (warnings !== "" && warnings !== warningsAbout(before)) throw new Error(warnings);
   runPipeline(module, `tr-save,${values.passes},tr-revert`);
   if (printModule(module) !== before) throw new Error("tr-save and tr-revert did not bring back the text");
   runPipeline(module, values.passes);
@@ -41,7 +44,7 @@ const paths = folders.flatMap(modulesIn);
 const counts = { changed: 0, unchanged: 0, "not parsed": 0, failed: 0 };
 for (const path of paths.filter((_, i) => i % Number(values.every) === 0)) {
   try {
-    counts[check(parseModule(readFileSync(path))) ? "changed" : "unchanged"]++;
+    counts[check(parseModule(readFileSync(path), { onWarning: () => {} })) ? "changed" : "unchanged"]++;
   } catch (error) {
     if (error instanceof ParseError) counts["not parsed"]++;
     else {
