@@ -77,7 +77,8 @@ describeWithLLVM("sizes, alignments and offsets agree with LLVM", () => {
     );
   });
 
-  test.each(LAYOUTS)("constant offsets of GEPs in '%s'", (text) => {
+  // "e" states LLVM's defaults. With no layout at all, these offsets are not known.
+  test.each(LAYOUTS.map((text) => text || "e"))("constant offsets of GEPs in '%s'", (text) => {
     const geps = [
       "i17, ptr %p, i8 -3",
       "{ i8, [5 x i48] }, ptr %p, i64 2, i32 1, i16 -1",
