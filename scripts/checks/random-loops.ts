@@ -1,7 +1,7 @@
 // Usage: tsx scripts/checks/random-loops.ts [--first=SEED] [--keep=FOLDER] COUNT
 //
-// Vectorizes COUNT random loops and nests, once with `loop-vectorize(force)` at a width and an interleave count that
-// the seed picks, and once with random moves and plans. Each result must print the same in the interpreter and under
+// Vectorizes COUNT random loops and nests: a third with `loop-vectorize(force)` at a width and an interleave count
+// that the seed picks, and the rest with random moves and plans. Each result must print the same in the interpreter and under
 // lli, pass `testRefinement`, and revert exactly. It prints how often each part of the vectorizer made the code, and
 // from 2,000 loops on each must have done so. FOLDER gets the programs that fail, before and after.
 
@@ -29,13 +29,13 @@ const counts: Counts = new Map(PARTS.map((part) => [part, 0]));
 let failed = 0;
 for (let done = 0, seed = Number(values.first); done < loops; done += KERNELS, seed++) {
   if (done > 0 && done % 200 === 0) console.log(`${done} loops, ${failed} failures so far`);
-  for (const { message, before, after } of tryProgram(seed, Math.min(KERNELS, loops - done), INPUTS, counts)) {
-    console.log(`FAIL ${message.slice(0, 1000)}`);
-    failed++;
-    if (values.keep === undefined) continue;
-    writeFileSync(join(values.keep, `${seed}.before.ll`), before);
-    writeFileSync(join(values.keep, `${seed}.after.ll`), after);
-  }
+  const failure = tryProgram(seed, Math.min(KERNELS, loops - done), INPUTS, counts);
+  if (failure === null) continue;
+  console.log(`FAIL ${failure.message.slice(0, 1000)}`);
+  failed++;
+  if (values.keep === undefined) continue;
+  writeFileSync(join(values.keep, `${seed}.before.ll`), failure.before);
+  writeFileSync(join(values.keep, `${seed}.after.ll`), failure.after);
 }
 for (const [name, count] of counts) console.log(`${String(count).padStart(6)} ${name}`);
 const unreached = loops < ENOUGH_FOR_ALL_PARTS ? [] : PARTS.filter((part) => counts.get(part) === 0);

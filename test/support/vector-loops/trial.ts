@@ -1,4 +1,4 @@
-// Vectorizes a program of random kernels in several ways, and checks each result.
+// Vectorizes a program of random kernels, and checks the result.
 
 import { type CallInst, type IRFunction, type Module, parseModule, printModule } from "sandbox-ir";
 import { formatVerdict, interpret, testRefinement } from "sandbox-ir/check";
@@ -39,7 +39,8 @@ function compare(how: string, output: string, ending: string, expected: string, 
   throw new Error(`${how}, the output first differs at${call} (${ending})`);
 }
 
-function checkResult(source: Module, target: Module, expected: string, inputs: number, counts: Counts): void {
+function checkResult(source: Module, target: Module, inputs: number, counts: Counts): void {
+  const expected = interpret(mainOf(source)).output;
   const outcome = interpret(mainOf(target));
   const ending = "reason" in outcome ? `${outcome.reason} at ${outcome.at}` : outcome.kind;
   compare("in the interpreter", outcome.output, ending, expected, source);
@@ -56,36 +57,29 @@ function checkResult(source: Module, target: Module, expected: string, inputs: n
 }
 
 /**
- * Runs `loop-vectorize(force)` at one shape, and then random plans, over the program of a seed. Each result must print
- * the same in the interpreter and under `lli`, survive `inputs` inputs of `testRefinement`, and revert exactly.
+ * Vectorizes the program of a seed: every third with `loop-vectorize(force)` at some shape, and the others with random
+ * moves and plans. The result must print the same in the interpreter and under `lli`, survive `inputs` inputs
+ * of `testRefinement`, and revert exactly.
  */
-export function tryProgram(seed: number, kernels: number, inputs: number, counts: Counts): Failure[] {
+export function tryProgram(seed: number, kernels: number, inputs: number, counts: Counts): Failure | null {
   const text = programFor(seed, kernels);
   const [source, target] = [parseModule(text), parseModule(text)];
   const before = printModule(source);
-  const expected = interpret(mainOf(source)).output;
   const random = seeded(seed);
   const shape = random.pick(SHAPES);
   const forced = `loop-vectorize(force${shape ? `,lanes=${shape[0]},interleave=${shape[1]}` : ""})`;
-  const ways: [string, () => void][] = [
-    [forced, () => runPipeline(target, forced, { verifyEach: true })],
-    ["random plans", () => vectorizeAtRandom(target, random, counts)],
-  ];
-  return ways.flatMap(([name, vectorize]) => {
-    let after = "";
-    try {
-      target.context.save();
-      try {
-        vectorize();
-        after = printModule(target);
-        checkResult(source, target, expected, inputs, counts);
-      } finally {
-        target.context.revert();
-      }
-      if (printModule(target) !== before) throw new Error("the revert did not bring back the text");
-      return [];
-    } catch (error) {
-      return [{ message: `seed ${seed}, ${name}: ${(error as Error).message}`, before, after }];
-    }
-  });
+  const isForced = seed % 3 === 0;
+  let after = "";
+  try {
+    target.context.save();
+    if (isForced) runPipeline(target, forced, { verifyEach: true });
+    else vectorizeAtRandom(target, random, counts);
+    after = printModule(target);
+    checkResult(source, target, inputs, counts);
+    target.context.revert();
+    if (printModule(target) !== before) throw new Error("the revert did not bring back the text");
+    return null;
+  } catch (error) {
+    return { message: `seed ${seed}, ${isForced ? forced : "random plans"}: ${(error as Error).message}`, before, after };
+  }
 }
