@@ -1,9 +1,10 @@
-// Usage: tsx scripts/checks/random-loops.ts [--first=SEED] [--keep=FOLDER] COUNT
+// Usage: tsx scripts/checks/random-loops.ts [--first=SEED] [--inputs=N] [--keep=FOLDER] COUNT
 //
 // Vectorizes COUNT random loops and nests: a third with `loop-vectorize(force)` at a width and an interleave count
 // that the seed picks, and the rest with random moves and plans. Each result must print the same in the interpreter and under
 // lli, pass `testRefinement`, and revert exactly. It prints how often each part of the vectorizer made the code, and
 // from 2,000 loops on each must have done so. FOLDER gets the programs that fail, before and after.
+// N (1) is the `inputs` of `testRefinement`. It is spent on each region, so at 8 the tester takes most of the time.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,22 +15,28 @@ import { usage } from "./support.js";
 
 /** One run of lli serves so many loops. */
 const KERNELS = 20;
-const INPUTS = 8;
 const ENOUGH_FOR_ALL_PARTS = 2000;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { first: { type: "string", default: "1" }, keep: { type: "string" } },
+  options: {
+    first: { type: "string", default: "1" },
+    inputs: { type: "string", default: "1" },
+    keep: { type: "string" },
+  },
 });
-if (positionals.length !== 1 || ![values.first, positionals[0]].every((number) => /^[1-9]\d*$/.test(number)))
-  usage("random-loops.ts [--first=SEED] [--keep=FOLDER] COUNT");
+if (
+  positionals.length !== 1 ||
+  ![values.first, values.inputs, positionals[0]].every((number) => /^[1-9]\d*$/.test(number))
+)
+  usage("random-loops.ts [--first=SEED] [--inputs=N] [--keep=FOLDER] COUNT");
 
 const loops = Number(positionals[0]);
 const counts: Counts = new Map(PARTS.map((part) => [part, 0]));
 let failed = 0;
 for (let done = 0, seed = Number(values.first); done < loops; done += KERNELS, seed++) {
   if (done > 0 && done % 200 === 0) console.log(`${done} loops, ${failed} failures so far`);
-  const failure = tryProgram(seed, Math.min(KERNELS, loops - done), INPUTS, counts);
+  const failure = tryProgram(seed, Math.min(KERNELS, loops - done), Number(values.inputs), counts);
   if (failure === null) continue;
   console.log(`FAIL ${failure.message.slice(0, 1000)}`);
   failed++;

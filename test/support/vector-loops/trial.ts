@@ -80,6 +80,10 @@ export function tryProgram(seed: number, kernels: number, inputs: number, counts
     if (printModule(target) !== before) throw new Error("the revert did not bring back the text");
     return null;
   } catch (error) {
-    return { message: `seed ${seed}, ${isForced ? forced : "random plans"}: ${(error as Error).message}`, before, after };
+    return {
+      message: `seed ${seed}, ${isForced ? forced : "random plans"}: ${(error as Error).message}`,
+      before,
+      after,
+    };
   }
 }
