@@ -10,6 +10,7 @@ const SLOW = [
   "packages/ir/test/text/limits.test.ts",
   "packages/check/test/semantics.test.ts",
   "packages/passes/test/**/random*.test.ts",
+  "packages/passes/test/scalar/refinement.test.ts",
 ];
 
 export default defineConfig({
