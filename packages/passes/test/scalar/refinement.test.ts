@@ -25,7 +25,7 @@ test.each([
   ["mem2reg,loop-rotate,lcssa", loopyMaze, 30],
   ["default", maze, 50],
 ])("%s refines random functions", (pipeline, generate, runs) => {
-  const verdicts = { unchanged: 0, agreed: 0, undecided: 0 };
+  const verdicts = { unchanged: 0, neverDefined: 0, agreed: 0, undecided: 0 };
   const property = fc.property(fc.gen(), (gen) => {
     const text = generate((choices) => choices[gen(fc.nat, choices.length - 1)]);
     const [source, target] = [parseModule(text), parseModule(text)];
@@ -38,11 +38,12 @@ test.each([
     if (result.verdict === "wrong")
       throw new Error(`${formatVerdict(result)}\n${printModule(source)}\n${printModule(target)}`);
     // Random functions have dead code, which leaves a verdict unknown though all inputs agree.
-    verdicts[result.inputs > 0 ? "agreed" : "undecided"]++;
+    if (result.inputs > 0) verdicts.agreed++;
+    else verdicts[result.reason.includes("undefined on every input") ? "neverDefined" : "undecided"]++;
   });
   fc.assert(property, { seed: 1, numRuns: runs * SCALE, unbiased: true, endOnFailure: true });
-  // Half of the random loops have no trip count, and a few functions are undefined or endless for every input.
-  const changed = runs * SCALE - verdicts.unchanged;
+  // Half of the random loops have no trip count, and some always overflow, which leaves nothing to compare.
+  const changed = verdicts.agreed + verdicts.undecided;
   expect(changed).toBeGreaterThan((runs * SCALE) / 3);
   expect(verdicts.agreed / changed).toBeGreaterThan(0.85);
 });
