@@ -1,4 +1,5 @@
 // Runs `default` under -check-each on the corpus's C files. No change may be called wrong, and 70% must be tested.
+// The share differs much between files, so of a slice, the FILES smallest, only half must be.
 // Usage: tsx scripts/checks/check-each.ts CORPUS_FOLDER [FILES] [LEVEL] [--verbose]
 
 import { readdirSync, readFileSync } from "node:fs";
@@ -7,11 +8,11 @@ import { parseModule } from "sandbox-ir";
 import { EachChecker, formatVerdict } from "sandbox-ir/check";
 import { runPipeline } from "sandbox-ir/passes";
 
-const LEAST_TESTED = 0.7;
+const LEAST_TESTED = { whole: 0.7, slice: 0.5 };
 
 const isVerbose = process.argv.includes("--verbose");
-const [corpus, count = "1000", level = "O2"] = process.argv.slice(2).filter((arg) => arg !== "--verbose");
-if (corpus === undefined || !/^[1-9]\d*$/.test(count)) {
+const [corpus, count, level = "O2"] = process.argv.slice(2).filter((arg) => arg !== "--verbose");
+if (corpus === undefined || !/^[1-9]\d*$/.test(count ?? "1")) {
   console.error("usage: check-each.ts CORPUS_FOLDER [FILES] [LEVEL] [--verbose]");
   process.exit(2);
 }
@@ -22,7 +23,7 @@ const texts = readdirSync(folder)
   .map((name) => ({ name, text: readFileSync(join(folder, name), "utf8") }))
   .filter(({ text }) => /^source_filename = ".*\.[ch]"$/m.test(text))
   .sort((a, b) => a.text.length - b.text.length)
-  .slice(0, Number(count));
+  .slice(0, Number(count ?? Number.POSITIVE_INFINITY));
 
 const checker = new EachChecker({
   onVerdict({ pass, function: fn, result }) {
@@ -38,4 +39,4 @@ for (const { name, text } of texts) {
 const { tested, wrong, unknown } = checker.counts;
 const share = tested / (tested + wrong + unknown);
 console.log(`${(100 * share).toFixed(1)}% tested`);
-process.exitCode = wrong === 0 && share >= LEAST_TESTED ? 0 : 1;
+process.exitCode = wrong === 0 && share >= LEAST_TESTED[count === undefined ? "whole" : "slice"] ? 0 : 1;
