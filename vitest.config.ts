@@ -11,6 +11,7 @@ const SLOW = [
   "packages/check/test/semantics.test.ts",
   "packages/passes/test/**/random*.test.ts",
   "packages/passes/test/scalar/refinement.test.ts",
+  "packages/passes/test/loop-vectorize/loop-vectorize.test.ts",
 ];
 
 export default defineConfig({
