@@ -126,7 +126,7 @@ export {
   type Metadata,
   ValueAsMetadata,
 } from "./metadata/metadata.js";
-export { type Diagnostic, formatDiagnostic, ParseError } from "./text/diagnostic.js";
+export { type Diagnostic, formatDiagnostic, ParseError, VersionError } from "./text/diagnostic.js";
 export {
   type ParseOptions,
   type PrintOptions,
@@ -196,3 +196,4 @@ export {
 } from "./values/symbolic-constants.js";
 export { Use, User, Value } from "./values/value.js";
 export { type Problem, verifyFunction, verifyModule } from "./verify/index.js";
+export { LLVM_VERSIONS, type LLVMVersion } from "./versions/version.js";

@@ -74,6 +74,7 @@ export function newModule(graph: Graph, name: string): Node {
   node.name = name;
   node.scope = new Scope(graph.tick());
   node.data = {
+    llvmVersion: 22,
     sourceFileName: name,
     triple: "",
     dataLayout: new DataLayout(),

@@ -18,6 +18,7 @@ import type { SourceText } from "../text/source-text.js";
 import type { DataLayout } from "../types/data-layout.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
+import type { LLVMVersion } from "../versions/version.js";
 import { type Edge, type Node, operandsOf } from "./node.js";
 
 export const ORDERINGS = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"] as const;
@@ -189,6 +190,7 @@ export function slotValue(fn: Node, slot: FunctionSlot): Node | null {
 }
 
 export interface ModuleData {
+  readonly llvmVersion: LLVMVersion;
   readonly sourceFileName: string;
   readonly triple: string;
   readonly dataLayout: DataLayout;

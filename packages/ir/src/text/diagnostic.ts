@@ -42,3 +42,19 @@ export class ParseError extends Error {
     this.column = location.column;
   }
 }
+
+/** Thrown when a module holds something that the version of LLVM asked for cannot express. */
+export class VersionError extends Error {
+  override readonly name = "VersionError";
+  /** The cause alone. */
+  readonly reason: string;
+
+  constructor(
+    reason: string,
+    /** Null for what was not parsed from text. */
+    readonly location: SourceLocation | null,
+  ) {
+    super(formatDiagnostic({ severity: "error", message: printable(reason), location }));
+    this.reason = printable(reason);
+  }
+}

@@ -9,6 +9,7 @@ import { fail } from "../values/checks.js";
 import type { Constant } from "../values/constants.js";
 import type { IRFunction } from "../values/function.js";
 import { Module } from "../values/module.js";
+import { checkVersion, type LLVMVersion } from "../versions/version.js";
 import { type Diagnostic, printWarning } from "./diagnostic.js";
 import { readInput } from "./parser/input.js";
 import { parseEntities, runParser } from "./parser/module.js";
@@ -26,6 +27,8 @@ export interface ParseOptions {
   readonly context?: Context;
   /** The name for messages, for `; ModuleID`, and for `source_filename` if the text has none. */
   readonly fileName?: string;
+  /** Holds the text to one version, which becomes the module's. By default the text itself tells. */
+  readonly llvmVersion?: LLVMVersion;
   /** Raises the limit of 128 MB of text. */
   readonly maxBytes?: number;
   /** Told about what was skipped or dropped, such as summary entries and outdated debug info. The default is `console.warn`. */
@@ -38,7 +41,9 @@ export function parseModule(text: string | Uint8Array, options: ParseOptions = {
   const { context = new Context(), fileName = "", maxBytes = MAX_TEXT_BYTES, onWarning = printWarning } = options;
   context.tracker.assertWritable();
   const source = readInput(text, fileName || UNNAMED, maxBytes);
-  return handleOf(runParser(new Parser(source, newModule(context.graph, fileName), onWarning), parseEntities));
+  const parser = new Parser(source, newModule(context.graph, fileName), onWarning);
+  if (options.llvmVersion !== undefined) parser.requiredVersion = checkVersion(options.llvmVersion);
+  return handleOf(runParser(parser, parseEntities));
 }
 
 /** Reads a type such as `<4 x float>`. It may name the context's structs. */
@@ -68,12 +73,14 @@ function parseFragment<Result>(text: string, module: Node, rule: (p: Parser) => 
 }
 
 export interface PrintOptions {
+  /** The version to write for. By default it is the module's own. */
+  readonly llvmVersion?: LLVMVersion;
   /** Gives a comment to print above a function, or at the end of a block's or an instruction's line. */
   readonly annotate?: (target: IRFunction | BasicBlock | Instruction) => string | null | undefined;
 }
 
-/** A module as LLVM 22 prints it. It need not be valid. */
-export function printModule(module: Module, { annotate }: PrintOptions = {}): string {
+/** A module as LLVM prints it. It need not be valid. Throws a `VersionError` for what the version cannot express. */
+export function printModule(module: Module, { annotate, llvmVersion }: PrintOptions = {}): string {
   if (!(module instanceof Module)) fail(`expected a module, but got ${module}`);
-  return moduleText(module.node, annotate && ((node) => annotate(handleOf(node))));
+  return moduleText(module.node, { llvmVersion, annotate: annotate && ((node) => annotate(handleOf(node))) });
 }

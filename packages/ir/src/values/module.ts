@@ -15,6 +15,7 @@ import { nodeText } from "../text/print.js";
 import { DataLayout } from "../types/data-layout.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
+import { checkVersion, type LLVMVersion } from "../versions/version.js";
 import { checkString, fail } from "./checks.js";
 import { updateData } from "./fields.js";
 import { IRFunction } from "./function.js";
@@ -51,6 +52,11 @@ export class Module {
   /** Equal stamps mean that all outside function bodies is equal. Revert and redo restore it. */
   get stamp(): number {
     return this.node.graph.read(this.node.graph.outside);
+  }
+
+  /** The version of LLVM whose meanings hold, and whose text is printed: 23 if the text was LLVM 23's, else 22. */
+  get llvmVersion(): LLVMVersion {
+    return moduleData(this.node).llvmVersion;
   }
 
   get sourceFileName(): string {
@@ -146,6 +152,13 @@ export class Module {
       declaration.setAttributes(intrinsicAttributes(intrinsic, type));
       return declaration;
     });
+  }
+
+  /** Moves the module on to a newer version, so that it may hold what that version added. */
+  setLLVMVersion(llvmVersion: LLVMVersion): void {
+    if (checkVersion(llvmVersion) < this.llvmVersion)
+      fail(`a module cannot go back to LLVM ${llvmVersion}; use printModule(module, { llvmVersion: ${llvmVersion} })`);
+    updateData<ModuleData>(this.node, { llvmVersion });
   }
 
   setSourceFileName(name: string): void {

@@ -240,6 +240,7 @@ export function editCases({ module, ctx, f, v }) {
     [() => x.removeAttr("noundef"), "@f(i32 %x,"],
 
     // Modules and types
+    [() => [module.setLLVMVersion(23), module.setInlineAsm("hlt")], '"hlt"'],
     [() => module.setSourceFileName("b.c"), 'source_filename = "b.c"'],
     [() => module.setTargetTriple("wasm32"), 'target triple = "wasm32"'],
     [() => module.setDataLayout("E"), 'target datalayout = "E"'],

@@ -49,6 +49,7 @@ function explained(p: Parser, error: ParseError): ParseError {
 export function parseEntities(p: Parser): Node {
   const data = moduleData(p.module) as Draft<ModuleData>;
   data.source = p.source;
+  data.llvmVersion = p.requiredVersion ?? data.llvmVersion;
   data.namedMetadata = p.metadata.named;
   parseTargetDefinitions(p, data);
   if (data.dataLayout.text === "") p.layout = data.dataLayout = new DataLayout(layoutOfTriple(data.triple));

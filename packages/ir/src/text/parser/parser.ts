@@ -11,6 +11,7 @@ import { MAX_ALIGNMENT, MAX_INT_BITS, MAX_NESTING } from "../../limits.js";
 import { DataLayout } from "../../types/data-layout.js";
 import { FLOAT_FORMATS } from "../../types/float-format.js";
 import type { PrimitiveKind, Type } from "../../types/type.js";
+import type { LLVMVersion } from "../../versions/version.js";
 import type { Diagnostic } from "../diagnostic.js";
 import type { SourceText } from "../source-text.js";
 import { AttributeGroups } from "./attribute-groups.js";
@@ -34,6 +35,8 @@ export class Parser extends Lexer {
   layout = new DataLayout();
   /** Whether the text is one type or constant, whose names refer to what exists already. */
   isFragment = false;
+  /** The version that the caller holds the text to, if any. */
+  requiredVersion: LLVMVersion | null = null;
   readonly typeNames = new TypeNames(this);
   readonly globals = new GlobalTable(this);
   readonly locals = new LocalTable(this);

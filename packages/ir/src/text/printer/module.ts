@@ -3,6 +3,7 @@ import { globalData, moduleData } from "../../core/payloads.js";
 import type { MDNode } from "../../metadata/metadata.js";
 import type { StructType } from "../../types/struct-type.js";
 import { spellStructBody } from "../../types/type-text.js";
+import { checkVersion, type LLVMVersion } from "../../versions/version.js";
 import { decodeText } from "../bytes.js";
 import { quote } from "../escape.js";
 import { findStructs } from "./find-structs.js";
@@ -43,8 +44,14 @@ class ModuleWriter extends Writer {
   }
 }
 
+export interface TextOptions {
+  readonly annotate?: Annotator;
+  readonly llvmVersion?: LLVMVersion;
+}
+
 /** A module's text as UTF-8. */
-export function moduleBytes(module: Node, annotate?: Annotator): Uint8Array {
+export function moduleBytes(module: Node, { annotate, llvmVersion }: TextOptions = {}): Uint8Array {
+  if (llvmVersion !== undefined) checkVersion(llvmVersion);
   const { namedMetadata, source } = moduleData(module);
   const w = new ModuleWriter(module, annotate, Math.ceil(1.25 * (source?.bytes.length ?? 0)));
   const { globals, numbering } = w;
@@ -86,6 +93,6 @@ export function moduleBytes(module: Node, annotate?: Annotator): Uint8Array {
   return w.content.subarray(head === "" ? 1 : 0);
 }
 
-export function moduleText(module: Node, annotate?: Annotator): string {
-  return decodeText(moduleBytes(module, annotate));
+export function moduleText(module: Node, options?: TextOptions): string {
+  return decodeText(moduleBytes(module, options));
 }
