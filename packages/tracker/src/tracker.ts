@@ -42,6 +42,8 @@ export class Tracker {
   /** Whether an observer has to be told, or its error rethrown. */
   private watched = false;
   private notifying = false;
+  /** @internal While it is set, every edit is refused with this message. */
+  refusal: string | null = null;
   private holds = 0;
   private failure: { error: unknown } | null = null;
 
@@ -206,6 +208,7 @@ export class Tracker {
   /** @internal */
   assertWritable(): void {
     if (this.notifying) throw new TrackerError("a listener may read, but not edit, save, accept or revert");
+    if (this.refusal !== null) throw new TrackerError(this.refusal);
   }
 
   /**

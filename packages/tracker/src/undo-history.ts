@@ -12,6 +12,15 @@ interface Step {
   readonly undo: Stash;
 }
 
+const versionAt = (line: readonly Step[], position: number): number =>
+  position === 0 ? line[0].redo.from : line[position - 1].redo.to;
+
+function positionOn(line: readonly Step[], version: number): number | null {
+  for (let position = 0; position <= line.length; position++)
+    if (versionAt(line, position) === version) return position;
+  return null;
+}
+
 export interface UndoHistoryOptions {
   /** The most steps to keep; the oldest are forgotten first. By default there is no limit. */
   readonly limit?: number;
@@ -20,6 +29,8 @@ export interface UndoHistoryOptions {
 /** A line of labelled steps to travel along. A change made outside a step cuts the model off from it. */
 export class UndoHistory {
   private steps: Step[] = [];
+  /** The lines that steps have replaced under an open checkpoint. A revert can lead back onto one of them. */
+  private replaced: Step[][] = [];
   /** Where the model was last seen. */
   private hint = 0;
   private running: string | null = null;
@@ -36,17 +47,13 @@ export class UndoHistory {
 
   /** The labels of all steps, oldest first. Those from `position` on are undone. */
   get labels(): string[] {
+    this.locate();
     return this.steps.map(({ label }) => label);
   }
 
   /** How many steps are in effect, or null if the model has been changed outside a step. */
   get position(): number | null {
-    const { steps, tracker } = this;
-    if (steps.length === 0) return 0;
-    const versionAt = (index: number): number => (index === 0 ? steps[0].redo.from : steps[index - 1].redo.to);
-    if (versionAt(this.hint) === tracker.version) return this.hint;
-    for (let index = 0; index <= steps.length; index++) if (versionAt(index) === tracker.version) return index;
-    return null;
+    return this.locate();
   }
 
   get canUndo(): boolean {
@@ -67,13 +74,15 @@ export class UndoHistory {
     const { tracker } = this;
     const position = this.position ?? 0;
     const from = tracker.version;
+    if (!tracker.isTracking) this.replaced = [];
+    const mayBeReverted = tracker.isTracking;
     // An observer's error waits until the step is both made and listed.
     return tracker.atomically(() =>
       tracker.transaction(() => {
         this.running = label;
         try {
           const result = tracker.atomically(() => body());
-          if (tracker.version !== from) this.add(position, this.capture(label, from));
+          if (tracker.version !== from) this.add(position, this.capture(label, from), mayBeReverted);
           return result;
         } finally {
           this.running = null;
@@ -100,8 +109,8 @@ export class UndoHistory {
 
   /** Undoes or redoes steps until `position` of them are in effect. */
   jumpTo(position: number): void {
-    const { steps, tracker } = this;
     let at = this.located("jump");
+    const { steps, tracker } = this;
     if (!(Number.isInteger(position) && position >= 0 && position <= steps.length)) {
       throw new TrackerError(`cannot jump to ${position}: the positions are 0 to ${steps.length}`);
     }
@@ -116,6 +125,7 @@ export class UndoHistory {
   clear(): void {
     this.assertIdle("clear the history");
     this.steps = [];
+    this.replaced = [];
     this.hint = 0;
   }
 
@@ -133,7 +143,22 @@ export class UndoHistory {
     return { label, redo, undo: new Stash(tracker, backward.reverse(), tracker.version, from) };
   }
 
-  private add(position: number, step: Step): void {
+  /** Finds the model on the line, or else goes back to the latest replaced line that it is on. */
+  private locate(): number | null {
+    const { steps, replaced, hint } = this;
+    const { version } = this.tracker;
+    if (steps.length === 0) return 0;
+    if (hint <= steps.length && versionAt(steps, hint) === version) return hint;
+    const position = positionOn(steps, version);
+    if (position !== null) return position;
+    const index = replaced.findLastIndex((line) => positionOn(line, version) !== null);
+    if (index < 0) return null;
+    [this.steps] = replaced.splice(index);
+    return positionOn(this.steps, version);
+  }
+
+  private add(position: number, step: Step, mayBeReverted: boolean): void {
+    if (mayBeReverted && position < this.steps.length) this.replaced.push([...this.steps]);
     this.steps.length = position;
     if (this.steps.push(step) > this.limit) this.steps.shift();
     this.hint = this.steps.length;

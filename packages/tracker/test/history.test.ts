@@ -150,6 +150,21 @@ describe("UndoHistory", () => {
     expect([history.position, history.redo(), cell.value]).toEqual([3, "set 4", 4]);
   });
 
+  test("a revert brings back the steps that were replaced under its checkpoint", () => {
+    const { history, tracker, cell, set } = counted();
+    const { labels } = history;
+    for (const value of [7, 8]) {
+      tracker.save();
+      history.undo();
+      history.step(`set ${value}`, () => set(value));
+    }
+    tracker.revert();
+    expect([history.labels.at(-1), history.position, cell.value]).toEqual(["set 7", 3, 7]);
+    tracker.revert();
+    history.jumpTo(2);
+    expect([history.labels, cell.value]).toEqual([labels, 2]);
+  });
+
   test("an observer's error waits until the step or the jump is complete", () => {
     const { history, tracker, cell, set } = counted();
     tracker.observe({ changed: () => JSON.parse("{") });
