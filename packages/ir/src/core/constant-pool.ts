@@ -7,8 +7,10 @@ import { MAX_NESTING } from "../limits.js";
 import { bitWidthOf, elementCount, elementType } from "../types/elements.js";
 import type { Type } from "../types/type.js";
 import { foldExpression } from "./constant-expressions.js";
+import { youngestOf } from "./dependents.js";
 import type { Graph } from "./graph.js";
 import {
+  ATTACHED,
   CONSTANT,
   type ConstantKind,
   DEPENDENT,
@@ -20,6 +22,16 @@ import {
   OVER_STRUCT,
 } from "./node.js";
 import { bitsOf, type GepData, type InlineAsmData } from "./payloads.js";
+import {
+  type Changes,
+  changedElements,
+  changedTableData,
+  hasElements,
+  MAX_NARROW,
+  makeHollow,
+  type TableData,
+  tableDataOf,
+} from "./tables.js";
 
 /** Past this many lanes, a splat of something other than a number is refused rather than spelled out. */
 const MAX_SPELLED_LANES = 2 ** 20;
@@ -32,7 +44,10 @@ export function isNullValue(node: Node): boolean {
 export class ConstantPool {
   /** Integers and floats by type id. Small ones are keyed by number, which hashes faster than a bigint. */
   private readonly numbers: Map<number | bigint, Node>[] = [];
-  private readonly others = new Map<string, Node>();
+  /** The other constants that refer to no global. */
+  private readonly plain = new Map<string, Node>();
+  /** Those that do, under their youngest operand that is not plain, so that they are collected with it. */
+  private readonly dependent = new WeakMap<Node, Map<string, Node>>();
 
   constructor(private readonly graph: Graph) {}
 
@@ -80,7 +95,10 @@ export class ConstantPool {
     if (type.kind === "array" && first.type === this.graph.context.i8 && elements.every(isNumber)) {
       return this.string(elements.map((element) => String.fromCharCode(Number(element.data))).join(""));
     }
-    return this.compound("aggregate", type, elements);
+    if (elements.length <= MAX_NARROW) return this.compound("aggregate", type, elements);
+    const table = tableDataOf(elements);
+    const detail = this.probe(type, table, () => elements);
+    return this.intern("aggregate", type, detail, elements, table);
   }
 
   /** A vector with `element` in every lane, or `element` itself if the type is no vector. */
@@ -136,6 +154,27 @@ export class ConstantPool {
     return this.compound(kind as ConstantKind, type, operands);
   }
 
+  /** A table with some other elements. Its cost follows their number, and not the table's length. */
+  withElements(base: Node, changes: Changes): Node {
+    const { type } = base;
+    const elements = (): Node[] => changedElements(base, changes);
+    const table = changedTableData(base, changes);
+    // Without a global in it, it may have a simpler form.
+    if (table.youngest === null) return this.aggregate(type, elements());
+    const shelf = this.shelfOf(table.youngest);
+    const key = keyOf("aggregate", type, this.probe(type, table, elements));
+    let node = shelf.get(key);
+    if (node === undefined) {
+      node = newNode(this.graph, "aggregate", type, base.state & ~ATTACHED);
+      node.data = table;
+      node.order = base.order;
+      inheritFrom(node, [...changes.values()]);
+      makeHollow(node, base, changes);
+      shelf.set(key, node);
+    }
+    return node;
+  }
+
   /** One element of a constant struct, array or vector, or null if it is unknown or out of range. */
   element(constant: Node, index: number): Node | null {
     const { type } = constant;
@@ -178,23 +217,53 @@ export class ConstantPool {
     operands: readonly Node[] = [],
     data: unknown = null,
   ): Node {
-    const key = `${kind} ${type.id} ${detail}`;
-    let node = this.others.get(key);
+    const youngest = youngestOf(operands);
+    const shelf = this.shelfOf(youngest);
+    const key = keyOf(kind, type, detail);
+    let node = shelf.get(key);
     if (node === undefined) {
-      const plain = operands.every((operand) => (operand.state & NO_USE_LIST) !== 0);
-      node = newNode(this.graph, kind, type, CONSTANT | (plain ? NO_USE_LIST : DEPENDENT));
+      node = newNode(this.graph, kind, type, CONSTANT | (youngest === null ? NO_USE_LIST : DEPENDENT));
       node.data = data;
       if (type.text === null) node.state |= OVER_STRUCT;
-      for (const operand of operands) {
-        node.state |= operand.state & OVER_STRUCT;
-        if ((operand.state & (DEPENDENT | NO_USE_LIST)) !== 0) node.order = Math.max(node.order, operand.order + 1);
-      }
-      if (node.order > MAX_NESTING) throw new IRError(`constants may nest at most ${MAX_NESTING} deep`);
+      inheritFrom(node, operands);
       initOperands(node, operands);
-      this.others.set(key, node);
+      shelf.set(key, node);
     }
     return node;
   }
+
+  private shelfOf(youngest: Node | null): Map<string, Node> {
+    if (youngest === null) return this.plain;
+    let shelf = this.dependent.get(youngest);
+    if (shelf === undefined) {
+      shelf = new Map();
+      this.dependent.set(youngest, shelf);
+    }
+    return shelf;
+  }
+
+  /** The detail of a table's key: its hash, and how many other tables had that hash before it. */
+  private probe(type: Type, { hash, youngest }: TableData, elements: () => readonly Node[]): string {
+    const shelf = this.shelfOf(youngest);
+    for (let earlier = 0; ; earlier++) {
+      const detail = `${hash}#${earlier}`;
+      const found = shelf.get(keyOf("aggregate", type, detail));
+      if (found === undefined || hasElements(found, elements())) return detail;
+    }
+  }
+}
+
+function keyOf(kind: ConstantKind | "asm", type: Type, detail: string): string {
+  return `${kind} ${type.id} ${detail}`;
+}
+
+/** Gives a new constant the depth, and the reliance on structs, that its operands call for. */
+function inheritFrom(node: Node, operands: readonly Node[]): void {
+  for (const operand of operands) {
+    node.state |= operand.state & OVER_STRUCT;
+    if ((operand.state & (DEPENDENT | NO_USE_LIST)) !== 0) node.order = Math.max(node.order, operand.order + 1);
+  }
+  if (node.order > MAX_NESTING) throw new IRError(`constants may nest at most ${MAX_NESTING} deep`);
 }
 
 export function isNumber({ kind }: Node): boolean {

@@ -1,10 +1,19 @@
-// A constant that refers to a global stays interned for ever, but is among the global's users only
+// A constant that refers to a global stays interned as long as that exists, but is among the global's users only
 // while something uses it. Recursion here is bounded by the nesting limit on constants.
 
 import { ATTACH } from "./changes.js";
 import { ATTACHED, DEPENDENT, NO_USE_LIST, type Node } from "./node.js";
 
 const isDependent = (node: Node): boolean => (node.state & DEPENDENT) !== 0;
+
+/** The operand made last, among those that are not plain constants. */
+export function youngestOf(operands: readonly Node[]): Node | null {
+  let youngest: Node | null = null;
+  for (const operand of operands) {
+    if ((operand.state & NO_USE_LIST) === 0 && (youngest === null || operand.id > youngest.id)) youngest = operand;
+  }
+  return youngest;
+}
 
 /** Call before a dependent constant gets a use. */
 export function attach(constant: Node): void {

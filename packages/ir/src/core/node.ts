@@ -97,7 +97,7 @@ export function newNode(graph: Graph, kind: NodeKind, type: Type, state: number)
 }
 
 export interface Edge {
-  readonly user: Node;
+  user: Node;
   index: number;
   value: Node;
   /** It outlives unlinking, so that undoing an erase puts the use back where it was. */

@@ -9,6 +9,7 @@ import type { Value } from "../values/value.js";
 import { DI_SCHEMAS, type DIField, type DIKind, type DISchema } from "./di-schema.js";
 import { compactNumber, rangeProblem } from "./di-values.js";
 import { DW_ATE, DW_OP, type Enumeration } from "./dwarf.js";
+import type { Home } from "./uniquing.js";
 
 export type MDNodeKind = "tuple" | "DIExpression" | DIKind;
 export type Metadata = MDString | ValueAsMetadata | MDNode;
@@ -52,6 +53,8 @@ export class ValueAsMetadata {
   readonly id: number;
   /** @internal Whether it was made for an instruction, argument or block. */
   readonly isLocal: boolean;
+  /** @internal */
+  filed: Home["filed"] = null;
 
   /** @internal */
   constructor(/** @internal Its one operand is the value. */ readonly holder: Node) {
@@ -105,7 +108,9 @@ export class MDNode {
   distinct: boolean;
   /** @internal */
   values: readonly Stored[];
-  /** @internal The next uniqued node with the same hash. */
+  /** @internal */
+  filed: Home["filed"] = null;
+  /** @internal The next uniqued node in its chain. */
   collision: MDNode | null = null;
   /** @internal The byte offset that it was parsed from, or -1. */
   pos = -1;

@@ -12,6 +12,7 @@ import {
   type Stored,
   ValueAsMetadata,
 } from "./metadata.js";
+import { file, findFiled, type Home, homeAmong } from "./uniquing.js";
 
 /** The attachment kinds that LLVM numbers in advance. Attachments print in the order of their kinds. */
 export const FIXED_KINDS = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope noalias nontemporal
@@ -35,8 +36,8 @@ const KIND: ChangeKind<[Map<string, number>, string], number | undefined> = {
 export class MetadataStore {
   private readonly strings = new Map<string, MDString>();
   private readonly values = new WeakMap<Node, ValueAsMetadata>();
-  /** The uniqued nodes by hash, chained through `collision`. */
-  private readonly uniqued = new Map<number, MDNode>();
+  /** The home of the uniqued nodes that refer to no other node or value. */
+  private readonly leaves: Home = { filed: null };
   private readonly wrappers = new WeakMap<Metadata, Node>();
   private readonly kinds = new Map(FIXED_KINDS.split(/\s+/).map((kind, id) => [kind, id]));
   /** Never goes back: the parser numbers kinds outside the log, and must not reuse a number that a stash holds. */
@@ -68,16 +69,14 @@ export class MetadataStore {
 
   node(kind: MDNodeKind, schema: DISchema | null, values: readonly Stored[], distinct: boolean): MDNode {
     if (distinct) return new MDNode(this.graph.context, kind, schema, values, true);
-    const hash = hashOf(kind, values);
-    return (
-      this.find(hash, kind, values) ?? this.insert(hash, new MDNode(this.graph.context, kind, schema, values, false))
-    );
+    const home = homeAmong(values) ?? this.leaves;
+    return findFiled(home, kind, values) ?? file(home, new MDNode(this.graph.context, kind, schema, values, false));
   }
 
   /** Makes a node the uniqued one with its contents, unless there is one already. Returns that one. */
   unique(node: MDNode): MDNode {
-    const hash = hashOf(node.form, node.values);
-    return this.find(hash, node.form, node.values) ?? this.insert(hash, node);
+    const home = homeAmong(node.values) ?? this.leaves;
+    return findFiled(home, node.form, node.values) ?? file(home, node);
   }
 
   /** The value that passes metadata to a call. */
@@ -113,39 +112,6 @@ export class MetadataStore {
     const later = attachments.findIndex((other) => this.kindId(other.kind) > id);
     return attachments.toSpliced(later < 0 ? attachments.length : later, 0, { kind, node });
   }
-
-  private find(hash: number, kind: MDNodeKind, values: readonly Stored[]): MDNode | null {
-    for (let node = this.uniqued.get(hash) ?? null; node !== null; node = node.collision) {
-      if (node.form === kind && sameValues(node.values, values)) return node;
-    }
-    return null;
-  }
-
-  private insert(hash: number, node: MDNode): MDNode {
-    node.collision = this.uniqued.get(hash) ?? null;
-    this.uniqued.set(hash, node);
-    return node;
-  }
-}
-
-function sameValues(a: readonly Stored[], b: readonly Stored[]): boolean {
-  return a.length === b.length && a.every((value, i) => value === b[i]);
-}
-
-function hashOf(kind: MDNodeKind, values: readonly Stored[]): number {
-  let hash = kind.length;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    const part = value === null ? -1 : typeof value === "object" ? value.id : foldNumber(value);
-    hash = Math.imul(hash ^ part, 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  return hash & 0x3fffffff;
-}
-
-function foldNumber(value: number | bigint | boolean): number {
-  if (typeof value === "number") return value > 0x7fffffff ? value % 0x7fffffff : value;
-  return typeof value === "bigint" ? Number(value % 0x7fffffffn) : value ? 1 : 0;
 }
 
 export function attachmentOf(node: Node, kind: string): MDNode | null {

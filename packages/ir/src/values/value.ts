@@ -12,7 +12,7 @@ import {
   usesOf,
   type ValueKind,
 } from "../core/node.js";
-import { planReplacement, replaceDirectUses } from "../core/replace.js";
+import { applyReplacement, planReplacement, type Replacement, replaceDirectUses } from "../core/replace.js";
 import { describe, nodeText, refText } from "../text/print.js";
 import type { Type } from "../types/type.js";
 import { checkIndex, checkName, editable, fail, usable } from "./checks.js";
@@ -108,7 +108,7 @@ export abstract class Value {
     const other = replacementFor(node, replacement);
     if (other === node) return;
     if (node.kind === "instruction" || node.kind === "argument") replaceDirectUses(node, other);
-    else setAll(node, plannedUses(node, other));
+    else applyReplacement(node.graph, checkedPlan(node, other));
   }
 
   /** Replaces the uses that `test` picks. It is not asked about constants, which are immutable. */
@@ -148,24 +148,22 @@ export function replacementFor(node: Node, value: Value): Node {
   return other;
 }
 
-function plannedUses(node: Node, other: Node): [Edge, Node][] {
-  let plan: [Edge, Node][];
+function checkedPlan(node: Node, other: Node): Replacement {
+  let plan: Replacement;
   try {
     plan = planReplacement(node, other);
   } catch (error) {
     fail(`cannot replace ${describe(node)} with ${describe(other)}: ${(error as Error).message}`);
   }
   if (other.kind === "block" || (other.state & CONSTANT) !== 0) return plan;
-  for (const [use, value] of plan)
+  for (const [use, value] of plan.uses)
     if (use.user.kind === "instruction" || (use.user.state & GLOBAL) !== 0) checkOperand(use, value);
   // A metadata node can hold constants only.
-  return plan.filter(([use]) => use.user.kind !== "metadata");
+  return { ...plan, uses: plan.uses.filter(([use]) => use.user.kind !== "metadata") };
 }
 
-function setAll({ graph }: Node, plan: readonly [Edge, Node][]): void {
-  graph.tracker.hold();
-  for (const [use, value] of plan) setUse(use, value);
-  graph.tracker.release();
+function setAll({ graph }: Node, uses: readonly [Edge, Node][]): void {
+  applyReplacement(graph, { uses, tables: [] });
 }
 
 /** A value with operands: an instruction or a constant. */
