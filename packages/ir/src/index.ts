@@ -127,6 +127,7 @@ export {
   ValueAsMetadata,
 } from "./metadata/metadata.js";
 export { type Diagnostic, formatDiagnostic, ParseError, VersionError } from "./text/diagnostic.js";
+export { fingerprintOf, StablePrinter } from "./text/function-text.js";
 export {
   type ParseOptions,
   type PrintOptions,

@@ -9,9 +9,12 @@ import { LOOP_REWRITES } from "./loop/rewrites.js";
 import { CONTROL_PASSES } from "./manager/control-passes.js";
 import type { Pass } from "./manager/pass.js";
 import { REGION_PASSES } from "./manager/region-passes.js";
+import { CONTROL_FLOW_PRINTERS } from "./print/control-flow.js";
+import { printCostModel } from "./print/cost-model.js";
 import { printDependences } from "./print/dependences.js";
 import { printRecurrences } from "./print/recurrences.js";
 import { printScalarEvolution } from "./print/scalar-evolution.js";
+import { verify } from "./print/verify.js";
 import { dce } from "./scalar/dce.js";
 import { earlyCSE } from "./scalar/early-cse.js";
 import { ifConvert } from "./scalar/if-convert.js";
@@ -20,6 +23,7 @@ import { instcombine } from "./scalar/instcombine.js";
 import { mem2reg } from "./scalar/mem2reg.js";
 import { simplifyCFG } from "./scalar/simplifycfg.js";
 import { sroa } from "./scalar/sroa.js";
+import { searchPass } from "./search/search-pass.js";
 import { CLEAN_UP_PIPELINE } from "./utils/index.js";
 import { createLoopVectorizer } from "./vectorize/loop/search.js";
 import { bottomUpVec, packReuse, seedCollection } from "./vectorize/slp/region-passes.js";
@@ -71,6 +75,10 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   printScalarEvolution,
   printDependences,
   printRecurrences,
+  ...CONTROL_FLOW_PRINTERS,
+  printCostModel,
+  verify,
+  searchPass,
   ...CONTROL_PASSES,
   ...REGION_PASSES,
 ];

@@ -93,6 +93,7 @@ export {
   underlyingObject,
   type WrapFlag,
 } from "#analysis";
+export type { AsyncBatchCost, BatchCost } from "./manager/cost.js";
 export { PassError, PipelineError, Refusal } from "./manager/errors.js";
 export { cfgToDot, defUseToDot } from "./manager/graphviz.js";
 export {
@@ -117,11 +118,13 @@ export {
   type RegionPass,
   type Unit,
 } from "./manager/pass.js";
-export { type Pipeline, printPipeline } from "./manager/pipeline.js";
+export { type Pipeline, printPipeline, smallerPipelines } from "./manager/pipeline.js";
 export type { Statistic, Timing } from "./manager/recorder.js";
 export { Region } from "./manager/region.js";
 export type { RunReport, RunSettings } from "./manager/runner.js";
 export { PassRegistry, parsePipeline, type RunOptions, runPipeline } from "./registry.js";
+export type { Move, SearchLimits, SearchResult } from "./search/beam.js";
+export { type AsyncSearchOptions, type Moves, type SearchOptions, search, searchAsync } from "./search/search.js";
 export * from "./utils/index.js";
 export * from "./vectorize/loop/index.js";
 export { laneOperands, shapeOf } from "./vectorize/shared/lane-wise.js";

@@ -1,19 +1,25 @@
 // Hands the built-in passes to the manager, which knows none of them.
 
-import type { Module } from "sandbox-ir";
+import type { IRFunction, Module } from "sandbox-ir";
 import { BUILT_IN_PASSES, DEFAULT_PIPELINE } from "./built-in.js";
+import { LLVM_DIALECT } from "./llvm-dialect.js";
 import { problemWith } from "./manager/check-pass.js";
 import { TRANSACTION_STEPS } from "./manager/control-passes.js";
 import { PassError } from "./manager/errors.js";
-import { describeOptions } from "./manager/options.js";
+import { describeOptions, parseOptions, spelled } from "./manager/options.js";
 import { kindOfPass, type Pass, type UnitKind } from "./manager/pass.js";
-import { Pipeline, parseSteps, stepOf } from "./manager/pipeline.js";
-import { type RunReport, type RunSettings, runOnModule } from "./manager/runner.js";
+import { type Dialect, Pipeline, readPipeline, stepOf } from "./manager/pipeline.js";
+import type { OptionSyntax } from "./manager/pipeline-syntax.js";
+import { levelOf, type RunReport, type RunSettings, runOnUnit } from "./manager/runner.js";
+import { needsModule } from "./manager/steps.js";
 
 /** The names that a pipeline may use. A new registry has the built-in ones. */
 export class PassRegistry {
   private readonly byName = new Map<string, Pass>();
   private readonly pipelines = new Map([["default", DEFAULT_PIPELINE]]);
+  private readonly presets = new Map<string, readonly OptionSyntax[]>();
+  /** @internal */
+  readonly dialect: Dialect = LLVM_DIALECT;
 
   constructor() {
     for (const pass of BUILT_IN_PASSES) this.add(pass);
@@ -48,6 +54,27 @@ export class PassRegistry {
     return this;
   }
 
+  /** Gives a pass these options wherever a pipeline does not, inside `default` too. Throws a `PassError` for bad ones. */
+  preset(name: string, options: Readonly<Record<string, string | number | boolean>>): this {
+    const fail = (problem: string): never => {
+      throw new PassError(name, problem);
+    };
+    const pass = this.get(name) ?? fail(`there is no pass '${name}'`);
+    const given = Object.entries(options).map(([key, value]) => ({
+      name: spelled(key),
+      value: value === true ? null : String(value),
+      offset: 0,
+    }));
+    parseOptions(name, pass.options, { options: given, text: null }, fail);
+    this.presets.set(name, given);
+    return this;
+  }
+
+  /** @internal */
+  presetsOf(name: string): readonly OptionSyntax[] {
+    return this.presets.get(name) ?? [];
+  }
+
   /** A listing of all that a pipeline may name, with options and their defaults. */
   describe(): string {
     const sorted = this.passes.sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -72,9 +99,9 @@ function describeEntry({ name, description, options, nested }: Entry): string {
   return description ? `${heading}      ${description}\n` : heading;
 }
 
-/** Reads `a,b(option)<c,d>`. Throws a `PipelineError` that points at the mistake. */
+/** Reads `a,b(option)<c,d>`, or LLVM's `a,b<option>(c,d)`. Throws a `PipelineError` that points at the mistake. */
 export function parsePipeline(text: string, registry: PassRegistry = new PassRegistry()): Pipeline {
-  return new Pipeline(parseSteps(text, registry, "module"), registry);
+  return readPipeline(text, registry, "module");
 }
 
 export interface RunOptions extends RunSettings {
@@ -82,10 +109,32 @@ export interface RunOptions extends RunSettings {
   readonly registry?: PassRegistry;
 }
 
-/** Runs a pipeline or one pass. A pass that fails is rolled back, with any open `tr-save`, and a `PassError` is thrown. */
-export function runPipeline(module: Module, pipeline: Pipeline | string | Pass, options: RunOptions = {}): RunReport {
-  if (pipeline instanceof Pipeline) return runOnModule(module, pipeline, options);
-  const { registry = new PassRegistry() } = options;
-  const steps = typeof pipeline === "string" ? parseSteps(pipeline, registry, "module") : [stepOf(pipeline, "module")];
-  return runOnModule(module, new Pipeline(steps, registry), options);
+/** The steps that run on a unit. A function cannot take a pipeline with a module pass. */
+export function pipelineFor(
+  unit: Module | IRFunction,
+  pipeline: Pipeline | string | Pass,
+  registry?: PassRegistry,
+): Pipeline {
+  const level = levelOf(unit);
+  if (pipeline instanceof Pipeline) {
+    // Reading it again for a function points at the pass that does not fit.
+    const fits = level === "module" || !pipeline.steps.some(needsModule);
+    return fits ? pipeline : readPipeline(`${pipeline}`, pipeline.registry, level);
+  }
+  const names = registry ?? new PassRegistry();
+  return typeof pipeline === "string"
+    ? readPipeline(pipeline, names, level)
+    : new Pipeline([stepOf(pipeline, level)], names);
+}
+
+/**
+ * Runs a pipeline or one pass, on a module or on one of its functions. A pass that fails is rolled back, with any
+ * open `tr-save`, and a `PassError` is thrown.
+ */
+export function runPipeline(
+  unit: Module | IRFunction,
+  pipeline: Pipeline | string | Pass,
+  options: RunOptions = {},
+): RunReport {
+  return runOnUnit(unit, pipelineFor(unit, pipeline, options.registry), options);
 }

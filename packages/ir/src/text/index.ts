@@ -5,7 +5,7 @@ import type { Instruction } from "../instructions/instruction.js";
 import { MAX_TEXT_BYTES } from "../limits.js";
 import type { Type } from "../types/type.js";
 import type { BasicBlock } from "../values/basic-block.js";
-import { fail } from "../values/checks.js";
+import { checkString, fail } from "../values/checks.js";
 import type { Constant } from "../values/constants.js";
 import type { IRFunction } from "../values/function.js";
 import { Module } from "../values/module.js";
@@ -29,6 +29,8 @@ export interface ParseOptions {
   readonly fileName?: string;
   /** Holds the text to one version, which becomes the module's. By default the text itself tells. */
   readonly llvmVersion?: LLVMVersion;
+  /** Replaces the triple that the text states. Unless the text states a data layout, it gives that too. */
+  readonly targetTriple?: string;
   /** Raises the limit of 128 MB of text. */
   readonly maxBytes?: number;
   /** Told about what was skipped or dropped, such as summary entries and outdated debug info. The default is `console.warn`. */
@@ -43,6 +45,7 @@ export function parseModule(text: string | Uint8Array, options: ParseOptions = {
   const source = readInput(text, fileName || UNNAMED, maxBytes);
   const parser = new Parser(source, newModule(context.graph, fileName), onWarning);
   if (options.llvmVersion !== undefined) parser.requiredVersion = checkVersion(options.llvmVersion);
+  if (options.targetTriple !== undefined) parser.forcedTriple = checkString(options.targetTriple, "a triple");
   return handleOf(runParser(parser, parseEntities));
 }
 

@@ -1,4 +1,4 @@
-import { shapeOf } from "./options.js";
+import { shapeOf, takesText } from "./options.js";
 import type { Pass } from "./pass.js";
 import { PASS_NAME } from "./pipeline-syntax.js";
 
@@ -14,7 +14,9 @@ export function problemWith(pass: Pass): string | null {
   if (methods.length !== 1 || typeof methods[0] !== "function") {
     return `it needs exactly one of the methods ${ENTRY_POINTS.join(", ")}`;
   }
-  if (shapeOf(pass.options) === null) return "its 'options' must be a zod object, as z.object({ … }) makes";
+  if (shapeOf(pass.options) === null && !takesText(pass.options))
+    return "its 'options' must be a zod object, as z.object({ … }) makes, or z.string()";
   if (![undefined, "function", "region"].includes(pass.nested)) return `its 'nested' must be "function" or "region"`;
+  if (pass.nested !== undefined && takesText(pass.options)) return "it cannot take both text and passes";
   return null;
 }

@@ -1,7 +1,7 @@
 // Passes and steps that decide how other passes run.
 
 import * as z from "zod/mini";
-import { definePass, type Pass } from "./pass.js";
+import { defineJudge, definePass, type Pass } from "./pass.js";
 
 const THRESHOLD = z.object({ threshold: z._default(z.number(), 0) });
 
@@ -14,15 +14,14 @@ export const TRANSACTION_STEPS: ReadonlyMap<string, Pick<Pass, "description" | "
 ]);
 
 export const CONTROL_PASSES: readonly Pass[] = [
-  definePass({
-    name: "speculate",
-    description: "Keeps what its passes do to a function only if the cost falls",
-    options: THRESHOLD,
-    nested: "function",
-    runOnFunction(fn, pass) {
-      pass.attempt(pass.nestedText, () => pass.runNested(fn), pass.options);
+  defineJudge(
+    {
+      name: "speculate",
+      description: "Keeps what its passes do to a function only if the cost falls",
+      options: THRESHOLD,
     },
-  }),
+    (unit, pass) => pass.attempt(pass.nestedText, () => pass.runNested(unit), pass.options),
+  ),
   definePass({
     name: "function",
     description: "Runs all its passes on one function before the next",

@@ -38,13 +38,13 @@ export interface CandidateReport {
 export interface Remark {
   readonly pass: string;
   readonly function: IRFunction | null;
-  /** `skipped` is a transaction past the bisect limit. `note` comes from `pass.remark`. */
+  /** `skipped` is a transaction or a pass past the bisect limit. `note` comes from `pass.remark`. */
   readonly kind: "kept" | "reverted" | "skipped" | "note";
   /** What was tried, or the note. */
   readonly message: string;
   /** Why it was not kept, if not because of the cost. */
   readonly reason?: string;
-  /** The transaction's number, from 1, as the bisect limit counts. */
+  /** The number of the transaction or the pass, from 1, as the bisect limit counts. */
   readonly transaction?: number;
   readonly costBefore?: number;
   readonly costAfter?: number;

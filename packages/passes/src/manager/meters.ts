@@ -1,3 +1,5 @@
+import type { IRFunction, Module } from "sandbox-ir";
+import { type BatchCost, priceGroups, samplesOf } from "./cost.js";
 import type { Region } from "./region.js";
 
 /** A cost, or the named parts that add up to it, such as `{ "set-up": 3, body: 40, remainder: 9 }`. */
@@ -33,6 +35,20 @@ export function meterFrom(cost: () => Price): Meter {
       before = cost();
     },
     read: () => ({ before, after: cost() }),
+  };
+}
+
+/** Prices both states in one batch, and neither if nothing changes. */
+export function batchMeter(cost: BatchCost, unit: IRFunction | Module): Meter {
+  let samples: unknown[] = [];
+  return {
+    start() {
+      samples = samplesOf(cost, unit);
+    },
+    read() {
+      const [before, after] = priceGroups(cost, [samples, samplesOf(cost, unit)]);
+      return { before, after };
+    },
   };
 }
 

@@ -1,8 +1,8 @@
 // From the options in a pipeline's text to the values that a pass gets.
 
-import { $ZodObject, type $ZodType } from "zod/v4/core";
+import { $ZodObject, $ZodString, type $ZodType } from "zod/v4/core";
 import { suggestion, validate } from "#analysis";
-import type { OptionSyntax } from "./pipeline-syntax.js";
+import type { ElementSyntax } from "./pipeline-syntax.js";
 
 type Schema = $ZodType;
 type Fail = (problem: string, offset?: number) => never;
@@ -13,15 +13,19 @@ export function shapeOf(schema: Schema | undefined): Readonly<Record<string, Sch
   return schema instanceof $ZodObject ? schema._zod.def.shape : null;
 }
 
+/** Whether a pass gets all that is in its brackets, as one string. */
+export const takesText = (schema: Schema | undefined): boolean => schema instanceof $ZodString;
+
 /** Options are camel case in code and, like pass names, kebab case in a pipeline. */
-const spelled = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const spelled = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 export function parseOptions(
   pass: string,
   schema: Schema | undefined,
-  given: readonly OptionSyntax[],
+  { options: given, text }: Pick<ElementSyntax, "options" | "text">,
   fail: Fail,
 ): unknown {
+  if (schema !== undefined && takesText(schema)) return parseText(pass, schema, text, fail);
   const shape = shapeOf(schema) ?? {};
   const keys = new Map(Object.keys(shape).map((key) => [spelled(key), key]));
   const values: Record<string, unknown> = {};
@@ -44,6 +48,12 @@ export function parseOptions(
   return fail(missing ? `'${pass}' needs ${subject}` : `${subject} of '${pass}': ${message}`, offsets.get(path[0]));
 }
 
+function parseText(pass: string, schema: Schema, text: string | null, fail: Fail): unknown {
+  if (!text) fail(`'${pass}' needs text in parentheses, as in ${pass}(…)`);
+  const result = validate(schema, text);
+  return result.success ? result.data : fail(`the text of '${pass}': ${result.error.issues[0].message}`);
+}
+
 /** A value is text if the schema takes it so, and otherwise the number or boolean that it spells. */
 function typed(text: string, schema: Schema): unknown {
   if (validate(schema, text).success) return text;
@@ -53,6 +63,7 @@ function typed(text: string, schema: Schema): unknown {
 
 /** Such as `(factor=4, full=false)`, with the defaults. */
 export function describeOptions(schema: Schema | undefined): string {
+  if (takesText(schema)) return "(…)";
   const options = Object.entries(shapeOf(schema) ?? {}).map(
     ([key, field]) => `${spelled(key)}=${validate(field, undefined).data ?? "…"}`,
   );

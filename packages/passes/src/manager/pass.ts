@@ -4,6 +4,7 @@
 import type { Instruction, IRFunction, Module } from "sandbox-ir";
 import type { core } from "zod/mini";
 import type { CostModel } from "#analysis";
+import type { BatchCost } from "./cost.js";
 import type { CandidateReport } from "./instrumentation.js";
 import type { Price } from "./meters.js";
 import type { Region } from "./region.js";
@@ -47,6 +48,8 @@ export interface PassContext<Options = Record<string, never>> {
   /** The cost model of the function or region that the pass runs on; in a module pass, that of the triple. */
   readonly costModel: CostModel;
   costModelFor(fn: IRFunction): CostModel;
+  /** What a whole function costs, which is what an attempt measures by default. It may be that of machine code. */
+  readonly cost: BatchCost;
   /** Whether a function may be changed: it has a body and is not `optnone`. A module pass must ask. */
   mayOptimize(fn: IRFunction): boolean;
   /**
@@ -69,12 +72,16 @@ export interface PassContext<Options = Record<string, never>> {
   count(statistic: string, amount?: number): void;
   /** Writes a line of a printing pass's output. */
   print(line: string): void;
+  /** Text to print. Unlike `toString`, it does not number the whole module again after each edit. */
+  textOf(value: IRFunction | Instruction): string;
   /** Runs other passes, for instance to clean up inside an attempt. Returns whether they changed anything. */
   run(pipeline: string | Pass, unit: Unit): boolean;
   /** Runs the pipeline that this pass was given in angle brackets. Returns whether it changed anything. */
-  runNested(unit: IRFunction | Region): boolean;
+  runNested(unit: Unit): boolean;
   /** The text of that pipeline. */
   readonly nestedText: string;
+  /** Its steps one by one, for trying them out. What they edit counts as this pass's own work. */
+  readonly nestedSteps: readonly { readonly name: string; run(unit: Unit): boolean }[];
 }
 
 interface PassInfo<Options> {
@@ -82,7 +89,10 @@ interface PassInfo<Options> {
   readonly name: string;
   /** One line for `-print-passes`. */
   readonly description?: string;
-  /** A zod object. `name(factor=4,full,no-remainder)` gives `{ factor: 4, full: true, remainder: false }`. */
+  /**
+   * A zod object. `name(factor=4,full,no-remainder)` gives `{ factor: 4, full: true, remainder: false }`.
+   * With `z.string()`, the pass gets whatever text is in its parentheses.
+   */
   readonly options?: core.$ZodType<Options>;
   /** It takes a pipeline in angle brackets, which it runs on units of this kind. */
   readonly nested?: "function" | "region";
@@ -97,6 +107,8 @@ export interface ModulePass<Options = unknown> extends PassInfo<Options> {
 /** Runs on each function that has a body. */
 export interface FunctionPass<Options = unknown> extends PassInfo<Options> {
   runOnFunction(fn: IRFunction, pass: PassContext<Options>): void;
+  /** @internal Runs in its place if a nested pass needs the module, whose edits no one function could take back. */
+  readonly ofModule?: ModulePass<Options>;
 }
 
 export interface RegionPass<Options = unknown> extends PassInfo<Options> {
@@ -112,6 +124,15 @@ export function definePass<Options = Record<string, never>>(pass: ModulePass<Opt
 export function definePass<Options = Record<string, never>>(pass: RegionPass<Options>): RegionPass<Options>;
 export function definePass<Options>(pass: Pass<Options>): Pass<Options> {
   return pass;
+}
+
+/** A pass that judges its nested passes: on each function, or on the module if one of them is a module pass. */
+export function defineJudge<Options>(
+  info: Pick<PassInfo<Options>, "name" | "description" | "options">,
+  run: (unit: IRFunction | Module, pass: PassContext<Options>) => void,
+): FunctionPass<Options> {
+  const nested = "function";
+  return { ...info, nested, runOnFunction: run, ofModule: { ...info, nested, runOnModule: run } };
 }
 
 export type UnitKind = "module" | "function" | "region";

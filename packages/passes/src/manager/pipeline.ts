@@ -4,35 +4,39 @@ import { nearestName } from "#analysis";
 import { problemWith } from "./check-pass.js";
 import { TRANSACTION_STEPS } from "./control-passes.js";
 import { PassError, PipelineError } from "./errors.js";
-import { parseOptions } from "./options.js";
+import { parseOptions, spelled, takesText } from "./options.js";
 import { kindOfPass, type Pass, type UnitKind } from "./pass.js";
-import { type ElementSyntax, parseSyntax } from "./pipeline-syntax.js";
+import { type Content, type ElementSyntax, type OptionSyntax, parseSyntax } from "./pipeline-syntax.js";
+import { joinSteps, needsModule, type PassStep, type Step, smallerTexts, textOf } from "./steps.js";
 
 const MAX_OPEN_TRANSACTIONS = 64;
+/** Makes one step of several, each of which runs on the whole module before the next. */
+export const GROUP = "module";
 
 /** What the names in a pipeline stand for. A `PassRegistry` is one. */
 export interface PassNames {
   readonly names: readonly string[];
   get(name: string): Pass | null;
   getPipeline(name: string): string | null;
+  /** The options that a pass gets unless a pipeline gives them. */
+  presetsOf(name: string): readonly OptionSyntax[];
+  readonly dialect: Dialect;
 }
 
-export interface PassStep {
-  readonly pass: Pass;
-  readonly options: unknown;
-  readonly nested: readonly Step[];
-  readonly text: string;
+/** Another tool's way to write our passes. */
+export interface Dialect {
+  /** Its names that are not ours, and what their brackets hold. */
+  readonly names: ReadonlyMap<string, Content>;
+  /** The element as we write it, or null if it needs no step. */
+  translate(element: ElementSyntax, report: Reporter): ElementSyntax | null;
+  /** What to try for a name that neither knows. */
+  advice(element: ElementSyntax): string;
 }
 
-/** All from a `tr-save` to the step that closes it, or a `speculate` around a module pass. */
-export interface TransactionStep {
-  readonly closer: string;
-  readonly threshold: number;
-  readonly nested: readonly Step[];
-  readonly text: string;
+export interface Reporter {
+  note(message: string): void;
+  fail(problem: string, place: { readonly offset: number }): never;
 }
-
-export type Step = PassStep | TransactionStep;
 
 /** A checked pipeline, which can be run any number of times. */
 export class Pipeline {
@@ -40,6 +44,8 @@ export class Pipeline {
   constructor(
     /** @internal */ readonly steps: readonly Step[],
     /** @internal */ readonly registry: PassNames,
+    /** What the user should be told about how its text was read. */
+    readonly notes: readonly string[] = [],
   ) {}
 
   /** Its text, with named pipelines written out. */
@@ -52,10 +58,27 @@ export function printPipeline(pipeline: Pipeline): string {
   return pipeline.toString();
 }
 
-export const textOf = (steps: readonly Step[]): string => steps.map((step) => step.text).join(",");
+/**
+ * Each pipeline that is one step smaller, the shortest first: a step is dropped, at any depth, or one such as
+ * `speculate<…>` gives way to the steps inside it. It is for finding the passes that a failure needs.
+ */
+export function smallerPipelines({ steps, registry }: Pipeline): Pipeline[] {
+  const texts = [...new Set(smallerTexts(steps))].sort((a, b) => a.length - b.length);
+  return texts.flatMap((text) => {
+    try {
+      return [readPipeline(text, registry, "module")];
+    } catch (error) {
+      // A region pass cannot do without the pass that makes its regions.
+      if (error instanceof PipelineError) return [];
+      throw error;
+    }
+  });
+}
 
-export function parseSteps(text: string, registry: PassNames, level: UnitKind): Step[] {
-  return new Resolver(text, registry).steps(parseSyntax(text), level);
+export function readPipeline(text: string, registry: PassNames, level: UnitKind): Pipeline {
+  const resolver = new Resolver(text, registry);
+  const elements = parseSyntax(text, (name) => contentOf(name, registry));
+  return new Pipeline(resolver.steps(elements, level), registry, [...resolver.notes]);
 }
 
 /** A pass that is given as an object runs with its default options. */
@@ -65,22 +88,38 @@ export function stepOf(pass: Pass, level: UnitKind): PassStep {
   };
   const problem = problemWith(pass) ?? problemAtLevel(pass, level);
   if (problem !== null) fail(problem);
-  return { pass, options: parseOptions(pass.name, pass.options, [], fail), nested: [], text: pass.name };
+  const options = parseOptions(pass.name, pass.options, { options: [], text: null }, fail);
+  return { kind: "pass", pass, options, nested: [], around: () => pass.name };
 }
 
-class Resolver {
+function contentOf(name: string, registry: PassNames): Content {
+  const pass = registry.get(name);
+  if (pass?.nested !== undefined) return "passes";
+  if (pass !== null) return takesText(pass.options) ? "text" : "options";
+  if (name === GROUP) return "passes";
+  if (TRANSACTION_STEPS.has(name) || registry.getPipeline(name) !== null) return "options";
+  // Whatever follows an unknown name, it is the name that is reported.
+  return registry.dialect.names.get(name) ?? "text";
+}
+
+class Resolver implements Reporter {
+  readonly notes = new Set<string>();
+
   constructor(
     private readonly text: string,
     private readonly registry: PassNames,
   ) {}
 
-  steps(elements: readonly ElementSyntax[], level: UnitKind): Step[] {
+  /** With `keepsGroups`, each element gives at most one step. */
+  steps(elements: readonly ElementSyntax[], level: UnitKind, keepsGroups = false): Step[] {
     const open: { before: Step[]; save: ElementSyntax }[] = [];
     let steps: Step[] = [];
     for (const element of elements) {
       const transactionStep = TRANSACTION_STEPS.get(element.name);
       if (transactionStep === undefined) {
-        steps.push(...this.resolve(element, level));
+        const resolved = this.resolve(element, level);
+        if (!keepsGroups || resolved.length < 2) steps.push(...resolved);
+        else steps.push({ kind: "group", nested: resolved, around: (inner) => `${GROUP}<${inner}>` });
         continue;
       }
       const { threshold = 0 } = this.optionsOf(element, transactionStep) as { threshold?: number };
@@ -92,8 +131,8 @@ class Resolver {
       } else {
         const { before } =
           open.pop() ?? this.fail(`'${element.name}' has no 'tr-save' before it in its pipeline`, element);
-        const text = ["tr-save", textOf(steps), heading(element)].filter((part) => part !== "").join(",");
-        before.push({ closer: element.name, threshold, nested: steps, text });
+        const around = (inner: string): string => joinSteps("tr-save", inner, heading(element));
+        before.push({ kind: "transaction", closer: element.name, threshold, nested: steps, around });
         steps = before;
       }
     }
@@ -103,47 +142,77 @@ class Resolver {
     return steps;
   }
 
-  private resolve(element: ElementSyntax, level: UnitKind): Step[] {
-    const { name } = element;
-    const named = this.registry.getPipeline(name);
-    if (named !== null) {
-      this.optionsOf(element, {});
-      try {
-        return parseSteps(named, this.registry, level);
-      } catch (error) {
-        if (!(error instanceof PipelineError)) throw error;
-        this.fail(`in '${name}': ${error.problem}`, element);
-      }
-    }
-    const pass = this.registry.get(name);
-    if (pass === null) {
-      const nearest = nearestName(name, this.registry.names);
-      this.fail(`unknown pass '${name}'${nearest === null ? "" : `; did you mean '${nearest}'?`}`, element);
-    }
-    const misfit = problemAtLevel(pass, level);
-    if (misfit !== null) this.fail(misfit, element);
-    const options = this.optionsOf(element, pass);
-    if (pass.nested === undefined) return [{ pass, options, nested: [], text: heading(element) }];
-    if (element.nested === null) this.fail(`'${name}' needs ${pass.nested} passes to run, as in ${name}<…>`, element);
-    const nested = this.steps(element.nested, name === "speculate" && level === "module" ? level : pass.nested);
-    const text = `${heading(element)}<${textOf(nested)}>`;
-    // What a module pass does cannot be taken back function by function, so it is judged as a whole.
-    if (nested.some(needsModule)) return [{ closer: name, ...(options as { threshold: number }), nested, text }];
-    return [{ pass, options, nested, text }];
+  note(message: string): void {
+    this.notes.add(message);
   }
 
-  private optionsOf(element: ElementSyntax, { options, nested }: Pick<Pass, "options" | "nested">): unknown {
-    const { name } = element;
-    if (element.nested !== null && nested === undefined) {
-      this.fail(`'${name}' takes no passes in <…>; options go in parentheses, as in ${name}(option=1)`, element);
+  fail(problem: string, { offset }: { offset: number }): never {
+    throw new PipelineError(problem, this.text, offset);
+  }
+
+  private resolve(written: ElementSyntax, level: UnitKind): Step[] {
+    const { registry } = this;
+    // A plug-in may have a name that the dialect uses too.
+    const isPlugIn = registry.dialect.names.has(written.name) && registry.get(written.name) !== null;
+    const element = isPlugIn ? written : registry.dialect.translate(written, this);
+    if (element === null) return [];
+    const pass = registry.get(element.name);
+    if (pass !== null) return [this.passStep(pass, element, level)];
+    const named = registry.getPipeline(element.name);
+    if (named === null && element.name !== GROUP) this.failAsUnknown(element);
+    this.optionsOf(element, {});
+    if (named !== null) return this.namedSteps(named, element, level);
+    if (level !== "module") this.fail(`'${written.name}' runs on a module, so it cannot run on a ${level}`, element);
+    return this.steps(this.nestedIn(element, "passes"), level);
+  }
+
+  private namedSteps(text: string, element: ElementSyntax, level: UnitKind): Step[] {
+    try {
+      return [...readPipeline(text, this.registry, level).steps];
+    } catch (error) {
+      if (!(error instanceof PipelineError)) throw error;
+      this.fail(`in '${element.name}': ${error.problem}`, element);
     }
-    return parseOptions(name, options, element.options, (problem, offset = element.offset) =>
+  }
+
+  private passStep(pass: Pass, written: ElementSyntax, level: UnitKind): PassStep {
+    const misfit = problemAtLevel(pass, level);
+    if (misfit !== null) this.fail(misfit, written);
+    const element = this.withPresets(written);
+    const options = this.optionsOf(element, pass);
+    const head = heading(element);
+    if (pass.nested === undefined) return { kind: "pass", pass, options, nested: [], around: () => head };
+    const wide = level === "module" && "runOnFunction" in pass ? pass.ofModule : undefined;
+    const inside = this.nestedIn(element, `${pass.nested} passes`);
+    const nested = this.steps(inside, wide === undefined ? pass.nested : level, wide !== undefined);
+    const chosen = wide !== undefined && nested.some(needsModule) ? wide : pass;
+    return { kind: "pass", pass: chosen, options, nested, around: (inner) => `${head}<${inner}>` };
+  }
+
+  private withPresets(element: ElementSyntax): ElementSyntax {
+    const given = element.options.map(({ name }) => spelled(name).replace(/^no-/, ""));
+    const presets = this.registry.presetsOf(element.name).filter(({ name }) => !given.includes(name));
+    return {
+      ...element,
+      options: [...element.options, ...presets.map((each) => ({ ...each, offset: element.offset }))],
+    };
+  }
+
+  private nestedIn(element: ElementSyntax, what: string): readonly ElementSyntax[] {
+    return element.nested ?? this.fail(`'${element.name}' needs ${what} to run, as in ${element.name}<…>`, element);
+  }
+
+  private optionsOf(element: ElementSyntax, { options }: Pick<Pass, "options">): unknown {
+    return parseOptions(element.name, options, element, (problem, offset = element.offset) =>
       this.fail(problem, { offset }),
     );
   }
 
-  private fail(problem: string, { offset }: { offset: number }): never {
-    throw new PipelineError(problem, this.text, offset);
+  private failAsUnknown(element: ElementSyntax): never {
+    const { names, dialect } = this.registry;
+    const nearest = nearestName(element.name, [...names, ...dialect.names.keys()]);
+    const guess = nearest === null ? "." : `; did you mean '${nearest}'?`;
+    this.fail(`unknown pass '${element.name}'${guess} ${dialect.advice(element)}`, element);
   }
 }
 
@@ -155,10 +224,8 @@ function problemAtLevel(pass: Pass, level: UnitKind): string | null {
   return `'${pass.name}' is a region pass; put it in regions-from-bbs<…> or regions-from-metadata<…>`;
 }
 
-const needsModule = (step: Step): boolean =>
-  "pass" in step ? kindOfPass(step.pass) === "module" : step.nested.some(needsModule);
-
-function heading({ name, options }: ElementSyntax): string {
+function heading({ name, options, text }: ElementSyntax): string {
   const given = options.map((option) => (option.value === null ? option.name : `${option.name}=${option.value}`));
-  return given.length === 0 ? name : `${name}(${given.join(",")})`;
+  const inside = text ?? given.join(",");
+  return inside === "" ? name : `${name}(${inside})`;
 }

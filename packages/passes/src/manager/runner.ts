@@ -1,12 +1,13 @@
 // The one loop that runs passes. Guarding, timing, verifying and telling the hooks all happen here.
 
-import { type IRFunction, Module, verifyFunction, verifyModule } from "sandbox-ir";
+import { type IRFunction, Module, StablePrinter, verifyFunction, verifyModule } from "sandbox-ir";
 import { type CostModel, costModelFor } from "#analysis";
 import { locateCalls } from "./call-locations.js";
+import { type BatchCost, modelCost } from "./cost.js";
 import { decide, type Terms } from "./decision.js";
-import { PassError } from "./errors.js";
+import { InvalidIR, PassError } from "./errors.js";
 import type { Instrumentation, PassRun } from "./instrumentation.js";
-import { type Meter, meterFrom, regionMeter } from "./meters.js";
+import { batchMeter, type Meter, meterFrom, regionMeter } from "./meters.js";
 import {
   type AttemptOptions,
   entryPointOf,
@@ -16,27 +17,21 @@ import {
   type Unit,
   type UnitKind,
 } from "./pass.js";
-import {
-  type PassNames,
-  type PassStep,
-  type Pipeline,
-  parseSteps,
-  type Step,
-  stepOf,
-  type TransactionStep,
-  textOf,
-} from "./pipeline.js";
+import { type PassNames, type Pipeline, readPipeline, stepOf } from "./pipeline.js";
 import { HookFailure, Recorder, type Statistic, type Timing } from "./recorder.js";
 import { Region } from "./region.js";
+import { type PassStep, type Step, type TransactionStep, textOf } from "./steps.js";
 import { locationOf, runToEnd, Transactions } from "./transactions.js";
 
 export interface RunSettings {
   /** By default, each function gets the model for its triple and attributes. */
   readonly costModel?: CostModel;
+  /** Prices whole functions in its place: for `search`, `speculate`, and attempts that have no cost of their own. */
+  readonly cost?: BatchCost;
   readonly instrumentation?: readonly Instrumentation[];
   /** Verifies what each pass has changed, and fails at the first that breaks the IR. */
   readonly verifyEach?: boolean;
-  /** Transactions after this many are skipped. */
+  /** Keeps no more than this many transactions, and passes that edit outside any. */
   readonly bisectLimit?: number;
   /** Gets each line that a printing pass writes, with its newline. By default it goes to the console. */
   readonly print?: (text: string) => void;
@@ -44,7 +39,7 @@ export interface RunSettings {
 
 export interface RunReport {
   readonly changed: boolean;
-  /** How many were begun or skipped: attempts, decisions, `speculate<…>` and `tr-save`. */
+  /** How many were begun or skipped: attempts, decisions, `speculate<…>`, `tr-save`, and passes that edit without any. */
   readonly transactions: number;
   readonly statistics: readonly Statistic[];
   readonly timings: readonly Timing[];
@@ -52,9 +47,11 @@ export interface RunReport {
   readonly notes: readonly string[];
 }
 
-export function runOnModule(module: Module, pipeline: Pipeline, settings: RunSettings): RunReport {
+export function runOnUnit(unit: Module | IRFunction, pipeline: Pipeline, settings: RunSettings): RunReport {
+  const module = unit instanceof Module ? unit : unit.parent;
+  if (!(module instanceof Module)) throw new TypeError(`expected a module or one of its functions, but got ${unit}`);
   try {
-    return new Runner(module, pipeline.registry, settings).runAll(pipeline.steps);
+    return new Runner(module, pipeline.registry, settings).runAll(pipeline, unit);
   } catch (error) {
     throw error instanceof HookFailure ? error.cause : error;
   }
@@ -63,8 +60,10 @@ export function runOnModule(module: Module, pipeline: Pipeline, settings: RunSet
 class Runner {
   private readonly recorder: Recorder;
   private readonly transactions: Transactions;
+  private readonly cost: BatchCost;
+  private readonly printer: StablePrinter;
   private readonly skipped = new Set<IRFunction>();
-  private readonly helperPipelines = new Map<string, Step[]>();
+  private readonly helperPipelines = new Map<string, readonly Step[]>();
   private depth = 0;
   /** Above 0 while a pass runs others as helpers, which may find the IR half-edited. */
   private helping = 0;
@@ -77,14 +76,16 @@ class Runner {
     private readonly settings: RunSettings,
   ) {
     this.recorder = new Recorder(module.context.tracker, settings.instrumentation ?? []);
-    this.transactions = new Transactions(module, this.recorder, settings.bisectLimit ?? Number.POSITIVE_INFINITY);
+    this.transactions = new Transactions(module, this.recorder, settings.bisectLimit);
+    this.printer = new StablePrinter(module);
+    this.cost = settings.cost ?? modelCost((fn) => this.costModelFor(fn));
   }
 
-  runAll(steps: readonly Step[]): RunReport {
+  runAll({ steps, notes: reading }: Pipeline, unit: Unit): RunReport {
     this.stepsInAll = countPasses(steps);
-    const changed = this.runSteps(steps, this.module);
+    const changed = this.runSteps(steps, unit);
     const { statistics, timings } = this.recorder;
-    const notes = this.skipped.size === 0 ? [] : [optnoneNote([...this.skipped])];
+    const notes = this.skipped.size === 0 ? reading : [...reading, optnoneNote([...this.skipped])];
     return { changed, transactions: this.transactions.count, statistics, timings, notes };
   }
 
@@ -92,7 +93,8 @@ class Runner {
     const { tracker } = this.module.context;
     const { version } = tracker;
     for (const step of steps) {
-      if ("pass" in step) this.runOnEach(step, unit);
+      if (step.kind === "pass") this.runOnEach(step, unit);
+      else if (step.kind === "group") this.runSteps(step.nested, unit);
       else this.runTransaction(step, unit);
     }
     return tracker.version !== version;
@@ -119,7 +121,7 @@ class Runner {
       const run: PassRun = { pass: pass.name, unit, module: this.module, function: fn, depth: this.depth };
       const fraction = (this.stepsDone + index / units.length) / this.stepsInAll;
       if (this.depth === 0) this.recorder.notify((hook) => hook.progress?.(fraction, run));
-      this.runPass(step, run);
+      this.transactions.limitPass(run, pass.required ?? false, () => this.runPass(step, run));
     });
     if (this.depth === 0) this.stepsDone++;
   }
@@ -139,7 +141,9 @@ class Runner {
       if (cause instanceof PassError || cause instanceof HookFailure) throw cause;
       const problem = cause instanceof Error ? cause.message : String(cause);
       const where = run.function === null ? "" : ` on ${run.function.ref}`;
-      throw new PassError(run.pass, `the pass '${run.pass}' failed${where} and was rolled back: ${problem}`, { cause });
+      const message = `the pass '${run.pass}' failed${where} and was rolled back: ${problem}`;
+      const kind = cause instanceof InvalidIR ? "invalid-ir" : "threw";
+      throw new PassError(run.pass, message, { cause, kind, function: run.function });
     } finally {
       this.depth--;
     }
@@ -158,7 +162,7 @@ class Runner {
     this.recorder.apart(() => {
       const problems = run.function?.parent ? verifyFunction(run.function) : verifyModule(this.module);
       if (problems.length > 0)
-        throw new Error(`it left invalid IR: ${problems.map(({ message }) => message).join("\n")}`);
+        throw new InvalidIR(`it left invalid IR: ${problems.map(({ message }) => message).join("\n")}`);
     });
   }
 
@@ -167,9 +171,24 @@ class Runner {
     const trialOf = (description: string, { cost, threshold = 0, at }: AttemptOptions = {}): Terms => {
       return { description, meter: cost === undefined ? this.meterOf(run.unit) : meterFrom(cost), threshold, at };
     };
+    const asMove = (step: Step): PassContext["nestedSteps"][number] => ({
+      name: textOf([step]),
+      run: (unit) => transactions.enclose(() => this.runSteps([step], checked(unit))),
+    });
+    const checked = (unit: Unit): Unit => {
+      if (levelOf(unit) === pass.nested || (pass.nested === "function" && unit === run.unit && unit === this.module))
+        return unit;
+      throw new Error(`runNested needs nested: "${levelOf(unit)}" in the pass`);
+    };
     return {
       options,
-      nestedText: textOf(nested),
+      get nestedText() {
+        return textOf(nested);
+      },
+      get nestedSteps() {
+        return nested.map(asMove);
+      },
+      cost: this.cost,
       costModel: this.costModelFor(run.function ?? this.module),
       costModelFor: (fn) => this.costModelFor(fn),
       mayOptimize: (fn) => this.mayOptimize(fn),
@@ -182,20 +201,18 @@ class Runner {
       },
       count: (name, amount = 1) => this.recorder.count(pass.name, name, amount),
       print: (line) => (settings.print ? settings.print(`${line}\n`) : console.log(line)),
+      textOf: (value) => this.printer.print(value),
       run: (pipeline, unit) => this.runHelper(pipeline, unit),
-      runNested: (unit) => {
-        if (levelOf(unit) !== pass.nested) throw new Error(`runNested needs nested: "${levelOf(unit)}" in the pass`);
-        return this.runSteps(nested, unit);
-      },
+      runNested: (unit) => this.runSteps(nested, checked(unit)),
     };
   }
 
   private runHelper(pipeline: string | Pass, unit: Unit): boolean {
     const level = levelOf(unit);
-    let steps: Step[];
+    let steps: readonly Step[];
     if (typeof pipeline === "string") {
       const key = `${level} ${pipeline}`;
-      steps = this.helperPipelines.get(key) ?? parseSteps(pipeline, this.registry, level);
+      steps = this.helperPipelines.get(key) ?? readPipeline(pipeline, this.registry, level).steps;
       this.helperPipelines.set(key, steps);
     } else steps = [stepOf(pipeline, level)];
     this.helping++;
@@ -218,12 +235,11 @@ class Runner {
   }
 
   private meterOf(unit: Unit): Meter {
-    if (unit instanceof Region) return regionMeter(unit);
-    return meterFrom(() => functionsOf(unit).reduce((sum, fn) => sum + this.costModelFor(fn).functionCost(fn), 0));
+    return unit instanceof Region ? regionMeter(unit) : batchMeter(this.cost, unit);
   }
 }
 
-function levelOf(unit: Unit): UnitKind {
+export function levelOf(unit: Unit): UnitKind {
   if (unit instanceof Module) return "module";
   return unit instanceof Region ? "region" : "function";
 }
@@ -236,7 +252,7 @@ function functionOf(unit: Unit): IRFunction | null {
 const functionsOf = (unit: Unit): IRFunction[] =>
   unit instanceof Module ? unit.functions : [functionOf(unit) as IRFunction];
 const countPasses = (steps: readonly Step[]): number =>
-  steps.reduce((sum, step) => sum + ("pass" in step ? 1 : countPasses(step.nested)), 0);
+  steps.reduce((sum, step) => sum + (step.kind === "pass" ? 1 : countPasses(step.nested)), 0);
 
 function optnoneNote(functions: readonly IRFunction[]): string {
   const shown = functions.slice(0, 3).map((fn) => fn.ref);

@@ -22,7 +22,9 @@ export interface Trial {
 type Verdict = Pick<Remark, "kind" | "reason" | "costBefore" | "costAfter" | "partsBefore">;
 
 /** Sums in another order differ by rounding, which must not count as a gain. */
-const ROUNDING = 1e-12;
+export const ROUNDING = 1e-12;
+const SKIPPED: Verdict = { kind: "skipped", reason: "past the bisect limit" };
+const WHOLE_PASS = "the whole pass";
 
 export class Transactions {
   count = 0;
@@ -36,7 +38,7 @@ export class Transactions {
   constructor(
     private readonly module: Module,
     private readonly recorder: Recorder,
-    private readonly limit: number,
+    private readonly limit: number | undefined,
   ) {
     this.context = module.context;
     this.hasReviewers = recorder.hooks.some((hook) => hook.review !== undefined);
@@ -48,11 +50,30 @@ export class Transactions {
     const transaction = ++this.count;
     const location = locationOf(at);
     const verdict: Verdict =
-      transaction > this.limit
-        ? { kind: "skipped", reason: "past the bisect limit" }
+      transaction > (this.limit ?? Number.POSITIVE_INFINITY)
+        ? SKIPPED
         : this.checkpoint(site, message, () => this.enclose(() => this.judge(trial)));
     this.remark({ pass: site.pass, function: site.function, message, transaction, at, location, ...verdict });
     return verdict.kind === "kept";
+  }
+
+  /**
+   * Runs a pass under the bisect limit. One that begins no transaction takes a number if it changes something.
+   * Any other shares the number of its first transaction, so all that it edits is behind some number.
+   */
+  limitPass(site: Site, isRequired: boolean, body: () => void): void {
+    const { count } = this;
+    const { tracker } = this.context;
+    const { version } = tracker;
+    if (this.enclosed > 0) {
+      body();
+    } else if (count < (this.limit ?? Number.POSITIVE_INFINITY)) {
+      body();
+      if (this.count === count && tracker.version !== version) this.numberPass(site, { kind: "kept" });
+    } else if (!isRequired || !tracker.attempt(body).isEmpty) {
+      // A printer still has to print, so a required pass has run and been taken back.
+      this.numberPass(site, SKIPPED);
+    }
   }
 
   /** Runs a pass. If there are reviewers, they see whatever it edits outside the transactions that they saw. */
@@ -66,7 +87,7 @@ export class Transactions {
       return { kind: "kept" };
     });
     if (verdict.kind !== "kept")
-      this.remark({ pass: site.pass, function: site.function, message: "the whole pass", ...verdict });
+      this.remark({ pass: site.pass, function: site.function, message: WHOLE_PASS, ...verdict });
   }
 
   enclose<Result>(body: () => Result): Result {
@@ -80,6 +101,11 @@ export class Transactions {
 
   remark(remark: Remark): void {
     this.recorder.notify((hook) => hook.remark?.(remark));
+  }
+
+  private numberPass({ pass, function: fn }: Site, verdict: Verdict): void {
+    const transaction = ++this.count;
+    if (this.limit !== undefined) this.remark({ pass, function: fn, message: WHOLE_PASS, transaction, ...verdict });
   }
 
   private judge({ body, meter, threshold }: Trial): Verdict {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { type Dependence, type Dependences, dependences, formatCondition, type LoopAccess, loopInfo } from "#analysis";
-import { definePass, type Pass } from "../manager/pass.js";
+import { definePass, type Pass, type PassContext } from "../manager/pass.js";
 
 const OPTIONS = z.object({
   assume: z._default(z.boolean(), false),
@@ -8,7 +8,7 @@ const OPTIONS = z.object({
   lanes: z._default(z.int().check(z.gte(2)), 8),
 });
 
-function linesOf(found: Dependences, lanes: number): string[] {
+function linesOf(found: Dependences, lanes: number, textOf: PassContext["textOf"]): string[] {
   const nameOf = (access: LoopAccess): string => `#${found.accesses.indexOf(access) + 1}`;
   const accessLine = (access: LoopAccess): string => {
     const { inst, size, address, stride } = access;
@@ -23,7 +23,7 @@ function linesOf(found: Dependences, lanes: number): string[] {
   return [
     ...found.assumptions.map((condition) => `assuming ${formatCondition(condition)}`),
     ...found.accesses.map(accessLine),
-    ...found.unanalyzed.map((inst) => `not analysed: ${inst}`),
+    ...found.unanalyzed.map((inst) => `not analysed: ${textOf(inst)}`),
     ...found.all.map(dependenceLine),
     `safe lanes: ${Number.isFinite(maxSafeLanes) ? maxSafeLanes : "any"}`,
     ...(checks?.map((check) => `for ${lanes} lanes, check ${formatCondition(check)}`) ?? [
@@ -40,7 +40,7 @@ export const printDependences: Pass<z.infer<typeof OPTIONS>> = definePass({
   runOnFunction(fn, pass) {
     const { assume, "unit-strides": unitStrides, lanes } = pass.options;
     for (const loop of loopInfo(fn).loops) {
-      const lines = linesOf(dependences(loop, { assume, unitStrides }), lanes);
+      const lines = linesOf(dependences(loop, { assume, unitStrides }), lanes, pass.textOf);
       pass.print([`Loop ${loop.header.ref} in ${fn.ref}:`, ...lines].join("\n  "));
     }
   },

@@ -51,7 +51,7 @@ test.each([
     ({ pass, erase, size }) => pass.bestOf("shrink", [erase(1), erase(2)], { ...size, ...terms }),
     options,
   );
-  expect([decision.best, unchanged, report.statistics]).toEqual([null, true, []]);
+  expect([decision?.best ?? null, unchanged, report.statistics]).toEqual([null, true, []]);
   expect(remarks.at(-1)).toContain(remark);
 });
 

@@ -15,7 +15,7 @@ describe("pipeline text", () => {
     ["speculate<dce", 13, "expected ',' or '>', but the pipeline ends"],
     ["dce>", 3, "expected ','"],
     ["speculate", 0, "needs function passes"],
-    ["dce<dce>", 0, "takes no passes"],
+    ["dce<dce>", 4, "takes no options"],
     ["dce(x)", 4, "takes no options"],
     ["repeat(time=2)<dce>", 7, "did you mean 'times'?"],
     ["repeat(times=many)<dce>", 7, "expected number"],

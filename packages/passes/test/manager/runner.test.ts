@@ -25,12 +25,40 @@ describe("transactions", () => {
       "speculate: @f: #1 reverted: grow (cost 2.5 -> 3.75)",
       "speculate: @g: #2 reverted: grow (nothing changed)",
     ]);
-    expect(report).toMatchObject({ changed: true, transactions: 2, statistics: [{ name: "added", value: 1 }] });
+    expect(report).toMatchObject({ changed: true, transactions: 3, statistics: [{ name: "added", value: 1 }] });
   });
 
-  test("the bisect limit counts transactions, and not passes", () => {
+  test("the bisect limit counts transactions, and passes that edit outside any", () => {
     const size = (bisectLimit) => run("grow,tr-save,grow,tr-accept,tr-save,grow,tr-accept", { bisectLimit }).sizes[0];
-    expect([0, 1, 2].map(size)).toEqual([3, 4, 5]);
+    expect([0, 1, 2, 3].map(size)).toEqual([2, 3, 4, 5]);
+  });
+
+  test.each(["default", "dce", "regions-from-bbs<null>", "repeat<grow>", "insists", "mixes", "search<dce>"])(
+    "at a bisect limit of 0, %s changes nothing",
+    (pipeline) => {
+      const mix = (fn, pass) => {
+        fn.setName(`${fn.name}2`);
+        pass.attempt("nothing", () => {});
+      };
+      const passes = [
+        { name: "insists", required: true, runOnFunction: (fn) => fn.setName(`${fn.name}2`) },
+        { name: "mixes", runOnFunction: mix },
+      ];
+      const unchanged = (bisectLimit) => run(pipeline, { passes, bisectLimit }).unchanged;
+      expect([0, run(pipeline, { passes }).report.transactions].map(unchanged)).toEqual([true, false]);
+    },
+  );
+
+  test("past the bisect limit passes are listed, and printers still print", () => {
+    let printed = "";
+    const { remarks } = run("dce,grow,print<loops>", { bisectLimit: 1, print: (text) => (printed += text) });
+    expect(remarks).toEqual([
+      "dce: @f: #1 kept: the whole pass",
+      "dce: @g: #2 skipped: the whole pass (past the bisect limit)",
+      "grow: @f: #3 skipped: the whole pass (past the bisect limit)",
+      "grow: @g: #4 skipped: the whole pass (past the bisect limit)",
+    ]);
+    expect(printed).toBe("Loop info for function 'f':\nLoop info for function 'g':\n");
   });
 });
 

@@ -52,6 +52,7 @@ export function parseEntities(p: Parser): Node {
   data.llvmVersion = p.requiredVersion ?? data.llvmVersion;
   data.namedMetadata = p.metadata.named;
   parseTargetDefinitions(p, data);
+  data.triple = p.forcedTriple ?? data.triple;
   if (data.dataLayout.text === "") p.layout = data.dataLayout = new DataLayout(layoutOfTriple(data.triple));
   let summary = -1;
   while (!p.at(T.END)) {

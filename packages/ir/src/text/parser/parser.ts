@@ -33,6 +33,8 @@ export class Parser extends Lexer {
   readonly graph: Graph;
   readonly context: Context;
   layout = new DataLayout();
+  /** The caller's, in place of the one that the text states. */
+  forcedTriple: string | null = null;
   /** Whether the text is one type or constant, whose names refer to what exists already. */
   isFragment = false;
   /** The version that the caller holds the text to, if any. */

@@ -191,7 +191,10 @@ export class Writer extends Output implements Sheet<Node> {
   }
 
   private spell(type: Type): string {
-    if (!isIdentified(type) || type.name !== "") return spellType(type, this.type);
+    return isIdentified(type) && type.name === "" ? this.unnamedStruct(type) : spellType(type, this.type);
+  }
+
+  unnamedStruct(type: Type): string {
     if (this.structSlots === null) {
       const { module, globals } = this;
       const structs = findStructs(module, globals, numberModule(module, globals).holdsStructs);
@@ -202,7 +205,10 @@ export class Writer extends Output implements Sheet<Node> {
   }
 
   private global(node: Node): string {
-    if (node.name !== "") return namedRef(node);
+    return node.name === "" ? this.unnamedGlobal(node) : namedRef(node);
+  }
+
+  unnamedGlobal(node: Node): string {
     this.globalSlots ??= numberUnnamed(allGlobals(this.globals));
     return numberedRef(node.kind, this.globalSlots.get(node));
   }
