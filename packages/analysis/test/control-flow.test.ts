@@ -37,6 +37,21 @@ const names = (blocks) => [...blocks].map((block) => block.name).sort();
 const successors = (block) => block.successors;
 
 describe("against the definitions, on random graphs", () => {
+  test("the nearest of some blocks that dominates another", () => {
+    for (let seed = 0; seed < 300; seed++) {
+      const random = seeded(seed);
+      const fn = randomFunction(random);
+      const tree = dominatorTree(fn);
+      const chosen = fn.blocks.filter(() => random.below(2) === 0);
+      const nearest = tree.nearestAmong([...chosen, ...chosen.slice(0, 2)]);
+      for (const block of fn.blocks) {
+        let above = tree.idom(block);
+        while (above !== null && !chosen.includes(above)) above = tree.idom(above);
+        expect(nearest(block)?.name, `seed ${seed}`).toBe(above?.name);
+      }
+    }
+  });
+
   test.each(["dominators", "post-dominators"])("%s and their frontiers", (kind) => {
     let compared = 0;
     for (let seed = 0; seed < 300; seed++) {

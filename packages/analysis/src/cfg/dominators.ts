@@ -96,6 +96,41 @@ export class DominatorTree {
     return this.graph.blocks[upper] ?? null;
   }
 
+  /** A function that gives, in logarithmic time, the nearest of `blocks` that properly dominates a block, or null. */
+  nearestAmong(blocks: Iterable<BasicBlock>): (block: BasicBlock) => BasicBlock | null {
+    const { first, size, top } = this;
+    // From each of the `starts` on, the preorder positions lie in the subtree of that entry of `owners`.
+    const starts = [0];
+    const owners = [top];
+    const open = [top];
+    const closeUpTo = (position: number): void => {
+      for (let last = open[open.length - 1]; first[last] + size[last] <= position && last !== top; ) {
+        starts.push(first[last] + size[last]);
+        open.pop();
+        last = open[open.length - 1];
+        owners.push(last);
+      }
+    };
+    for (const node of this.nodesOf(blocks).sort((a, b) => first[a] - first[b])) {
+      closeUpTo(first[node]);
+      open.push(node);
+      starts.push(first[node]);
+      owners.push(node);
+    }
+    closeUpTo(Number.POSITIVE_INFINITY);
+
+    return (block) => {
+      const position = first[this.parents[this.graph.numberOf.get(block) ?? top]];
+      let [low, high] = [0, starts.length];
+      while (high - low > 1) {
+        const middle = (low + high) >> 1;
+        if (starts[middle] <= position) low = middle;
+        else high = middle;
+      }
+      return this.graph.blocks[owners[low]] ?? null;
+    };
+  }
+
   /** Where its dominance ends. In a post-dominator tree, these are the branches that decide whether it runs. */
   frontier(block: BasicBlock): BasicBlock[] {
     const node = this.graph.numberOf.get(block);
@@ -107,7 +142,7 @@ export class DominatorTree {
    * Those that `keep` refuses, such as where the variable is dead, are neither listed nor followed.
    */
   iteratedFrontier(blocks: Iterable<BasicBlock>, keep: (block: BasicBlock) => boolean = () => true): BasicBlock[] {
-    const pending = [...blocks].flatMap((block) => this.graph.numberOf.get(block) ?? []);
+    const pending = this.nodesOf(blocks);
     const seen = new Set<number>();
     const found: number[] = [];
     for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
@@ -140,6 +175,10 @@ export class DominatorTree {
   private covers(upper: number, lower: number): boolean {
     const distance = this.first[lower] - this.first[upper];
     return distance >= 0 && distance < this.size[upper];
+  }
+
+  private nodesOf(blocks: Iterable<BasicBlock>): number[] {
+    return Array.from(blocks, (block) => this.graph.numberOf.get(block)).filter((node) => node !== undefined);
   }
 
   private blocksAt(nodes: readonly number[]): BasicBlock[] {

@@ -1,5 +1,5 @@
 // Turns one stack slot into SSA values, after Cytron et al.: a phi goes wherever two stores meet and
-// the slot is still read. The work follows the slot's live range, not the size of the function.
+// the slot is still read. The work follows the slot's accesses and phis, not the blocks through which it lives.
 
 import {
   AllocaInst,
@@ -33,32 +33,66 @@ export function isPromotableSlot(slot: AllocaInst): boolean {
   });
 }
 
-/** Each block's loads and stores of a slot, in order. */
+/** Each block's loads and stores of a slot, in order. Its lifetime markers are erased. */
 function accessesByBlock(slot: AllocaInst): Map<BasicBlock, (LoadInst | StoreInst)[]> {
   const accesses = new Map<BasicBlock, (LoadInst | StoreInst)[]>();
-  for (const user of slot.users.reverse() as (LoadInst | StoreInst)[]) {
+  for (const user of slot.users.reverse() as Instruction[]) {
     const block = user.parent as BasicBlock;
-    if (!accesses.has(block)) accesses.set(block, []);
-    accesses.get(block)?.push(user);
+    if (!(user instanceof LoadInst || user instanceof StoreInst)) user.eraseFromParent();
+    else if (accesses.has(block)) accesses.get(block)?.push(user);
+    else accesses.set(block, [user]);
   }
-  for (const list of accesses.values()) list.sort((a, b) => (a.comesBefore(b) ? -1 : 1));
+  for (const list of accesses.values()) if (list.length > 1) list.sort((a, b) => (a.comesBefore(b) ? -1 : 1));
   return accesses;
 }
 
-/** The blocks that need a phi: where stores meet, and from where a read is reached before a store. */
-function joinsOf(
+type Writers = ReadonlyMap<BasicBlock, StoreInst>;
+
+interface Flow {
+  /** The blocks that need a phi: where stores meet, and from where a read is reached before a store. */
+  readonly joins: readonly BasicBlock[];
+  /** The nearest writer or join that properly dominates a block. */
+  readonly sourceAbove: (block: BasicBlock) => BasicBlock | null;
+  /** Whether some way to a read passes no store. */
+  readonly readsUnset: boolean;
+}
+
+/** Follows each read back to its stores, through those meetings of stores that `mayJoin` allows. */
+function flowTo(
   readers: readonly BasicBlock[],
-  writers: ReadonlyMap<BasicBlock, StoreInst>,
+  writers: Writers,
   tree: DominatorTree,
-): BasicBlock[] {
-  const live = new Set(readers);
-  for (const block of live) for (const from of block.predecessors) if (!writers.has(from)) live.add(from);
-  return tree.iteratedFrontier(writers.keys(), (block) => live.has(block));
+  mayJoin?: (block: BasicBlock) => boolean,
+): Flow {
+  const meetings = new Set(tree.iteratedFrontier(writers.keys(), mayJoin));
+  const sourceAbove = tree.nearestAmong([...writers.keys(), ...meetings]);
+  const readAtStart = new Set(readers);
+  let readsUnset = false;
+  for (const block of readAtStart) {
+    for (const from of meetings.has(block) ? block.predecessors : [sourceAbove(block)]) {
+      if (from === null) readsUnset = true;
+      else if (!writers.has(from) && tree.contains(from)) readAtStart.add(from);
+    }
+  }
+  return { joins: [...meetings].filter((block) => readAtStart.has(block)), sourceAbove, readsUnset };
+}
+
+function flowOf(readers: readonly BasicBlock[], writers: Writers, tree: DominatorTree): Flow {
+  const [only = null] = writers.keys();
+  const isBelow = (block: BasicBlock): boolean => only === null || tree.properlyDominates(only, block);
+  if ((writers.size <= 1 || readers.length === 0) && readers.every(isBelow))
+    return { joins: [], sourceAbove: () => only, readsUnset: only === null };
+
+  // Most slots are set anew within the part of the function that uses them, so no phi outside that part is read.
+  const blocks = [...writers.keys(), ...readers].filter((block) => tree.contains(block));
+  const highest = blocks.reduce((a, b) => (tree.level(b) < tree.level(a) ? b : a));
+  const top = blocks.reduce((a, b) => tree.nearestCommonDominator(a, b) as BasicBlock, highest);
+  const within = flowTo(readers, writers, tree, (block) => tree.properlyDominates(top, block));
+  return within.readsUnset ? flowTo(readers, writers, tree) : within;
 }
 
 /** Replaces a promotable slot by SSA values, and its `#dbg_declare`s by `#dbg_value`s. */
 export function promoteSlot(slot: AllocaInst): void {
-  for (const marker of slot.users.filter(isLifetimeMarker)) (marker as Instruction).eraseFromParent();
   const tree = dominatorTree(slot.function as IRFunction);
   const type = slot.allocatedType;
   const stores: StoreInst[] = [];
@@ -83,24 +117,15 @@ export function promoteSlot(slot: AllocaInst): void {
   }
 
   const readers = exposed.map((load) => load.parent as BasicBlock);
-  const [only] = lastStores.keys();
-  const dominated = lastStores.size === 1 && readers.every((block) => tree.properlyDominates(only, block));
-  const joins = dominated || readers.length === 0 ? [] : joinsOf(readers, lastStores, tree);
+  const { joins, sourceAbove } = flowOf(readers, lastStores, tree);
   const phis = joins.map((block) => PHINode.create(type, [], { atStart: block, name: slot.name && `${slot.name}.0` }));
 
   // A store stands for its value, which may itself be a load that is yet to be replaced.
   const atStart = new Map<BasicBlock, Value>(joins.map((block, i) => [block, phis[i]]));
   const sourceAtStart = (block: BasicBlock): Value => {
-    const path: BasicBlock[] = [];
-    let source = dominated ? lastStores.get(only) : atStart.get(block);
-    for (let at = block; source === undefined; ) {
-      path.push(at);
-      const above = tree.idom(at);
-      source = above === null ? UndefValue.get(type) : (lastStores.get(above) ?? atStart.get(above));
-      at = above ?? at;
-    }
-    for (const passed of path) atStart.set(passed, source);
-    return source;
+    const phi = atStart.get(block);
+    const above = phi === undefined ? sourceAbove(block) : null;
+    return phi ?? (above && (lastStores.get(above) ?? atStart.get(above))) ?? UndefValue.get(type);
   };
   const heldBy = (source: Value): Value => (source instanceof StoreInst ? source.valueOperand : source);
 
