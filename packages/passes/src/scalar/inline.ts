@@ -1,4 +1,4 @@
-import { CallBase, type CallInst, type IRFunction } from "sandbox-ir";
+import { CallBase, type CallInst, Constant, type IRFunction } from "sandbox-ir";
 import * as z from "zod/mini";
 import { reversePostOrder } from "#analysis";
 import { definePass, type PassContext } from "../manager/pass.js";
@@ -10,6 +10,9 @@ import { inlineCall } from "./inline/splice.js";
 /** By how many bytes a caller's frame may grow in all. A recursion pays for the growth at each level. */
 const MAX_FRAME_GROWTH = { "the caller": 16384, "a caller that may be recursive": 256, "a recursive caller": 0 };
 type CallerKind = keyof typeof MAX_FRAME_GROWTH;
+
+/** A copy that misses the limit on growth by more than this is not tried again with like arguments. */
+const FAR_TOO_MUCH = 10;
 
 const count = (fallback: number) => z._default(z.int().check(z.gte(0)), fallback);
 const options = z.object({
@@ -26,25 +29,36 @@ interface Callee {
   readonly obstacle: string | null;
   readonly size: number;
   readonly frameSize: number;
+  /** The patterns of arguments with which a copy grew by far too much. */
+  readonly hopeless: Set<string>;
 }
 
-/** Returns by how many instructions the caller grew, or null if the call stays. */
-function tryCall(call: CallInst, callee: IRFunction, pass: Context): number | null {
+/** With its last call, a private function goes too, so the code only moves. */
+const hasOneCallLeft = (callee: IRFunction): boolean =>
+  callee.hasLocalLinkage && callee.hasOneUse && callee.comdat === null;
+
+/** Whether the call was inlined, and by how much the copy is dearer and larger than what it replaces. */
+function tryCall(call: CallInst, callee: IRFunction, pass: Context): { kept: boolean; growth: number; size: number } {
   const model = pass.costModelFor(call.function as IRFunction);
-  // With its last call, a private function goes too, so the code only moves.
-  const isLast = callee.hasLocalLinkage && callee.hasOneUse && callee.comdat === null;
-  let cost = model.instructionCost(call) + (isLast ? costOfBlocks(callee.blocks, model) : 0);
-  let size = 0;
+  const isLast = hasOneCallLeft(callee);
+  const before = model.instructionCost(call) + (isLast ? costOfBlocks(callee.blocks, model) : 0);
+  let [cost, size] = [before, 0];
   const threshold = call.hasFnAttr("alwaysinline") ? Number.NEGATIVE_INFINITY : -pass.options.growth;
   const body = (): void => {
     const blocks = simplifyBlocks(inlineCall(call, callee));
     [cost, size] = [costOfBlocks(blocks, model), sizeOfBlocks(blocks)];
     if (isLast && !callee.hasUses) callee.eraseFromParent();
   };
-  return pass.attempt(`inline ${callee.ref}`, body, { at: call, cost: () => cost, threshold }) ? size : null;
+  const kept = pass.attempt(`inline ${callee.ref}`, body, { at: call, cost: () => cost, threshold });
+  return { kept, growth: cost - before, size };
 }
 
-const IN_RECURSION: Callee = { obstacle: "it is part of a recursion", size: 0, frameSize: 0 };
+/** What the clean-up of a copy mostly depends on: which arguments are constants, and which are the same. */
+function argumentPattern({ args }: CallBase): string {
+  return args.map((arg) => (arg instanceof Constant ? `c${arg.id}` : args.indexOf(arg))).join();
+}
+
+const IN_RECURSION: Callee = { obstacle: "it is part of a recursion", size: 0, frameSize: 0, hopeless: new Set() };
 
 function inlineInto(caller: IRFunction, kind: CallerKind, finished: Map<IRFunction, Callee>, pass: Context): void {
   const instructions = reversePostOrder(caller).flatMap((block) => block.instructions);
@@ -55,20 +69,25 @@ function inlineInto(caller: IRFunction, kind: CallerKind, finished: Map<IRFuncti
   for (const call of instructions) {
     const callee = call instanceof CallBase && !call.isErased ? call.calledFunction : null;
     if (!(call instanceof CallBase) || callee === null || callee.isDeclaration) continue;
-    const { obstacle, size, frameSize } = finished.get(callee) ?? IN_RECURSION;
+    const { obstacle, size, frameSize, hopeless } = finished.get(callee) ?? IN_RECURSION;
     let reason = obstacle ?? siteObstacle(call, caller, callee);
     if (!call.hasFnAttr("alwaysinline")) {
       if (size > maxCallee) reason ??= `it has more than ${maxCallee} instructions`;
       if (frameSize > Math.max(0, frameLeft)) reason ??= `its frame is too large for ${kind}`;
+      if (hopeless.has(argumentPattern(call)) && !hasOneCallLeft(callee))
+        reason ??= "a copy for another call with the same constants grew by far too much";
     }
     if (callerSize + size > maxCaller) reason ??= `the caller would have more than ${maxCaller} instructions`;
     if (reason !== null) {
       pass.remark(`${callee.ref} not inlined: ${reason}`, call);
       continue;
     }
-    const growth = tryCall(call as CallInst, callee, pass);
-    if (growth === null) continue;
-    callerSize += growth;
+    const copy = tryCall(call as CallInst, callee, pass);
+    if (!copy.kept) {
+      if (copy.growth > pass.options.growth + FAR_TOO_MUCH) hopeless.add(argumentPattern(call));
+      continue;
+    }
+    callerSize += copy.size;
     frameLeft -= frameSize;
     changed = true;
     pass.count("calls inlined");
@@ -99,7 +118,8 @@ export const inline = definePass({
       }
       if (isRecursive) continue;
       const obstacle = calleeObstacle(first);
-      finished.set(first, { obstacle, size: sizeOfBlocks(first.blocks), frameSize: obstacle ? 0 : frameSizeOf(first) });
+      const frameSize = obstacle ? 0 : frameSizeOf(first);
+      finished.set(first, { obstacle, size: sizeOfBlocks(first.blocks), frameSize, hopeless: new Set() });
     }
   },
 });
