@@ -1,7 +1,16 @@
 // Pointers as linear expressions. All arithmetic is modulo 2 to the index width, so wrapping at that
 // width is exact. An extension is looked through only where `nsw` or `nuw` rules out wrapping below it.
 
-import { ConstantExpr, type DataLayout, Instruction, type Opcode, type PointerType, type Value } from "sandbox-ir";
+import {
+  Constant,
+  ConstantExpr,
+  type DataLayout,
+  GetElementPtrInst,
+  Instruction,
+  type Opcode,
+  type PointerType,
+  type Value,
+} from "sandbox-ir";
 import type { Atom } from "../evolution/atom.js";
 import type { Polynomial } from "../evolution/polynomial.js";
 import { Reader } from "../evolution/reader.js";
@@ -59,6 +68,16 @@ function extensionOf(atom: Atom, width: number): Extension {
 export function addressOf(pointer: Value, layout: DataLayout): Address {
   const width = layout.getIndexSizeInBits((pointer.type.scalarType as PointerType).addressSpace);
   if (!pointer.type.isPointer) return { base: pointer, offset: 0n, terms: [], width };
+  // Most pointers are fields of one that is not computed, and need no algebra.
+  let [root, bytes] = [pointer, 0n];
+  for (let length = 0; root instanceof GetElementPtrInst && length < MAX_CHAIN; length++) {
+    const step = root.dataLayout === layout ? root.constantOffset : null;
+    if (step === null) break;
+    [root, bytes] = [root.pointerOperand, bytes + step];
+  }
+  if (!(root instanceof GetElementPtrInst || root instanceof Constant))
+    return { base: root, offset: BigInt.asIntN(width, bytes), terms: [], width };
+
   const { base, polynomial } = new AddressReader(layout).expression(pointer, null);
   const terms = polynomial.terms
     .map(({ atoms: [atom], coefficient }) => ({

@@ -53,6 +53,7 @@ function overlapsWithin(outer: Tag, inner: Tag, common: MDNode): boolean | null 
 }
 
 export function typesAreDisjoint(a: Tagged, b: Tagged): boolean {
+  if (a.getMetadata("tbaa") === b.getMetadata("tbaa")) return false;
   const first = tagOf(a);
   const second = first === null ? null : tagOf(b);
   if (first === null || second === null) return false;

@@ -24,7 +24,9 @@ const MAX_USES = 200;
 
 /** The objects that a pointer may be based on, through selects and phis. Null if they are too many. */
 export function underlyingObjects(pointer: Value): Value[] | null {
-  const seen = new Set([underlyingObject(pointer)]);
+  const first = underlyingObject(pointer);
+  if (!(first instanceof SelectInst || first instanceof PHINode)) return [first];
+  const seen = new Set<Value>([first]);
   const objects: Value[] = [];
   for (const value of seen) {
     if (value instanceof SelectInst)

@@ -8,7 +8,8 @@ export interface KnownBits {
 }
 
 export const lowMask = (bits: number): bigint => (1n << BigInt(bits)) - 1n;
-export const bitLength = (value: bigint): number => (value === 0n ? 0 : value.toString(2).length);
+export const bitLength = (value: bigint): number =>
+  value >> 32n === 0n ? 32 - Math.clz32(Number(value)) : value.toString(2).length;
 export const unknown = (width: number): KnownBits => ({ width, zero: 0n, one: 0n });
 export const exactly = (width: number, value: bigint): KnownBits => masked(width, ~value, value);
 export const maxValue = ({ width, zero }: KnownBits): bigint => BigInt.asUintN(width, ~zero);
@@ -43,7 +44,7 @@ export function between(width: number, min: bigint, max: bigint): KnownBits {
   return masked(width, ~min & common, min & common);
 }
 
-export const nonNegative = (width: number): KnownBits => between(width, 0n, lowMask(width - 1));
+export const nonNegative = (width: number): KnownBits => ({ width, zero: 1n << BigInt(width - 1), one: 0n });
 
 export function signExtend({ width, zero, one }: KnownBits, to: number): KnownBits {
   return masked(to, BigInt.asIntN(width, zero), BigInt.asIntN(width, one));

@@ -214,6 +214,10 @@ function signBits(value: Value, depth: number): number {
   const known = Math.max(1, leadingZeros(bits), leadingZeros(not(bits)));
   if (depth === 0 || !(value instanceof Instruction) || !value.type.isIntOrIntVector) return known;
   const operand = (index: number): number => signBits(value.getOperand(index), depth - 1);
+  const lesser = (a: number, b: number): number => {
+    const first = operand(a);
+    return first === 1 ? 1 : Math.min(first, operand(b));
+  };
   const derived = (): number => {
     switch (value.opcode) {
       case "sext":
@@ -228,14 +232,14 @@ function signBits(value: Value, depth: number): number {
       case "and":
       case "or":
       case "xor":
-        return Math.min(operand(0), operand(1));
+        return lesser(0, 1);
       case "add":
       case "sub":
-        return Math.min(operand(0), operand(1)) - 1;
+        return lesser(0, 1) - 1;
       case "mul":
         return operand(0) + operand(1) - bits.width - 1;
       case "select":
-        return Math.min(operand(1), operand(2));
+        return lesser(1, 2);
       default:
         return 1;
     }

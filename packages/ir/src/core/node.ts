@@ -193,8 +193,9 @@ export function terminatorOf(block: Node): Node | null {
 
 /** One entry per edge. */
 export function successorsOf(block: Node): Node[] {
-  const terminator = terminatorOf(block);
-  return terminator === null ? [] : operandsOf(terminator).filter(({ kind }) => kind === "block");
+  const blocks: Node[] = [];
+  for (const { value } of terminatorOf(block)?.operands ?? NO_EDGES) if (value.kind === "block") blocks.push(value);
+  return blocks;
 }
 
 /** The first use, at `from` or after it, that is an edge of the control-flow graph. */

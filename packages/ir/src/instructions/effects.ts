@@ -1,11 +1,6 @@
 // What an instruction may do besides giving a result, as far as it and its callee's attributes say.
 
-import {
-  type AttributeKind,
-  MEMORY_LOCATIONS,
-  type MemoryEffects,
-  type MemoryLocationKind,
-} from "../attributes/attribute.js";
+import { type AttributeKind, MEMORY_LOCATIONS } from "../attributes/attribute.js";
 import { AttributeList } from "../attributes/attribute-list.js";
 import type { Node } from "../core/node.js";
 import { atomicData, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
@@ -43,17 +38,35 @@ function bundleMay(tag: string, access: Access): boolean {
   return !INERT_BUNDLES.includes(tag) && (access === "read" || !READING_BUNDLES.includes(tag));
 }
 
+/** For one kind of access: whether passing the arguments makes it, and a bit for each location that allows it. */
+interface Allowance {
+  readonly byArguments: boolean;
+  readonly locations: number;
+}
+
+const ANYWHERE = -1;
+/** Passes ask about every call again and again, and attribute lists never change. */
+const ALLOWANCES = { read: new WeakMap<AttributeList, Allowance>(), write: new WeakMap<AttributeList, Allowance>() };
+
+function allowanceOf(attributes: AttributeList, access: Access): Allowance {
+  let allowance = ALLOWANCES[access].get(attributes);
+  if (allowance === undefined) {
+    const effects = attributes.fn.get("memory")?.effects;
+    const bits = MEMORY_LOCATIONS.map((where, i) => (effects?.[where].includes(access) === false ? 0 : 1 << i));
+    allowance = { byArguments: accessesArguments(attributes, access), locations: bits.reduce((a, b) => a | b) };
+    ALLOWANCES[access].set(attributes, allowance);
+  }
+  return allowance;
+}
+
 function callMay(call: Node, access: Access): boolean {
   const { attributes, bundles } = callData(call);
-  const ofCallee = calleeAttributes(call);
-  if (accessesArguments(attributes, access) || accessesArguments(ofCallee, access)) return true;
+  const own = allowanceOf(attributes, access);
+  const declared = allowanceOf(calleeAttributes(call), access);
+  if (own.byArguments || declared.byArguments) return true;
   // A bundle overrides what the callee declares, but not what the call does. Those of `llvm.assume` only state facts.
   const overridden = bundles.some(({ tag }) => bundleMay(tag, access)) && calleeOf(call).name !== "llvm.assume";
-  const own = attributes.fn.get("memory")?.effects;
-  const declared = overridden ? undefined : ofCallee.fn.get("memory")?.effects;
-  const allows = (effects: MemoryEffects | undefined, where: MemoryLocationKind): boolean =>
-    effects === undefined || effects[where].includes(access);
-  return MEMORY_LOCATIONS.some((where) => allows(own, where) && allows(declared, where));
+  return (own.locations & (overridden ? ANYWHERE : declared.locations)) !== 0;
 }
 
 export function isUnordered(access: Node): boolean {

@@ -23,6 +23,9 @@ export interface Intrinsic {
 type Index = ReadonlyMap<string, Intrinsic | null>;
 
 const indexes = new Map<string, Index>();
+/** Passes ask about every call again and again. */
+const byFullName = new Map<string, Intrinsic | null>();
+const MAX_REMEMBERED = 4096;
 
 function indexOf(target: string): Index {
   const cached = indexes.get(target);
@@ -56,6 +59,16 @@ export function targetOf(name: string): string | null {
 /** The intrinsic that a function's name stands for. Its suffixes are not checked, and may be missing. */
 export function lookupIntrinsic(name: string): Intrinsic | null {
   if (!name.startsWith("llvm.")) return null;
+  let intrinsic = byFullName.get(name);
+  if (intrinsic === undefined) {
+    intrinsic = search(name);
+    if (byFullName.size === MAX_REMEMBERED) byFullName.clear();
+    byFullName.set(name, intrinsic);
+  }
+  return intrinsic;
+}
+
+function search(name: string): Intrinsic | null {
   const index = indexOf(targetOf(name) ?? "generic");
   const exact = index.get(name);
   if (exact !== undefined) return exact;

@@ -105,7 +105,9 @@ export class BasicBlock extends Value implements Iterable<Instruction> {
 
   /** Whether a `blockaddress` of it is in use. */
   get hasAddressTaken(): boolean {
-    return usesOf(this.node).some(({ user }) => user.kind === "blockaddress");
+    for (let use = this.node.firstUse; use !== null; use = use.nextUse)
+      if (use.user.kind === "blockaddress") return true;
+    return false;
   }
 
   /** One entry per edge. */

@@ -13,12 +13,15 @@ function plainTestOf({ terminator }: BasicBlock): BranchInst | null {
 /** Merges a block's test with the next one, if `mayHoist` accepts what lies between. Returns whether it did. */
 export function mergeTests(head: BasicBlock, mayHoist: (body: readonly Instruction[]) => boolean): boolean {
   const first = plainTestOf(head);
-  for (const [side, next] of first?.successors.entries() ?? []) {
+  if (first === null) return false;
+  const { successors } = first;
+  for (let side = 0; side < 2; side++) {
+    const next = successors[side];
     const second = next.singlePredecessor === head && next !== head ? plainTestOf(next) : null;
-    if (first === null || second === null) continue;
-    const shared = first.successors[1 - side];
+    const shared = successors[1 - side];
+    if (second === null || !second.successors.includes(shared)) continue;
     const agree = shared.phis.every((phi) => phi.getIncomingValueForBlock(head) === phi.getIncomingValueForBlock(next));
-    if (!second.successors.includes(shared) || !agree || next.hasAddressTaken) continue;
+    if (!agree || next.hasAddressTaken) continue;
     const body = next.instructions.slice(0, -1);
     if (!mayHoist(body)) continue;
 

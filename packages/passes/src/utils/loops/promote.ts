@@ -32,7 +32,7 @@ export interface InvariantLocation {
   readonly pointer: Value;
   /** The loads and stores of that pointer, in the order of the loop's blocks. */
   readonly accesses: readonly (LoadInst | StoreInst)[];
-  /** The loop's other instructions that may read or write it. A run-time check may be able to rule them out. */
+  /** The loop's other instructions that may touch it, which a run-time check may rule out. Empty with an obstacle. */
   readonly conflicts: readonly Instruction[];
   /** Why it must stay in memory even without conflicts, or null. */
   readonly obstacle: string | null;
@@ -77,6 +77,10 @@ function obstacleOf(loop: SimpleLoop, accesses: InvariantLocation["accesses"], m
   return alwaysReaches(loop, stores) ? null : "the loop may not store to it at all";
 }
 
+/** Whether two accesses to the same bytes get the same answers from alias analysis. */
+const aliasAlike = (a: Instruction, b: Instruction): boolean =>
+  ["tbaa", "alias.scope", "noalias"].every((kind) => a.getMetadata(kind) === b.getMetadata(kind));
+
 /** The locations that a loop stores to through invariant pointers, each with what stands against promoting it. */
 export function invariantLocations(loop: SimpleLoop): InvariantLocation[] {
   const instructions = loop.blocks.flatMap((block) => block.instructions);
@@ -94,18 +98,16 @@ export function invariantLocations(loop: SimpleLoop): InvariantLocation[] {
   const mayNotReturn = instructions.some((inst) => !transfersExecution(inst));
   const written = [...groups].filter(([, accesses]) => accesses.some((access) => access instanceof StoreInst));
   return written.map(([pointer, accesses]) => {
-    if (touching.length > MAX_ACCESSES)
-      return {
-        pointer,
-        accesses,
-        conflicts: [],
-        obstacle: `the loop has more than ${MAX_ACCESSES} accesses and calls`,
-      };
+    const obstacle =
+      touching.length > MAX_ACCESSES
+        ? `the loop has more than ${MAX_ACCESSES} accesses and calls`
+        : obstacleOf(loop, accesses, mayNotReturn);
+    if (obstacle !== null) return { pointer, accesses, conflicts: [], obstacle };
     const own = new Set<Instruction>(accesses);
+    const unlike = accesses.filter((access, i) => accesses.findIndex((other) => aliasAlike(access, other)) === i);
     const mayTouch = (inst: Instruction): boolean =>
-      accesses.some((access) => aliases.modRef(inst, access, { acrossIterations: true }) !== "none");
-    const conflicts = touching.filter((inst) => !own.has(inst) && mayTouch(inst));
-    return { pointer, accesses, conflicts, obstacle: obstacleOf(loop, accesses, mayNotReturn) };
+      unlike.some((access) => aliases.modRef(inst, access, { acrossIterations: true }) !== "none");
+    return { pointer, accesses, conflicts: touching.filter((inst) => !own.has(inst) && mayTouch(inst)), obstacle };
   });
 }
 

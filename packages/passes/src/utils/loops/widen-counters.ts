@@ -58,6 +58,20 @@ function extendsAlike(cast: CastInst, signed: boolean): boolean {
   return rangeAt(cast.getOperand(0), cast, true).min >= 0n;
 }
 
+/** Whether any arithmetic on a counter is extended. That is far quicker to see than whether it overflows. */
+function leadsToExtension(loop: SimpleLoop, counter: PHINode): boolean {
+  const reached = new Set([counter as Instruction]);
+  for (const value of reached) {
+    for (const user of value.users as Instruction[]) {
+      if (loop.isInvariant(user)) continue;
+      if (user.opcode === "sext" || user.opcode === "zext") return true;
+      const isKnown = (operand: Value): boolean => reached.has(operand as Instruction) || loop.isInvariant(operand);
+      if (WIDENED_OPCODES.includes(user.opcode) && user.operands.every(isKnown)) reached.add(user);
+    }
+  }
+  return false;
+}
+
 function familyOf(loop: SimpleLoop, counter: PHINode, signed: boolean): Family | null {
   const family: Family = { counter, signed, operations: [], compares: [], extensions: [] };
   const members = new Set<Value>([counter]);
@@ -126,6 +140,9 @@ export function widenCounters(loop: SimpleLoop): number {
   let count = 0;
   for (const phi of loop.header.phis) {
     if (phi.isErased || !phi.type.isInteger) continue;
+    const next = loop.nextValue(phi);
+    if (!(next instanceof BinaryOperator && WIDENED_OPCODES.includes(next.opcode) && leadsToExtension(loop, phi)))
+      continue;
     const family = familyOf(loop, phi, true) ?? familyOf(loop, phi, false);
     if (family === null) continue;
     widen(restoreForm(loop), family);

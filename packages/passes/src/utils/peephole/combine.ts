@@ -34,7 +34,10 @@ export function simplifyInstructions(
   const scope = new Set<BasicBlock | null>(blocks);
   const stack = blocks.flatMap((block) => block.instructions).reverse();
   const waiting = new Set(stack);
-  const known = new Set(stack);
+  // Ids only grow, so what a rule has built has a higher one than all that has been queued.
+  const newest = stack.reduce((id, inst) => Math.max(id, inst.id), 0);
+  const adopted = new Set<Instruction>();
+  const isKnown = (inst: Instruction): boolean => inst.id <= newest || adopted.has(inst);
   let changed = false;
 
   const revisit = (value: Value): void => {
@@ -47,8 +50,8 @@ export function simplifyInstructions(
   const adopt = (result: Value): void => {
     const built = [result];
     for (const value of built) {
-      if (!(value instanceof Instruction) || known.has(value) || !scope.has(value.parent)) continue;
-      known.add(value);
+      if (!(value instanceof Instruction) || isKnown(value) || !scope.has(value.parent)) continue;
+      adopted.add(value);
       revisit(value);
       for (const operand of value.operands) built.push(operand);
     }
@@ -72,7 +75,7 @@ export function simplifyInstructions(
 
   const replace = (inst: Instruction, result: Value): void => {
     const { name } = inst;
-    const isNew = result instanceof Instruction && result.id > inst.id && !known.has(result);
+    const isNew = result instanceof Instruction && result.id > inst.id && !isKnown(result);
     for (const user of inst.users) revisit(user);
     inst.replaceAllUsesWith(result);
     erase(inst);

@@ -10,15 +10,14 @@ import {
   m,
   type Value,
 } from "sandbox-ir";
-import { knownBits, numSignBits } from "#analysis";
+import { type KnownBits, knownBits, numSignBits } from "#analysis";
 import { integerOf, lowBits, widthOf, wrapped } from "../integers.js";
 import { type Rule, rewrite, rule } from "./rule.js";
 
 const { isEquality, isGreater, isNonStrict, isSigned, isTrueWhenEqual, isUnsigned, strict, unsigned } = IntPredicate;
 
 /** The least and the greatest number that a value can be. */
-function boundsOf(value: Value, signed: boolean): [bigint, bigint] {
-  const { width, zero, one } = knownBits(value);
+function boundsOf(value: Value, { width, zero, one }: KnownBits, signed: boolean): [bigint, bigint] {
   const greatest = lowBits(width) & ~zero;
   if (!signed) return [one, greatest];
   const sign = 1n << BigInt(width - 1);
@@ -31,9 +30,9 @@ function boundsOf(value: Value, signed: boolean): [bigint, bigint] {
 function decide(predicate: IntPredicate, lhs: Value, rhs: Value): boolean | null {
   const signed = !isUnsigned(predicate);
   const [left, right] = isGreater(predicate) ? [rhs, lhs] : [lhs, rhs];
-  const [[leftMin, leftMax], [rightMin, rightMax]] = [boundsOf(left, signed), boundsOf(right, signed)];
+  const [a, b] = [knownBits(left), knownBits(right)];
+  const [[leftMin, leftMax], [rightMin, rightMax]] = [boundsOf(left, a, signed), boundsOf(right, b, signed)];
   if (isEquality(predicate)) {
-    const [a, b] = [knownBits(lhs), knownBits(rhs)];
     const differ = leftMax < rightMin || rightMax < leftMin || ((a.zero & b.one) | (a.one & b.zero)) !== 0n;
     return differ ? predicate === "ne" : null;
   }

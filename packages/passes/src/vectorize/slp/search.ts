@@ -5,7 +5,7 @@ import type { BasicBlock, Instruction, IRFunction } from "sandbox-ir";
 import * as z from "zod/mini";
 import { blockFrequencies } from "#analysis";
 import type { Candidate, FunctionPass, PassContext } from "../../manager/pass.js";
-import { floorPowerOfTwo, range } from "../shared/lanes.js";
+import { elementsOf, floorPowerOfTwo, range } from "../shared/lanes.js";
 import { VectorContext } from "./context.js";
 import { forecastSaving } from "./forecast.js";
 import { groupOf, relatedSeeds, type SeedGroup } from "./groups.js";
@@ -110,7 +110,12 @@ class Search {
   /** Longer seeds spread the cost of a pack or a shuffle over more lanes, so they always get their plans. */
   private mayGain({ kind, lanes }: Seed): boolean {
     const { options, pass } = this;
-    if (options.force || options.threshold < 0 || (kind !== "phis" && lanes.length > 3)) return true;
+    if (options.force || options.threshold < 0) return true;
+    const { type } = lanes[0];
+    // Vectors that fill a register each would only be split again.
+    if (type.isVector && elementsOf(type) * type.scalarSizeInBits >= (options.width ?? pass.costModel.vectorBits))
+      return false;
+    if (kind !== "phis" && lanes.length > 3) return true;
     const own = SAVED_BY_PAIR[kind];
     const gains = (lane: number): boolean =>
       own + forecastSaving(lanes.slice(lane, lane + 2), this.context.dependences, pass.costModel) > 0;
