@@ -42,6 +42,7 @@ export async function bundle(folder: string): Promise<Metafile> {
     entryPoints: [
       ...ENTRY_POINTS.map(({ source, bundle }) => ({ in: source, out: bundle })),
       { in: "packages/cli/src/main.ts", out: "main" },
+      { in: "packages/cli/src/thread/worker.ts", out: "worker" },
       { in: "packages/cli/src/opt/plugin-hooks.ts", out: "plugin-hooks" },
     ],
     outdir: folder,

@@ -130,7 +130,11 @@ test("sandbox-ir alone loads no zod, immer or tsx", () => {
 });
 
 test("opt without passes loads neither them nor the checker", () => {
-  const loaded = loadedBy("packages/cli/src/main.ts", "packages/cli/src/commands/opt.ts");
+  const loaded = loadedBy(
+    "packages/cli/src/main.ts",
+    "packages/cli/src/program.ts",
+    "packages/cli/src/commands/opt.ts",
+  );
   expect(
     loaded.filter((file) => /(^|node_modules\/)(packages\/(analysis|passes|check)|zod|immer|tsx)\b/.test(file)),
   ).toEqual([]);

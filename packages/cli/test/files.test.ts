@@ -118,6 +118,13 @@ describe("a signal while a temporary file exists", () => {
     expect(read(`${signal}/out.ll`)).toContain(MAIN);
   });
 
+  test.each(["SIGINT", "SIGTERM"])("%s does the same in a worker", (signal) => {
+    const flags = ["-load-pass-plugin=../pass.js", "-o", "out.ll"];
+    const result = interrupted(`worker-${signal}`, signal, command.path, "opt", "../input", ...flags);
+    expect(result).toEqual({ signal, stderr: "", files: ["out.ll"] });
+    expect(read(`worker-${signal}/out.ll`)).toContain(MAIN);
+  });
+
   test("Ctrl+C in writeModule leaves no file", () => {
     expect(interruptedCall("write", 'writeModule(module, "out.ll")')).toEqual({
       signal: "SIGINT",

@@ -1,0 +1,36 @@
+// Only a worker can be given a larger young generation, or run out of memory and leave a thread to say so. Starting
+// one would add a third to a small run. The choice is a guess from the raw arguments, so that it loads nothing.
+
+import { fstatSync, type Stats, statSync } from "node:fs";
+
+const SMALL_TO_READ = 2 ** 20;
+const SMALL_TO_TRANSFORM = 2 ** 15;
+/** These can take any time and memory, whatever the input's size. */
+const OPEN_ENDED = /^--?(load-pass-plugin|check-each|trace)|search/;
+
+export function runsPasses(args: readonly string[]): boolean {
+  return args.some((arg) => /^--?p(asses)?(=|$)/.test(arg));
+}
+
+export function needsWorker(args: readonly string[]): boolean {
+  const [command, ...rest] = args;
+  if (command === undefined || command.startsWith("-") || command === "help" || command === "play") return false;
+  if ((command !== "opt" && command !== "verify") || rest.some((arg) => OPEN_ENDED.test(arg))) return true;
+  return inputSize(rest) > (runsPasses(rest) ? SMALL_TO_TRANSFORM : SMALL_TO_READ);
+}
+
+/** Infinite for a pipe, whose size is not known in advance. */
+function inputSize(args: readonly string[]): number {
+  const named = args.filter((arg, i) => !/^-./.test(arg) && args[i - 1] !== "-o").flatMap(statsOf);
+  const inputs = named.length > 0 ? named : statsOf("-");
+  return inputs.reduce((sum, stats) => sum + (stats.isFile() ? stats.size : Number.POSITIVE_INFINITY), 0);
+}
+
+function statsOf(path: string): Stats[] {
+  try {
+    return [path === "-" ? fstatSync(0) : statSync(path)];
+  } catch {
+    // It is a flag's value, or a file that the command will fail to read.
+    return [];
+  }
+}

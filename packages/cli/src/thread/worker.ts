@@ -1,0 +1,30 @@
+// Gives a worker what the main thread has, and runs the command in it.
+
+import { createReadStream } from "node:fs";
+import { Writable } from "node:stream";
+import { isatty, WriteStream } from "node:tty";
+import { workerData } from "node:worker_threads";
+import { STDERR, STDIN, STDOUT, writeAll } from "../terminal.js";
+import { receiveSignals } from "./signals.js";
+
+/** A worker's own streams go through the main thread, so a plug-in's `console.log` would come late and out of order. */
+function directOutput(descriptor: number): Writable {
+  if (isatty(descriptor)) return new WriteStream(descriptor);
+  return new Writable({
+    write(chunk, _, done) {
+      writeAll(descriptor, chunk);
+      done();
+    },
+  });
+}
+
+function provide(name: "stdin" | "stdout" | "stderr", make: () => object): void {
+  let stream: object | undefined;
+  Object.defineProperty(process, name, { get: () => (stream ??= make()) });
+}
+
+provide("stdin", () => createReadStream("", { fd: STDIN, autoClose: false }));
+provide("stdout", () => directOutput(STDOUT));
+provide("stderr", () => directOutput(STDERR));
+receiveSignals(workerData);
+import("../program.js");
