@@ -29,7 +29,7 @@ export function onFile<Result>(verb: string, file: string, operation: () => Resu
 /** What the user is told about anything thrown. It never has a stack trace. */
 export function errorText(error: unknown): string {
   if (!(error instanceof Error)) return `sandbox-ir: error: ${String(error)}`;
-  // A parse error starts with its own place and severity.
-  if (error.name === "ParseError" || error.message === "") return error.message;
+  // These start with their own place and severity.
+  if (error.name === "ParseError" || error.name === "VersionError" || error.message === "") return error.message;
   return `sandbox-ir: error: ${error.message}`;
 }

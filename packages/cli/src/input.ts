@@ -2,7 +2,15 @@
 
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { type Context, type Diagnostic, formatDiagnostic, type Module, parseModule, verifyModule } from "sandbox-ir";
+import {
+  type Context,
+  type Diagnostic,
+  formatDiagnostic,
+  type LLVMVersion,
+  type Module,
+  parseModule,
+  verifyModule,
+} from "sandbox-ir";
 import { isBitcode, parseViaLLVM } from "sandbox-ir/llvm";
 import { Failure, onFile } from "./failure.js";
 import { readAll, STDIN, writeErr } from "./terminal.js";
@@ -14,6 +22,13 @@ export interface InputOptions {
   readonly viaLlvm?: boolean;
   /** In megabytes. */
   readonly maxInputSize?: number;
+}
+
+interface ReadSettings {
+  readonly context?: Context;
+  readonly targetTriple?: string;
+  /** Refuses what this version of LLVM does not read. */
+  readonly requiredVersion?: LLVMVersion;
 }
 
 function parseMegabytes(text: string): number {
@@ -44,8 +59,8 @@ export function report(diagnostic: Diagnostic): void {
 }
 
 /** Parses text or bitcode. No file, or `-`, means standard input. */
-export function readInput(file: string | undefined, options: InputOptions & { readonly context?: Context }): Module {
-  const { maxInputSize = DEFAULT_MEGABYTES, viaLlvm, context } = options;
+export function readInput(file: string | undefined, options: InputOptions & ReadSettings): Module {
+  const { maxInputSize = DEFAULT_MEGABYTES, viaLlvm, context, targetTriple, requiredVersion: llvmVersion } = options;
   const path = file === undefined || file === "-" ? null : file;
   const fileName = path ?? "<stdin>";
   const maxBytes = Math.floor(maxInputSize * MEGABYTE);
@@ -53,7 +68,7 @@ export function readInput(file: string | undefined, options: InputOptions & { re
   if (bytes === null)
     throw new Failure(`${fileName} is larger than the limit of ${maxInputSize} MB, which -max-input-size=MB raises`);
   const parse = viaLlvm || isBitcode(bytes) ? parseViaLLVM : parseModule;
-  return parse(bytes, { context, fileName, maxBytes, onWarning: report });
+  return parse(bytes, { context, fileName, maxBytes, targetTriple, llvmVersion, onWarning: report });
 }
 
 /** Prints every problem of a module, and fails with `conclusion` if one of them is an error. */

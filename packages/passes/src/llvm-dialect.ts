@@ -14,8 +14,13 @@ const OTHER_NAMES = new Map([
   ["slp-vectorizer", "vectorize"],
   ["loop-unroll-full", "loop-unroll"],
   ["always-inline", "inline"],
+  ["sandbox-vectorizer", "seed-collection"],
   ["print<access-info>", "print<dependences>"],
 ]);
+
+export function llvmNamesOf(pass: string): string[] {
+  return [...OTHER_NAMES].filter(([, ours]) => ours === pass).map(([theirs]) => theirs);
+}
 
 /** An analysis of ours checks its own freshness, so nothing has to ask for it or drop it. */
 const NEEDLESS = ["require", "invalidate", "no-op-module", "no-op-cgscc", "no-op-function", "no-op-loop"];
@@ -93,6 +98,16 @@ function mandatoryInlining(element: ElementSyntax): ElementSyntax {
   return { ...element, name: "inline", options: [{ name: "max-callee", value: "0", offset: element.offset }] };
 }
 
+/** With the region passes that LLVM gives it by default. */
+function sandboxVectorizer(element: ElementSyntax): ElementSyntax {
+  const plain = (name: string): ElementSyntax => ({ ...element, name, options: [] });
+  return {
+    ...element,
+    name: "seed-collection",
+    nested: ["tr-save", "bottom-up-vec", "tr-accept-or-revert"].map(plain),
+  };
+}
+
 function translateLevel(element: ElementSyntax, level: string, report: Reporter): ElementSyntax {
   if (level === "O0") return mandatoryInlining(element);
   if (level === "Os" || level === "Oz")
@@ -105,6 +120,7 @@ function translate(element: ElementSyntax, report: Reporter): ElementSyntax | nu
   const { name } = element;
   const only = element.options.length === 1 ? element.options[0].name : null;
   if (NEEDLESS.includes(name)) return null;
+  if (name === "sandbox-vectorizer") return sandboxVectorizer(element);
   if (name === "default" && only !== null && /^O[0-3sz]$/.test(only)) return translateLevel(element, only, report);
   if (name === "always-inline" ? element.options.length === 0 : name === "inline" && only === "only-mandatory")
     return mandatoryInlining(element);

@@ -2,7 +2,7 @@
 
 import type { IRFunction, Module } from "sandbox-ir";
 import { BUILT_IN_PASSES, DEFAULT_PIPELINE } from "./built-in.js";
-import { LLVM_DIALECT } from "./llvm-dialect.js";
+import { LLVM_DIALECT, llvmNamesOf } from "./llvm-dialect.js";
 import { problemWith } from "./manager/check-pass.js";
 import { TRANSACTION_STEPS } from "./manager/control-passes.js";
 import { PassError } from "./manager/errors.js";
@@ -38,6 +38,11 @@ export class PassRegistry {
     return this.byName.get(name) ?? null;
   }
 
+  /** A pass's name, and those that LLVM has for it, such as `slp-vectorizer` for `vectorize`. */
+  spellingsOf(name: string): string[] {
+    return [name, ...llvmNamesOf(name).filter((other) => !this.byName.has(other))];
+  }
+
   /** The text that a name such as `default` stands for. */
   getPipeline(name: string): string | null {
     return this.pipelines.get(name) ?? null;
@@ -65,8 +70,9 @@ export class PassRegistry {
       value: value === true ? null : String(value),
       offset: 0,
     }));
-    parseOptions(name, pass.options, { options: given, text: null }, fail);
-    this.presets.set(name, given);
+    const all = [...this.presetsOf(name).filter((old) => !given.some((each) => each.name === old.name)), ...given];
+    parseOptions(name, pass.options, { options: all, text: null }, fail);
+    this.presets.set(name, all);
     return this;
   }
 

@@ -5,30 +5,38 @@ import { assemble } from "sandbox-ir/llvm";
 import { moduleBytes } from "#ir";
 import { isBitcodePath } from "#llvm";
 import { WRONG } from "../check-flags.js";
-import { Failure } from "../failure.js";
+import { Failure, WRONG_CALL } from "../failure.js";
 import { readInput, report, requireValid } from "../input.js";
 import { checkFilter } from "../opt/filter.js";
 import { addOptOptions, type OptOptions } from "../opt/options.js";
 import { refuseOverwrites } from "../opt/overwrites.js";
+import { applyTarget } from "../opt/target.js";
 import { writeOutput } from "../output.js";
 import { writeOut } from "../terminal.js";
 
-function writeResult(module: Module, { o: path = "-", S: asText }: OptOptions): Promise<void> {
+const writesBitcode = ({ o = "-", S: asText }: OptOptions): boolean => isBitcodePath(o) && !asText;
+
+function writeResult(module: Module, options: OptOptions): Promise<void> {
+  const { o: path = "-", llvmVersion } = options;
   return writeOutput(
     path,
-    isBitcodePath(path) && !asText ? assemble(module, { onWarning: report }) : moduleBytes(module.node),
+    writesBitcode(options) ? assemble(module, { onWarning: report }) : moduleBytes(module.node, { llvmVersion }),
   );
 }
 
 async function opt(file: string | undefined, options: OptOptions): Promise<void> {
-  const { passes, printPasses, loadPassPlugin, costModel, trace, dotCfg, dotDefUse } = options;
+  const { passes, printPasses, printPipelinePasses, loadPassPlugin, costModel, trace, dotCfg, dotDefUse } = options;
   // The passes take longer to load than a small file takes to read. A mistake in them shows before any input is read.
   const needsPasses = [passes, printPasses, loadPassPlugin, costModel, trace].some((flag) => flag !== undefined);
   const plan = needsPasses ? await (await import("../opt/plan.js")).makePlan(options) : null;
   if (plan !== null && printPasses) return writeOut(`${plan.registry.describe().trimEnd()}\n`);
+  if (printPipelinePasses) return writeOut(`${plan?.pipeline ?? ""}\n`);
 
+  if (options.llvmVersion !== undefined && writesBitcode(options))
+    throw new Failure("-llvm-version is for text; bitcode has the version of the llvm-as that writes it", WRONG_CALL);
   refuseOverwrites(file, options);
-  const module = readInput(file, options);
+  const module = readInput(file, { ...options, targetTriple: options.mtriple });
+  applyTarget(module, options);
   if (!options.disableVerify) requireValid(module);
   checkFilter(module, options);
   if (plan !== null) {

@@ -1,30 +1,23 @@
 // Runs a pipeline under the watchers that the flags ask for.
 
 import type { Module } from "sandbox-ir";
-import { formatRemark, type Instrumentation, PassError, type RunReport, runPipeline } from "sandbox-ir/passes";
+import { type Instrumentation, PassError, type RunReport, runPipeline } from "sandbox-ir/passes";
 import { Failure } from "../failure.js";
 import { isInteractive, writeErr, writeOut } from "../terminal.js";
 import type { OptOptions } from "./options.js";
 import { placeOf } from "./place.js";
 import type { Plan } from "./plan.js";
 import { progressLine } from "./progress.js";
+import { remarkPrinter } from "./remarks.js";
 import { statisticsTable, timingTable } from "./tables.js";
-
-/** Bisecting needs the transactions' numbers, so it lists them too. */
-function remarkPrinter({ passRemarks, optBisectLimit }: OptOptions): Instrumentation {
-  return {
-    remark(remark) {
-      const bisected = optBisectLimit !== undefined && remark.transaction !== undefined;
-      if (bisected || passRemarks?.test(remark.pass)) writeErr(formatRemark(remark));
-    },
-  };
-}
 
 async function watchersFor(module: Module, { registry }: Plan, options: OptOptions): Promise<Instrumentation[]> {
   const watchers: Instrumentation[] = [];
-  if (options.printChanged || options.printAfterAll)
+  const { printChanged, printBefore, printAfter, printBeforeAll, printAfterAll } = options;
+  if (printChanged || printBefore || printAfter || printBeforeAll || printAfterAll)
     watchers.push((await import("./print-ir.js")).irPrinter(module, registry, options));
-  if (options.passRemarks !== undefined || options.optBisectLimit !== undefined) watchers.push(remarkPrinter(options));
+  const remarks = remarkPrinter(registry, options);
+  if (remarks !== null) watchers.push(remarks);
   if (isInteractive()) watchers.push(progressLine());
   return watchers;
 }
@@ -46,6 +39,7 @@ export async function runPlan(module: Module, plan: Plan, options: OptOptions): 
     report = runPipeline(module, plan.pipeline, {
       instrumentation,
       costModel: plan.costModel,
+      cost: plan.cost,
       verifyEach: options.verifyEach,
       bisectLimit: options.optBisectLimit,
       // What a printing pass says is the result, unless it would run into the module's text.

@@ -9,7 +9,7 @@ const SMALL_TO_TRANSFORM = 2 ** 15;
 const OPEN_ENDED = /^--?(load-pass-plugin|check-each|trace)|search/;
 
 export function runsPasses(args: readonly string[]): boolean {
-  return args.some((arg) => /^--?p(asses)?(=|$)/.test(arg));
+  return args.some((arg) => /^--?(p|passes|O\w)(=|$)/.test(arg));
 }
 
 export function needsWorker(args: readonly string[]): boolean {

@@ -14,6 +14,7 @@ describe("LLVM's spelling", () => {
     ["sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,sroa<>", "sroa,early-cse,instcombine,sroa"],
     ["slp-vectorizer,loop-unroll-full,verify<loops>", "vectorize,loop-unroll,verify"],
     ["always-inline,inline<only-mandatory>,default<O0>", "inline(max-callee=0),".repeat(3).slice(0, -1)],
+    ["sandbox-vectorizer", "seed-collection<tr-save,bottom-up-vec,tr-accept-or-revert>"],
     ["require<domtree>,dce,invalidate<all>,no-op-module", "dce"],
     ["loop-unroll<O2;factor=4;no-full>", "loop-unroll(factor=4,no-full)"],
     ["speculate<threshold=2>(dce),repeat(dce)", "speculate(threshold=2)<dce>,repeat<dce>"],

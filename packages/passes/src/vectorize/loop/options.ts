@@ -10,7 +10,8 @@ const countFrom = (least: number) =>
 export const LOOP_OPTIONS = z.object({
   /** Keeps the best legal plan whatever it costs. */
   force: z._default(z.boolean(), false),
-  lanes: countFrom(2),
+  /** 1 leaves every loop scalar. */
+  lanes: countFrom(1),
   interleave: countFrom(1),
 });
 

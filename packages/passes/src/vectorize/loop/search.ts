@@ -34,6 +34,7 @@ export function createLoopVectorizer({
     description: "Tries vector plans for each loop, also after preparing moves, and keeps the cheapest",
     options: LOOP_OPTIONS,
     runOnFunction(fn, pass) {
+      if (pass.options.lanes === 1) return pass.remark("no loop is vectorized, since one lane was asked for");
       const search = new LoopSearch(pass, { ...STANDARD_LOOP_PARTS, ...parts });
       // The canonical form is only worth keeping along with some vector code.
       fn.context.transaction((tx) => {
