@@ -109,6 +109,8 @@ importers:
 
   packages/playground: {}
 
+  packages/reduce: {}
+
   packages/tracker: {}
 
 packages:

@@ -15,8 +15,9 @@ const MAY_IMPORT = {
   analysis: ["tracker", "ir"],
   passes: ["tracker", "ir", "analysis"],
   check: ["tracker", "ir", "analysis"],
+  reduce: ["tracker", "ir", "analysis"],
   llvm: ["tracker", "ir", "analysis", "passes", "check"],
-  cli: ["tracker", "ir", "analysis", "passes", "check", "llvm"],
+  cli: ["tracker", "ir", "analysis", "passes", "check", "reduce", "llvm"],
 };
 
 const scratch = scratchFolder();

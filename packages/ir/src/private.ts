@@ -12,5 +12,6 @@ export { SnapshotNames } from "./trace/names.js";
 export { SnapshotNumbering } from "./trace/numbering.js";
 export { SnapshotOutline } from "./trace/outline.js";
 export { SnapshotSheet } from "./trace/sheet.js";
+export { moveToNewType } from "./transform/retype.js";
 export { floatBits, floatValue } from "./types/float-format.js";
 export { dominatorsInPreorder } from "./verify/semi-nca.js";
