@@ -89,6 +89,9 @@ export class Matching {
   private readonly blocks: Pairing<Block>;
   private readonly items: Pairing<Item>;
   private readonly numbers = new Map<Item, number>();
+  /** The numbers of the computations that both sides make somewhere. */
+  private readonly shared = new Set<number>();
+  private readonly sameBlocks = new Map<Block, boolean>();
 
   constructor(source: Outline, target: Outline) {
     this.blocks = pairBlocks(source, target);
@@ -97,12 +100,14 @@ export class Matching {
       source.blocks.length === target.blocks.length && source.blocks.every((block) => this.keepsEdges(block));
     const computations = new Map<string, number>();
     for (const { args, blocks } of [source, target]) {
+      const earlier = this.numbers.size;
       for (const item of [...args, ...blocks.flatMap(({ phis, body }) => [...phis, ...body])]) {
         const other = this.items.other.get(item);
         const key = item.isPure ? this.computation(item) : null;
         const known = key === null ? other && this.numbers.get(other) : computations.get(key);
         const number = known ?? this.numbers.size;
         if (key !== null) computations.set(key, number);
+        if (number < earlier) this.shared.add(number);
         this.numbers.set(item, number);
       }
     }
@@ -131,15 +136,23 @@ export class Matching {
     return other !== null && this.computation(item) !== this.computation(other);
   }
 
-  /** Whether its counterpart runs the same instructions on the same values. Phis and successors belong to edges. */
+  /**
+   * Whether its counterpart runs the same instructions on the same values. Phis and successors belong to edges.
+   * Arithmetic that cannot trap, and that both sides compute somewhere, may have been moved or merged.
+   */
   isSameBlock(block: Block): boolean {
     const other = this.blockFor(block);
-    if (other?.body.length !== block.body.length) return false;
-    return block.body.every(
-      (item, i) =>
-        this.numbers.get(item) === this.numbers.get(other.body[i]) &&
-        (item.isPure || this.computation(item) === this.computation(other.body[i])),
-    );
+    if (other === null) return false;
+    let isSame = this.sameBlocks.get(block);
+    if (isSame === undefined) {
+      const isPinned = (item: Item): boolean => !item.isMovable || !this.shared.has(this.numbers.get(item) as number);
+      const [ours, theirs] = [block.body.filter(isPinned), other.body.filter(isPinned)];
+      isSame =
+        ours.length === theirs.length &&
+        ours.every((item, i) => this.numbers.get(item) === this.numbers.get(theirs[i]) && !this.isAltered(item));
+      this.sameBlocks.set(block, isSame).set(other, isSame);
+    }
+    return isSame;
   }
 
   /** Whether the counterparts of its ends have that edge too, and give the same phis the same values on it. */

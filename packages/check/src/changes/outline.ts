@@ -5,6 +5,7 @@ import {
   AllocaInst,
   type Argument,
   type BasicBlock,
+  BinaryOperator,
   CallBase,
   ConstantInt,
   type GlobalValue,
@@ -32,6 +33,8 @@ export interface Item {
   readonly signature: string;
   /** Its value depends on its operands alone, so it can be computed again anywhere. */
   readonly isPure: boolean;
+  /** It is pure, and has no undefined behaviour. */
+  readonly isMovable: boolean;
   readonly block: Block | null;
   /** Its index in the compiled code. Arguments and phis have -1. */
   readonly op: number;
@@ -100,19 +103,21 @@ function slotOf(inst: AllocaInst): Item["slot"] {
 function argumentItem(value: Argument): Item {
   const { name, type } = value;
   const nothing = { block: null, op: -1, operands: [], uses: [], incoming: new Map(), callee: null, slot: null };
-  return { value, name, type, operation: "argument", signature: "argument", isPure: false, ...nothing };
+  return { value, name, type, operation: "argument", signature: "argument", isPure: false, isMovable: false, ...nothing };
 }
 
 const NO_EDGES = new Map<Block, Item | string>();
 
 function instructionItem(inst: Instruction, block: Block, op: number, matchBy: Program["matchBy"]): Item {
+  const pure = isPure(inst);
   return {
     value: inst,
     name: inst.name,
     type: inst.type,
     operation: inst.facts.name,
     signature: signatureOf(inst, matchBy),
-    isPure: isPure(inst),
+    isPure: pure,
+    isMovable: pure && !(inst instanceof CallBase) && !(inst instanceof BinaryOperator && inst.isIntDivRem),
     block,
     op,
     operands: [],

@@ -29,9 +29,11 @@ function parameterFor(item: Item, { subject, outline }: RegionSide["version"]): 
 
 /** What the function promises about memory. Any pointer that is live in a region may be its argument, so those are free. */
 function attributesFor({ attributes }: Code): AttributeList {
+  let kept = AttributeList.EMPTY;
+  for (const kind of ["nofree", "nosync"] as const) if (attributes.fn.has(kind)) kept = kept.with("fn", kind);
   const memory = attributes.fn.get("memory");
-  if (memory === null) return AttributeList.EMPTY;
-  return AttributeList.EMPTY.with("fn", { ...memory, effects: { ...memory.effects, argmem: "readwrite" } });
+  if (memory === null) return kept;
+  return kept.with("fn", { ...memory, effects: { ...memory.effects, argmem: "readwrite" } });
 }
 
 export function regionSubject(side: RegionSide, probe: Probe): Subject {
@@ -96,6 +98,7 @@ export function regionSubject(side: RegionSide, probe: Probe): Subject {
     for (const [register, thunk] of code.constants) if (register < inputs.length) registers[register] = thunk(machine);
     for (const [i, value] of values.entries()) registers[inputRegisters[i]] = value;
     for (const slot of slots) frame.allocas.push((registers[registerOf(slot)] as Pointer).object as MemoryObject);
+    for (const object of frame.allocas) object.isPinned = true;
     for (const { op } of recomputed) code.ops[op](machine, registers, frame);
     machine.steps += recomputed.length;
     frame.pc = first + 1;

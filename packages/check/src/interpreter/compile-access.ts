@@ -140,7 +140,7 @@ function access(inst: MemoryAccessInst, scope: Scope): Op {
   const to = scope.slot(inst);
   if (inst instanceof LoadInst) {
     const check =
-      inst.metadata.length === 0 ? null : compileCheck([metadataConstraints(inst)], shape, "the loaded value");
+      inst.metadata.length === 0 ? null : compileCheck([metadataConstraints(inst)], shape, "the loaded value", true);
     const isInvariant = inst.getMetadata("invariant.load") !== null;
     return (machine, registers) => {
       const value = read(machine, registers);

@@ -103,7 +103,7 @@ export function compileCall(inst: CallBase, scope: Scope): Op {
     attributeConstraints(declared.ret),
     metadataConstraints(inst),
   ];
-  const check = compileCheck(promises, resultShape, "the call's result");
+  const check = compileCheck(promises, resultShape, "the call's result", true);
   const modelled = intrinsic === null ? null : compileIntrinsic(intrinsic, inst, shapes);
   const pass = modelled === null ? passingFloat(inst.type, inst.flags, shapes) : null;
   const to = scope.slot(inst);

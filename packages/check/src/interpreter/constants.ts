@@ -17,10 +17,10 @@ import {
 } from "sandbox-ir";
 import { addressOperation, castOperation } from "./addresses.js";
 import { binaryOperation } from "./arithmetic.js";
-import { Contents, DATA, POISON, UNDEF } from "./contents.js";
+import { BLANK, Contents, DATA, POISON, UNDEF } from "./contents.js";
 import type { Machine } from "./machine.js";
 import { writeValue } from "./memory.js";
-import { type Shapes, valueFrom } from "./shape.js";
+import { type Shape, type Shapes, valueFrom } from "./shape.js";
 import { lanesOf, NULL, Pointer, type RuntimeValue, unsupported } from "./values.js";
 
 export type Thunk = (machine: Machine) => RuntimeValue;
@@ -98,7 +98,8 @@ export function compileInitializer(whole: Constant, shapes: Shapes): Initializer
   const { layout } = shapes;
   const scope = { shapes, references: new Set<GlobalValue>() };
   const plain: ((into: Contents) => void)[] = [];
-  const linked: ((into: Contents, machine: Machine) => void)[] = [];
+  /** For each byte that depends on an address, the value that it is part of. */
+  const linked = new Map<number, { readonly at: number; readonly shape: Shape; readonly thunk: Thunk }>();
   const offsetOf = (type: Type, index: number): number =>
     type.kind === "struct"
       ? layout.getStructLayout(type as StructType).offsets[index]
@@ -119,7 +120,7 @@ export function compileInitializer(whole: Constant, shapes: Shapes): Initializer
       const value = plainValue(constant, shapes);
       const thunk = compileConstant(constant, scope);
       if (value !== null) plain.push((into) => writeValue(into, at, shape, lanesOf(value)));
-      else linked.push((into, machine) => writeValue(into, at, shape, lanesOf(thunk(machine))));
+      else for (let i = 0, part = { at, shape, thunk }; i < shape.size; i++) linked.set(at + i, part);
     }
   };
   place(whole, 0);
@@ -134,9 +135,20 @@ export function compileInitializer(whole: Constant, shapes: Shapes): Initializer
         image.fill(0, size, DATA);
         for (const write of plain) write(image);
       }
-      const contents = shared && linked.length === 0 ? image : image.clone();
-      for (const write of linked) write(contents, machine);
-      return contents;
+      if (shared && linked.size === 0) return image;
+      // A run pays only for the part of a table that it reads.
+      const [plainBytes, scratch] = [image, new Contents(image.littleEndian)];
+      return new Contents(image.littleEndian, (into, from, count) => {
+        for (let at = from; at < from + count; at++) {
+          if (into.states[at] !== BLANK) continue;
+          const part = linked.get(at);
+          if (part === undefined) into.copyByte(plainBytes, at, at);
+          else {
+            writeValue(scratch, 0, part.shape, lanesOf(part.thunk(machine)));
+            into.copyByte(scratch, at - part.at, at);
+          }
+        }
+      });
     },
   };
 }

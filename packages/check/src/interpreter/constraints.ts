@@ -81,8 +81,10 @@ export function requireDereferenceable(machine: Machine, pointer: Lane, bytes: n
     if (object?.symbol?.isOpenEnded) machine.doubts.note(`the size of ${object.name}`);
     undefinedBehavior(`${what} is ${pointer}, which is not dereferenceable for ${bytes} byte(s)`);
   }
+  if (object.isFreed && object.kind !== "stack") undefinedBehavior(`${what} is ${pointer}, which has been freed`);
   if (!object.alive) machine.doubts.allow("whether a dead object is dereferenceable");
   object.use(at, at + bytes);
+  object.neededAt = machine.steps;
 }
 
 function classTest(type: Type, mask: number): (bits: bigint) => boolean {
@@ -91,8 +93,11 @@ function classTest(type: Type, mask: number): (bits: bigint) => boolean {
   return (bits) => test(bits, BigInt(mask)) === 1n;
 }
 
-/** Null if there is nothing to check. `what` names the value in messages. */
-export function compileCheck(all: readonly Constraints[], shape: Shape, what: string): Check | null {
+/**
+ * Null if there is nothing to check. `what` names the value in messages. If it `lasts`, a dereferenceable pointer
+ * stays so until the function ends.
+ */
+export function compileCheck(all: readonly Constraints[], shape: Shape, what: string, lasts = false): Check | null {
   const [type] = shape.lanes;
   if (type === undefined) return null;
   const tests: ((lane: Exclude<Lane, string>, machine: Machine) => boolean)[] = [];
@@ -122,6 +127,7 @@ export function compileCheck(all: readonly Constraints[], shape: Shape, what: st
     if (typeof lane !== "object") return lane;
     const bytes = lane.address === 0n ? always : unlessNull;
     if (bytes > 0) requireDereferenceable(machine, lane, bytes, what);
+    if (bytes > 0 && lasts && lane.object !== null) lane.object.isPinned = true;
     return lane;
   };
   return shape.isScalar ? (check as Check) : (machine, value) => lanesOf(value).map((lane) => check(machine, lane));

@@ -78,7 +78,7 @@ export class Machine {
     maxMemory: number,
   ) {
     const { layout } = program.shapes;
-    this.memory = new Memory(!layout.isBigEndian, layout.getPointerSizeInBits(), maxMemory, doubts);
+    this.memory = new Memory(!layout.isBigEndian, layout.getPointerSizeInBits(), maxMemory, doubts, this);
   }
 
   addressOf(global: GlobalValue): Lane {

@@ -42,6 +42,7 @@ export class Memory {
     readonly pointerBits: number,
     private readonly limit: number,
     private readonly doubts: Doubts,
+    private readonly clock: { readonly steps: number },
   ) {
     this.blank = () => new Contents(littleEndian);
   }
@@ -74,6 +75,7 @@ export class Memory {
   release(object: MemoryObject): void {
     object.alive = false;
     object.isFreed = true;
+    object.neededAt = this.clock.steps;
     object.reset(this.blank);
     if (object.isLocal) this.refund(object.size + overheadOf(object.kind));
     if (this.exposed.size > 0) this.exposed.delete(object);
@@ -119,6 +121,7 @@ export class Memory {
       object.contents.markDirty(at, size);
     } else object.readVia |= pointer.route;
     object.use(at, at + size);
+    object.neededAt = this.clock.steps;
     if (this.tagged !== null) noteAccess(object, at, size, { ...this.tagged, writes }, this.doubts);
     this.at = at;
     return object;

@@ -15,6 +15,10 @@ export interface Effects {
   /** Memory that it was not passed. */
   readonly readsAll: boolean;
   readonly writesAll: boolean;
+  readonly freesArgs: readonly boolean[];
+  readonly freesAll: boolean;
+  /** It may hand all shared memory to another thread, which may free it. */
+  readonly releases: boolean;
   /** State that the module cannot reach, such as files. */
   readonly writesHidden: boolean;
   /** It may call back into the module, and so reach its private variables. */
@@ -53,6 +57,13 @@ export function callersAllow(frame: Frame | null, access: Access, ...places: Mem
   return true;
 }
 
+/** Whether any of the functions and calls under way has an attribute. */
+export function callersPromise(frame: Frame | null, kind: AttributeKind): boolean {
+  for (let at = frame; at !== null; at = at.caller)
+    if (at.code.attributes.fn.has(kind) || at.site?.attributes.fn.has(kind)) return true;
+  return false;
+}
+
 export function mustReturn(frame: Frame | null): boolean {
   for (let at = frame; at !== null; at = at.caller) if (at.code.willReturn || at.site?.willReturn) return true;
   return false;
@@ -85,6 +96,11 @@ export function effectsOf(callee: Foreign, site: CallSite): Effects {
     keepsArgs: lacking("byval").map(keeps),
     readsAll: may("other", "read") && !lacking("initializes").includes(false),
     writesAll: may("other", "write"),
+    freesArgs: lacking("readnone", "readonly", "byval", "nofree").map(
+      (free) => free && may("argmem", "write") && !has("nofree"),
+    ),
+    freesAll: may("other", "write") && !has("nofree"),
+    releases: may("other", "write") && !has("nosync"),
     writesHidden,
     callsBack: !has("nocallback"),
     returns,
@@ -102,6 +118,9 @@ export function observationEffects({ kind, args, ordering = "unordered" }: Obser
     keepsArgs: args.map(() => null),
     readsAll: isBoth || ordering === "release",
     writesAll: isBoth || ordering === "acquire",
+    freesArgs: args.map(() => false),
+    freesAll: false,
+    releases: isBoth || ordering === "release",
     writesHidden: true,
     callsBack: true,
     returns: true,

@@ -7,6 +7,7 @@ import { isNaNLane, type LaneType, type Shape } from "../interpreter/shape.js";
 import { type Lane, lanesOf, NOTHING, Pointer, type RuntimeValue } from "../interpreter/values.js";
 import { memoryText, readableValue } from "../testing/readable.js";
 import type { Event, Image } from "./events.js";
+import { useAfterFree } from "./freeing.js";
 import type { Run } from "./run.js";
 
 export interface Difference {
@@ -104,6 +105,7 @@ class Comparison {
     this.events();
     // What follows a doubtful event may differ because of it.
     if (this.found !== null) return;
+    this.freeing();
     const printed =
       ({ world }: Run) =>
       () =>
@@ -202,6 +204,18 @@ class Comparison {
       if (found !== null && a.effects.isRestricted && (hasTwin || a.mayBeDead || kind !== "call"))
         this.found = { ...found, doubt: found.doubt ?? REORDERING };
     }
+  }
+
+  private freeing(): void {
+    const late = useAfterFree(this.source, this.target);
+    if (late === null) return;
+    const { event, object } = late;
+    this.report(
+      "poison",
+      `the target accesses memory that may have been freed at ${event.title}`,
+      () => `${eventText(event)}, and does not access ${object.name} after that`,
+      () => `has undefined behaviour if ${object.name} is freed by then`,
+    );
   }
 
   private finalMemory(): void {

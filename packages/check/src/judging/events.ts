@@ -32,6 +32,9 @@ export interface Event {
   readonly memory: ReadonlyMap<string, Image>;
   /** The labels of the confined objects that it overwrote. */
   readonly overwritten: Set<string>;
+  /** The objects that may be freed by the time it ends, each with its label. */
+  readonly mayFree: ReadonlyMap<MemoryObject, string>;
+  readonly step: number;
   /** Nothing that it writes outlives the function, so a rewrite may drop it. */
   readonly mayBeDead: boolean;
   /** Why another event, or none, may do the same. */

@@ -57,7 +57,8 @@ class Side {
       for (const [group, all] of sites) {
         const callee = typeof group === "string" ? null : this.subject.program.symbol(group);
         const key = callee === this.functions[0] ? "itself" : (callee?.key ?? `${group}`);
-        groups.set(key, { what: placeOf(callee ?? key), all: [...(groups.get(key)?.all ?? []), ...all] });
+        if (!groups.has(key)) groups.set(key, { what: placeOf(callee ?? key), all: [] });
+        for (const markers of all) groups.get(key)?.all.push(markers);
       }
     }
     return groups;

@@ -4,7 +4,7 @@ import type { Input } from "../inputs/input.js";
 import type { Frame } from "../interpreter/code.js";
 import type { Machine } from "../interpreter/machine.js";
 import { Pointer, type RuntimeValue, Stop, UNKNOWN_ROUTE, undefinedBehavior } from "../interpreter/values.js";
-import { callersAllow, type Effects, mayAccess, mayAccessArgument, mustReturn, routeOf } from "./callee-effects.js";
+import { callersAllow, callersPromise, type Effects, mayAccess, mayAccessArgument, mustReturn, routeOf } from "./callee-effects.js";
 import type { Run } from "./run.js";
 
 function allowsThrough(frame: Frame, { object, route }: Pointer, access: "read" | "write"): boolean {
@@ -36,12 +36,18 @@ export function boundedEffects(
     return bound(does, isAllowed, `${access} through argument ${i + 1}`);
   };
   bound(own.writesHidden, () => callersAllow(frame, "write", "inaccessiblemem", "errnomem"), "have side effects");
+  const mayFree = !callersPromise(frame, "nofree");
+  const writesArgs = own.writesArgs.map(through("write"));
+  const writesAll = bound(own.writesAll, () => callersAllow(frame, "write", "other"), "write any memory");
   return {
     ...own,
     readsArgs: own.readsArgs.map(through("read")),
-    writesArgs: own.writesArgs.map(through("write")),
+    writesArgs,
     readsAll: bound(own.readsAll, () => callersAllow(frame, "read", "other"), "read any memory"),
-    writesAll: bound(own.writesAll, () => callersAllow(frame, "write", "other"), "write any memory"),
+    writesAll,
+    freesArgs: own.freesArgs.map((frees, i) => frees && mayFree && writesArgs[i]),
+    freesAll: own.freesAll && mayFree && writesAll,
+    releases: own.releases && !callersPromise(frame, "nosync") && callersAllow(frame, "write", "other"),
   };
 }
 

@@ -10,6 +10,7 @@ import type { Unrounded } from "../interpreter/unrounded.js";
 import { Pointer, type RuntimeValue } from "../interpreter/values.js";
 import { routeOf } from "./callee-effects.js";
 import type { Event } from "./events.js";
+import { outlivesCall } from "./freeing.js";
 import { checkPromises } from "./promises.js";
 import type { Subject } from "./subject.js";
 import { TestWorld } from "./test-world.js";
@@ -63,8 +64,9 @@ export function execute(
   if (limits.watchesRounding) machine.rounding = new Rounding(limits.unrounded ?? null);
 
   machine.attempt(() => {
-    for (const [i, { shape }] of code.parameters.entries()) {
+    for (const [i, { shape, attributes }] of code.parameters.entries()) {
       const value = valueFrom(shape, (type, lane) => world.lane(type, input.args[i][lane]));
+      if (value instanceof Pointer && value.object !== null) value.object.isPinned ||= outlivesCall(attributes);
       args.push(value instanceof Pointer ? new Pointer(value.object, value.address, routeOf(i)) : value);
     }
     machine.enter(code, args, null);

@@ -12,6 +12,7 @@ import { type Lane, lanesOf, Pointer, type RuntimeValue, Stop, undefinedBehavior
 import { attributesOf, type Effects, effectsOf, mustReturn, observationEffects } from "./callee-effects.js";
 import { CallerMemory } from "./caller-memory.js";
 import { changesText, type Event, type Image, imageOf } from "./events.js";
+import { canBeFreed } from "./freeing.js";
 import { isLibraryName } from "./library-names.js";
 import { boundedEffects } from "./promises.js";
 import { type Labels, Reach } from "./reach.js";
@@ -44,6 +45,8 @@ export class TestWorld extends CallerMemory implements World {
   private readonly reach = new Reach((object) => this.isConfined(object));
   /** What `noalias` results point to. The caller cannot reach these unless it is given a pointer. */
   private readonly fresh = new Set<MemoryObject>();
+  /** The title of the last event that may have freed each object. */
+  private readonly lastFreeing = new Map<MemoryObject, string>();
 
   /** `guide` holds the source's events, so that a callee behaves alike where the target's attributes differ. */
   constructor(
@@ -177,11 +180,15 @@ export class TestWorld extends CallerMemory implements World {
     }
     const writesLocally =
       !effects.writesAll && !effects.writesHidden && [...written.keys()].every((each) => this.isConfined(each));
+    const memory = this.imagesOf(all);
+    const mayFree = new Map<MemoryObject, string>();
     const event: Event = {
       ...description,
       title,
       effects,
-      memory: this.imagesOf(all),
+      memory,
+      mayFree,
+      step: machine.steps,
       overwritten: new Set(),
       mayBeDead: effects.returns && writesLocally,
       printed: this.output.length,
@@ -194,8 +201,21 @@ export class TestWorld extends CallerMemory implements World {
       const keeps = effects.keepsArgs.map((each) => each === access);
       for (const [object, label] of this.passed(args, keeps, title)) reach.escape(object, label, access === "write");
     }
+    for (const [object, label] of this.freeable(args, effects, title)) {
+      mayFree.set(object, label);
+      this.lastFreeing.set(object, title);
+    }
     if (this.input.flavor.clobbers) this.clobber(event, written, guide);
     return event;
+  }
+
+  private freeable(args: readonly RuntimeValue[], effects: Effects, moment: string): [MemoryObject, string][] {
+    const objects = [...this.passed(args, effects.freesArgs, moment)];
+    if (effects.freesAll || effects.releases) {
+      for (const object of this.objects.values()) if (!this.isConfined(object)) objects.push([object, object.key]);
+      for (const [object, { label, isWritable }] of this.reach.escaped) if (isWritable) objects.push([object, label]);
+    }
+    return objects.filter(([object]) => canBeFreed(object));
   }
 
   private guideFor(index: number, { key, args }: Description): Event | null {
@@ -261,8 +281,13 @@ export class TestWorld extends CallerMemory implements World {
       }),
     );
     const call = `${key}(${parts}) ${site.convention} ${site.extras}`;
-    if (!attributesOf(callee, site).some(({ fn }) => fn.has("speculatable")))
+    if (!attributesOf(callee, site).some(({ fn }) => fn.has("speculatable"))) {
       doubts.claim(`it calls ${ref}, which is not speculatable, with other arguments`, call);
+      for (const object of this.passed(args, effects.readsArgs, ref).keys()) {
+        const title = object.isPinned ? undefined : this.lastFreeing.get(object);
+        if (title !== undefined) doubts.claim(`it calls ${ref} on memory that ${title} may have freed`, call + title);
+      }
+    }
     boundedEffects(machine, `calls ${ref}`, args, effects);
     const readable = [...this.readable(args, effects, ref).all];
     const states = readable.map(([object, label]) => {

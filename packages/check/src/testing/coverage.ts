@@ -61,6 +61,10 @@ export class Coverage {
     );
   }
 
+  passesAny(): boolean {
+    return this.probes.some((probe) => probe.trace.points.some((point) => this.goalsAt.get(probe)?.[point].length));
+  }
+
   /** Takes the traces that the probes hold. Returns whether an agreeing input passed a point for the first time. */
   record(input: Input, agrees: boolean): boolean {
     const met = new Set<Goal>();

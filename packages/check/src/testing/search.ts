@@ -178,7 +178,8 @@ export class Search {
     if (this.agreed.has(print)) return "repeated";
     this.agreed.add(print);
     const isNew = this.coverage.record(input, true);
-    if (isNew || this.compared < 8 || this.compared % 4 === 0) this.tryTight(input, judgement.source);
+    const isDue = this.compared % 4 === 0 && (this.compared % 16 === 0 || this.coverage.passesAny());
+    if (isNew || this.compared < 8 || isDue) this.tryTight(input, judgement.source);
     return "agrees";
   }
 

@@ -9,7 +9,7 @@ import { Probe } from "../changes/probe.js";
 import { enumeratedInput, freshInput, inputCount, poisonedInputs } from "../inputs/generate.js";
 import { Random } from "../inputs/random.js";
 import { definedFunction } from "../interpreter/interpreter.js";
-import { Program } from "../interpreter/program.js";
+import { type GlobalSymbol, Program } from "../interpreter/program.js";
 import { Judge } from "../judging/judge.js";
 import { unmetRule } from "../judging/marker-rules.js";
 import { mismatch, type Subject, subjectOf } from "../judging/subject.js";
@@ -35,6 +35,7 @@ const MAX_OPEN_GOALS = 2;
 const FIRST_SHARE = 0.2;
 const MAX_LIMIT_RUNS = 4;
 const MIN_DEEP_INPUTS = 200;
+const NEAR_CALLS = 3;
 
 /** The subject, with coverage recorded in each of its functions that has a probe. */
 function probed(subject: Subject, probes: readonly Probe[]): Subject {
@@ -43,8 +44,26 @@ function probed(subject: Subject, probes: readonly Probe[]): Subject {
   return { ...subject, program, code: program.code(probes[0].version.global) };
 }
 
+/**
+ * The functions that both sides reach only through many calls. They are first taken as unknown functions, so that the
+ * cost of a test does not grow with all that lies below.
+ */
+function farCallees(...subjects: Subject[]): Set<string> {
+  const [, ...reached] = subjects[0].symbols.values();
+  const far = new Set(reached.filter(({ callee }) => callee?.isDefined).map(({ key }) => key));
+  for (const { code, program } of subjects) {
+    let codes = new Set([code]);
+    for (let depth = 0; depth < NEAR_CALLS; depth++) {
+      const called = [...codes].flatMap(({ references }) => [...references].map((global) => program.symbol(global)));
+      const bodies = called.filter(({ callee }) => callee?.isDefined);
+      for (const { key } of bodies) far.delete(key);
+      codes = new Set(bodies.map(({ global }) => program.code(global)));
+    }
+  }
+  return far;
+}
+
 class Tester {
-  private readonly changes: readonly Change[];
   private readonly goals: readonly Goal[];
   private readonly search: Search;
   private readonly regionTesters = new Map<Change, RegionTester>();
@@ -54,15 +73,17 @@ class Tester {
     private readonly source: Subject,
     private readonly target: Subject,
     private readonly options: Required<TestOptions>,
+    private readonly changes: readonly Change[],
+    private readonly far: ReadonlySet<string>,
   ) {
-    this.changes = changesBetween(source, target);
+    const enters = ({ key }: GlobalSymbol): boolean => !far.has(key);
     this.goals = this.changes.flatMap(({ goals }) => goals);
     const [ours, theirs] = (["source", "target"] as const).map((role) =>
       this.changes.flatMap((change) => change[role] ?? []).map((version) => new Probe(version, version.outline.blocks)),
     );
     const isEntry = (probe: Probe): boolean => probe === ours[0] || probe === theirs[0];
     this.search = new Search({
-      judge: new Judge(probed(source, ours), probed(target, theirs), { maxSteps: this.limit(SHORT_STEPS) }),
+      judge: new Judge(probed(source, ours), probed(target, theirs), { maxSteps: this.limit(SHORT_STEPS), enters }),
       probes: new Map([...ours, ...theirs].map((probe) => [probe, isEntry(probe) ? probe.version.outline.args : []])),
       goals: this.goals,
       hints: mergedHints(ours[0].version.outline.hints, theirs[0].version.outline.hints),
@@ -83,11 +104,16 @@ class Tester {
     return this.conclusion(showsDeadCode ? [] : this.openGoals(), exhaustive);
   }
 
+  /** Whether the two sides differed in a way that a callee which was not entered may explain. */
+  get needsFarCallees(): boolean {
+    return this.far.size > 0 && this.search.finding === null && this.search.doubt !== null;
+  }
+
   private explore(): void {
     const { search, goals } = this;
     const { inputs } = this.options;
     const steps = inputs * STEPS_PER_INPUT;
-    const share = (part: number) => ({ inputs: Math.ceil(inputs * part), steps: steps * part, goals });
+    const share = (part: number) => ({ inputs: Math.ceil(inputs * part), steps: steps * part, goals, isDone: () => this.needsFarCallees });
     search.explore(share(FIRST_SHARE));
     for (const input of poisonedInputs(this.source, new Random(this.options.seed, 0, search.space.hints)))
       if (search.finding === null) search.try(input);
@@ -96,6 +122,7 @@ class Tester {
     const agreesLocally = (outcome?: RegionOutcome): boolean => outcome?.kind === "agrees" && !outcome.isWidened;
     if (goals.length > 0 && goals.every((goal) => agreesLocally(this.outcomes.get(goal)))) return;
     search.explore({ ...share(1 - FIRST_SHARE), inputs: inputs - share(FIRST_SHARE).inputs });
+    if (this.needsFarCallees) return;
     search.tryBoundaries(steps / 2);
     this.runLong();
     this.testRegions(this.weakGoals());
@@ -125,7 +152,7 @@ class Tester {
   }
 
   private allow(steps: number): void {
-    this.search.judge.limits = { maxSteps: this.limit(steps) };
+    this.search.judge.limits = { ...this.search.judge.limits, maxSteps: this.limit(steps) };
   }
 
   private hits(goal: Goal): number {
@@ -268,7 +295,12 @@ class Tester {
 export function testSubjects(source: Subject, target: Subject, options: TestOptions): Verdict {
   const checked = checkedTestOptions(options);
   const problem = mismatch(source, target);
-  return problem === null ? new Tester(source, target, checked).verdict() : { verdict: "unknown", reason: problem };
+  if (problem !== null) return { verdict: "unknown", reason: problem };
+  const changes = changesBetween(source, target);
+  const far = changes.length === 1 && changes[0].isLocal ? farCallees(source, target) : new Set<string>();
+  const tester = new Tester(source, target, checked, changes, far);
+  const verdict = tester.verdict();
+  return tester.needsFarCallees ? new Tester(source, target, checked, changes, new Set()).verdict() : verdict;
 }
 
 export function subjectsOf(source: IRFunction, target: IRFunction): [Subject, Subject] {
