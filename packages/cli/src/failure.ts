@@ -2,6 +2,7 @@ import { getSystemErrorMap } from "node:util";
 
 export const BAD_INPUT = 1;
 export const WRONG_CALL = 2;
+const FAILED_CHECK = 4;
 
 /** Ends the command with `sandbox-ir: error: message` and an exit status. An empty message prints nothing. */
 export class Failure extends Error {
@@ -24,6 +25,14 @@ export function onFile<Result>(verb: string, file: string, operation: () => Resu
     if (cause === undefined) throw error;
     throw new Failure(`cannot ${verb} ${file}: ${code === "EISDIR" ? "it is a folder" : cause}`);
   }
+}
+
+/** The exit status for anything thrown. Where there are verdicts, status 1 only ever means a wrong rewrite. */
+export function errorStatus(error: unknown): number {
+  if (error instanceof Failure && error.status !== BAD_INPUT) return error.status;
+  const [command, ...args] = process.argv.slice(2);
+  const givesVerdicts = command === "check" || (command === "opt" && args.some((arg) => /^--?check-each$/.test(arg)));
+  return givesVerdicts ? FAILED_CHECK : BAD_INPUT;
 }
 
 /** What the user is told about anything thrown. It never has a stack trace. */

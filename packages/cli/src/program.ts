@@ -2,7 +2,7 @@
 
 import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { BAD_INPUT, errorText, Failure, WRONG_CALL } from "./failure.js";
+import { errorStatus, errorText, WRONG_CALL } from "./failure.js";
 import { toDoubleDash, toHelpTerm, toSingleDash } from "./flags.js";
 import { clearStatus, writeErr, writeOut } from "./terminal.js";
 
@@ -37,7 +37,7 @@ function fail(error: unknown): void {
     return;
   }
   writeErr(errorText(error));
-  process.exitCode = error instanceof Failure ? error.status : BAD_INPUT;
+  process.exitCode = errorStatus(error);
 }
 
 // A plug-in may throw from a timer or a promise of its own.

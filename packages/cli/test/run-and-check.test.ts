@@ -89,9 +89,19 @@ describe("check", () => {
 
   test("names the function that is missing", () => {
     expect(sandboxIR(["check"], { input: source })).toMatchObject({
-      status: 1,
+      status: 4,
       stderr: expect.stringContaining("does not define @tgt"),
     });
+  });
+
+  test.each([
+    [["check"], "define", 4],
+    [["check", "missing.ll"], "", 4],
+    [["check"], define("i32 @src()", "%a = add i32 %a, 1 | ret i32 %a"), 4],
+    [["opt", "-passes=dce", "-check-each"], "define", 4],
+    [["opt", "-passes=dce"], "define", 1],
+  ])("no error of %s on `%s` has the status of wrong", (args, input, status) => {
+    expect(sandboxIR(args, { input })).toMatchObject({ status, stderr: expect.stringContaining("error:") });
   });
 
   test("still tests without the solver, and says what to install", () => {

@@ -12,7 +12,7 @@ import { addOptOptions, type OptOptions } from "../opt/options.js";
 import { refuseOverwrites } from "../opt/overwrites.js";
 import { applyTarget } from "../opt/target.js";
 import { writeOutput } from "../output.js";
-import { writeOut } from "../terminal.js";
+import { writeErr, writeOut } from "../terminal.js";
 
 const writesBitcode = ({ o = "-", S: asText }: OptOptions): boolean => isBitcodePath(o) && !asText;
 
@@ -48,7 +48,7 @@ async function opt(file: string | undefined, options: OptOptions): Promise<void>
       requireValid(module, "the passes left invalid IR; -verify-each names the pass");
     process.exitCode = status;
     if (status === WRONG && (options.o ?? "-") !== "-")
-      throw new Failure(`${options.o} was not written, since a change was wrong`);
+      return writeErr(`sandbox-ir: error: ${options.o} was not written, since a change was wrong`);
   }
   if (dotCfg !== undefined || dotDefUse !== undefined) {
     const { writeGraphs } = await import("../opt/graphs.js");

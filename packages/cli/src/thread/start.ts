@@ -2,7 +2,7 @@
 
 import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
-import { BAD_INPUT, errorText } from "../failure.js";
+import { errorStatus, errorText } from "../failure.js";
 import { isInteractive, showStatus, writeErr } from "../terminal.js";
 import { runsPasses } from "./choice.js";
 import { forwardSignals } from "./signals.js";
@@ -26,7 +26,7 @@ export function startWorker(script: URL): void {
     // The worker may have left a status line.
     if (isInteractive()) showStatus("");
     writeErr(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory() : errorText(error));
-    process.exitCode = BAD_INPUT;
+    process.exitCode = errorStatus(error);
   });
   worker.on("exit", (status) => {
     process.exitCode ??= status;
