@@ -71,6 +71,74 @@ test.each([
     `%m = call <4 x i1> @llvm.get.active.lane.mask(i8 %x, i8 %n) | %o = xor <4 x i1> %m, splat (i1 true)
      %r = call i8 @llvm.experimental.cttz.elts(<4 x i1> %o, i1 false) | ret i8 %r`,
   ],
+  [
+    "a masked store with the mask inverted",
+    "wrong",
+    M,
+    BRANCHING,
+    `%o = xor <2 x i1> %m, splat (i1 true) | ${MASKED_STORE.replace("%m)", "%o)")}`,
+  ],
+  [
+    "a masked store that claims more alignment",
+    "wrong",
+    M,
+    BRANCHING,
+    MASKED_STORE.replace("ptr %p", "ptr align 2 %p"),
+  ],
+  [
+    "a blend that stores the inactive lanes back",
+    "wrong",
+    M,
+    MASKED_STORE,
+    `${PAIR}%w = load <2 x i8>, ptr %p, align 1 | %b = select <2 x i1> %m, <2 x i8> %v, <2 x i8> %w
+     store <2 x i8> %b, ptr %p, align 1 | ret i8 0`,
+  ],
+  [
+    "a masked load whose inactive lanes become poison",
+    "wrong",
+    M,
+    MASKED_LOAD,
+    MASKED_LOAD.replace("zeroinitializer", "poison"),
+  ],
+  [
+    "an expanding load for a masked one",
+    "wrong",
+    M,
+    MASKED_LOAD,
+    MASKED_LOAD.replace("masked.load", "masked.expandload"),
+  ],
+  [
+    "a scatter to one address with its lanes reversed",
+    "wrong",
+    M,
+    ...["%v", "%r"].map(
+      (
+        lanes,
+      ) => `${PAIR}%r = call <2 x i8> @llvm.vector.reverse(<2 x i8> %v) | %ps = getelementptr i8, ptr %p, <2 x i64> zeroinitializer
+       call void @llvm.masked.scatter(<2 x i8> ${lanes}, <2 x ptr> %ps, <2 x i1> splat (i1 true)) | ret i8 0`,
+    ),
+  ],
+  [
+    "a loop's value from the iteration before the last",
+    "wrong",
+    N,
+    counting(SMALL),
+    counting(SMALL).replace("ret i8 %t", "ret i8 %s"),
+  ],
+  [
+    "a flag that only the last iteration breaks",
+    "wrong",
+    N,
+    ...["", "nsw"].map((flag) => counting(SMALL).replace("add i8 %s, 3", `add ${flag} i8 %s, 16`)),
+  ],
+  [
+    "a loop that never ends for one input",
+    "not proved",
+    N,
+    counting(SMALL),
+    counting(SMALL).replace("%j = add i8 %i, 1", "%h = add i8 %i, 1 | %j = urem i8 %h, 7"),
+  ],
+  ["a nest that forgets the outer sum", "wrong", N, NEST, NEST.replace("[%u, %outer]", "[0, %outer]")],
   ["a closed form", "proved", N, counting(SMALL), closed(SMALL)],
   ["a closed form that is off", "wrong", N, counting(SMALL), closed(SMALL, "4")],
   [

@@ -22,7 +22,7 @@ export interface Hints {
   readonly limits: readonly number[];
   /** The bytes of the scalars and lanes that are loaded and stored. */
   readonly accessSizes: readonly number[];
-  /** The numbers of the integer arguments that decide when a loop ends. */
+  /** The numbers of the integer and pointer arguments that decide when a loop ends. */
   readonly countArguments: readonly number[];
 }
 
@@ -50,7 +50,7 @@ function countArguments({ exitingBlocks }: Loop): number[] {
     value instanceof Instruction && !value.mayReadFromMemory ? value.operands : [];
   const exits = exitingBlocks.map(({ terminator }) => terminator as Instruction);
   return closure(exits, operandsOf).flatMap((value) =>
-    value instanceof Argument && value.type.isInteger ? [value.argNo] : [],
+    value instanceof Argument && (value.type.isInteger || value.type.isPointer) ? [value.argNo] : [],
   );
 }
 

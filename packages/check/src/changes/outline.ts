@@ -103,7 +103,16 @@ function slotOf(inst: AllocaInst): Item["slot"] {
 function argumentItem(value: Argument): Item {
   const { name, type } = value;
   const nothing = { block: null, op: -1, operands: [], uses: [], incoming: new Map(), callee: null, slot: null };
-  return { value, name, type, operation: "argument", signature: "argument", isPure: false, isMovable: false, ...nothing };
+  return {
+    value,
+    name,
+    type,
+    operation: "argument",
+    signature: "argument",
+    isPure: false,
+    isMovable: false,
+    ...nothing,
+  };
 }
 
 const NO_EDGES = new Map<Block, Item | string>();

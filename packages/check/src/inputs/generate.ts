@@ -1,7 +1,8 @@
 // The inputs that a pair of functions is tested on.
 
 import type { Parameter } from "../interpreter/code.js";
-import { attributeConstraints } from "../interpreter/constraints.js";
+import { attributeConstraints, type Constraints } from "../interpreter/constraints.js";
+import type { LaneType } from "../interpreter/shape.js";
 import type { Run } from "../judging/run.js";
 import type { Subject } from "../judging/subject.js";
 import { type Flavor, Input, type InputLane, PLAIN } from "./input.js";
@@ -35,14 +36,26 @@ export function freshInput(source: Subject, random: Random, { spread, isFirst = 
     if (!symbol.isConstant) input.addressOf(symbol);
   }
   const earlier = new Map<object, InputLane[]>();
+  let rangeStart: InputLane | null = null;
+  /** Pointers that bound a loop lie in one buffer, a trip count apart. Either may be the lower one. */
+  const rangeEnd = (type: LaneType, promises: Constraints): InputLane => {
+    if (rangeStart === null || typeof rangeStart !== "object") {
+      rangeStart = input.decide(type, [promises]);
+      return rangeStart;
+    }
+    input.flavor = { ...input.flavor, overlaps: true };
+    const bytes = random.elementSize() * Number(tripCount ?? random.tripCount());
+    return { key: rangeStart.key, offset: rangeStart.offset + (!isLong && random.oneIn(3) ? -bytes : bytes) };
+  };
   input.args = source.code.parameters.map(({ shape, attributes }, index) =>
     shape.lanes.map((type) => {
       const isolated = attributes.has("noalias") || attributes.has("byval");
       if (isolated && type.bits >= 32) return input.newBuffer(true, !attributes.has("readonly"));
       const promises = attributeConstraints(attributes);
       const isCount = random.hints.countArguments.includes(index) && promises.ranges === null;
-      if (isCount && (isLong || (!isFirst && !random.oneIn(6))))
-        return BigInt.asUintN(type.bits, tripCount ?? random.tripCount());
+      const isChosen = isCount && (isLong || (!isFirst && !random.oneIn(6)));
+      if (isChosen && type.kind === "int") return BigInt.asUintN(type.bits, tripCount ?? random.tripCount());
+      if (isChosen && type.kind === "pointer") return rangeEnd(type, promises);
       const others = earlier.get(type.type) ?? [];
       // Equal operands are an edge that independent values would hardly hit.
       const repeats = type.kind !== "pointer" && promises.ranges === null && others.length > 0 && random.oneIn(8);

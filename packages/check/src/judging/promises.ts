@@ -4,7 +4,15 @@ import type { Input } from "../inputs/input.js";
 import type { Frame } from "../interpreter/code.js";
 import type { Machine } from "../interpreter/machine.js";
 import { Pointer, type RuntimeValue, Stop, UNKNOWN_ROUTE, undefinedBehavior } from "../interpreter/values.js";
-import { callersAllow, callersPromise, type Effects, mayAccess, mayAccessArgument, mustReturn, routeOf } from "./callee-effects.js";
+import {
+  callersAllow,
+  callersPromise,
+  type Effects,
+  mayAccess,
+  mayAccessArgument,
+  mustReturn,
+  routeOf,
+} from "./callee-effects.js";
 import type { Run } from "./run.js";
 
 function allowsThrough(frame: Frame, { object, route }: Pointer, access: "read" | "write"): boolean {

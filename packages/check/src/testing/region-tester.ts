@@ -41,6 +41,9 @@ const REACHES: readonly Reach[] = [
 const WANTED_HITS = 16;
 /** With fewer, a region that is wider than one that differed may only have missed that difference. */
 const LEAST_HITS_AFTER_DIFFERENCE = 8;
+const MAX_POINTS = 3;
+/** Most runs of a region that need more steps are in a loop over a huge count, so they wait for the others. */
+const SHORT_STEPS = 1500;
 const SPARE_STEPS = 20;
 const STEPS_PER_INPUT = 500;
 
@@ -53,6 +56,21 @@ function callCounts({ blocks, version }: Region[number]): Map<string, number> {
     counts.set(key, (counts.get(key) ?? 0) + 1);
   }
   return counts;
+}
+
+/** The numbers of the inputs that decide when a loop of a region ends. */
+function countInputs(region: Region): number[] {
+  return region.flatMap(({ version, blocks, inputs }) => {
+    const inside = new Set(blocks);
+    const exits = version.outline.loops
+      .filter((loop) => [...loop.blocks].every((block) => inside.has(block)))
+      .flatMap((loop) => [...loop.blocks].filter(({ successors }) => successors.some((to) => !loop.blocks.has(to))));
+    const deciding = reachedFrom(
+      exits.flatMap(({ body }) => body[body.length - 1].operands),
+      (item) => (item.isPure || (item.operation === "phi" && !inputs.includes(item)) ? item.operands : []),
+    );
+    return [...inputs.keys()].filter((i) => deciding.has(inputs[i]));
+  });
 }
 
 export class RegionTester {
@@ -74,11 +92,19 @@ export class RegionTester {
     return { regions: this.agreeing.size, inputs: [...this.agreeing].reduce((sum, each) => sum + each.compared, 0) };
   }
 
+  /** Any one of a goal's points will do. The last come first, since a loop is most easily left at its latch. */
   test(goal: Goal): RegionOutcome {
+    const [first, ...others] = [...new Set(goal.points.map(({ from }) => from))].reverse().slice(0, MAX_POINTS);
+    let outcome = this.testAt(goal, first);
+    for (const block of others) if (outcome.kind === "unreached") outcome = this.testAt(goal, block);
+    return outcome;
+  }
+
+  private testAt(goal: Goal, block: Block): RegionOutcome {
     let difference: string | null = null;
     let unsupported: string | undefined;
     for (const reach of REACHES) {
-      const region = this.regions.around(goal.points[0].from, reach);
+      const region = this.regions.around(block, reach);
       let search = this.explored(region, goal, false);
       if (search?.doubt && this.callsBodies(region)) search = this.explored(region, goal, true);
       if (search === null) break;
@@ -90,7 +116,7 @@ export class RegionTester {
       }
       if (
         (search.coverage.hits.get(goal) ?? 0) >= (difference === null ? 1 : LEAST_HITS_AFTER_DIFFERENCE) &&
-        (difference === null || this.runsAllAfter(goal, region, search))
+        (difference === null || this.runsAllAfter(goal, block, region, search))
       ) {
         this.agreeing.add(search);
         return { kind: "agrees", isWidened: difference !== null };
@@ -98,7 +124,7 @@ export class RegionTester {
       unsupported ??= search.skipReasons.get("unsupported");
       if (difference === null || reach.up > 1) break;
     }
-    if (difference !== null && this.agreesOnNewEdge(goal)) return { kind: "agrees", isWidened: true };
+    if (difference !== null && this.agreesOnNewEdge(goal, block)) return { kind: "agrees", isWidened: true };
     return difference === null ? { kind: "unreached", unsupported } : { kind: "differs", reason: difference };
   }
 
@@ -106,8 +132,7 @@ export class RegionTester {
    * A new branch may lead into new code, which has goals of its own, or along this edge to old code. An example is the
    * check for a trip count too large to run. Then only the runs that take the edge need to line up with the source.
    */
-  private agreesOnNewEdge(goal: Goal): boolean {
-    const [{ from }] = goal.points;
+  private agreesOnNewEdge(goal: Goal, from: Block): boolean {
     if (goal.kind !== "edge" || goal.version.role !== "target" || this.change.matching?.keepsEdges(from)) return false;
     const region = this.regions.around(from, REACHES[0]);
     const search = this.searchIn(region, false, goal);
@@ -123,9 +148,9 @@ export class RegionTester {
   }
 
   /** The difference of a narrower region may surface in any block after the goal, so all of those must run too. */
-  private runsAllAfter(goal: Goal, region: Region, search: Search): boolean {
+  private runsAllAfter(goal: Goal, from: Block, region: Region, search: Search): boolean {
     const inside = new Set(region[goal.version.role === "source" ? 0 : 1].blocks);
-    const after = reachedFrom([goal.points[0].from], (block) => successorsOf(block).filter((to) => inside.has(to)));
+    const after = reachedFrom([from], (block) => successorsOf(block).filter((to) => inside.has(to)));
     const goals = [...after].filter(({ last }) => last !== null).map((block) => this.goalOfBlock(goal.version, block));
     const isMet = (each: Goal): boolean => search.coverage.hits.get(each) !== 0;
     const { inputs } = this.options;
@@ -155,13 +180,17 @@ export class RegionTester {
 
   private pursue(search: Search, goal: Goal): void {
     if (!search.coverage.hits.has(goal)) return;
-    const { inputs } = this.options;
-    search.explore({
-      inputs,
-      steps: inputs * STEPS_PER_INPUT,
-      goals: [goal],
-      isDone: () => search.doubt !== null || (search.coverage.hits.get(goal) as number) >= WANTED_HITS,
-    });
+    const { inputs, maxSteps } = this.options;
+    const hits = (): number => search.coverage.hits.get(goal) as number;
+    const isDone = (): boolean => search.doubt !== null || hits() >= WANTED_HITS;
+    const effort = { inputs, steps: inputs * STEPS_PER_INPUT, goals: [goal], isDone };
+    search.explore(effort);
+    const { judge } = search;
+    if (hits() >= LEAST_HITS_AFTER_DIFFERENCE || search.tooLong === 0 || search.space.only !== undefined) return;
+    const { limits } = judge;
+    judge.limits = { ...limits, maxSteps };
+    search.explore(effort);
+    judge.limits = limits;
   }
 
   private searchIn(region: Region, entersAll: boolean, only?: Goal): Search | null {
@@ -172,11 +201,11 @@ export class RegionTester {
     const isInlined = ({ key }: GlobalSymbol): boolean => (after.get(key) ?? 0) < Math.max(1, before.get(key) ?? 0);
     const enters = (callee: GlobalSymbol): boolean => entersAll || isInlined(callee) || !isUnchanged(callee);
     const [ours, theirs] = region.map(({ version }) => version.outline.hints);
-    const hints = { ...mergedHints(ours, theirs), countArguments: [] };
+    const hints = { ...mergedHints(ours, theirs), countArguments: countInputs(region) };
     try {
       const [source, target] = region.map((side, i) => regionSubject(side, probes[i]));
       return new Search({
-        judge: new Judge(source, target, { maxSteps, enters }),
+        judge: new Judge(source, target, { maxSteps: Math.min(maxSteps, SHORT_STEPS), enters }),
         probes: new Map(probes.map((probe, i) => [probe, region[i].inputs])),
         goals: [
           ...this.change.goals,

@@ -113,7 +113,12 @@ class Tester {
     const { search, goals } = this;
     const { inputs } = this.options;
     const steps = inputs * STEPS_PER_INPUT;
-    const share = (part: number) => ({ inputs: Math.ceil(inputs * part), steps: steps * part, goals, isDone: () => this.needsFarCallees });
+    const share = (part: number) => ({
+      inputs: Math.ceil(inputs * part),
+      steps: steps * part,
+      goals,
+      isDone: () => this.needsFarCallees,
+    });
     search.explore(share(FIRST_SHARE));
     for (const input of poisonedInputs(this.source, new Random(this.options.seed, 0, search.space.hints)))
       if (search.finding === null) search.try(input);
