@@ -70,6 +70,11 @@ describe("a change that no input reaches", () => {
   const check = (source, target, signature = SIGNATURE) =>
     testRefinement(...pair(signature, hidden(source), hidden(target), "declare void @use(ptr)"), { inputs: 100 });
 
+  test("is unknown without regions", () => {
+    const functions = pair(SIGNATURE, hidden("%r = mul i32 %x, 2"), hidden("%r = shl i32 %x, 1"));
+    expect(testRefinement(...functions, { inputs: 100, regions: false }).unreached).toContain("%deep in the target");
+  });
+
   test("is tested on its own", () => {
     const result = check("%r = mul i32 %x, 2", "%r = shl i32 %x, 1");
     expect(result).toMatchObject({ verdict: "tested", regions: 1 });

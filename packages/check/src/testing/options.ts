@@ -11,13 +11,16 @@ export interface TestOptions {
   readonly inputs?: number;
   /** The most instructions that the source may execute on one input. The default is a million. */
   readonly maxSteps?: number;
+  /** Whether a change that few inputs reach is also tested on its own. The default is true. */
+  readonly regions?: boolean;
 }
 
 export function checkedTestOptions({
   seed = 1,
   inputs = 1000,
   maxSteps = 1_000_000,
+  regions = true,
 }: TestOptions): Required<TestOptions> {
   if (!Number.isSafeInteger(seed)) throw new IRError(`seed must be a whole number, but is ${seed}`);
-  return { seed, inputs: checkedCount(inputs, "inputs"), maxSteps: checkedCount(maxSteps, "maxSteps") };
+  return { seed, inputs: checkedCount(inputs, "inputs"), maxSteps: checkedCount(maxSteps, "maxSteps"), regions };
 }

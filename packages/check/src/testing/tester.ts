@@ -233,7 +233,7 @@ class Tester {
   }
 
   private testRegions(goals: readonly Goal[]): void {
-    if (this.search.finding !== null || this.search.doubt !== null) return;
+    if (!this.options.regions || this.search.finding !== null || this.search.doubt !== null) return;
     const changed = new Set(this.changes.flatMap(({ source, target }) => [source?.global, target.global]));
     const options = {
       seed: this.options.seed,
