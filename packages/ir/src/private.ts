@@ -8,6 +8,7 @@ export { printWarning } from "./text/diagnostic.js";
 export { nameText } from "./text/escape.js";
 export { putFunction } from "./text/printer/layout.js";
 export { moduleBytes } from "./text/printer/module.js";
+export { addedNode, patchedNode } from "./trace/apply.js";
 export { SnapshotNames } from "./trace/names.js";
 export { SnapshotNumbering } from "./trace/numbering.js";
 export { SnapshotOutline } from "./trace/outline.js";

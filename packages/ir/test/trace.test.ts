@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { enablePatches, Immer } from "immer";
 import * as ir from "sandbox-ir";
 import {
   getChildren,
@@ -257,7 +258,78 @@ describe("traces", () => {
   });
 });
 
+describe("wide nodes", () => {
+  function wide(width) {
+    const each = (line, separator) => Array.from({ length: width }, (_, i) => line(i)).join(separator);
+    const module = ir.parseModule(`define i32 @f(i32 %x) {
+      switch i32 %x, label %b0 [ ${each((i) => `i32 ${i + 1}, label %b${i + 1}`, " ")} ]
+      b0: ret i32 0
+      ${each((i) => `b${i + 1}: %v${i} = add i32 %x, ${i} br label %end`, "\n")}
+      end: %r = phi i32 ${each((i) => `[ %v${i}, %b${i + 1} ]`, ", ")} ret i32 %r }`);
+    const phi = module.getFunction("f").getValue("r");
+    return { module, ctx: module.context, phi, recording: recordTrace(module) };
+  }
+
+  const WORK = {
+    "at once": ({ phi }) => {
+      while (phi.numIncoming > 1) phi.removeIncomingValue(0);
+    },
+    "in many transactions": ({ ctx, phi }, observe) => {
+      for (const block of phi.incomingBlocks) {
+        ctx.transaction(() => phi.addIncoming(phi.removeIncomingValue(phi.numIncoming >> 1), block));
+        observe();
+      }
+    },
+  };
+
+  test.each(Object.keys(WORK))("edited %s take room in step with their width, and every step is exact", (name) => {
+    const [small, large] = [100, 300].map((width) => {
+      const fixture = wide(width);
+      const texts = new Map();
+      const note = () => texts.set(fixture.recording.position, ir.printModule(fixture.module));
+      let calls = 0;
+      WORK[name](fixture, () => calls++ % 40 === 0 && note());
+      note();
+      const json = serializeTrace(fixture.recording.stop());
+      const trace = parseTrace(json);
+      for (const [position, text] of texts) expect(trace.textAt(position)).toBe(text);
+      return json.length;
+    });
+    expect(large / small).toBeLessThan(4);
+  });
+
+  test("their patches are immer's", () => {
+    const { ctx, phi, recording } = wide(100);
+    ctx.transaction(() => phi.removeIncomingValue(7));
+    const trace = recording.stop();
+    const patches = trace.steps.flatMap((step) => step.patches).filter(({ path }) => path[0] === phi.id);
+    expect(patches).toContainEqual({ op: "remove", path: [phi.id, "operands", 14] });
+    const immer = new Immer();
+    enablePatches();
+    const [first, last] = [0, trace.steps.length].map((at) => ({ [phi.id]: getNode(trace.snapshotAt(at), phi.id) }));
+    expect(immer.applyPatches(first, patches)).toEqual(last);
+  });
+});
+
 describe("trace files", () => {
+  test("a recording for a file is refused as soon as it is too large", () => {
+    const { module, f } = chain(1);
+    const recording = recordTrace(module, { forFile: true });
+    const message = "x".repeat(2 ** 20);
+    let remarks = 0;
+    expect(() => {
+      for (; remarks < 1000; remarks++) recording.remark({ pass: "p", message });
+    }).toThrow(/over the limit of 256 MB/);
+    expect(remarks).toBe(255);
+    expect(() => recording.stop()).toThrow(TraceError);
+    f.setName("g");
+  });
+
+  test("version 2 keeps opening", () => {
+    const trace = parseTrace(readFileSync(new URL("fixtures/trace-v2.json", import.meta.url)));
+    expect([trace.textAt(2), trace.textAt(3)]).toEqual(["@h = external global i32\n", "@g = external global i32\n"]);
+  });
+
   test("version 1 keeps opening", () => {
     const trace = parseTrace(VERSION_1);
     const start = readFileSync(new URL("fixtures/trace-v1.ll", import.meta.url), "utf8");
@@ -294,7 +366,7 @@ describe("trace files", () => {
     ["empty", "", /not JSON, or was cut short/],
     ["cut short", VERSION_1.slice(0, 500), /not JSON, or was cut short/],
     ["other JSON", "[1]", /this is not a trace/],
-    ["newer", edited((file) => Object.assign(file, { version: 3, extra: 1 })), /version 3.*reads up to version 2/],
+    ["newer", edited((file) => Object.assign(file, { version: 4, extra: 1 })), /version 4.*reads up to version 3/],
     ["not UTF-8", Buffer.from(VERSION_1.replace('"g"', '"é"'), "latin1"), /not UTF-8/],
     [
       "a pass that ends before it starts",
@@ -325,6 +397,13 @@ describe("trace files", () => {
         Object.assign(file.steps[0], { patches: [{ op: "replace", path: [file.start.root, "text"], value: 1 }] }),
       ),
       /steps\[0\]: the new 'text' of node \d+ has the wrong type/,
+    ],
+    [
+      "a patch past the end of a list",
+      edited((file) =>
+        Object.assign(file.steps[0], { patches: [{ op: "remove", path: [file.start.root, "operands", 0] }] }),
+      ),
+      /steps\[0\]: the 'operands' of node \d+ has no item 0/,
     ],
     [
       "a patch to no field",

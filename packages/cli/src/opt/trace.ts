@@ -3,6 +3,6 @@ import { recordTrace, serializeTrace, type TraceRecording } from "sandbox-ir/tra
 import { writeOutput } from "../output.js";
 
 export function traceTo(path: string, module: Module): { recording: TraceRecording; finish(): Promise<void> } {
-  const recording = recordTrace(module);
+  const recording = recordTrace(module, { forFile: true });
   return { recording, finish: () => writeOutput(path, serializeTrace(recording.stop())) };
 }

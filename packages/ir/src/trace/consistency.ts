@@ -1,7 +1,8 @@
 // What a schema cannot say: that each patch fits the state before it, and that links agree with each other.
 
+import { addedNode, isItemPatch, patchedNode } from "./apply.js";
 import { damaged } from "./error.js";
-import type { Patch, SnapshotNode } from "./model.js";
+import type { NodeField, Patch, SnapshotNode } from "./model.js";
 import { FIELD_SCHEMAS } from "./schema.js";
 import type { Step } from "./steps.js";
 
@@ -12,20 +13,13 @@ export function checkConsistency(root: number, start: readonly SnapshotNode[], s
     for (const patch of patches) {
       const [id] = patch.path;
       const old = nodes.get(id);
-      if (patch.op === "add" && old !== undefined) damaged(place, `node ${id} is added twice`);
-      if (patch.op !== "add" && old === undefined) damaged(place, `there is no node ${id} to patch`);
+      const problem = patchProblem(old, patch);
+      if (problem !== null) damaged(place, problem);
       for (const neighbour of [id, old?.prev, old?.next, old?.parent, old?.first, old?.last])
         if (typeof neighbour === "number") touched.add(neighbour);
-      if (patch.op === "remove") nodes.delete(id);
-      else if (patch.op === "add") {
-        if (patch.value.id !== id) damaged(place, `node ${patch.value.id} is added as node ${id}`);
-        nodes.set(id, patch.value);
-      } else {
-        const field = patch.path[1];
-        if (!FIELD_SCHEMAS[field].safeParse(patch.value).success)
-          damaged(place, `the new '${field}' of node ${id} has the wrong type`);
-        nodes.set(id, { ...(old as SnapshotNode), [field]: patch.value });
-      }
+      const node = patchedNode(old ?? null, patch);
+      if (node === null) nodes.delete(id);
+      else nodes.set(id, node);
     }
     if (nodes.get(root)?.kind !== "module") damaged(place, `the root, node ${root}, is not a module`);
     for (const id of touched) {
@@ -43,6 +37,21 @@ export function checkConsistency(root: number, start: readonly SnapshotNode[], s
       damaged(`steps[${index}].end`, `expected a position from ${index + 1} to ${steps.length}`);
     replay(`steps[${index}]`, step.patches);
   }
+}
+
+function patchProblem(old: SnapshotNode | undefined, patch: Patch): string | null {
+  const [id] = patch.path;
+  const added = addedNode(patch);
+  if (added !== null && old !== undefined) return `node ${id} is added twice`;
+  if (added !== null) return added.id === id ? null : `node ${added.id} is added as node ${id}`;
+  if (old === undefined) return `there is no node ${id} to patch`;
+  const typeProblem = (field: NodeField, value: unknown): string | null =>
+    FIELD_SCHEMAS[field].safeParse(value).success ? null : `the new '${field}' of node ${id} has the wrong type`;
+  if (!isItemPatch(patch)) return patch.op === "replace" ? typeProblem(patch.path[1], patch.value) : null;
+  const [, field, index] = patch.path;
+  if (index >= old[field].length + (patch.op === "add" ? 1 : 0))
+    return `the '${field}' of node ${id} has no item ${index}`;
+  return patch.op === "add" ? typeProblem(field, [patch.value]) : null;
 }
 
 function linkProblem(node: SnapshotNode, nodes: ReadonlyMap<number, SnapshotNode>): string | null {

@@ -1,17 +1,15 @@
 // Traces as JSON text.
 
-import { en } from "zod/locales";
 import { toDotPath } from "zod/v4/core";
+import { addedNode } from "./apply.js";
 import { checkConsistency } from "./consistency.js";
 import { damaged, TraceError } from "./error.js";
 import { DEFAULTS, FIELDS, type Patch, type SnapshotNode, sameValue } from "./model.js";
-import { FILE, FORMAT, HEADER, VERSION } from "./schema.js";
+import { FILE, FORMAT, HEADER, IN_ENGLISH, VERSION } from "./schema.js";
+import { MAX_LENGTH, MAX_MEGABYTES, refuseLength } from "./size.js";
 import type { Step } from "./steps.js";
 import { Trace } from "./trace.js";
 import { fromVersion1 } from "./version-1.js";
-
-const MAX_MEGABYTES = 256;
-const MAX_LENGTH = MAX_MEGABYTES * 2 ** 20;
 
 function compactNode(node: SnapshotNode): object {
   const stated = FIELDS.filter((field) => !sameValue(node[field], DEFAULTS[field]));
@@ -19,8 +17,10 @@ function compactNode(node: SnapshotNode): object {
 }
 
 function compactStep({ patches, ...event }: Step): object {
-  const compact = (patch: Patch): object =>
-    patch.op === "add" ? { ...patch, value: compactNode(patch.value) } : patch;
+  const compact = (patch: Patch): object => {
+    const node = addedNode(patch);
+    return node === null ? patch : { ...patch, value: compactNode(node) };
+  };
   return patches.length === 0 ? event : { ...event, patches: patches.map(compact) };
 }
 
@@ -32,10 +32,7 @@ export function serializeTrace(trace: Trace): string {
   const line = (item: object): string => {
     const text = JSON.stringify(item);
     length += text.length + 2;
-    if (length > MAX_LENGTH)
-      throw new TraceError(
-        `the trace would be over the limit of ${MAX_MEGABYTES} MB; record fewer passes or a smaller module`,
-      );
+    if (length > MAX_LENGTH) refuseLength();
     return `\n${text}`;
   };
   const nodes = trace.nodes.map((node) => line(compactNode(node)));
@@ -70,7 +67,7 @@ export function parseTrace(json: string | Uint8Array): Trace {
       `the trace has version ${header.data.version}, and this sandbox-ir reads up to version ${VERSION}; upgrade it`,
     );
   }
-  const file = FILE.safeParse(data, { error: en().localeError });
+  const file = FILE.safeParse(data, IN_ENGLISH);
   if (!file.success) {
     const [{ path, message }] = file.error.issues;
     damaged(toDotPath(path) || "top level", message);

@@ -11,7 +11,7 @@ export {
   type SnapshotNode,
   type Template,
 } from "./model.js";
-export { type RemarkInput, recordTrace, type TraceRecording } from "./record-trace.js";
+export { type RecordOptions, type RemarkInput, recordTrace, type TraceRecording } from "./record-trace.js";
 export { printSnapshot, type Rendering, renderSnapshot } from "./render.js";
 export type { Span } from "./sheet.js";
 export { snapshot, stopSnapshots } from "./snapshot.js";

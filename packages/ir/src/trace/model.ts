@@ -2,6 +2,7 @@
 // number goes, so that an insertion, a rename or a shift in numbering touches only a few nodes.
 
 import { Immer } from "immer";
+import { patchedNode } from "./apply.js";
 import { SnapshotOutline } from "./outline.js";
 
 export const NODE_KINDS = [
@@ -69,8 +70,20 @@ export function sameValue(a: SnapshotNode[NodeField], b: SnapshotNode[NodeField]
   return a.length === b.length && a.every((part, i) => part === b[i]);
 }
 
+/** The fields whose items can be patched one by one. */
+export const LIST_FIELDS = ["text", "operands", "predecessors", "mentions", "namedMetadata"] as const;
+export type ListField = (typeof LIST_FIELDS)[number];
+
+type ItemPath = readonly [id: number, field: ListField, index: number];
+
+/** Inserts or removes one item of a list. Only long lists get such patches. */
+export type ItemPatch =
+  | { readonly op: "add"; readonly path: ItemPath; readonly value: string | number }
+  | { readonly op: "remove"; readonly path: ItemPath };
+
 /** A patch in immer's form, over a table of nodes by id. */
 export type Patch =
+  | ItemPatch
   | { readonly op: "add"; readonly path: readonly [id: number]; readonly value: SnapshotNode }
   | { readonly op: "remove"; readonly path: readonly [id: number] }
   | {
@@ -110,20 +123,23 @@ export function outlineOf(snapshot: Snapshot): SnapshotOutline {
 // An instance of our own, so that an application's settings for immer do not reach it.
 const immer = new Immer({ autoFreeze: true });
 
-type Pages = Record<number, Record<number, Record<number, Record<string, unknown>>>>;
+type Pages = Record<number, Record<number, Record<number, SnapshotNode>>>;
 
 /** A snapshot that shares with `base` all that the patches leave alone. */
 export function patched(base: Snapshot, patches: Iterable<Patch>): Snapshot {
+  const changed = new Map<number, SnapshotNode | null>();
+  for (const patch of patches) {
+    const [id] = patch.path;
+    changed.set(id, patchedNode(changed.get(id) ?? getNode(base, id), patch));
+  }
   return immer.produce(base, (draft) => {
     const pages = draft.pages as unknown as Pages;
-    for (const patch of patches) {
-      const [id] = patch.path;
+    for (const [id, node] of changed) {
       pages[volumeOf(id)] ??= {};
       const volume = pages[volumeOf(id)];
       volume[pageOf(id)] ??= {};
       const page = volume[pageOf(id)];
-      if (patch.op === "add") page[id % PAGE] = { ...patch.value };
-      else if (patch.op === "replace") page[id % PAGE][patch.path[1]] = patch.value;
+      if (node !== null) page[id % PAGE] = node;
       else {
         delete page[id % PAGE];
         // Ids are never reused, so emptied pages would pile up.

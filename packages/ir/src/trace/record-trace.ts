@@ -1,10 +1,13 @@
 import { isEdge } from "../core/node.js";
-import { eventOf } from "../events.js";
+import { eventOf, type IREvent } from "../events.js";
 import { checkModule } from "../history/check-module.js";
 import type { Module } from "../values/module.js";
+import { addedNode } from "./apply.js";
 import type { Source } from "./capture.js";
 import { TraceError } from "./error.js";
+import type { Patch } from "./model.js";
 import { Recorder } from "./recorder.js";
+import { MAX_LENGTH, patchLength, refuseLength } from "./size.js";
 import type { Step, StepEvent, TraceCandidate, TraceRemark } from "./steps.js";
 import { Trace } from "./trace.js";
 
@@ -60,42 +63,80 @@ function storableCandidate({ name, index, count, best, cost, parts, refusal }: T
   return storable({ name, index, count, best, cost, parts: parts && storable(parts), refusal });
 }
 
+export interface RecordOptions {
+  /**
+   * Throws a `TraceError`, from the edit or remark at hand, as soon as the trace is too large for `serializeTrace`.
+   * Every later use of the recording throws too, and `stop` also detaches it.
+   */
+  readonly forFile?: boolean;
+}
+
+/** How much of the width of wide nodes one change pays for. Changes share a step until they have paid for all. */
+const WIDTH_PER_CHANGE = 32;
+/** No step is shorter, even without patches. */
+const STEP_LENGTH = '{"kind":"save"}'.length;
+
 /** Records every change to a module from now on, reverted ones too. */
-export function recordTrace(module: Module): TraceRecording {
+export function recordTrace(module: Module, { forFile = false }: RecordOptions = {}): TraceRecording {
   const root = checkModule(module);
   const recorder = new Recorder(root);
-  const nodes = recorder.flush().flatMap((patch) => (patch.op === "add" ? [patch.value] : []));
+  let length = 0;
+  const grow = (more: number): void => {
+    length += more;
+    if (forFile && length > MAX_LENGTH) refuseLength();
+  };
+  const flush = (): Patch[] =>
+    Array.from(recorder.flush(), (patch) => {
+      grow(patchLength(patch));
+      return patch;
+    });
+  const nodes = flush().flatMap((patch) => addedNode(patch) ?? []);
   const steps: Step[] = [];
   let trace: Trace | null = null;
   let inCheckpointEvent = false;
   const running: RunningPass[] = [];
   let checkpoints = 0;
+  /** The first of the changes that have no step yet, and their number. */
+  let waiting: { readonly change: IREvent["kind"]; readonly source: Source; count: number } | null = null;
 
+  /** Gives the waiting changes their step. Returns the position after it. */
+  const catchUp = (): number => {
+    grow(0);
+    if (waiting === null) return steps.length;
+    const { change, source } = waiting;
+    waiting = null;
+    const patches = flush();
+    // Without patches, the change was to something that the module does not reach.
+    if (patches.length > 0) steps.push({ kind: "change", change, target: recorder.idOf(source), patches });
+    return steps.length;
+  };
   const endNow = ({ index }: RunningPass): void => {
-    steps[index] = { ...steps[index], end: steps.length } as Step;
+    steps[index] = { ...steps[index], end: catchUp() } as Step;
   };
   const endPasses = (isOver: (pass: RunningPass) => boolean): void => {
     while (running.length > 0 && isOver(running[running.length - 1])) endNow(running.pop() as RunningPass);
   };
   const peek = (): Trace => {
+    catchUp();
     running.forEach(endNow);
     return trace ?? new Trace(root.id, nodes, [...steps]);
   };
   const add = (event: StepEvent): void => {
     if (trace !== null) throw new TraceError("cannot add to a recording that has been stopped");
-    steps.push({ ...storable(event), patches: recorder.flush() });
+    catchUp();
+    grow(STEP_LENGTH + (event.kind === "remark" ? event.message.length : 0));
+    steps.push({ ...storable(event), patches: flush() });
   };
   const detach = root.graph.tracker.observeFirst({
     changed(kind, target, previous) {
       recorder.changed(kind, target, previous);
       const event = inCheckpointEvent ? null : eventOf(kind, target, previous);
-      const patches = event === null ? [] : recorder.flush();
-      // Without patches, the change was to something that the module does not reach.
-      if (event === null || patches.length === 0) return;
-      const source = isEdge(target) ? target.user : (target as Source);
-      steps.push({ kind: "change", change: event.kind, target: recorder.idOf(source), patches });
+      if (event === null) return;
+      waiting ??= { change: event.kind, source: isEdge(target) ? target.user : (target as Source), count: 0 };
+      if (++waiting.count * WIDTH_PER_CHANGE >= recorder.backlog) catchUp();
     },
     before() {
+      catchUp();
       inCheckpointEvent = true;
     },
     after(kind) {
@@ -109,11 +150,11 @@ export function recordTrace(module: Module): TraceRecording {
 
   return {
     get position() {
-      return steps.length;
+      return catchUp();
     },
     beforePass({ pass, function: fn, depth = 0 }) {
       endPasses((other) => other.depth >= depth);
-      add({ kind: "pass", pass, function: fn?.id, end: steps.length + 1 });
+      add({ kind: "pass", pass, function: fn?.id, end: catchUp() + 1 });
       running.push({ index: steps.length - 1, depth, checkpoints });
     },
     afterPass: ({ depth = 0 }) => endPasses((pass) => pass.depth >= depth),

@@ -21,7 +21,8 @@ import { MDNode, type ValueAsMetadata } from "../metadata/metadata.js";
 import { isRelocation } from "../text/printer/instructions.js";
 import { Capturer, type Registry, type Source } from "./capture.js";
 import { InlinedValues } from "./inlined.js";
-import { FIELDS, type Patch, type SnapshotNode, sameValue } from "./model.js";
+import type { Patch, SnapshotNode } from "./model.js";
+import { fieldPatches, WIDE, widthOf } from "./patches.js";
 
 const isErased = (node: Node): boolean => (node.state & ERASED) !== 0;
 
@@ -36,6 +37,8 @@ export class Recorder implements Registry {
   private readonly relocations = new Set<Node>();
   private readonly dirty = new Set<Source>();
   private readonly capturer: Capturer;
+  /** The total width of the wide nodes that the next flush has to capture again. */
+  backlog = 0;
 
   constructor(private readonly module: Node) {
     this.capturer = new Capturer(module, this);
@@ -60,9 +63,8 @@ export class Recorder implements Registry {
   }
 
   /** The patches that bring the last flushed state up to date. The first call adds every node. */
-  flush(): Patch[] {
+  *flush(): Generator<Patch> {
     const { dirty, nodes } = this;
-    const patches: Patch[] = [];
     for (const holder of this.inlinedValues.takeFlipped()) this.markUser(holder);
     for (const node of this.relocations) dirty.add(node);
     this.relocations.clear();
@@ -70,7 +72,7 @@ export class Recorder implements Registry {
       if (isGraphNode(source) && this.isGone(source)) {
         nodes.delete(source);
         this.dropped.add(source);
-        patches.push({ op: "remove", path: [source.id] });
+        yield { op: "remove", path: [source.id] };
         continue;
       }
       const id = this.idOf(source);
@@ -78,15 +80,11 @@ export class Recorder implements Registry {
       const node = this.capturer.capture(id, source);
       nodes.set(source, node);
       if (isGraphNode(source) && node.opcode === "call" && isRelocation(source)) this.relocations.add(source);
-      if (old === undefined) patches.push({ op: "add", path: [id], value: node });
-      else {
-        for (const field of FIELDS)
-          if (!sameValue(old[field], node[field]))
-            patches.push({ op: "replace", path: [id, field], value: node[field] });
-      }
+      if (old === undefined) yield { op: "add", path: [id], value: node };
+      else yield* fieldPatches(old, node);
     }
     dirty.clear();
-    return patches;
+    this.backlog = 0;
   }
 
   refer(source: Source): number {
@@ -111,8 +109,11 @@ export class Recorder implements Registry {
 
   private mark(source: Source | null): void {
     if (source === null) return;
-    if (this.nodes.has(source)) this.dirty.add(source);
-    else if (isGraphNode(source) && this.dropped.has(source)) {
+    const known = this.nodes.get(source);
+    if (known !== undefined) {
+      if (!this.dirty.has(source) && widthOf(known) > WIDE) this.backlog += widthOf(known);
+      this.dirty.add(source);
+    } else if (isGraphNode(source) && this.dropped.has(source)) {
       if (isErased(source)) this.dirty.delete(source);
       else this.dirty.add(source);
     }

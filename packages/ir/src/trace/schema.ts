@@ -1,10 +1,12 @@
 // The shape of a trace file. docs/traces.md describes it.
 
+import { en } from "zod/locales";
 import * as z from "zod/mini";
-import { DEFAULTS, NODE_KINDS, type NodeField } from "./model.js";
+import { DEFAULTS, LIST_FIELDS, NODE_KINDS, type NodeField } from "./model.js";
 
 export const FORMAT = "sandbox-ir-trace";
-export const VERSION = 2;
+export const VERSION = 3;
+export const IN_ENGLISH = { error: en().localeError };
 
 const id = z.int().check(z.positive());
 const ids = z.array(id);
@@ -35,21 +37,31 @@ const node = z.pipe(
   z.transform(({ id, kind, ...fields }) => ({ id, kind, ...DEFAULTS, ...fields })),
 );
 
-const patches = z._default(
-  z.array(
-    z.discriminatedUnion("op", [
-      z.strictObject({ op: z.literal("add"), path: z.tuple([id]), value: node }),
-      z.strictObject({ op: z.literal("remove"), path: z.tuple([id]) }),
-      // The value is checked against its field's schema when the patches are replayed.
-      z.strictObject({
-        op: z.literal("replace"),
-        path: z.tuple([id, z.keyof(z.object(FIELD_SCHEMAS))]),
-        value: z.unknown(),
-      }),
-    ]),
-  ),
-  [],
-);
+const itemPath = z.tuple([id, z.enum(LIST_FIELDS), z.int().check(z.nonnegative())]);
+
+// A new value is checked against its field's schema when the patches are replayed.
+const nodePatch = z.discriminatedUnion("op", [
+  z.strictObject({ op: z.literal("add"), path: z.tuple([id]), value: node }),
+  z.strictObject({ op: z.literal("remove"), path: z.tuple([id]) }),
+  z.strictObject({
+    op: z.literal("replace"),
+    path: z.tuple([id, z.keyof(z.object(FIELD_SCHEMAS))]),
+    value: z.unknown(),
+  }),
+]);
+const itemPatch = z.discriminatedUnion("op", [
+  z.strictObject({ op: z.literal("add"), path: itemPath, value: z.unknown() }),
+  z.strictObject({ op: z.literal("remove"), path: itemPath }),
+]);
+
+/** The path's length picks the schema. A union's error would not name the place. */
+const patch = z.transform((input: { path?: unknown[] } | null, context) => {
+  const result = (input?.path?.length === 3 ? itemPatch : nodePatch).safeParse(input, IN_ENGLISH);
+  for (const { path, message } of result.error?.issues ?? [])
+    context.issues.push({ code: "custom", input, path, message });
+  return result.data;
+});
+const patches = z._default(z.array(patch), []);
 
 const parts = z.optional(z.record(z.string(), z.number()));
 

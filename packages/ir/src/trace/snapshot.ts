@@ -24,7 +24,7 @@ export function snapshot(module: Module): Snapshot {
     watch = { recorder, detach: node.graph.tracker.observeFirst(recorder), latest: { root: node.id, pages: {} } };
     watches.set(node, watch);
   }
-  watch.latest = patched(watch.latest, watch.recorder.flush());
+  watch.latest = patched(watch.latest, [...watch.recorder.flush()]);
   return watch.latest;
 }
 

@@ -10,11 +10,13 @@ import {
   serializeTrace,
   type Trace,
 } from "sandbox-ir/trace";
+import { addedNode } from "#ir";
 
 /** A trace file may leave out a node's empty fields. */
 function compact(patch: Patch): object {
-  if (patch.op !== "add") return patch;
-  const stated = Object.entries(patch.value).filter(([, value]) => value !== null && (value as unknown[]).length !== 0);
+  const node = addedNode(patch);
+  if (node === null) return patch;
+  const stated = Object.entries(node).filter(([, value]) => value !== null && (value as unknown[]).length !== 0);
   return { ...patch, value: Object.fromEntries(stated) };
 }
 
@@ -38,7 +40,7 @@ export function haveSameEdits(first: Trace, second: Trace): boolean {
   return ours.length === theirs.length && ours.every((step, i) => spellOurs(step) === spellTheirs(theirs[i]));
 }
 
-/** Spells steps with each id replaced by the order of its first mention. Every number in an edit is an id. */
+/** Spells steps with each id replaced by the order of its first mention. Every number in an edit is an id, but an index. */
 function stepSpeller(trace: Trace): (step: Step) => string {
   const start = trace.snapshotAt(0);
   const ordinals = new Map<number, number>();
@@ -52,5 +54,9 @@ function stepSpeller(trace: Trace): (step: Step) => string {
     for (const child of getChildren(start, id)) visit(child);
   };
   visit(getNode(start, start.root) as SnapshotNode);
-  return (step) => JSON.stringify(step, (_, value) => (typeof value === "number" ? ordinalOf(value) : value));
+  const spell = (key: string, value: unknown): unknown => {
+    if (key === "path") return (value as Patch["path"]).map((part, i) => (i === 0 ? part : `${part}`));
+    return typeof value === "number" ? ordinalOf(value) : value;
+  };
+  return (step) => JSON.stringify(step, spell);
 }

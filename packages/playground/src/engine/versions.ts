@@ -2,7 +2,7 @@
 // read at any position without a replay. A `Trace` that is still being recorded offers neither.
 
 import { getNode, type Snapshot, type SnapshotNode, type Step } from "sandbox-ir/trace";
-import { lastAtMost, SnapshotOutline } from "#ir";
+import { lastAtMost, patchedNode, SnapshotOutline } from "#ir";
 
 /** Values in the order of the positions at which they came. */
 interface Series<Value> {
@@ -44,12 +44,7 @@ export class Versions {
     const next = new Map<number, SnapshotNode | null>();
     for (const patch of patches) {
       const [id] = patch.path;
-      if (patch.op === "add") next.set(id, patch.value);
-      else if (patch.op === "remove") next.set(id, null);
-      else {
-        const old = (next.get(id) ?? this.node(id, position)) as SnapshotNode;
-        next.set(id, { ...old, [patch.path[1]]: patch.value });
-      }
+      next.set(id, patchedNode(next.get(id) ?? this.node(id, position), patch));
     }
     for (const [id, node] of next) extend(this.nodes, id, position, node);
     for (const id of next.keys()) {

@@ -1,7 +1,7 @@
 // Answers what one function looks like at a position of a trace.
 
 import type { Snapshot, SnapshotNode, Step } from "sandbox-ir/trace";
-import { nameText } from "#ir";
+import { addedNode, nameText } from "#ir";
 import type { Baseline, Row, View, ViewRequest } from "../protocol.js";
 import { type Bundles, bundlesBetween } from "./bundles.js";
 import { listingOf, mergeLines, mergeSets } from "./listing.js";
@@ -57,7 +57,7 @@ export class Viewer {
       this.versions.add(step);
       this.steps.push(step);
       this.timeline.add(step, this.length);
-      for (const patch of step.patches) if (patch.op === "add") this.numbers.of(patch.value);
+      for (const node of step.patches.map(addedNode)) if (node !== null) this.numbers.of(node);
     }
     return this.timeline.update(this.length);
   }
