@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["verify", () => import("./commands/verify.js")],
   ["run", () => import("./commands/run.js")],
   ["check", () => import("./commands/check.js")],
+  ["extract", () => import("./commands/extract.js")],
   ["play", () => import("./commands/play.js")],
 ]);
 

@@ -146,6 +146,7 @@ export {
   splitEdge,
 } from "./transform/control-flow.js";
 export { deleteBody, eraseTogether, replaceGlobal } from "./transform/erase.js";
+export { type ExtractOptions, extract } from "./transform/extract.js";
 export { DataLayout, type StructLayout } from "./types/data-layout.js";
 export {
   ArrayType,

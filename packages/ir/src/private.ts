@@ -13,6 +13,8 @@ export { SnapshotNames } from "./trace/names.js";
 export { SnapshotNumbering } from "./trace/numbering.js";
 export { SnapshotOutline } from "./trace/outline.js";
 export { SnapshotSheet } from "./trace/sheet.js";
+export { checkFunctions, copyOut, type Extraction, isPartOfMeaning } from "./transform/extract.js";
+export { type Counterparts, Importer } from "./transform/import.js";
 export { moveToNewType } from "./transform/retype.js";
 export { floatBits, floatValue } from "./types/float-format.js";
 export { dominatorsInPreorder } from "./verify/semi-nca.js";

@@ -1,5 +1,6 @@
 // Drives LLVM's own programs. Unlike the other entry points, it needs Node.
 
+export { type ExtractOptions, extract } from "sandbox-ir";
 export { isBitcode } from "./bitcode.js";
 export {
   assemble,

@@ -47,6 +47,11 @@ function refuseClash(path: string, written: FileUse, others: readonly FileUse[])
   if (other !== undefined) throw new Failure(`${written.role}=${path} would overwrite ${other.role}`, WRONG_CALL);
 }
 
+/** For a command whose result is less than its input. */
+export function refuseOverwritingInput(file: string | undefined, path: string): void {
+  refuseClash(path, output("-o", path), [input("the input", file === undefined || file === "-" ? STDIN : file)]);
+}
+
 export function refuseOverwrites(file: string | undefined, options: OptOptions): void {
   const { o = "-", loadPassPlugin = [], costModel } = options;
   const used = loadPassPlugin.map((path) => input("a plug-in", path));
