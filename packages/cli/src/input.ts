@@ -11,7 +11,7 @@ import {
   parseModule,
   verifyModule,
 } from "sandbox-ir";
-import { isBitcode, parseViaLLVM } from "sandbox-ir/llvm";
+import { isBitcode, parseViaLLVM } from "#llvm";
 import { Failure, onFile } from "./failure.js";
 import { readAll, STDIN, writeErr } from "./terminal.js";
 

@@ -2,43 +2,25 @@
 
 import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { type Diagnostic, type Module, type ParseOptions, parseModule, printModule } from "sandbox-ir";
-import { printWarning } from "#ir";
+import { type Module, ParseError, type ParseOptions, parseModule } from "sandbox-ir";
+import { checkModule, moduleBytes } from "#ir";
 import { isBitcode } from "./bitcode.js";
+import { type BridgeOptions, outputOf, runJob, STDIN, toolError } from "./jobs.js";
 import { withTemporaryFile } from "./temporary.js";
-import { LLVMError, spawnTool, type ToolOptions } from "./tools.js";
+import { dialectOf, findTool, versionCaveat } from "./tools.js";
 
 /** A module, `.ll` text as a string or bytes, or bitcode. */
 export type IRSource = Module | string | Uint8Array;
 
-export interface BridgeOptions extends ToolOptions {
-  /** The name of the input in LLVM's messages. */
-  readonly fileName?: string;
-  /** Told what LLVM wrote to standard error although it succeeded. By default that goes to `console.warn`. */
-  readonly onWarning?: (warning: Diagnostic) => void;
-}
-
-const STDIN = "<stdin>";
-/** All but tabs and newlines. LLVM quotes its input raw. */
-const CONTROL_CHARACTERS = /(?![\t\n])\p{Cc}/gu;
-
-function contentsOf(source: IRSource): string | Uint8Array {
-  return typeof source === "string" || source instanceof Uint8Array ? source : printModule(source);
+/** A module is written in the version of the program that is to read it. */
+export function inputFor(name: string, source: IRSource): string | Uint8Array {
+  if (typeof source === "string" || source instanceof Uint8Array) return source;
+  return moduleBytes(checkModule(source), { llvmVersion: dialectOf(findTool(name)) });
 }
 
 /** Pipes `source` through a program and returns its output. */
 function pipeThrough(name: string, args: readonly string[], source: IRSource, options: BridgeOptions): Buffer {
-  const { status, signal, stdout, stderr } = spawnTool(name, args, contentsOf(source), options);
-  const said = stderr
-    .toString()
-    .replaceAll(STDIN, () => options.fileName ?? STDIN)
-    .replace(CONTROL_CHARACTERS, " ")
-    .trimEnd();
-  if (signal !== null) throw new LLVMError("crashed", `${name} was ended by ${signal}:\n${said}`);
-  if (status !== 0) throw new LLVMError("rejected", `${name} rejected ${options.fileName ?? "the module"}:\n${said}`);
-  const { onWarning = printWarning } = options;
-  if (said !== "") onWarning({ severity: "warning", message: `${name}: ${said}`, location: null });
-  return stdout;
+  return outputOf(name, runJob({ name, args, input: inputFor(name, source) }, options), options);
 }
 
 /** Bitcode from `llvm-as`, which also verifies. Bitcode is returned as it is. */
@@ -51,9 +33,9 @@ export function assemble(source: IRSource, options: BridgeOptions = {}): Uint8Ar
 function disassembleToBytes(bitcode: Uint8Array, options: BridgeOptions): Buffer {
   const text = pipeThrough("llvm-dis", ["-o", "-"], bitcode, options);
   // llvm-dis succeeds, silently, on a file that ends soon after the magic number.
-  if (text.length === 0)
-    throw new LLVMError("rejected", `${options.fileName ?? "the bitcode"} holds no module; it may have been cut short`);
-  return text;
+  if (text.length > 0) return text;
+  const problem = `${options.fileName ?? "the bitcode"} holds no module; it may have been cut short`;
+  throw toolError("llvm-dis", "rejected", problem);
 }
 
 /** Text from `llvm-dis`. */
@@ -61,11 +43,27 @@ export function disassemble(bitcode: Uint8Array, options: BridgeOptions = {}): s
   return disassembleToBytes(bitcode, options).toString();
 }
 
+/** What a program prints has the meaning of that program's version, whatever syntax it happens to use. */
+function parseAs(text: Uint8Array, program: string, options: ParseOptions): Module {
+  const tool = findTool(program);
+  const own = dialectOf(tool);
+  const { llvmVersion = own } = options;
+  try {
+    if (llvmVersion === own) return parseModule(text, { ...options, llvmVersion });
+    const printed = parseModule(text, { ...options, context: undefined, llvmVersion: own });
+    return parseModule(moduleBytes(printed.node, { llvmVersion }), options);
+  } catch (error) {
+    const caveat = versionCaveat(tool);
+    if (caveat === null || !(error instanceof ParseError)) throw error;
+    throw new ParseError(`${error.reason} (${caveat})`, error.location);
+  }
+}
+
 function parseOutput(text: Uint8Array, program: string, options: BridgeOptions & ParseOptions): Module {
   const { fileName = STDIN } = options;
   // The lines are those that LLVM printed, so a message must not place them in the user's file.
   const printed = `${fileName} (after ${program})`;
-  const module = parseModule(text, { ...options, fileName: printed });
+  const module = parseAs(text, program, { ...options, fileName: printed });
   module.node.name = fileName;
   if ([STDIN, printed].includes(module.sourceFileName)) module.setSourceFileName(fileName);
   return module;
@@ -106,7 +104,7 @@ export function runLli(source: IRSource, options: LliOptions = {}): LliResult {
   const bitcode = assemble(source, options);
   const { status, signal, stdout, stderr } = withTemporaryFile(tmpdir(), (file) => {
     writeFileSync(file, bitcode, { flag: "wx", mode: 0o600 });
-    return spawnTool("lli", [file, ...(options.args ?? [])], options.input ?? "", options);
+    return runJob({ name: "lli", args: [file, ...(options.args ?? [])], input: options.input ?? "" }, options);
   });
   return { status, signal, stdout: stdout.toString(), stderr: stderr.toString() };
 }

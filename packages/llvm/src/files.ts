@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { type Module, type ParseOptions, parseModule } from "sandbox-ir";
 import { checkModule, moduleBytes } from "#ir";
 import { isBitcode, isBitcodePath } from "./bitcode.js";
-import { assemble, type BridgeOptions, parseViaLLVM } from "./bridge.js";
+import { assemble, parseViaLLVM } from "./bridge.js";
+import type { BridgeOptions } from "./jobs.js";
 import { replaceFile } from "./replace-file.js";
 
 export interface ReadOptions extends ParseOptions, BridgeOptions {

@@ -4,7 +4,6 @@ export { type ExtractOptions, extract } from "sandbox-ir";
 export { isBitcode } from "./bitcode.js";
 export {
   assemble,
-  type BridgeOptions,
   disassemble,
   type IRSource,
   type LliOptions,
@@ -13,5 +12,11 @@ export {
   runLli,
   runOpt,
 } from "./bridge.js";
+export { llvmMca } from "./costs/cycles.js";
+export type { MachineCost, MachineCostOptions } from "./costs/machine-cost.js";
+export type { MachineSample } from "./costs/sample.js";
+export { llcSize } from "./costs/size.js";
 export { type ReadOptions, readModule, writeModule } from "./files.js";
-export { findTool, LLVMError, type LLVMTool, type ToolOptions } from "./tools.js";
+export type { BridgeOptions, ToolOptions } from "./jobs.js";
+export { llvmPass, runLLVMPasses } from "./passes/run.js";
+export { findTool, LLVMError, type LLVMTool } from "./tools.js";

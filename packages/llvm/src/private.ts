@@ -1,4 +1,5 @@
-// What the command needs of this package, and users do not see.
+// What the command needs of this package. Unlike the public entry, it does not load the passes.
 
-export { isBitcodePath } from "./bitcode.js";
+export { isBitcode, isBitcodePath } from "./bitcode.js";
+export { assemble, parseViaLLVM } from "./bridge.js";
 export { followLinks, replaceFile } from "./replace-file.js";

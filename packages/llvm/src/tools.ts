@@ -1,13 +1,15 @@
-// Finds and starts LLVM's programs.
+// Finds LLVM's programs.
 
-import { type SpawnSyncReturns, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import { LLVM_VERSIONS, type LLVMVersion } from "sandbox-ir";
 
 /** Older releases cannot read what we print. */
-const OLDEST_VERSION = 22;
+const OLDEST_VERSION = LLVM_VERSIONS[0];
+const NEWEST_VERSION = LLVM_VERSIONS[LLVM_VERSIONS.length - 1];
 const INSTALL =
-  `Install LLVM ${OLDEST_VERSION} or newer (Debian and Ubuntu: apt-get install llvm-${OLDEST_VERSION}; ` +
+  `Install LLVM ${LLVM_VERSIONS.join(" or ")} (Debian and Ubuntu: apt-get install llvm-${OLDEST_VERSION}; ` +
   "macOS: brew install llvm), or set LLVM_BINDIR to the folder of its programs.";
 
 /** Thrown when an LLVM program is missing, too old, or fails. Its message includes LLVM's own diagnostics. */
@@ -57,21 +59,30 @@ function versionOf(path: string): number | null {
 function search(name: string, binDir: string, searchPath: string): LLVMTool {
   const chosen = candidates(name, [binDir]);
   let refusal: LLVMError | undefined;
+  let newer: LLVMTool | undefined;
   for (const path of chosen.length > 0 ? chosen : candidates(name, searchPath.split(delimiter))) {
     const version = versionOf(path);
-    if (version !== null && version >= OLDEST_VERSION) return { path, version };
+    if (version !== null && version >= OLDEST_VERSION) {
+      if (version <= NEWEST_VERSION) return { path, version };
+      if (newer === undefined || version < newer.version) newer = { path, version };
+      continue;
+    }
     refusal ??=
       version === null
         ? new LLVMError("missing", `${path} does not run, or is not LLVM's ${name}. ${INSTALL}`)
         : new LLVMError("too-old", `${path} is from LLVM ${version}, which is too old. ${INSTALL}`);
   }
+  if (newer !== undefined) return newer;
   const where = binDir === "" ? "on the PATH" : `in LLVM_BINDIR (${binDir}) or on the PATH`;
   throw refusal ?? new LLVMError("missing", `there is no ${name} ${where}. ${INSTALL}`);
 }
 
 const known = new Map<string, LLVMTool>();
 
-/** Looks in `LLVM_BINDIR`, then for the newest `name-N` on the PATH, then for plain `name`. */
+/**
+ * Looks in `LLVM_BINDIR`, then for the newest `name-N` on the PATH, then for plain `name`. A version that is newer
+ * than those in `LLVM_VERSIONS` is the last resort.
+ */
 export function findTool(name: string): LLVMTool {
   const { LLVM_BINDIR = "", PATH = "" } = process.env;
   const key = [name, LLVM_BINDIR && resolve(LLVM_BINDIR), PATH].join("\0");
@@ -80,24 +91,16 @@ export function findTool(name: string): LLVMTool {
   return tool;
 }
 
-export interface ToolOptions {
-  /** In milliseconds. By default there is no limit. */
-  readonly timeout?: number;
+/** The version that modules are written in for a program: its own, or the newest that is known. */
+export function dialectOf({ version }: LLVMTool): LLVMVersion {
+  return LLVM_VERSIONS.find((each) => each === version) ?? NEWEST_VERSION;
 }
 
-/** @internal Runs a program to its end, whatever its exit status. */
-export function spawnTool(
-  name: string,
-  args: readonly string[],
-  input: string | Uint8Array,
-  { timeout }: ToolOptions,
-): SpawnSyncReturns<Buffer> {
-  const { path } = findTool(name);
-  const result = spawnSync(path, args, { input, timeout, killSignal: "SIGKILL", maxBuffer: Number.POSITIVE_INFINITY });
-  const code = (result.error as NodeJS.ErrnoException | undefined)?.code;
-  if (code === "ETIMEDOUT") throw new LLVMError("timeout", `${name} did not finish within ${timeout} ms`);
-  // A program that stops before it has read all its input gives EPIPE, and says why itself.
-  if (result.error !== undefined && code !== "EPIPE")
-    throw new LLVMError("crashed", `cannot run ${path}: ${result.error.message}`);
-  return result;
+/** What every error about a program must add if the program is newer than we know. Null for any other. */
+export function versionCaveat({ path, version }: LLVMTool): string | null {
+  if (version <= NEWEST_VERSION) return null;
+  return (
+    `${path} is from LLVM ${version}, and sandbox-ir knows only LLVM ${LLVM_VERSIONS.join(" and ")}; ` +
+    "install one of those, or set LLVM_BINDIR to the folder of its programs"
+  );
 }

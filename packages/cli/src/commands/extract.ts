@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { extract, type IRFunction, type Module } from "sandbox-ir";
-import { assemble } from "sandbox-ir/llvm";
 import { nearestName } from "#analysis";
 import { moduleBytes } from "#ir";
-import { isBitcodePath } from "#llvm";
+import { assemble, isBitcodePath } from "#llvm";
 import { Failure, WRONG_CALL } from "../failure.js";
 import { addInputOptions, type InputOptions, readInput, report, requireValid } from "../input.js";
 import { refuseOverwritingInput } from "../opt/overwrites.js";

@@ -1,9 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Module } from "sandbox-ir";
-import { assemble } from "sandbox-ir/llvm";
 import { moduleBytes } from "#ir";
-import { isBitcodePath } from "#llvm";
+import { assemble, isBitcodePath } from "#llvm";
 import { WRONG } from "../check-flags.js";
 import { Failure, WRONG_CALL } from "../failure.js";
 import { readInput, report, requireValid } from "../input.js";

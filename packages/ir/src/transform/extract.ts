@@ -29,8 +29,9 @@ export interface ExtractOptions {
 export function extract(functions: IRFunction | Iterable<IRFunction>, options: ExtractOptions = {}): Module {
   const roots = checkFunctions(functions);
   const defines = options.recursive ? () => true : isPartOfMeaning;
-  const { module, globals } = copyOut(roots, { defines, debugInfo: "all" });
-  for (const original of childrenOf(roots[0].node.parent as Node)) {
+  const source = roots[0].parent as Module;
+  const { module, globals } = copyOut(source, roots, { defines, debugInfo: "all" });
+  for (const original of childrenOf(source.node)) {
     const copy = globals.get(handleOf(original));
     if (copy !== undefined) move(copy.node, module.node);
   }
@@ -78,8 +79,8 @@ export interface Extraction {
 }
 
 /** It takes time in step with what it copies, not with the module. */
-export function copyOut(roots: readonly IRFunction[], rules: CopyRules): Extraction {
-  const extractor = new Extractor(roots[0].node.parent as Node, rules);
+export function copyOut(source: Module, roots: readonly IRFunction[], rules: CopyRules): Extraction {
+  const extractor = new Extractor(source.node, rules);
   extractor.run(roots.map(({ node }) => node));
   const { globals, types, metadata } = extractor;
   const structs = [...types].filter(([type]) => type.kind === "struct" && !(type as StructType).isLiteral);
