@@ -7,7 +7,7 @@ import { formatCounts, usage } from "./support.js";
 
 const [count = 100_000, first = 0] = process.argv.slice(2).map(Number);
 if (!(count >= 1 && first >= 0)) usage("fuzz-text.ts [COUNT] [FIRST_SEED]");
-const mutator = new Mutator(readFixtures("current", "old").map(([, text]) => text));
+const mutator = new Mutator(readFixtures("current", "old", "llvm-23").map(([, text]) => text));
 const totals = { refused: 0, invalid: 0, valid: 0, failed: 0 };
 for (let seed = first; seed < first + count; seed++) {
   const text = mutator.mutant(seed);

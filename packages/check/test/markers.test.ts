@@ -1,7 +1,7 @@
 import { formatVerdict, proveRefinement, testRefinement } from "sandbox-ir/check";
 import { describe, expect, test } from "vitest";
 import { ATTRIBUTE_KINDS } from "../../ir/src/attributes/attribute.js";
-import { FIXED_KINDS } from "../../ir/src/metadata/store.js";
+import { FIXED_KINDS } from "../../ir/src/metadata/fixed-kinds.js";
 import { ATTRIBUTES, METADATA } from "../src/interpreter/marker-table.js";
 import { pair } from "./support.js";
 

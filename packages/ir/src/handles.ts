@@ -33,6 +33,7 @@ import { InlineAsm, MetadataAsValue } from "./values/call-operands.js";
 import {
   ConstantAggregateZero,
   ConstantArray,
+  ConstantByte,
   ConstantDataArray,
   ConstantFP,
   ConstantInt,
@@ -105,6 +106,7 @@ const OTHERS: Readonly<Record<Exclude<NodeKind, "instruction">, HandleClass>> = 
   record: DbgRecord,
   int: ConstantInt,
   fp: ConstantFP,
+  byte: ConstantByte,
   null: ConstantPointerNull,
   none: ConstantTokenNone,
   zero: ConstantAggregateZero,

@@ -17,6 +17,8 @@ export {
   type AttributeLike,
   type AttributeOf,
   type CaptureComponents,
+  type DenormalKind,
+  type DenormalMode,
   type MemoryEffects,
   type MemoryLocationKind,
   type ModRef,
@@ -38,6 +40,7 @@ export type {
   Comdat,
   DbgRecordKind,
   DLLStorage,
+  InlineAsmBlock,
   Linkage,
   SanitizerFlag,
   TailKind,
@@ -63,7 +66,13 @@ export {
   SelectInst,
   UnaryOperator,
 } from "./instructions/arithmetic.js";
-export { AtomicCmpXchgInst, AtomicRMWInst, type CmpXchgOptions, FenceInst } from "./instructions/atomics.js";
+export {
+  AtomicCmpXchgInst,
+  AtomicRMWInst,
+  type AtomicRMWOptions,
+  type CmpXchgOptions,
+  FenceInst,
+} from "./instructions/atomics.js";
 export {
   CallBase,
   CallBrInst,
@@ -150,6 +159,7 @@ export { type ExtractOptions, extract } from "./transform/extract.js";
 export { DataLayout, type StructLayout } from "./types/data-layout.js";
 export {
   ArrayType,
+  ByteType,
   FixedVectorType,
   FunctionType,
   IntegerType,
@@ -168,6 +178,7 @@ export {
   ConstantAggregate,
   ConstantAggregateZero,
   ConstantArray,
+  ConstantByte,
   ConstantDataArray,
   ConstantFP,
   ConstantInt,

@@ -1,5 +1,6 @@
 // `#ir`: what the other packages of the workspace share, and users do not see.
 
+export { mayFlushDenormals } from "./attributes/denormals.js";
 export { printable } from "./errors.js";
 export { checkModule } from "./history/check-module.js";
 export { lookupIntrinsic } from "./intrinsics/lookup.js";

@@ -123,6 +123,8 @@ export function underlyingObject(pointer: Value): Value {
     const { opcode } = object;
     const derived = opcode === "getelementptr" || opcode === "bitcast" || opcode === "addrspacecast";
     if (!derived && intrinsicOf(object) !== "threadlocal.address") break;
+    // A pointer that is made from bytes may point anywhere.
+    if (!object.getOperand(0).type.isPtrOrPtrVector) break;
     object = object.getOperand(0);
   }
   return object;

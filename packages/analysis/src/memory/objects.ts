@@ -93,8 +93,9 @@ function effectOf({ user, operandNo }: Use): "escapes" | "derives" | "harmless" 
   }
   if (user instanceof CallBase) return operandNo < user.numArgs && !mayKeep(user, operandNo) ? "harmless" : "escapes";
   switch ((user as Instruction).opcode) {
-    case "getelementptr":
     case "bitcast":
+      return user.type.isPtrOrPtrVector ? "derives" : "escapes";
+    case "getelementptr":
     case "addrspacecast":
     case "select":
     case "phi":

@@ -1,20 +1,35 @@
 import { quote } from "../text/escape.js";
 import type { TypeNamer } from "../types/type-text.js";
+import type { LLVMVersion } from "../versions/version.js";
 import {
   ALLOC_KINDS,
+  ATTRIBUTE_KINDS,
   type Attribute,
   type CaptureComponents,
+  type DenormalMode,
   FP_CLASSES,
   MEMORY_LOCATIONS,
   type MemoryEffects,
 } from "./attribute.js";
 
 /** Attributes as LLVM prints them. Two are spelled differently inside an attribute group. */
-export function attributesText(set: Iterable<Attribute>, typeText: TypeNamer, inGroup = false): string {
-  return Array.from(set, (attribute) => attributeText(attribute, typeText, inGroup)).join(" ");
+export function attributesText(
+  set: Iterable<Attribute>,
+  typeText: TypeNamer,
+  inGroup = false,
+  version: LLVMVersion = 22,
+): string {
+  const attributes = version === 22 ? [...set] : [...set].sort((a, b) => rankIn23(a) - rankIn23(b));
+  return attributes.map((attribute) => attributeText(attribute, typeText, inGroup, version)).join(" ");
 }
 
-function attributeText(attribute: Attribute, typeText: TypeNamer, inGroup: boolean): string {
+/** Since it takes a number, `dead_on_return` has moved to those that do, after `captures`. */
+function rankIn23({ kind }: Attribute): number {
+  const rank = ATTRIBUTE_KINDS.get(kind === "dead_on_return" ? "captures" : kind)?.rank ?? ATTRIBUTE_KINDS.size;
+  return kind === "dead_on_return" ? rank + 0.5 : rank;
+}
+
+function attributeText(attribute: Attribute, typeText: TypeNamer, inGroup: boolean, version: LLVMVersion): string {
   const { kind } = attribute;
   switch (attribute.kind) {
     case "string":
@@ -32,8 +47,12 @@ function attributeText(attribute: Attribute, typeText: TypeNamer, inGroup: boole
       return `allocsize(${attribute.sizeArg}${attribute.countArg === null ? "" : `,${attribute.countArg}`})`;
     case "captures":
       return `captures(${capturesText(attribute.other, attribute.ret)})`;
+    case "dead_on_return":
+      return "bytes" in attribute ? `${kind}(${attribute.bytes})` : kind;
+    case "denormal_fpenv":
+      return `${kind}(${denormalsText(attribute.mode, attribute.floatMode)})`;
     case "memory":
-      return `memory(${memoryText(attribute.effects)})`;
+      return `memory(${memoryText(attribute.effects, version)})`;
     case "nofpclass":
       return `nofpclass(${classesText(attribute.mask)})`;
     case "uwtable":
@@ -57,13 +76,23 @@ function capturesText(other: CaptureComponents, ret: CaptureComponents): string 
   return otherText === "none" ? `ret: ${retText}` : `${otherText}, ret: ${retText}`;
 }
 
-function memoryText(effects: MemoryEffects): string {
+function denormalsText(mode: DenormalMode, floatMode: DenormalMode): string {
+  const [general, float] = [mode, floatMode].map(({ output, input }) =>
+    output === input ? output : `${output}|${input}`,
+  );
+  if (general === float) return general;
+  return general === "ieee" ? `float: ${float}` : `${general}, float: ${float}`;
+}
+
+function memoryText(effects: MemoryEffects, version: LLVMVersion): string {
   const exceptions = MEMORY_LOCATIONS.filter((where) => effects[where] !== effects.other);
   const parts = exceptions.map((where) => `${where}: ${effects[where]}`);
+  const sharesTargets = version === 23 && effects.target_mem0 === effects.target_mem1;
+  if (sharesTargets && exceptions.includes("target_mem0")) parts.splice(-2, 2, `target_mem: ${effects.target_mem0}`);
   return (effects.other !== "none" || parts.length === 0 ? [effects.other, ...parts] : parts).join(", ");
 }
 
-function classesText(mask: number): string {
+export function classesText(mask: number): string {
   const names: string[] = [];
   let rest = mask;
   for (const [name, bits] of Object.entries(FP_CLASSES)) {

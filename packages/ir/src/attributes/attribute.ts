@@ -14,6 +14,7 @@ const FLAG_PLACES = {
   dead_on_return: "p",
   dead_on_unwind: "p",
   disable_sanitizer_instrumentation: "f",
+  flatten: "f",
   fn_ret_thunk_extern: "f",
   hot: "f",
   hybrid_patchable: "f",
@@ -34,9 +35,11 @@ const FLAG_PLACES = {
   noduplicate: "f",
   noext: "pr",
   nofree: "fp",
+  noipa: "f",
   noimplicitfloat: "f",
   noinline: "f",
   nomerge: "f",
+  nooutline: "f",
   noprofile: "f",
   norecurse: "f",
   noredzone: "f",
@@ -92,6 +95,7 @@ const VALUE_PLACES = {
   allockind: "f",
   allocsize: "f",
   captures: "p",
+  denormal_fpenv: "f",
   dereferenceable: "pr",
   dereferenceable_or_null: "pr",
   memory: "f",
@@ -157,6 +161,15 @@ export const FP_CLASSES = {
   pnorm: 256,
 } as const;
 
+export const DENORMAL_KINDS = ["ieee", "preservesign", "positivezero", "dynamic"] as const;
+export type DenormalKind = (typeof DENORMAL_KINDS)[number];
+
+/** What becomes of a subnormal result, and of a subnormal operand. */
+export interface DenormalMode {
+  readonly output: DenormalKind;
+  readonly input: DenormalKind;
+}
+
 /** Attributes are plain, immutable data. */
 export type Attribute = Readonly<
   | { kind: FlagAttributeKind }
@@ -166,6 +179,10 @@ export type Attribute = Readonly<
   | { kind: "allockind"; kinds: readonly AllocKind[] }
   | { kind: "allocsize"; sizeArg: number; countArg: number | null }
   | { kind: "captures"; other: CaptureComponents; ret: CaptureComponents }
+  /** Only the first `bytes` are dead. Without them, the whole object is. */
+  | { kind: "dead_on_return"; bytes: bigint }
+  /** `floatMode` is for the type `float`, and `mode` for the others. */
+  | { kind: "denormal_fpenv"; mode: DenormalMode; floatMode: DenormalMode }
   | { kind: "memory"; effects: MemoryEffects }
   | { kind: "nofpclass"; mask: number }
   | { kind: "uwtable"; sync: boolean }

@@ -1,5 +1,5 @@
 import { CallInst, type CallOptions } from "../instructions/calls.js";
-import { inferOverloads, intrinsicType, lookupIntrinsic } from "../intrinsics/index.js";
+import { inferOverloads, intrinsicType, inVersion, lookupIntrinsic } from "../intrinsics/index.js";
 import type { Type } from "../types/type.js";
 import { fail } from "../values/checks.js";
 import { Value } from "../values/value.js";
@@ -16,14 +16,16 @@ export interface IntrinsicOptions extends Omit<CallOptions, "functionType"> {
 export class IntrinsicBuilder extends InstructionBuilder {
   /** Calls an intrinsic, named without type suffixes. A number takes its parameter's type, or else that of the first value. */
   intrinsic(name: string, args: readonly BuildOperand[] = [], options: BuildOptions<IntrinsicOptions> = ""): Value {
-    const intrinsic = lookupIntrinsic(name);
-    if (intrinsic?.name !== name) fail(`there is no intrinsic named ${name}; give the name without type suffixes`);
+    const listed = lookupIntrinsic(name);
+    if (listed?.name !== name) fail(`there is no intrinsic named ${name}; give the name without type suffixes`);
     const placed = this.place(options);
+    const intrinsic = inVersion(listed, this.module.llvmVersion);
     const { i1, i64 } = this.context;
     const first = args.find((arg) => arg instanceof Value)?.type;
     const usual = first === undefined || first.isPointer ? i64 : first;
     const types = args.map((arg) => (arg instanceof Value ? arg.type : typeof arg === "boolean" ? i1 : usual));
-    const overloads = placed.overloads ?? inferOverloads(intrinsic, types);
+    const overloads =
+      placed.overloads ?? inferOverloads(intrinsic, types) ?? (listed.isOverloaded ? null : [this.context.ptr]);
     if (overloads === null) fail(`the arguments do not imply the types of ${name}; give the option 'overloads'`);
     const { params } = intrinsicType(intrinsic, overloads, this.context);
     const values = args.map((arg, i) => typed(arg, params[i]));

@@ -78,7 +78,7 @@ export function newModule(graph: Graph, name: string): Node {
     sourceFileName: name,
     triple: "",
     dataLayout: new DataLayout(),
-    asm: "",
+    asm: [],
     namedMetadata: new Map(),
     source: null,
   } satisfies ModuleData;

@@ -5,7 +5,7 @@ import type { ConstantPool } from "./constant-pool.js";
 import type { Node } from "./node.js";
 import { bitsOf, type GepData } from "./payloads.js";
 
-/** The opcodes that LLVM 22 still allows in a constant expression. */
+/** The opcodes that LLVM still allows in a constant expression. */
 export const EXPRESSION_OPCODES: ReadonlySet<Opcode> = new Set<Opcode>([
   ...(["add", "sub", "xor", "trunc", "ptrtoint", "ptrtoaddr", "inttoptr", "bitcast", "addrspacecast"] as const),
   ...(["getelementptr", "extractelement", "insertelement", "shufflevector"] as const),
@@ -32,8 +32,9 @@ export function foldExpression(
       if (a.kind === "undef") return pool.undef(type);
       if (type.kind === "x86_amx" || op.name === "addrspacecast") return null;
       if (isZero(a)) return pool.nullValue(type);
-      if (a.kind !== "int" && a.kind !== "fp") return null;
+      if (a.kind !== "int" && a.kind !== "fp" && a.kind !== "byte") return null;
       if (a.type.kind === "ppc_fp128" || type.kind === "ppc_fp128") return null;
+      if (type.isByte) return pool.byte(type, bitsOf(a));
       return type.isInteger ? pool.int(type, bitsOf(a)) : type.isFloatingPoint ? pool.fp(type, bitsOf(a)) : null;
     case "binary":
       if (a.kind === "poison" || b.kind === "poison") return pool.poison(type);

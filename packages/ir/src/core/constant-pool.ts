@@ -38,7 +38,8 @@ const MAX_SPELLED_LANES = 2 ** 20;
 
 export function isNullValue(node: Node): boolean {
   const { kind } = node;
-  return kind === "int" || kind === "fp" ? node.data === 0n : kind === "null" || kind === "zero" || kind === "none";
+  if (kind === "int" || kind === "fp" || kind === "byte") return node.data === 0n;
+  return kind === "null" || kind === "zero" || kind === "none";
 }
 
 export class ConstantPool {
@@ -61,6 +62,11 @@ export class ConstantPool {
     return this.number("fp", type, bits);
   }
 
+  /** Bits of a byte type, wrapped to its width. They are no number, since nothing computes with them. */
+  byte(type: Type, value: bigint | number): Node {
+    return this.number("byte", type, BigInt.asUintN(bitWidthOf(type), BigInt(value)));
+  }
+
   undef(type: Type): Node {
     return this.intern("undef", type, "");
   }
@@ -73,6 +79,7 @@ export class ConstantPool {
   nullValue(type: Type): Node {
     if (type.kind === "integer") return this.int(type, 0);
     if (type.floatFormat !== null) return this.fp(type, 0n);
+    if (type.kind === "byte") return this.byte(type, 0);
     return this.intern(type.kind === "pointer" ? "null" : type.kind === "token" ? "none" : "zero", type, "");
   }
 
@@ -197,7 +204,7 @@ export class ConstantPool {
     }
   }
 
-  private number(kind: "int" | "fp", type: Type, bits: bigint): Node {
+  private number(kind: "int" | "fp" | "byte", type: Type, bits: bigint): Node {
     this.numbers[type.id] ??= new Map();
     const table = this.numbers[type.id];
     const key = bits < 0x40000000n ? Number(bits) : bits;

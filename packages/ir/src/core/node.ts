@@ -16,6 +16,7 @@ export type GlobalKind = "function" | "variable" | "alias" | "ifunc";
 export type ConstantKind =
   | "int"
   | "fp"
+  | "byte"
   | "null"
   | "none"
   | "zero"

@@ -1,6 +1,6 @@
 // What a node's `data` holds, and how its operands are laid out.
 //
-//   int, fp           the bits, as an unsigned bigint       string          one character per byte
+//   int, fp, byte     the bits, as an unsigned bigint       string          one character per byte
 //   alloca            the allocated Type; [count]           icmp, fcmp      the Predicate
 //   shufflevector     the mask, with -1 for poison          *value          the indices
 //   br                [dest] or [condition, true, false]    switch          [value, default, (case, dest)*]
@@ -20,14 +20,15 @@ import type { DataLayout } from "../types/data-layout.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
 import type { LLVMVersion } from "../versions/version.js";
-import { type Edge, type Node, operandsOf } from "./node.js";
+import { type Edge, moduleOf, type Node, operandsOf } from "./node.js";
 
 export const ORDERINGS = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"] as const;
 export type AtomicOrdering = (typeof ORDERINGS)[number];
 
 export const RMW_OPERATIONS = [
   ...["xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin"],
-  ...["fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"],
+  ...["fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum", "fmaximumnum", "fminimumnum"],
+  ...["uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"],
 ] as const;
 export type AtomicRMWOperation = (typeof RMW_OPERATIONS)[number];
 
@@ -140,6 +141,7 @@ export interface GlobalData {
   readonly callingConv: number;
   readonly attributes: AttributeList;
   readonly gc: string | null;
+  readonly preferredAlignment: number | null;
 }
 
 export type Draft<Data> = { -readonly [Key in keyof Data]: Data[Key] };
@@ -165,6 +167,7 @@ export function newGlobalData(valueType: Type): Draft<GlobalData> {
     callingConv: 0,
     attributes: AttributeList.EMPTY,
     gc: null,
+    preferredAlignment: null,
   };
 }
 
@@ -190,13 +193,30 @@ export function slotValue(fn: Node, slot: FunctionSlot): Node | null {
   return (fn.flags & FUNCTION_SLOTS[slot]) === 0 ? null : fn.operands[slotIndex(fn, slot)].value;
 }
 
+/** Assembly at the level of a module. A property that is not stated is empty. */
+export interface InlineAsmBlock {
+  /** Each line ends in a newline. */
+  readonly text: string;
+  readonly targetFeatures: string;
+  readonly targetCPU: string;
+}
+
+/** Adds a line or more of assembly. As in LLVM, it joins the last block if that has the same properties. */
+export function appendAsm(blocks: InlineAsmBlock[], { text, targetFeatures, targetCPU }: InlineAsmBlock): void {
+  const last = blocks.at(-1);
+  const continues = last?.targetFeatures === targetFeatures && last.targetCPU === targetCPU;
+  if (text === "" && !continues) return;
+  const lines = text.endsWith("\n") ? text : `${text}\n`;
+  const before = continues ? (blocks.pop() as InlineAsmBlock).text : "";
+  blocks.push(Object.freeze({ text: before + lines, targetFeatures, targetCPU }));
+}
+
 export interface ModuleData {
   readonly llvmVersion: LLVMVersion;
   readonly sourceFileName: string;
   readonly triple: string;
   readonly dataLayout: DataLayout;
-  /** Each line ends in a newline. */
-  readonly asm: string;
+  readonly asm: readonly InlineAsmBlock[];
   readonly namedMetadata: ReadonlyMap<string, readonly MDNode[]>;
   /** The text that it was parsed from, which nodes' positions refer to. */
   readonly source: SourceText | null;
@@ -256,4 +276,10 @@ export function bundleInputs(call: Node, tag: string): readonly Node[] | null {
 
 export function isDeclaration({ kind, first, operands }: Node): boolean {
   return kind === "function" ? first === null : kind === "variable" && operands.length === 0;
+}
+
+/** The version of the module that holds a node. Outside any module it is 22. */
+export function versionAround(node: Node): LLVMVersion {
+  const module = moduleOf(node);
+  return module === null ? 22 : moduleData(module).llvmVersion;
 }

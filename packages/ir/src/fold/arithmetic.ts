@@ -69,6 +69,7 @@ export function foldCast(opcode: CastOpcode, a: Node, to: Type, flags: Flags, la
   if (to.kind === "x86_amx" || to.kind === "target") return null;
   if (isPoison(a)) return constants.poison(to);
   if (isUndef(a)) return REACH_EVERY_RESULT.includes(opcode) ? constants.undef(to) : constants.nullValue(to);
+  if (layout !== undefined && !(layout.isNullZero(a.type) && layout.isNullZero(to))) return null;
   if (isNullValue(a) && opcode !== "addrspacecast") return constants.nullValue(to);
   if (!sameShape(a.type, to)) return layout?.isStated ? regroup(a, to, layout.isBigEndian) : null;
   if (to.isVector) return byLane(to, [a], (lane) => foldCast(opcode, lane, to.scalarType, flags));

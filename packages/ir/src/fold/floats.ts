@@ -139,7 +139,10 @@ function round({ format }: Floats, value: bigint, exponent: number): bigint {
 }
 
 export function intToFloat(from: Width, to: Floats, signed: boolean, flags: number): ScalarOperation {
-  return (a) => ((flags & NNEG) !== 0 && a >= from.sign ? "poison" : round(to, from.read(a, signed), 0));
+  return (a) => {
+    const result = round(to, from.read(a, signed), 0);
+    return ((flags & NNEG) !== 0 && a >= from.sign) || to.breaks(result, flags) ? "poison" : result;
+  };
 }
 
 type Finite = FloatParts & { kind: "finite" };

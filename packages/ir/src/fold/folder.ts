@@ -1,4 +1,5 @@
 import { FP_CLASSES } from "../attributes/attribute.js";
+import { mayFlushDenormals } from "../attributes/denormals.js";
 import { functionOf, handleOrNull, type Node, operandsOf } from "../core/node.js";
 import { callData, gepData, globalData, indicesOf } from "../core/payloads.js";
 import { calledFunction, callHasFnAttr } from "../instructions/effects.js";
@@ -91,11 +92,7 @@ function foldPhi(phi: Node, operands: readonly Node[]): Node | null {
 /** Whether the function around a node may treat subnormal floats as zero. */
 function mayFlush(place: Node | null): boolean {
   const fn = place && functionOf(place);
-  if (fn === null) return false;
-  const { fn: attributes } = globalData(fn).attributes;
-  return ["denormal-fp-math", "denormal-fp-math-f32"].some(
-    (key) => !/^(ieee)?(,ieee)?$/.test(attributes.getString(key) ?? ""),
-  );
+  return fn !== null && mayFlushDenormals(globalData(fn).attributes.fn);
 }
 
 function ofOneType(what: string, lhs: Value, rhs: Value): [Node, Node] | null {

@@ -11,7 +11,7 @@ import type { Type } from "../types/type.js";
 import { checkChoice, editable, nodeOf } from "../values/checks.js";
 import type { Value } from "../values/value.js";
 import { checkedAtomic, setAtomicData } from "./atomic-data.js";
-import { WEAK_EXCHANGE } from "./flags.js";
+import { ELEMENTWISE, WEAK_EXCHANGE } from "./flags.js";
 import { Instruction } from "./instruction.js";
 import { type AccessOptions, accessFlags, MemoryAccessInst } from "./memory.js";
 import { OPCODES } from "./opcodes.js";
@@ -55,13 +55,18 @@ export class FenceInst extends Instruction {
   }
 }
 
+export interface AtomicRMWOptions extends AccessOptions {
+  /** Makes an operation on a vector atomic lane by lane, which needs LLVM 23. */
+  readonly elementwise?: boolean;
+}
+
 export class AtomicRMWInst extends MemoryAccessInst {
   /** It is `seq_cst` unless the options say otherwise. */
   static create(
     operation: AtomicRMWOperation,
     pointer: Value,
     value: Value,
-    options: AccessOptions = NOWHERE,
+    options: AtomicRMWOptions = NOWHERE,
   ): AtomicRMWInst {
     const operands = operandNodes(nodeOf(pointer).graph, [pointer, value]);
     const { ordering = "seq_cst", syncScope } = options;
@@ -70,11 +75,16 @@ export class AtomicRMWInst extends MemoryAccessInst {
       syncScope,
       operation: checkChoice(operation, RMW_OPERATIONS, "an atomicrmw operation"),
     });
-    return createInstruction(OPCODES.atomicrmw, value.type, operands, data, options, atomicFlags(value.type, options));
+    const flags = atomicFlags(value.type, options) | (options.elementwise ? ELEMENTWISE : 0);
+    return createInstruction(OPCODES.atomicrmw, value.type, operands, data, options, flags);
   }
 
   get operation(): AtomicRMWOperation {
     return (this.node.data as AtomicData).operation as AtomicRMWOperation;
+  }
+
+  get isElementwise(): boolean {
+    return (this.node.flags & ELEMENTWISE) !== 0;
   }
 
   get valueOperand(): Value {

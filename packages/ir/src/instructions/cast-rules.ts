@@ -49,7 +49,11 @@ function conversionReason(opcode: keyof typeof RULES, from: Type, to: Type): str
 function bitcastReason(from: Type, to: Type): string | null {
   if (!from.isFirstClass || !to.isFirstClass || from.isAggregate || to.isAggregate)
     return "it takes numbers, pointers and vectors";
-  if (from.isPtrOrPtrVector !== to.isPtrOrPtrVector) return "between pointers and numbers, use ptrtoint or inttoptr";
+  if (from.isPtrOrPtrVector !== to.isPtrOrPtrVector) {
+    // As in LLVM, the sizes are not compared, since a pointer's needs a data layout.
+    const isBytes = from.scalarType.isByte || to.scalarType.isByte;
+    return isBytes ? null : "between pointers and numbers, use ptrtoint or inttoptr";
+  }
   if (!from.isPtrOrPtrVector) {
     const same = from.primitiveSizeInBits === to.primitiveSizeInBits && from.isScalable === to.isScalable;
     return same && (from.primitiveSizeInBits > 0 || from.kind === to.kind) ? null : "their sizes differ";

@@ -3,7 +3,7 @@
 import { type AttributeKind, MEMORY_LOCATIONS } from "../attributes/attribute.js";
 import { AttributeList } from "../attributes/attribute-list.js";
 import type { Node } from "../core/node.js";
-import { atomicData, callData, calleeOf, globalData, isCall } from "../core/payloads.js";
+import { atomicData, callData, calleeOf, globalData, isCall, versionAround } from "../core/payloads.js";
 import { CLEANUP, HAS_UNWIND, VOLATILE } from "./flags.js";
 
 type Access = "read" | "write";
@@ -120,7 +120,8 @@ function stopsEverything(block: Node): boolean {
 
 export function willReturn(node: Node): boolean {
   if (isCall(node)) return callHasFnAttr(node, "willreturn");
-  return node.op.name === "load" || (node.flags & VOLATILE) === 0;
+  // From LLVM 23 on, a volatile load may trap too.
+  return (node.flags & VOLATILE) === 0 || (node.op.name === "load" && versionAround(node) === 22);
 }
 
 export function mayHaveSideEffects(node: Node): boolean {

@@ -23,6 +23,8 @@ export const SWIFTERROR = 1 << 18;
 export const CLEANUP = 1 << 19;
 /** A `catchswitch` whose second operand is its unwind destination. */
 export const HAS_UNWIND = 1 << 20;
+/** An `atomicrmw` that is atomic lane by lane. */
+export const ELEMENTWISE = 1 << 21;
 
 export const FAST = REASSOC | NNAN | NINF | NSZ | ARCP | CONTRACT | AFN;
 export const POISON_FLAGS = NUW | NSW | EXACT | DISJOINT | NNEG | SAMESIGN | INBOUNDS | NUSW | NNAN | NINF;

@@ -1,8 +1,10 @@
 import { setFlags } from "../core/edits.js";
 import type { Node } from "../core/node.js";
+import { versionAround } from "../core/payloads.js";
 import { describe } from "../text/print.js";
 import { editable, fail, usableAs } from "../values/checks.js";
 import { User } from "../values/value.js";
+import { ADDITIONS } from "../versions/additions.js";
 import {
   DISJOINT,
   EXACT,
@@ -30,7 +32,7 @@ export abstract class Operator extends User {
 
   /** The optional flags that it could have. */
   get allowedFlags(): IRFlag[] {
-    return flagNames(allowedFlags(this.node));
+    return flagNames(settableFlags(this.node));
   }
 
   get hasNoUnsignedWrap(): boolean {
@@ -115,7 +117,7 @@ export abstract class Operator extends User {
   /** Takes on the optional flags of another instruction, as far as it can have them. */
   copyFlags(from: Operator): void {
     const { node } = this;
-    setOptional(node, OPTIONAL_FLAGS, usableAs(node.graph, from, "instruction").flags & allowedFlags(node));
+    setOptional(node, OPTIONAL_FLAGS, usableAs(node.graph, from, "instruction").flags & settableFlags(node));
   }
 
   /** Keeps only the optional flags that another instruction has too. */
@@ -131,5 +133,15 @@ export abstract class Operator extends User {
 
 function setOptional(node: Node, mask: number, bits: number): void {
   if ((bits & ~allowedFlags(editable(node))) !== 0) fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
+  if ((bits & ~settableFlags(node)) !== 0)
+    fail(`cannot edit ${describe(node)}: ${ADDITIONS.conversionFlags.what} needs a module of LLVM 23`);
   setFlags(node, mask, bits);
+}
+
+/** `sitofp` and `uitofp` take fast-math flags only in a module of LLVM 23. */
+function settableFlags(node: Node): number {
+  const allowed = allowedFlags(node);
+  return node.op.format !== "cast" || node.op.float || versionAround(node) === 23
+    ? allowed
+    : allowed & (~FAST | node.flags);
 }

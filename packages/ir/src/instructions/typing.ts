@@ -9,7 +9,7 @@ import { bitWidthOf, elementCount, elementType, sameShape } from "../types/eleme
 import type { StructType } from "../types/struct-type.js";
 import type { Type } from "../types/type.js";
 import { castProblem } from "./cast-rules.js";
-import { FAST, FLAG_BITS, flagNames, INBOUNDS, type IRFlag, NUSW, OPTIONAL_FLAGS } from "./flags.js";
+import { ELEMENTWISE, FAST, FLAG_BITS, flagNames, INBOUNDS, type IRFlag, NUSW, OPTIONAL_FLAGS } from "./flags.js";
 import { type CastOpcode, perOpcode } from "./opcodes.js";
 import { FLOAT_PREDICATES, INT_PREDICATES } from "./predicates.js";
 
@@ -179,7 +179,10 @@ function access(node: Node, address: Edge, type: Type, forbidden: string): Probl
 
 function atomicrmw(node: Node, [address, { value }]: readonly Edge[]): Problem {
   const operation = (node.data as AtomicData).operation as string;
-  const { type } = value;
+  const byLane = (node.flags & ELEMENTWISE) !== 0;
+  if (byLane && (!value.type.isVector || value.type.isScalable))
+    return expect(false, node, "a fixed vector to be elementwise", value.type);
+  const type = byLane ? value.type.scalarType : value.type;
   const [ok, what] =
     operation === "xchg"
       ? [type.isInteger || type.isFloatingPoint || type.isPointer, "an integer, floating-point or pointer value"]
@@ -189,8 +192,8 @@ function atomicrmw(node: Node, [address, { value }]: readonly Edge[]): Problem {
   return (
     pointer(node, address) ??
     ordering(node, "unordered") ??
-    expect(ok, node, `${what} for ${operation}`, type) ??
-    same(node, "a result and a value", node.type, type)
+    expect(ok, node, `${what} for ${operation}`, value.type) ??
+    same(node, "a result and a value", node.type, value.type)
   );
 }
 

@@ -1,5 +1,6 @@
 // An intrinsic's attributes are `set place=set…`: the name of the function's set, and then one for the
-// return value (place 0) or a parameter (from 1). A set is a list of `kind` or `kind:argument…`.
+// return value (place 0) or a parameter (from 1). A set is a list of `kind` or `kind:argument…`, and its
+// name may be followed by `+kind` for one more.
 
 import {
   type Attribute,
@@ -43,9 +44,10 @@ function decodeAttribute(text: string, type: Type): Attribute {
 function decodeSet(name: string, type: Type): AttributeSet {
   const shared = sharedSets.get(name);
   if (shared !== undefined) return shared;
-  const start = ATTRIBUTE_SETS.indexOf(";", ATTRIBUTE_SETS.indexOf(`\n${name};`)) + 1;
+  const [listed, ...more] = name.split("+");
+  const start = ATTRIBUTE_SETS.indexOf(";", ATTRIBUTE_SETS.indexOf(`\n${listed};`)) + 1;
   const words = ATTRIBUTE_SETS.slice(start, ATTRIBUTE_SETS.indexOf("\n", start)).match(/\S+/g) ?? [];
-  const set = AttributeSet.of(words.map((word) => decodeAttribute(word, type)));
+  const set = AttributeSet.of([...words, ...more].map((word) => decodeAttribute(word, type)));
   if (!set.has("range")) sharedSets.set(name, set);
   return set;
 }

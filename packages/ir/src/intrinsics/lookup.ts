@@ -3,6 +3,7 @@
 // signature and attributes that were spelled out in that place, counting from 0.
 // A target is decoded when it is first needed. Its text sits in a function, so that V8 does not load it before then.
 
+import { hasNewSuffix } from "./revisions.js";
 import { TARGETS } from "./table.js";
 
 /** One of LLVM's intrinsics, with all its overloads. */
@@ -78,7 +79,7 @@ function search(name: string): Intrinsic | null {
     if (found === undefined) break;
     longest = found;
   }
-  return longest?.isOverloaded ? longest : null;
+  return longest?.isOverloaded || hasNewSuffix(name) ? longest : null;
 }
 
 /** The intrinsics of one target, or those that every target has. */

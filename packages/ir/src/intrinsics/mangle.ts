@@ -14,6 +14,8 @@ function suffixOf(type: Type): string {
   switch (type.kind) {
     case "integer":
       return `i${(type as IntegerType).bitWidth}`;
+    case "byte":
+      return `b${type.primitiveSizeInBits}`;
     case "pointer":
       return `p${(type as PointerType).addressSpace}`;
     case "array":

@@ -90,13 +90,15 @@ const ROWS = {
   DIGenericSubrange: { fields: bounds, operands: "count lowerBound upperBound stride" },
   DIEnumerator: { fields: [string("name", STATED), wide("value", STATED), bool("isUnsigned")], operands: "" },
   DIBasicType: {
-    fields: [usualTag(0x24), name, size, align, u32("dataSize"), encoding, u32("num_extra_inhabitants"), flags],
-    operands: "size",
+    fields: [
+      ...[usualTag(0x24), name, scope, file, line, size, align, u32("dataSize"), encoding],
+      ...[u32("num_extra_inhabitants"), flags],
+    ],
+    operands: "file scope size",
   },
   DIFixedPointType: {
     fields: [
-      usualTag(0x24),
-      name,
+      ...[usualTag(0x24), name, scope, file, line],
       size,
       align,
       encoding,
@@ -106,7 +108,7 @@ const ROWS = {
       wide("numerator"),
       wide("denominator"),
     ],
-    operands: "size",
+    operands: "file scope size",
   },
   DIStringType: {
     fields: [
@@ -177,7 +179,7 @@ const ROWS = {
       ...[choice("emissionKind", dwarf.EMISSION_KIND, 2, ALWAYS), node("enums"), node("retainedTypes")],
       ...[node("globals"), node("imports"), node("macros"), u64("dwoId"), bool("splitDebugInlining", { absent: true })],
       ...[bool("debugInfoForProfiling"), choice("nameTableKind", dwarf.NAME_TABLE_KIND, 2), bool("rangesBaseAddress")],
-      ...[string("sysroot"), string("sdk")],
+      ...[string("sysroot"), string("sdk"), choice("dialect", dwarf.DW_LLVM_LANG_DIALECT, 16)],
     ],
     operands: "file enums retainedTypes globals imports macros",
   },

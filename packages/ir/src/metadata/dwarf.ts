@@ -1,4 +1,4 @@
-// The names and numbers of DWARF's constants, as LLVM 22 knows them.
+// The names and numbers of DWARF's constants, as LLVM knows them.
 
 /** A table of names. In its listing a name without `=number` has the number after its predecessor's. */
 export class Enumeration {
@@ -126,6 +126,7 @@ export const DW_OP = new Enumeration(
 export const DW_VIRTUALITY = new Enumeration("DW_VIRTUALITY_", "none virtual pure_virtual");
 export const DW_MACINFO = new Enumeration("DW_MACINFO_", "define=1 undef start_file end_file vendor_ext=0xff");
 export const DW_APPLE_ENUM_KIND = new Enumeration("DW_APPLE_ENUM_KIND_", "Closed Open");
+export const DW_LLVM_LANG_DIALECT = new Enumeration("DW_LLVM_LANG_DIALECT_", "simt=1 tile");
 export const CHECKSUM_KIND = new Enumeration("CSK_", "MD5=1 SHA1 SHA256");
 export const EMISSION_KIND = new Enumeration("", "NoDebug FullDebug LineTablesOnly DebugDirectivesOnly");
 export const NAME_TABLE_KIND = new Enumeration("", "Default GNU None Apple");

@@ -3,6 +3,7 @@ import { linkOperands } from "../core/build.js";
 import type { Graph } from "../core/graph.js";
 import { initOperands, NO_USE_LIST, type Node, newNode, WEAK } from "../core/node.js";
 import type { DISchema } from "./di-schema.js";
+import { FIXED_KINDS } from "./fixed-kinds.js";
 import {
   type Attachment,
   MDNode,
@@ -13,14 +14,6 @@ import {
   ValueAsMetadata,
 } from "./metadata.js";
 import { file, findFiled, type Home, homeAmong } from "./uniquing.js";
-
-/** The attachment kinds that LLVM numbers in advance. Attachments print in the order of their kinds. */
-export const FIXED_KINDS = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope noalias nontemporal
-  llvm.mem.parallel_loop_access nonnull dereferenceable dereferenceable_or_null make.implicit unpredictable
-  invariant.group align llvm.loop type section_prefix absolute_symbol associated callees irr_loop llvm.access.group
-  callback llvm.preserve.access.index vcall_visibility noundef annotation nosanitize func_sanitize exclude memprof
-  callsite kcfi_type pcsections DIAssignID coro.outside.frame mmra noalias.addrspace callee_type nofree captures
-  alloc_token implicit.ref`;
 
 /** Gives a kind its number, or with undefined takes it away. */
 const KIND: ChangeKind<[Map<string, number>, string], number | undefined> = {

@@ -1,12 +1,17 @@
+import { decimalParts, exactParts, type Finite, roundToFormat } from "../types/float-digits.js";
 import {
   bitLength,
   convertFloat,
   decodeFloat,
+  encodeFloat,
   FLOAT_FORMATS,
   type FloatFormat,
   floatValue,
+  QUIET_NAN,
+  trailingBits,
 } from "../types/float-format.js";
 import type { Type } from "../types/type.js";
+import type { LLVMVersion } from "../versions/version.js";
 
 const DIGITS = 6;
 /** The bits that six digits may need. */
@@ -15,7 +20,30 @@ const DIGIT_BITS = 20;
 const hex = (bits: bigint, width: number): string => bits.toString(16).toUpperCase().padStart(width, "0");
 
 /** A float as LLVM prints it: in decimal if six digits read back exactly, and else as hexadecimal bits. */
-export function floatText(type: Type, bits: bigint): string {
+export function floatText(type: Type, bits: bigint, version: LLVMVersion): string {
+  if (version === 22) return floatTextIn22(type, bits);
+  const format = type.floatFormat as FloatFormat;
+  return readableText(format, bits) ?? `f0x${hex(bits, format.bits / 4)}`;
+}
+
+/** Null unless the text reads back as these very bits, which an unnormal `x86_fp80`, for one, does not. */
+function readableText(format: FloatFormat, bits: bigint): string | null {
+  const parts = exactParts(format, bits);
+  if (parts === null) return null;
+  if (parts.kind === "finite") {
+    const text = (parts.negative ? "-" : "") + sixDigits(parts.significand, parts.exponent);
+    return roundToFormat(format, decimalParts(text) as Finite) === bits ? text : null;
+  }
+  if (encodeFloat(format, parts) !== bits) return null;
+  const sign = parts.negative ? "-" : "+";
+  if (parts.kind === "infinity") return `${sign}inf`;
+  if (parts.payload === QUIET_NAN) return `${sign}qnan`;
+  const payload = (parts.payload & (QUIET_NAN - 1n)) >> BigInt(128 - trailingBits(format));
+  return `${sign}${parts.payload < QUIET_NAN ? "snan" : "nan"}(0x${hex(payload, 1)})`;
+}
+
+/** Only `float` and `double` may be decimals, and a `float` is written as the double that equals it. */
+function floatTextIn22(type: Type, bits: bigint): string {
   switch (type.kind) {
     case "half":
       return `0xH${hex(bits, 4)}`;

@@ -65,12 +65,16 @@ class MarkingWriter extends Writer {
   }
 
   override attributes(set: AttributeSet): string {
-    return attributesText(set, this.type);
+    return attributesText(set, this.type, false, this.version);
+  }
+
+  override summary(set: AttributeSet): string {
+    return this.attributes(set.filter(({ kind }) => kind !== "string"));
   }
 
   override group(set: AttributeSet): string {
     if (set.size === 0) return "";
-    return ` ${this.mark(attributesText(set, this.type, true))}`;
+    return ` ${this.mark(attributesText(set, this.type, true, this.version))}`;
   }
 
   private mark(source: Source): string {

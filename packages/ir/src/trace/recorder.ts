@@ -16,9 +16,10 @@ import {
   valueAt,
 } from "../core/changes.js";
 import { childrenOf, type Edge, ERASED, isGraphNode, type Node, usesOf } from "../core/node.js";
-import { type ModuleData, moduleData } from "../core/payloads.js";
+import { type ModuleData, moduleData, versionAround } from "../core/payloads.js";
 import { MDNode, type ValueAsMetadata } from "../metadata/metadata.js";
 import { isRelocation } from "../text/printer/instructions.js";
+import type { LLVMVersion } from "../versions/version.js";
 import { Capturer, type Registry, type Source } from "./capture.js";
 import { InlinedValues } from "./inlined.js";
 import type { Patch, SnapshotNode } from "./model.js";
@@ -28,6 +29,7 @@ const isErased = (node: Node): boolean => (node.state & ERASED) !== 0;
 
 export class Recorder implements Registry {
   private readonly nodes = new Map<Source, SnapshotNode>();
+  private version: LLVMVersion | null = null;
   /** Ids for types and attribute groups, which have none of their own. */
   private readonly borrowedIds = new Map<Source, number>();
   /** Erased nodes that a revert or redo may bring back, where a kept constant still names them. */
@@ -65,6 +67,10 @@ export class Recorder implements Registry {
   /** The patches that bring the last flushed state up to date. The first call adds every node. */
   *flush(): Generator<Patch> {
     const { dirty, nodes } = this;
+    // The version decides how floats and attributes are spelled, wherever they stand.
+    const version = versionAround(this.module);
+    if (version !== this.version) for (const source of nodes.keys()) dirty.add(source);
+    this.version = version;
     for (const holder of this.inlinedValues.takeFlipped()) this.markUser(holder);
     for (const node of this.relocations) dirty.add(node);
     this.relocations.clear();

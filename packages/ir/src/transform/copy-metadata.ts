@@ -1,4 +1,5 @@
 import { MDNode, type MDNodeKind, type Stored } from "../metadata/metadata.js";
+import { isRetainedIn22 } from "../versions/debug-info.js";
 
 /** The kinds of node that can belong to one function. Types, files, units and other subprograms are shared. */
 const LOCAL_KINDS: ReadonlySet<MDNodeKind> = new Set<MDNodeKind>([
@@ -39,7 +40,16 @@ export function copyMetadata(roots: Iterable<MDNode>, seeds: ReadonlySet<MDNode>
   }
   // Nothing can reach the copies yet, so they are completed without the log.
   for (const [node, made] of copies) if (made.distinct) made.values = valuesOf(node);
+  for (const made of copies.values()) if (made.form === "DISubprogram") releaseShared(made);
   return copies;
+}
+
+/** A function's local types and static variables are shared with its copy, and only the original may retain them. */
+function releaseShared(copy: MDNode): void {
+  const retained = copy.raw("retainedNodes");
+  if (!(retained instanceof MDNode) || retained.values.every(isRetainedIn22)) return;
+  const kept = copy.context.graph.metadata.node("tuple", null, retained.values.filter(isRetainedIn22), false);
+  copy.values = copy.values.with(copy.schema?.indexOf.get("retainedNodes") as number, kept);
 }
 
 function findAffected(roots: Iterable<MDNode>, seeds: ReadonlySet<MDNode>): Set<MDNode> {

@@ -186,6 +186,8 @@ export abstract class ModuleCopier {
     switch (type.kind) {
       case "integer":
         return types.int((type as IntegerType).bitWidth);
+      case "byte":
+        return types.byte(type.primitiveSizeInBits);
       case "pointer":
         return types.pointer((type as PointerType).addressSpace);
       case "function":
@@ -237,6 +239,8 @@ export abstract class ModuleCopier {
         return constants.int(type, bitsOf(node));
       case "fp":
         return constants.fp(type, bitsOf(node));
+      case "byte":
+        return constants.byte(type, bitsOf(node));
       case "null":
       case "none":
       case "zero":

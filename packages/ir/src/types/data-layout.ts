@@ -70,6 +70,13 @@ export class DataLayout {
     return this.spec.nonIntegral.has(addressSpace);
   }
 
+  /** Whether a type's `null`s, if it has any, are all zero bits. The flag `o` of LLVM 23 makes them all ones. */
+  isNullZero(type: Type): boolean {
+    const { onesNull } = this.spec;
+    if (onesNull.size === 0) return true;
+    return type.isPointer ? !onesNull.has(addressSpaceOf(type)) : type.parts.every((part) => this.isNullZero(part));
+  }
+
   getPointerSizeInBits(addressSpace = 0): number {
     return this.pointer(addressSpace).bits;
   }
@@ -183,6 +190,7 @@ export class DataLayout {
         if ((type as StructType).isPacked && which === "abi") return 1;
         return Math.max(this.spec.aggregate[which], this.getStructLayout(type as StructType).alignment);
       case "integer":
+      case "byte":
         return this.integer(bitWidthOf(type))[which];
       case "target":
         return this.alignment((type as TargetExtType).layoutType, which);
@@ -190,6 +198,8 @@ export class DataLayout {
         return 64;
       default: {
         const stated = this.spec.primitives[type.isVector ? "v" : "f"].get(this.getTypeSizeInBits(type));
+        if (stated === undefined && type.isVector && this.spec.elementAligned)
+          return this.alignment(type.scalarType, which);
         return stated?.[which] ?? 2 ** Math.ceil(Math.log2(this.getTypeStoreSize(type)));
       }
     }

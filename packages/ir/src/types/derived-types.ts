@@ -21,6 +21,26 @@ export class IntegerType extends Type {
   }
 }
 
+/** Raw memory. Unlike an integer, it keeps a pointer's provenance, and each of its bits may be poison on its own. */
+export class ByteType extends Type {
+  declare readonly kind: "byte";
+  readonly bitWidth: number;
+
+  /** @internal */
+  constructor(context: Context, id: number, bitWidth: number) {
+    super(context, id, "byte");
+    this.bitWidth = bitWidth;
+  }
+
+  static get(context: Context, bitWidth: number): ByteType {
+    return context.graph.types.byte(bitWidth);
+  }
+
+  override get primitiveSizeInBits(): number {
+    return this.bitWidth;
+  }
+}
+
 export class PointerType extends Type {
   declare readonly kind: "pointer";
   readonly addressSpace: number;
@@ -130,7 +150,7 @@ export abstract class VectorType extends Type {
 
   static isValidElementType(type: Type): boolean {
     if (type.kind === "target") return (type as Type & { canBeVectorElement: boolean }).canBeVectorElement;
-    return type.isInteger || type.isFloatingPoint || type.isPointer;
+    return type.isInteger || type.isFloatingPoint || type.isPointer || type.isByte;
   }
 
   override get primitiveSizeInBits(): number {

@@ -30,7 +30,7 @@ export type FloatParts =
 export const QUIET_NAN = 1n << 127n;
 
 const ones = (count: number): bigint => (1n << BigInt(count)) - 1n;
-const trailingBits = (format: FloatFormat): number => format.fractionBits - (format.explicitInteger ? 1 : 0);
+export const trailingBits = (format: FloatFormat): number => format.fractionBits - (format.explicitInteger ? 1 : 0);
 const bias = (format: FloatFormat): number => 2 ** (format.exponentBits - 1) - 1;
 
 export function bitLength(value: bigint): number {
@@ -78,7 +78,8 @@ export function encodeFloat(format: FloatFormat, parts: FloatParts): bigint {
   return pack(significand < integerBit ? 0 : biased, significand);
 }
 
-function shiftRounded(value: bigint, right: number): bigint {
+/** Shifts right, to nearest and ties to even. */
+export function shiftRounded(value: bigint, right: number): bigint {
   if (right <= 0) return value << BigInt(-right);
   const kept = value >> BigInt(right);
   const lost = value & ones(right);

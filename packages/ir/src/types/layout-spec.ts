@@ -1,6 +1,7 @@
 // Reads a data layout string. Sizes are in bits and alignments in bytes.
 
 import { IRError } from "../errors.js";
+import { VERSIONS_READ } from "../versions/version.js";
 
 export interface AlignSpec {
   readonly abi: number;
@@ -14,6 +15,8 @@ export interface PointerSpec extends AlignSpec {
 
 export interface LayoutSpec {
   bigEndian: boolean;
+  /** Whether a vector without a rule of its own is aligned like its element. */
+  elementAligned: boolean;
   stackAlignment: number | null;
   programAddressSpace: number;
   allocaAddressSpace: number;
@@ -21,6 +24,8 @@ export interface LayoutSpec {
   aggregate: AlignSpec;
   nativeWidths: number[];
   readonly nonIntegral: Set<number>;
+  /** The address spaces in which every bit of `null` is set. */
+  readonly onesNull: Set<number>;
   readonly pointers: Map<number, PointerSpec>;
   /** Integers, floats and vectors, by width. */
   readonly primitives: Record<"i" | "f" | "v", Map<number, AlignSpec>>;
@@ -32,6 +37,7 @@ const natural = (...widths: number[]): [number, AlignSpec][] =>
 export function parseLayout(text: string): LayoutSpec {
   const spec: LayoutSpec = {
     bigEndian: false,
+    elementAligned: false,
     stackAlignment: null,
     programAddressSpace: 0,
     allocaAddressSpace: 0,
@@ -39,16 +45,18 @@ export function parseLayout(text: string): LayoutSpec {
     aggregate: { abi: 1, preferred: 8 },
     nativeWidths: [],
     nonIntegral: new Set(),
+    onesNull: new Set(),
     pointers: new Map([[0, { bits: 64, indexBits: 64, abi: 8, preferred: 8 }]]),
     primitives: {
       i: new Map([...natural(8, 16, 32), [64, { abi: 4, preferred: 8 }]]),
       f: new Map(natural(16, 32, 64, 128)),
-      v: new Map(natural(64, 128)),
+      v: new Map(),
     },
   };
   for (const item of text === "" ? [] : text.split("-")) {
     try {
-      readItem(spec, item);
+      if (item === "ve") spec.elementAligned = true;
+      else readItem(spec, item);
     } catch (error) {
       throw new IRError(`bad data layout item '${item}': ${(error as Error).message}`);
     }
@@ -137,19 +145,22 @@ function readItem(spec: LayoutSpec, item: string): void {
       ensure(/^:[elomxwa]$/.test(body), "unknown mangling mode");
       break;
     default:
-      ensure(letter === "s", item === "" ? "it is empty" : "unknown specifier");
+      ensure(letter === "s", item === "" ? "it is empty" : `unknown specifier; ${VERSIONS_READ}`);
   }
 }
 
 // p[flags][address space][(name)]:size:abi[:preferred[:index size]]
 function readPointer(spec: LayoutSpec, head: string, parts: string[]): void {
-  const [, flags, digits] = /^([ue]*)(\d*)(?:\(\w+\))?$/.exec(head) ?? [];
+  const [, flags, digits] = /^([uezo]*)(\d*)(?:\(\w+\))?$/.exec(head) ?? [];
   ensure(flags !== undefined && parts.length <= 4, "expected p[n]:size:abi[:preferred[:index]]");
   const space = addressSpace(digits || "0");
-  ensure(flags === "" || space !== 0, "address space 0 must be integral");
+  const isIntegral = !/[ue]/.test(flags);
+  ensure(isIntegral || space !== 0, "address space 0 must be integral");
+  ensure(flags.replace(/[ue]/g, "").length <= 1, "null is either 'z' or 'o'");
   const bits = size(parts[0]);
   const indexBits = parts[3] === undefined ? bits : size(parts[3]);
   ensure(indexBits <= bits, "the index is wider than the pointer");
   spec.pointers.set(space, { bits, indexBits, ...alignments(parts.slice(1, 3)) });
-  if (flags !== "") spec.nonIntegral.add(space);
+  if (!isIntegral) spec.nonIntegral.add(space);
+  if (flags.includes("o")) spec.onesNull.add(space);
 }

@@ -97,6 +97,10 @@ function factsOf({ context, name, typeParams, intParams }: TargetExtType): Targe
     }
     case "amdgcn.named.barrier":
       return { layout: types.vector(i32, 4, false), traits: ["global"] };
+    case "wasm.externref":
+      return { layout: types.pointer(10), traits: ["global", "local"] };
+    case "wasm.funcref":
+      return { layout: types.pointer(20), traits: ["global", "local"] };
     case "llvm.test.vectorelement":
       return { layout: i32, traits: ["local", "lane"] };
   }

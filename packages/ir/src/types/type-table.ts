@@ -6,6 +6,7 @@ import { MAX_ADDRESS_SPACE, MAX_ARRAY_LENGTH, MAX_INT_BITS, MAX_NESTING, MAX_VEC
 import { Trie } from "../trie.js";
 import {
   ArrayType,
+  ByteType,
   FixedVectorType,
   FunctionType,
   IntegerType,
@@ -60,6 +61,8 @@ export class TypeTable {
   /** Grows whenever a struct's body changes, which outdates cached sizes. */
   bodyVersion = 0;
   nextSuffix = 0;
+  /** Whether a type that LLVM 23 added was ever made. Until then, no module needs to be searched for one. */
+  hasNewKinds = false;
   private readonly uniqued = new Map<string, Type>();
   private readonly ints = new Map<number, IntegerType>();
   private readonly pointers = new Map<number, PointerType>();
@@ -81,6 +84,14 @@ export class TypeTable {
       this.ints.set(bits, type);
     }
     return type;
+  }
+
+  byte(bits: number): ByteType {
+    return this.unique(`b${bits}`, (id) => {
+      checkCount(bits, 1, MAX_INT_BITS, "a byte type's width");
+      this.hasNewKinds = true;
+      return new ByteType(this.context, id, bits);
+    });
   }
 
   pointer(addressSpace: number): PointerType {
@@ -139,6 +150,7 @@ export class TypeTable {
       if (arity !== undefined && (types.length !== arity[0] || ints.length !== arity[1])) {
         throw new IRError(`the target type ${name} takes ${arity[0]} type and ${arity[1]} integer parameters`);
       }
+      this.hasNewKinds ||= name.startsWith("wasm.");
       return new TargetExtType(this.context, id, name, types, ints);
     });
   }

@@ -16,6 +16,8 @@ export function spellType(type: Type, part: TypeNamer): string {
   switch (type.kind) {
     case "integer":
       return `i${(type as IntegerType).bitWidth}`;
+    case "byte":
+      return `b${type.primitiveSizeInBits}`;
     case "pointer": {
       const { addressSpace } = type as PointerType;
       return addressSpace === 0 ? "ptr" : `ptr addrspace(${addressSpace})`;

@@ -3,7 +3,8 @@ import { FLOAT_FORMATS, type FloatFormat, type FloatKind } from "./float-format.
 import { typeText } from "./type-text.js";
 
 export type PrimitiveKind = "void" | "label" | "metadata" | "token" | "x86_amx" | FloatKind;
-export type TypeKind = PrimitiveKind | "integer" | "pointer" | "function" | "array" | "vector" | "struct" | "target";
+export type TypeKind =
+  PrimitiveKind | "integer" | "byte" | "pointer" | "function" | "array" | "vector" | "struct" | "target";
 
 /** A type. Types are uniqued per context, so `===` compares them. */
 export class Type {
@@ -47,6 +48,11 @@ export class Type {
 
   get isInteger(): boolean {
     return this.kind === "integer";
+  }
+
+  /** Whether it is raw memory, such as `b8`, which LLVM 23 added. */
+  get isByte(): boolean {
+    return this.kind === "byte";
   }
 
   get isFloatingPoint(): boolean {

@@ -3,7 +3,7 @@ import { isNullValue, splatInt } from "../core/constant-pool.js";
 import { handleOf, handleOrNull, type Node } from "../core/node.js";
 import { bitsOf } from "../core/payloads.js";
 import { decodeText, encodeText, fromBinary, toBinary } from "../text/bytes.js";
-import type { ArrayType, IntegerType, PointerType, VectorType } from "../types/derived-types.js";
+import type { ArrayType, ByteType, IntegerType, PointerType, VectorType } from "../types/derived-types.js";
 import { bitWidthOf, elementCount, elementType } from "../types/elements.js";
 import {
   decodeFloat,
@@ -149,6 +149,28 @@ export class ConstantInt extends Constant {
 function formatOf(type: Type): FloatFormat {
   graphOfType(type);
   return type.scalarType.floatFormat ?? fail(`a floating-point constant cannot have type ${type}`);
+}
+
+/** A constant of a byte type, such as `b8 42`. */
+export class ConstantByte extends Constant {
+  /** The bits of an integer, which must fit the type as a signed or an unsigned number. A vector type gives a splat. */
+  static get(type: ByteType, value: bigint | number): ConstantByte;
+  static get(type: Type, value: bigint | number): Constant;
+  static get(type: Type, value: bigint | number): Constant {
+    const { constants, types } = graphOfType(type);
+    if (!type.scalarType.isByte) fail(`a byte constant cannot have type ${type}`);
+    const { zextValue } = ConstantInt.get(types.int(bitWidthOf(type)), value);
+    return handleOf(constants.splat(type, constants.byte(type.scalarType, zextValue)));
+  }
+
+  override get type(): ByteType {
+    return this.node.type as ByteType;
+  }
+
+  /** As an unsigned number. */
+  get bits(): bigint {
+    return bitsOf(this.node);
+  }
 }
 
 export class ConstantFP extends Constant {

@@ -10,7 +10,7 @@ import type { Instruction } from "../instructions/instruction.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
 import type { BasicBlock } from "./basic-block.js";
-import { checkIndex, checkString, editable, fail, usableConstant } from "./checks.js";
+import { checkAlignment, checkIndex, checkString, editable, fail, usableConstant } from "./checks.js";
 import type { Constant } from "./constants.js";
 import { setAttributeList } from "./fields.js";
 import { createGlobal, GlobalObject, type GlobalOptions } from "./global-value.js";
@@ -90,6 +90,11 @@ export class IRFunction extends GlobalObject implements Iterable<BasicBlock> {
     return globalData(this.node).gc;
   }
 
+  /** `prefalign`, which LLVM 23 added: the alignment that the code gets where that costs little. */
+  get preferredAlignment(): number | null {
+    return globalData(this.node).preferredAlignment;
+  }
+
   get attributes(): AttributeList {
     return globalData(this.node).attributes;
   }
@@ -126,6 +131,10 @@ export class IRFunction extends GlobalObject implements Iterable<BasicBlock> {
 
   setGC(strategy: string | null): void {
     this.update({ gc: strategy === null ? null : checkString(strategy, "a garbage collector's name") });
+  }
+
+  setPreferredAlignment(alignment: number | null): void {
+    this.update({ preferredAlignment: alignment === null ? null : checkAlignment(alignment) });
   }
 
   setAttributes(attributes: AttributeList): void {

@@ -1,20 +1,25 @@
 import type { Context } from "../context.js";
 import { newModule } from "../core/build.js";
+import { ATTACHMENTS, DATA } from "../core/changes.js";
+import { rename, setField } from "../core/edits.js";
 import { childrenOf, type GlobalKind, handleOf, handleOrNull, type Node } from "../core/node.js";
-import { type ModuleData, moduleData } from "../core/payloads.js";
+import { appendAsm, type InlineAsmBlock, type ModuleData, moduleData } from "../core/payloads.js";
 import { lookupName } from "../core/scope.js";
 import {
   hasUnnamedStruct,
   intrinsicAttributes,
   intrinsicType,
+  inVersion,
   lookupIntrinsic,
   mangleName,
+  overloadCount,
 } from "../intrinsics/index.js";
-import { checkedNode, type MDNode, type Metadata } from "../metadata/metadata.js";
+import { checkedNode, MD_VALUES, type MDNode, type Metadata } from "../metadata/metadata.js";
 import { nodeText } from "../text/print.js";
 import { DataLayout } from "../types/data-layout.js";
 import type { FunctionType } from "../types/derived-types.js";
 import type { Type } from "../types/type.js";
+import { convertModule } from "../versions/convert.js";
 import { checkVersion, type LLVMVersion } from "../versions/version.js";
 import { checkString, fail } from "./checks.js";
 import { updateData } from "./fields.js";
@@ -72,7 +77,14 @@ export class Module {
   }
 
   get inlineAsm(): string {
-    return moduleData(this.node).asm;
+    return moduleData(this.node)
+      .asm.map(({ text }) => text)
+      .join("");
+  }
+
+  /** The assembly, in stretches that have the same properties. */
+  get inlineAsmBlocks(): InlineAsmBlock[] {
+    return [...moduleData(this.node).asm];
   }
 
   get functions(): IRFunction[] {
@@ -137,8 +149,12 @@ export class Module {
 
   /** Declares an intrinsic, with LLVM's attributes, unless it is declared. `overloads` are the types in its suffix. */
   getOrInsertIntrinsic(name: string, overloads: readonly Type[] = []): IRFunction {
-    const intrinsic = lookupIntrinsic(name);
-    if (intrinsic?.name !== name) fail(`there is no intrinsic named ${name}; give the name without type suffixes`);
+    const listed = lookupIntrinsic(name);
+    if (listed?.name !== name) fail(`there is no intrinsic named ${name}; give the name without type suffixes`);
+    const intrinsic = inVersion(listed, this.llvmVersion);
+    // Where LLVM 23 has added a pointer to the overloads, the call that LLVM 22 takes still works.
+    const lacksPointer = overloads.length === overloadCount(listed) && overloads.length < overloadCount(intrinsic);
+    if (lacksPointer) return this.getOrInsertIntrinsic(name, [...overloads, this.context.ptr]);
     const type = intrinsicType(intrinsic, overloads, this.context);
     let fullName = mangleName(intrinsic, overloads);
     if (overloads.some(hasUnnamedStruct)) {
@@ -154,11 +170,21 @@ export class Module {
     });
   }
 
-  /** Moves the module on to a newer version, so that it may hold what that version added. */
+  /** Moves the module on to a newer version, so that it may hold what that added. It upgrades as LLVM's reader does. */
   setLLVMVersion(llvmVersion: LLVMVersion): void {
     if (checkVersion(llvmVersion) < this.llvmVersion)
       fail(`a module cannot go back to LLVM ${llvmVersion}; use printModule(module, { llvmVersion: ${llvmVersion} })`);
-    updateData<ModuleData>(this.node, { llvmVersion });
+    if (llvmVersion === this.llvmVersion) return;
+    const { graph } = this.node;
+    const { nodes, metadata } = convertModule(this.node, llvmVersion);
+    graph.tracker.atomically(() => {
+      for (const [node, { data, name, attachments }] of nodes) {
+        if (data !== undefined) setField(node, DATA, data);
+        if (name !== undefined) rename(node, name);
+        if (attachments !== undefined) setField(node, ATTACHMENTS, attachments);
+      }
+      for (const [node, values] of metadata) graph.editOutside(MD_VALUES, node, values);
+    });
   }
 
   setSourceFileName(name: string): void {
@@ -174,9 +200,19 @@ export class Module {
     updateData<ModuleData>(this.node, { dataLayout });
   }
 
-  setInlineAsm(asm: string): void {
-    const complete = checkString(asm, "assembly") === "" || asm.endsWith("\n");
-    updateData<ModuleData>(this.node, { asm: complete ? asm : `${asm}\n` });
+  /** Replaces all of the assembly. Only LLVM 23 has blocks with properties. */
+  setInlineAsm(asm: string | readonly Partial<InlineAsmBlock>[]): void {
+    const blocks: InlineAsmBlock[] = [];
+    for (const block of Array.isArray(asm) ? asm : [{ text: asm }]) {
+      const { text, targetFeatures = "", targetCPU = "" } = block ?? {};
+      appendAsm(blocks, {
+        text: checkString(text, "assembly"),
+        targetFeatures: checkString(targetFeatures, "target features"),
+        targetCPU: checkString(targetCPU, "a target CPU"),
+      });
+    }
+    const differs = JSON.stringify(blocks) !== JSON.stringify(moduleData(this.node).asm);
+    updateData<ModuleData>(this.node, differs ? { asm: blocks } : {});
   }
 
   /** Null removes the name. */

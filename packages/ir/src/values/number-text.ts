@@ -1,6 +1,7 @@
 // Reads numbers of any size exactly.
 
-import { bitLength, encodeFloat, type FloatFormat, floatBits } from "../types/float-format.js";
+import { decimalParts } from "../types/float-digits.js";
+import { encodeFloat, type FloatFormat, floatBits } from "../types/float-format.js";
 import { fail } from "./checks.js";
 
 export function readInteger(text: string, radix: number): bigint {
@@ -11,22 +12,9 @@ export function readInteger(text: string, radix: number): bigint {
   return text[0] === "-" ? -size : size;
 }
 
-/** Beyond this power of ten, every format has overflowed or underflowed. */
-const MAX_DECIMAL_EXPONENT = 5000;
-
 /** Rounds a decimal once, to nearest. */
 export function readFloat(text: string, format: FloatFormat): bigint {
   if (/^[+-]?inf(inity)?$/i.test(text)) return floatBits(format, text[0] === "-" ? -Infinity : Infinity);
   if (/^nan$/i.test(text)) return floatBits(format, Number.NaN);
-  const [, sign, whole, fraction = "", power = "0"] =
-    /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i.exec(text) ?? [];
-  if (sign === undefined) fail(`'${text}' is not a decimal number`);
-  const limit = MAX_DECIMAL_EXPONENT + text.length;
-  const tens = Math.max(-limit, Math.min(limit, Number(power) - fraction.length));
-  const divisor = 10n ** BigInt(Math.max(-tens, 0));
-  const extra = bitLength(divisor) + format.bits;
-  const scaled = (BigInt(whole + fraction) * 10n ** BigInt(Math.max(tens, 0))) << BigInt(extra);
-  // The lowest bit stands for any remainder, so that a near tie is not taken for a tie.
-  const significand = (scaled / divisor) | BigInt(scaled % divisor !== 0n);
-  return encodeFloat(format, { kind: "finite", negative: sign === "-", significand, exponent: -extra });
+  return encodeFloat(format, decimalParts(text) ?? fail(`'${text}' is not a decimal number`));
 }

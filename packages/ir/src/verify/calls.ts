@@ -73,6 +73,7 @@ function callSiteProblem(call: Node): Reason {
   const { fn } = callData(call).attributes;
   if (fn.has("preallocated") && !callsIntrinsic(call, "call.preallocated.arg"))
     return "only a call of llvm.call.preallocated.arg may have preallocated as a function attribute";
+  if (fn.has("denormal_fpenv")) return "denormal_fpenv is only for functions";
   if (!fn.has("speculatable")) return null;
   const callee = calleeOf(call);
   return need(

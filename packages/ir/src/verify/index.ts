@@ -5,6 +5,7 @@ import { moduleOf, type Node } from "../core/node.js";
 import { fail } from "../values/checks.js";
 import { IRFunction } from "../values/function.js";
 import { Module } from "../values/module.js";
+import { moduleAdditions } from "../versions/additions.js";
 import { BodyCheck } from "./body.js";
 import { FunctionDebugCheck } from "./debug/function-check.js";
 import { checkModuleDebugInfo } from "./debug-info.js";
@@ -14,6 +15,7 @@ import { MetadataWalk } from "./metadata-walk.js";
 import { checkModuleMetadata } from "./module-metadata.js";
 import type { Problem } from "./report.js";
 import { Run } from "./run.js";
+import { additionsProblem, checkVersionOf } from "./version.js";
 
 export type { Problem } from "./report.js";
 
@@ -30,8 +32,12 @@ export function verifyModule(module: Module): Problem[] {
   const walk = new MetadataWalk(run, false);
   for (let global = module.node.first; global !== null; global = global.next) {
     if (global.kind === "function") checkFunction(walk, global);
-    else checkGlobal(run, global);
+    else {
+      checkGlobal(run, global);
+      checkVersionOf(run, global);
+    }
   }
+  run.check(module.node, additionsProblem(run, moduleAdditions(module.node)));
   checkModuleDebugInfo(walk, module.node);
   checkModuleMetadata(run, module.node);
   return run.sorted();
@@ -55,6 +61,7 @@ export function verifyFunction(fn: IRFunction): Problem[] {
 
 function checkFunction(walk: MetadataWalk, fn: Node): void {
   checkGlobal(walk.run, fn);
+  checkVersionOf(walk.run, fn);
   checkFunctionHeader(walk.run, fn);
   new BodyCheck(walk.run, fn).check();
   new FunctionDebugCheck(walk, fn).check();

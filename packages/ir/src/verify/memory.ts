@@ -3,7 +3,7 @@
 import type { Node } from "../core/node.js";
 import { usesOf } from "../core/node.js";
 import { callData, isCall } from "../core/payloads.js";
-import { SWIFTERROR } from "../instructions/flags.js";
+import { ELEMENTWISE, SWIFTERROR } from "../instructions/flags.js";
 import { refText } from "../text/print.js";
 import { addressSpaceOf } from "../types/elements.js";
 import type { Type } from "../types/type.js";
@@ -31,7 +31,7 @@ export function checkAlloca(run: Run, alloca: Node): void {
 }
 
 function isAmdgpu(triple: string): boolean {
-  return /^(amdgcn|r600)(-|$)/.test(triple);
+  return /^(amdgcn(-|$)|r600(-|$)|amdgpu)/.test(triple);
 }
 
 export function checkSwiftErrorUses(run: Run, value: Node): void {
@@ -52,10 +52,10 @@ export function checkSwiftErrorUses(run: Run, value: Node): void {
 /** `type` is that of the value in memory. */
 export function atomicAccessProblem(run: Run, access: Node, type: Type): Reason {
   const { name } = access.op;
-  if (!(type.isIntOrIntVector || type.isFPOrFPVector || type.isPtrOrPtrVector)) {
+  if (!(type.isIntOrIntVector || type.isFPOrFPVector || type.isPtrOrPtrVector || type.scalarType.isByte)) {
     return `an atomic ${name} needs an integer, a pointer, a floating-point value or a vector, but has ${type}`;
   }
-  const bits = run.layout.getTypeSizeInBits(type);
+  const bits = run.layout.getTypeSizeInBits((access.flags & ELEMENTWISE) === 0 ? type : type.scalarType);
   return bits >= 8 && isPowerOfTwo(bits)
     ? null
     : `an atomic ${name} needs a size of 8, 16, 32… bits, but ${type} has ${bits}`;

@@ -9,6 +9,7 @@ import { type Item, intOf, stringOf } from "./metadata-queries.js";
 import { constantProblem } from "./operands.js";
 import type { Subject } from "./report.js";
 import { need, type Reason, type Run } from "./run.js";
+import { constantVersionProblem } from "./version.js";
 
 export class MetadataWalk {
   private readonly pending: MDNode[] = [];
@@ -47,7 +48,7 @@ function heldValueProblem(run: Run, value: Node): Reason {
   if (value.kind === "placeholder") return null;
   return (value.state & CONSTANT) === 0
     ? `a metadata node can hold only constants, but has ${describe(value)}`
-    : constantProblem(run, value, null);
+    : (constantProblem(run, value, null) ?? constantVersionProblem(run, value));
 }
 
 function tripCountProblem({ values }: MDNode): Reason {

@@ -92,6 +92,8 @@ function argumentProblem(run: Run, attribute: Attribute): Reason {
     }
     case "align":
       return alignmentProblem(attribute.value);
+    case "dead_on_return":
+      return need(!("bytes" in attribute) || attribute.bytes > 0n, "dead_on_return needs at least one byte");
     case "nofpclass":
       return need(
         attribute.mask > 0 && attribute.mask <= FP_CLASSES.all,

@@ -4,6 +4,7 @@ import { IdTable } from "../core/id-table.js";
 import type { Node } from "../core/node.js";
 import { moduleData } from "../core/payloads.js";
 import { DataLayout } from "../types/data-layout.js";
+import type { LLVMVersion } from "../versions/version.js";
 import { FlowGraph } from "./flow-graph.js";
 import { Report } from "./report.js";
 
@@ -15,6 +16,8 @@ const newFlowGraph = (fn: Node): FlowGraph => new FlowGraph(fn);
 export class Run extends Report {
   readonly layout: DataLayout;
   readonly triple: string;
+  /** Null outside any module, where either version will do. */
+  readonly version: LLVMVersion | null;
   readonly seenConstants = new IdTable();
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
 
@@ -26,6 +29,7 @@ export class Run extends Report {
     super(module);
     this.layout = module === null ? new DataLayout() : moduleData(module).dataLayout;
     this.triple = module === null ? "" : moduleData(module).triple;
+    this.version = module === null ? null : moduleData(module).llvmVersion;
   }
 
   /** The dominator tree of a function. Many functions never need theirs. */

@@ -9,3 +9,6 @@ export function checkVersion(version: LLVMVersion): LLVMVersion {
   if (LLVM_VERSIONS.includes(version)) return version;
   throw new IRError(`an LLVM version must be the number ${LLVM_VERSIONS.join(" or ")}, but is ${version}`);
 }
+
+/** Ends a message about syntax that a newer LLVM may have. */
+export const VERSIONS_READ = `only the text of LLVM ${LLVM_VERSIONS.join(" and ")}, and most older text, is read`;

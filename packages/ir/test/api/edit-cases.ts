@@ -240,7 +240,11 @@ export function editCases({ module, ctx, f, v }) {
     [() => x.removeAttr("noundef"), "@f(i32 %x,"],
 
     // Modules and types
-    [() => [module.setLLVMVersion(23), module.setInlineAsm("hlt")], '"hlt"'],
+    [
+      () => [f.addFnAttr({ kind: "string", key: "nooutline", value: "" }), module.setLLVMVersion(23)],
+      "Attrs: nooutline",
+    ],
+    [() => f.setPreferredAlignment(16), "prefalign(16)"],
     [() => module.setSourceFileName("b.c"), 'source_filename = "b.c"'],
     [() => module.setTargetTriple("wasm32"), 'target triple = "wasm32"'],
     [() => module.setDataLayout("E"), 'target datalayout = "E"'],

@@ -31,6 +31,7 @@ const QUERIES = {
     "create getNamedValue getFunction getGlobalVariable getAlias getIFunc getNamedMetadata getModuleFlag toString",
   Constant: "getNullValue getAllOnesValue getAggregateElement",
   ConstantInt: "get getBool fromString isValueValidForType isMinValue isMaxValue getLimitedValue",
+  ConstantByte: "get",
   ConstantFP: "get fromBits fromString getNaN isExactlyValue",
   ConstantPointerNull: "get",
   ConstantTokenNone: "get",
@@ -55,6 +56,7 @@ const QUERIES = {
   DbgRecord: "toString",
   Type: "withScalarType canLosslesslyBitCastTo toString",
   IntegerType: "get",
+  ByteType: "get",
   PointerType: "get",
   FunctionType: "get isValidReturnType isValidArgumentType",
   ArrayType: "get isValidElementType",
@@ -64,7 +66,7 @@ const QUERIES = {
   ScalableVectorType: "get",
   StructType: "get isValidElementType",
   TargetExtType: "get",
-  DataLayout: `isLegalInteger isNonIntegralAddressSpace getPointerSizeInBits getIndexSizeInBits getIntPtrType
+  DataLayout: `isLegalInteger isNullZero isNonIntegralAddressSpace getPointerSizeInBits getIndexSizeInBits getIntPtrType
     getIndexType getTypeSizeInBits getTypeStoreSize getTypeAllocSize getABITypeAlign getPrefTypeAlign getStructLayout
     knownStoreSize knownAllocSize knownFieldOffset toString`,
   AttributeSet: "of has get getString with without withoutString filter equals toString",

@@ -3,16 +3,19 @@ import { expect, test } from "vitest";
 import { Mutator, readFixtures, tryText } from "./mutations.js";
 
 // scripts/checks/fuzz-text.ts runs more seeds, and prints the mutant of any one.
-test("a damaged fixture is refused, or prints and reads back", () => {
-  const mutator = new Mutator(readFixtures("current", "old").map(([, text]) => text));
+test.each([
+  [["current", "old"], 2000, 10],
+  [["llvm-23"], 800, 0],
+])("a damaged fixture of %s is refused, or prints and reads back", (folders, count, invalid) => {
+  const mutator = new Mutator(readFixtures(...folders).map(([, text]) => text));
   const counts = { refused: 0, invalid: 0, valid: 0 };
-  for (let seed = 0; seed < 2000; seed++) {
+  for (let seed = 0; seed < count; seed++) {
     expect(() => counts[tryText(mutator.mutant(seed))]++, `seed ${seed}`).not.toThrow();
   }
   // Only the valid ones are read back, so a mutator that broke nearly every text would test little.
-  expect(counts.valid).toBeGreaterThan(200);
-  expect(counts.invalid).toBeGreaterThan(10);
-  expect(counts.refused).toBeGreaterThan(200);
+  expect(counts.valid).toBeGreaterThan(count / 10);
+  expect(counts.invalid).toBeGreaterThan(invalid);
+  expect(counts.refused).toBeGreaterThan(count / 10);
 });
 
 test("a required field is printed even when it is empty", () => {

@@ -1,7 +1,7 @@
 // Seeded damage to IR text, and the promises that the parser must keep whatever it is given.
 
 import { readdirSync, readFileSync } from "node:fs";
-import { ParseError, parseModule, printModule, verifyModule } from "sandbox-ir";
+import { ParseError, parseModule, printModule, VersionError, verifyModule } from "sandbox-ir";
 
 /** Each fixture's path under `fixtures/`, and its text with one character per byte. */
 export function readFixtures(...folders: string[]): [string, string][] {
@@ -15,12 +15,25 @@ export function readFixtures(...folders: string[]): [string, string][] {
   });
 }
 
-const TOKEN = /"[^"\n]*"|[%@!#$^]?[-\w$.]+:?|\s+|[\s\S]/g;
-const EXTREMES = ["0", "-1", "1", "255", "65536", "4294967295", "4294967296", "18446744073709551616", "1.5", "0x7FF8"];
+const TOKEN = /"[^"\n]*"|[+-](?:inf|q?s?nan)\b|[%@!#$^]?[-\w$.]+:?|\s+|[\s\S]/g;
+const EXTREMES = [
+  "0",
+  "-1",
+  "1",
+  "255",
+  "65536",
+  "4294967295",
+  "4294967296",
+  "18446744073709551616",
+  "1.5",
+  "0x7FF8",
+  "1.0e-5000",
+  "0x1.8p99999999999",
+];
 
 /** Tokens of one sort can often stand for each other, so that the damage gets past the grammar. */
 function sortOf(token: string): string {
-  if (/^(i\d+|ptr|float|double|half|token|label|metadata|void)$/.test(token)) return "type";
+  if (/^([ib]\d+|ptr|float|double|half|x86_fp80|fp128|ppc_fp128|token|label|metadata|void)$/.test(token)) return "type";
   return token.endsWith(":") ? "label" : /^[a-z]/i.test(token) ? "word" : token.replace(/^-?\d/, "0")[0];
 }
 
@@ -101,10 +114,24 @@ export function tryText(text: Uint8Array): Outcome {
   }
   const printed = printModule(module);
   if (verifyModule(module).length > 0) return "invalid";
-  const again = parseModule(printed, QUIET);
+  const again = parseModule(printed, { ...QUIET, llvmVersion: module.llvmVersion });
   const [problem] = verifyModule(again);
   if (problem !== undefined) throw new Error(`valid at first, but not once printed: ${problem.message}`);
   if (withoutPreds(printModule(again)) !== withoutPreds(printed))
     throw new Error("the printed text reads back differently");
+  if (module.llvmVersion === 23) tryFor22(module, printed);
   return "valid";
+}
+
+/** Writing for LLVM 22 is refused with a `VersionError`, or gives valid text of LLVM 22. It leaves the module alone. */
+function tryFor22(module: ReturnType<typeof parseModule>, printed: string): void {
+  try {
+    const [problem] = verifyModule(
+      parseModule(printModule(module, { llvmVersion: 22 }), { ...QUIET, llvmVersion: 22 }),
+    );
+    if (problem !== undefined) throw new Error(`not valid once written for LLVM 22: ${problem.message}`);
+  } catch (error) {
+    if (!(error instanceof VersionError)) throw error;
+  }
+  if (printModule(module) !== printed) throw new Error("writing for LLVM 22 changed the module");
 }

@@ -50,6 +50,7 @@ function partAt(
 
 function byteAt(whole: Constant, offset: number, layout: DataLayout): bigint | null {
   const [part, at] = partAt(whole, offset, 1, null, layout);
+  if (!layout.isNullZero(part.type)) return null;
   if (part.isNullValue || part instanceof UndefValue) return 0n;
   // What is left of an aggregate is padding, which a global holds as zeros or undef.
   if (part.type.isAggregate) return 0n;
@@ -75,7 +76,7 @@ export function constantFromBytes(
     if (next === null || (layout.knownByteOrder === null && next !== byte(0))) return null;
     bits = (bits << 8n) | next;
   }
-  if (bits === 0n) return Constant.getNullValue(type);
+  if (bits === 0n) return layout.isNullZero(type) ? Constant.getNullValue(type) : null;
   if (type.primitiveSizeInBits !== 8 * size || type.scalarType.kind === "ppc_fp128") return null;
   const integer = ConstantInt.get(IntegerType.get(type.context, 8 * size), bits);
   return type.isInteger ? integer : Fold.cast("bitcast", integer, type, [], layout);

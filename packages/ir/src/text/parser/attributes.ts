@@ -4,6 +4,8 @@ import {
   type Attribute,
   type AttributePlace,
   type CaptureComponents,
+  DENORMAL_KINDS,
+  type DenormalMode,
   type FlagAttributeKind,
   FP_CLASSES,
   fitsPlace,
@@ -17,7 +19,9 @@ import {
 } from "../../attributes/attribute.js";
 import { AttributeSet } from "../../attributes/attribute-set.js";
 import { CALLING_CONVS, MAX_CALLING_CONV } from "../../attributes/calling-conventions.js";
+import { IEEE } from "../../attributes/denormals.js";
 import { bitWidthOf } from "../../types/elements.js";
+import { ADDITIONS, attributeAddition } from "../../versions/additions.js";
 import type { WrittenAttributes } from "./attribute-groups.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
@@ -124,6 +128,8 @@ export function parseAttributeGroup(p: Parser): void {
 function parsePlaced(p: Parser, place: AttributePlace, inGroup: boolean): Attribute {
   const at = p.start;
   const attribute = parseAttribute(p, inGroup);
+  const addition = attributeAddition(attribute);
+  if (addition !== null) p.uses(addition, at);
   // A function's alignment is written like an attribute.
   const fits = fitsPlace(attribute, place) || attribute.kind === "align";
   return fits ? attribute : p.fail(`${attribute.kind} is not a ${place} attribute`, at);
@@ -134,7 +140,8 @@ function parseAttribute(p: Parser, inGroup: boolean): Attribute {
   const { text: kind, attribute: info } = p.keyword;
   p.advance();
   if (info === null) return { kind: "captures", other: NOTHING_CAPTURED, ret: NOTHING_CAPTURED };
-  if (info.shape === "flag") return { kind: kind as FlagAttributeKind };
+  if (info.shape === "flag" && !(kind === "dead_on_return" && p.at(T.LPAREN)))
+    return { kind: kind as FlagAttributeKind };
   if (kind === "align" || kind === "alignstack") {
     if (inGroup) p.expect(T.EQUAL);
     return {
@@ -157,6 +164,7 @@ function parseAttribute(p: Parser, inGroup: boolean): Attribute {
 function parseArguments(p: Parser, kind: string): Attribute {
   const at = p.start;
   switch (kind) {
+    case "dead_on_return":
     case "dereferenceable":
     case "dereferenceable_or_null":
       return { kind, bytes: p.unsigned64("a number of bytes") || p.fail(`${kind} needs at least one byte`, at) };
@@ -178,6 +186,8 @@ function parseArguments(p: Parser, kind: string): Attribute {
     }
     case "captures":
       return parseCaptures(p);
+    case "denormal_fpenv":
+      return parseDenormals(p);
     case "memory":
       return { kind, effects: parseMemory(p) };
     case "nofpclass":
@@ -189,15 +199,17 @@ function parseArguments(p: Parser, kind: string): Attribute {
   }
 }
 
-/** Reads `name:`, with or without a space before the colon, if the name is one of the choices. */
-function eatPrefix<Choice extends string>(p: Parser, choices: readonly Choice[]): Choice | null {
-  const name = p.at(T.LABEL) || p.at(T.KEYWORD) ? (p.word.text as Choice) : null;
-  if (name === null || !choices.includes(name)) return null;
-  if (!p.eat(T.LABEL)) {
-    p.advance();
-    p.expect(T.COLON);
-  }
-  return name;
+// mode | 'float:' mode | mode ',' 'float:' mode, where a mode is kind ('|' kind)?
+function parseDenormals(p: Parser): Attribute {
+  const parseMode = (): DenormalMode => {
+    const output = p.oneOf(DENORMAL_KINDS, "a denormal mode");
+    return Object.freeze({ output, input: p.eat(T.BAR) ? p.oneOf(DENORMAL_KINDS, "a denormal mode") : output });
+  };
+  if (p.eatPrefix(["float"]) !== null) return { kind: "denormal_fpenv", mode: IEEE, floatMode: parseMode() };
+  const mode = parseMode();
+  if (!p.eat(T.COMMA)) return { kind: "denormal_fpenv", mode, floatMode: mode };
+  if (p.eatPrefix(["float"]) === null) p.expected("'float:'");
+  return { kind: "denormal_fpenv", mode, floatMode: parseMode() };
 }
 
 // component (',' component)* where 'ret:' starts those of the return value
@@ -205,7 +217,7 @@ function parseCaptures(p: Parser): Attribute {
   const other: string[] = [];
   let ret: string[] | null = null;
   do {
-    if (eatPrefix(p, ["ret"]) !== null) {
+    if (p.eatPrefix(["ret"]) !== null) {
       if (ret !== null) p.fail("'ret:' is given twice", p.previousStart);
       ret = [];
     }
@@ -227,12 +239,16 @@ function parseMemory(p: Parser): MemoryEffects {
   const exceptions: Partial<Record<MemoryLocationKind, ModRef>> = {};
   let usual: ModRef = "none";
   do {
-    const where = eatPrefix(p, locations);
+    const at = p.start;
+    const where = p.eatPrefix([...locations, "target_mem"]);
     const access = p.oneOf(
       MOD_REFS,
       where === null ? `a location (${locations.join(", ")}) or an access` : "an access",
     );
-    if (where !== null) exceptions[where] = access;
+    if (where === "target_mem") {
+      p.uses(ADDITIONS.targetMemory, at);
+      exceptions.target_mem0 = exceptions.target_mem1 = access;
+    } else if (where !== null) exceptions[where] = access;
     else if (Object.keys(exceptions).length > 0)
       p.fail("the access without a location must come first", p.previousStart);
     else usual = access;

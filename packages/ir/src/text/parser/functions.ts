@@ -4,6 +4,7 @@ import { initOperands, type Node, newNode } from "../../core/node.js";
 import { FUNCTION_SLOTS, slotIndex, UNNAMED_ADDRS } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
 import type { Type } from "../../types/type.js";
+import { ADDITIONS } from "../../versions/additions.js";
 import { WRITTEN_SLOTS } from "../global-syntax.js";
 import { parseCallingConv, parseFunctionAttributes, parseValueAttributes } from "./attributes.js";
 import { parseComdatUse, parseLinkage } from "./globals.js";
@@ -77,6 +78,10 @@ function parseHeader(p: Parser, defined: boolean, at: number): Node {
   if (p.eatWord("partition")) data.partition = p.string();
   data.comdat = parseComdatUse(p, key);
   if (p.eatWord("align")) data.alignment = p.alignment();
+  if (p.eatWord("prefalign")) {
+    p.uses(ADDITIONS.prefalign, p.previousStart);
+    data.preferredAlignment = p.parenthesized(() => p.alignment());
+  }
   if (p.eatWord("gc")) data.gc = p.string() || null;
   parseSlots(p, fn);
   linkNew(fn, p.module);

@@ -1,6 +1,7 @@
 import type { Node } from "../../core/node.js";
 import { perOpcode } from "../../instructions/opcodes.js";
 import { comparisonType, indexedType, typingProblem } from "../../instructions/typing.js";
+import { operationAddition } from "../../versions/additions.js";
 import { parseCall } from "./calls.js";
 import {
   parseBr,
@@ -45,6 +46,8 @@ export function parseInstruction(p: Parser): Node {
   node.flags |= flags;
   const problem = typingProblem(node);
   if (problem !== null) p.fail(problem, at);
+  const addition = operationAddition(node);
+  if (addition !== null) p.uses(addition, at);
   // A rule that reads a list has passed the comma before the first attachment already.
   if (p.token === T.METADATA ? p.afterComma : p.eat(T.COMMA)) {
     do parseAttachment(p, node);

@@ -35,6 +35,8 @@ const [TAB, SEMICOLON, SLASH] = [code("\t"), code(";"), code("/")];
 const SAFE_DIGITS = 15;
 const MAX_DIGITS = Math.ceil(MAX_INT_BITS * Math.log10(2));
 const MAX_ID = 2 ** 32 - 1;
+const SPECIAL_FLOAT = /^[+-](?:(?:inf|qnan)\b|s?nan\(0x[\da-fA-F]+\))/;
+const LONGEST_SPECIAL_FLOAT = 64;
 
 /** Splits bytes into tokens. The current token is in the fields, so reading one allocates nothing. */
 export abstract class Lexer {
@@ -137,6 +139,11 @@ export abstract class Lexer {
     if (end > at && this.peek(end) === T.COLON) return this.label(at, end);
     if (byte === code("$")) return this.scanName(at + 1, T.COMDAT);
     if ((byte === MINUS || byte === PLUS) && this.is(at + 1, DIGIT)) return this.scanNumber(at);
+    const special = SPECIAL_FLOAT.exec(toBinary(this.bytes.subarray(at, at + LONGEST_SPECIAL_FLOAT)));
+    if (special !== null) {
+      this.end = at + special[0].length;
+      return T.FLOAT;
+    }
     if (byte === code("^") && this.is(at + 1, DIGIT)) return this.scanId(at + 1, T.SUMMARY_ID);
     if (byte === DOT && this.peek(at + 1) === DOT && this.peek(at + 2) === DOT) {
       this.end = at + 3;
@@ -203,6 +210,7 @@ export abstract class Lexer {
     const { word } = this;
     if (word.keyword === null) {
       if (/^[us]0x[\da-fA-F]+$/.test(word.text)) return this.hexInteger();
+      if (/^f0x[\da-fA-F]+$/.test(word.text)) return T.FLOAT;
       word.keyword = this.classify(word);
     }
     this.keyword = word.keyword;
@@ -315,8 +323,8 @@ export abstract class Lexer {
     if ((CLASSES[next] & IN_NAME) !== 0) {
       const labelEnd = this.skip(end, IN_NAME);
       if (this.peek(labelEnd) === T.COLON) return this.label(start, labelEnd);
-      if (next === DOT) return this.scanFraction(end + 1);
-      if (next === code("x") && sign === ZERO && end === start + 1) return this.scanHexFloat(end + 1);
+      if (next === DOT) return this.scanFraction(end + 1, DIGIT, "eE");
+      if (next === code("x") && this.bytes[first] === ZERO && end === first + 1) return this.scanHexFloat(end + 1);
     }
     if (sign === PLUS) this.fail("an integer cannot start with '+'");
     if (end - first > MAX_DIGITS) this.fail(`this number is too large for the widest integer type, i${MAX_INT_BITS}`);
@@ -326,9 +334,9 @@ export abstract class Lexer {
     return T.INTEGER;
   }
 
-  private scanFraction(from: number): number {
-    this.end = this.skip(from, DIGIT);
-    if ("eE".includes(String.fromCharCode(this.peek(this.end)))) {
+  private scanFraction(from: number, digitClass: number, exponentLetters: string): number {
+    this.end = this.skip(from, digitClass);
+    if (exponentLetters.includes(String.fromCharCode(this.peek(this.end)))) {
       const sign = this.peek(this.end + 1);
       const digits = this.end + (sign === MINUS || sign === PLUS ? 2 : 1);
       if (this.is(digits, DIGIT)) this.end = this.skip(digits, DIGIT);
@@ -339,6 +347,7 @@ export abstract class Lexer {
   private scanHexFloat(from: number): number {
     const digits = "KLMHR".includes(String.fromCharCode(this.peek(from))) ? from + 1 : from;
     this.end = this.skip(digits, HEX);
-    return this.end > digits ? T.FLOAT : this.fail("expected hexadecimal digits after '0x'");
+    if (this.end === digits) this.fail("expected hexadecimal digits after '0x'");
+    return digits === from && this.peek(this.end) === DOT ? this.scanFraction(this.end + 1, HEX, "pP") : T.FLOAT;
   }
 }

@@ -6,7 +6,7 @@ import {
   ORDERINGS,
   RMW_OPERATIONS,
 } from "../../core/payloads.js";
-import { alignBits, INALLOCA, SWIFTERROR, VOLATILE, WEAK_EXCHANGE } from "../../instructions/flags.js";
+import { alignBits, ELEMENTWISE, INALLOCA, SWIFTERROR, VOLATILE, WEAK_EXCHANGE } from "../../instructions/flags.js";
 import { gepResultType } from "../../instructions/typing.js";
 import type { Type } from "../../types/type.js";
 import { eatMore, type InstructionParser, make, parseNext } from "./operands.js";
@@ -115,9 +115,9 @@ export const parseCmpXchg: InstructionParser = (p, op) => {
   );
 };
 
-// 'volatile'? operation pointer ',' value atomic alignment
+// 'volatile'? 'elementwise'? operation pointer ',' value atomic alignment
 export const parseAtomicRMW: InstructionParser = (p, op) => {
-  const flags = eatFlag(p, "volatile", VOLATILE);
+  const flags = eatFlag(p, "volatile", VOLATILE) | eatFlag(p, "elementwise", ELEMENTWISE);
   const operation = p.oneOf(RMW_OPERATIONS, "an operation");
   const operands = [parseTypedValue(p), parseNext(p)];
   const { type } = operands[1];

@@ -16,7 +16,7 @@ export class MetadataTable {
   readonly named = new Map<string, MDNode[]>();
   private readonly numbered: (MDNode | undefined)[] = [];
   /** Every node made here. One that waits to be uniqued has itself as its `collision`. */
-  private readonly made: MDNode[] = [];
+  readonly made: MDNode[] = [];
   private awaited = 0;
   private readonly duplicates = new Map<Stored, MDNode>();
 

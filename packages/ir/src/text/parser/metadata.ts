@@ -3,6 +3,8 @@ import { DI_SCHEMAS, type DIField, type DIKind, type DISchema } from "../../meta
 import { compactNumber } from "../../metadata/di-values.js";
 import type { Attachment, MDNode, Metadata, Stored } from "../../metadata/metadata.js";
 import { bitWidthOf } from "../../types/elements.js";
+import { NEW_DI_FIELDS } from "../../versions/additions.js";
+import { VERSIONS_READ } from "../../versions/version.js";
 import { printsTyped } from "../typed-fields.js";
 import {
   completeFields,
@@ -114,7 +116,7 @@ function parseNodeBody(p: Parser, id: number | null, distinct: boolean, at: numb
       p.fail(
         name === "DIArgList"
           ? "a DIArgList can only be the location of a debug record"
-          : `there is no kind of node named ${name}`,
+          : `there is no kind of node named ${name}; ${VERSIONS_READ}`,
       );
     p.advance();
     node = p.metadata.define(id, schema.kind, schema, parseFields(p, schema, distinct, at), distinct, at);
@@ -132,15 +134,17 @@ function parseOperands(p: Parser): Stored[] {
 function parseFields(p: Parser, schema: DISchema, distinct: boolean, at: number): Stored[] {
   const { kind, fields, indexOf, absent } = writtenSchema(schema);
   const values: Stored[] = absent.slice();
+  const added = NEW_DI_FIELDS[kind];
   let given = 0;
   p.expect(T.LPAREN);
   if (!p.at(T.RPAREN)) {
     do {
       if (!p.at(T.LABEL)) p.expected("a field's name and ':'");
       const name = p.word.symbol;
-      const index = indexOf.get(name) ?? p.fail(`a ${kind} has no field '${name}'`);
+      const index = indexOf.get(name) ?? p.fail(`a ${kind} has no field '${name}'; ${VERSIONS_READ}`);
       if ((given & (1 << index)) !== 0) p.fail(`the field '${name}' is given twice`);
       given |= 1 << index;
+      if (added?.[name] !== undefined) p.uses(added[name]);
       p.advance();
       values[index] = parseField(p, kind, fields[index]);
     } while (p.eat(T.COMMA));

@@ -1,7 +1,12 @@
 import { childrenOf, ERASED, type Node } from "../../core/node.js";
-import { type Draft, type ModuleData, moduleData } from "../../core/payloads.js";
+import { type Draft, type InlineAsmBlock, type ModuleData, moduleData } from "../../core/payloads.js";
 import { IRError } from "../../errors.js";
+import { hasNewSuffix, isNewIntrinsic } from "../../intrinsics/index.js";
 import { DataLayout } from "../../types/data-layout.js";
+import { ADDITIONS, layoutAdditions } from "../../versions/additions.js";
+import { retainsAsIn23 } from "../../versions/debug-info.js";
+import { namesLLVM23 } from "../../versions/producer.js";
+import type { LLVMVersion } from "../../versions/version.js";
 import { toBinary } from "../bytes.js";
 import { ParseError } from "../diagnostic.js";
 import { DEBUG_CALL } from "../upgrade/debug-calls.js";
@@ -13,6 +18,7 @@ import { parseDeclare, parseDefine } from "./functions.js";
 import { parseComdat, parseGlobal } from "./globals.js";
 import { looksLikeC, TRUNCATED } from "./input.js";
 import { parseNamedMetadata, parseNumberedMetadata } from "./metadata.js";
+import { parseModuleAsm } from "./module-asm.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import { parseTypeDefinition } from "./types.js";
@@ -49,7 +55,6 @@ function explained(p: Parser, error: ParseError): ParseError {
 export function parseEntities(p: Parser): Node {
   const data = moduleData(p.module) as Draft<ModuleData>;
   data.source = p.source;
-  data.llvmVersion = p.requiredVersion ?? data.llvmVersion;
   data.namedMetadata = p.metadata.named;
   parseTargetDefinitions(p, data);
   data.triple = p.forcedTriple ?? data.triple;
@@ -73,6 +78,7 @@ export function parseEntities(p: Parser): Node {
   // 2. Attribute groups and metadata nodes are complete only now.
   p.groups.finish((id, at) => p.warn(`#${id} is never defined, so it has no attributes`, at));
   p.metadata.finish();
+  data.llvmVersion = versionOfText(p);
   // 3. Old text becomes today's IR.
   if (p.firstRecord >= 0 && childrenOf(p.module).some((fn) => fn.firstUse !== null && DEBUG_CALL.test(fn.name))) {
     p.fail("a module cannot have both debug records and calls of llvm.dbg.* intrinsics", p.firstRecord);
@@ -87,12 +93,20 @@ export function parseEntities(p: Parser): Node {
   const expanded = p.expansions.first;
   if (expanded !== null) {
     p.warn(
-      `LLVM 22 has no ${expanded.op.name} constant expression; this one and all like it become instructions`,
+      `LLVM ${data.llvmVersion} has no ${expanded.op.name} constant expression; this one and all like it become instructions`,
       expanded.pos,
     );
   }
   if (summary >= 0) p.warn("summary entries are skipped", summary);
   return p.module;
+}
+
+function versionOfText(p: Parser): LLVMVersion {
+  for (const { kind, name, pos } of [...childrenOf(p.module), ...p.globals.undeclared])
+    if (kind === "function" && (isNewIntrinsic(name) || hasNewSuffix(name))) p.uses(ADDITIONS.intrinsic, pos);
+  const is23 =
+    p.looksLike23 || p.metadata.named.get("llvm.ident")?.some(namesLLVM23) || p.metadata.made.some(retainsAsIn23);
+  return p.requiredVersion ?? (is23 ? 23 : 22);
 }
 
 // ('source_filename' | 'target' 'triple' | 'target' 'datalayout') '=' string
@@ -106,7 +120,10 @@ function parseTargetDefinitions(p: Parser, data: Draft<ModuleData>): void {
     const value = p.string();
     if (what === "triple") data.triple = value;
     else if (what === "source_filename") data.sourceFileName = value;
-    else p.layout = data.dataLayout = new DataLayout(value);
+    else {
+      p.layout = data.dataLayout = new DataLayout(value);
+      for (const addition of layoutAdditions(value)) p.uses(addition, p.previousStart);
+    }
   }
 }
 
@@ -122,9 +139,7 @@ function parseEntity(p: Parser, data: Draft<ModuleData>): void {
   else if (p.eatWord("uselistorder")) parseUseListOrder(p);
   else if (p.eatWord("uselistorder_bb")) parseBlockUseListOrder(p);
   else if (p.eatWord("module")) {
-    p.expectWord("asm");
-    const line = p.string();
-    data.asm += line.endsWith("\n") || (line === "" && data.asm === "") ? line : `${line}\n`;
+    parseModuleAsm(p, data.asm as InlineAsmBlock[]);
   } else if (p.keyword.text === "target" || p.keyword.text === "source_filename") {
     p.fail(`'${p.keyword.text}' must come before everything else in the file`);
   } else p.expected("'define', 'declare', a global, a type or metadata");

@@ -11,7 +11,8 @@ import { MAX_ALIGNMENT, MAX_INT_BITS, MAX_NESTING } from "../../limits.js";
 import { DataLayout } from "../../types/data-layout.js";
 import { FLOAT_FORMATS } from "../../types/float-format.js";
 import type { PrimitiveKind, Type } from "../../types/type.js";
-import type { LLVMVersion } from "../../versions/version.js";
+import type { Addition } from "../../versions/additions.js";
+import { type LLVMVersion, VERSIONS_READ } from "../../versions/version.js";
 import type { Diagnostic } from "../diagnostic.js";
 import type { SourceText } from "../source-text.js";
 import { AttributeGroups } from "./attribute-groups.js";
@@ -39,6 +40,8 @@ export class Parser extends Lexer {
   isFragment = false;
   /** The version that the caller holds the text to, if any. */
   requiredVersion: LLVMVersion | null = null;
+  /** Whether the text has shown itself to be from LLVM 23. */
+  looksLike23 = false;
   readonly typeNames = new TypeNames(this);
   readonly globals = new GlobalTable(this);
   readonly locals = new LocalTable(this);
@@ -66,11 +69,20 @@ export class Parser extends Lexer {
     this.onWarning({ severity: "warning", message: printable(message), location });
   }
 
+  /** Notes that the text uses something that LLVM 23 added. */
+  uses({ what }: Addition, at = this.start): void {
+    if (this.requiredVersion === 22) this.fail(`${what} needs LLVM 23, but the text is held to LLVM 22`, at);
+    this.looksLike23 = true;
+  }
+
   /** Fails at the current token, saying what should have been there. */
   expected(what: string): never {
     if (this.token === T.END) this.fail(`expected ${what}, but the text ends here; ${TRUNCATED}`);
     const found = this.spelling.slice(0, MAX_SHOWN).replace(/[^ -~][\s\S]*/, "");
-    return this.fail(`expected ${what}, but found '${found}${found.length < this.end - this.start ? "…" : ""}'`);
+    const message = `expected ${what}, but found '${found}${found.length < this.end - this.start ? "…" : ""}'`;
+    const { type, op, flag, attribute, callingConv } = this.keyword;
+    const isUnknown = this.at(T.KEYWORD) && flag === 0 && [type, op, attribute, callingConv].every((it) => it === null);
+    return this.fail(isUnknown || this.at(T.LABEL) ? `${message}; ${VERSIONS_READ}` : message);
   }
 
   /** Tests the current token. Unlike `token ===`, it leaves no narrowing behind for `advance` to outdate. */
@@ -109,6 +121,17 @@ export class Parser extends Lexer {
 
   oneOf<Choice extends string>(choices: readonly Choice[], what: string): Choice {
     return this.eatOneOf(choices) ?? this.expected(`${what} (${choices.join(", ")})`);
+  }
+
+  /** Reads `name:`, with or without a space before the colon, if the name is one of the choices. */
+  eatPrefix<Choice extends string>(choices: readonly Choice[]): Choice | null {
+    const name = this.at(T.LABEL) || this.at(T.KEYWORD) ? (this.word.text as Choice) : null;
+    if (name === null || !choices.includes(name)) return null;
+    if (!this.eat(T.LABEL)) {
+      this.advance();
+      this.expect(T.COLON);
+    }
+    return name;
   }
 
   string(): string {

@@ -1,5 +1,6 @@
 import { MAX_ADDRESS_SPACE, MAX_INT_BITS } from "../../limits.js";
 import type { Type } from "../../types/type.js";
+import { ADDITIONS } from "../../versions/additions.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import type { Key } from "./type-names.js";
@@ -96,6 +97,11 @@ function parseNestedType(p: Parser): Type {
   // LLVM 20 replaced this type, and reads it so from bitcode.
   if (p.eatWord("x86_mmx")) return types.vector(p.context.i64, 1, false);
   const { text } = p.keyword;
+  if (/^b\d+$/.test(text)) {
+    p.uses(ADDITIONS.byteType);
+    p.advance();
+    return types.byte(Number(text.slice(1)));
+  }
   if (/^i\d+$/.test(text)) p.fail(`an integer type's width must be from 1 to ${MAX_INT_BITS}, but is ${text.slice(1)}`);
   return p.expected("a type");
 }

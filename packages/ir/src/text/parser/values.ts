@@ -72,10 +72,13 @@ const KEYWORD_VALUES = new Map(
     poison: (_, type, constants) => constants.poison(type),
     zeroinitializer: (_, type, constants) =>
       type.kind === "target" && !(type as TargetExtType).hasZeroInit ? null : constants.nullValue(type),
-    c: (p, _, constants) => {
+    c: (p, type, constants) => {
       const bytes = p.at(T.STRING) ? p.word.content : p.expected("a string in quotes");
       p.advance();
-      return constants.string(toBinary(bytes));
+      const [element] = type.parts;
+      if (type.kind !== "array" || element.text !== "b8") return constants.string(toBinary(bytes));
+      const lanes = Array.from(bytes, (byte) => constants.byte(element, byte));
+      return constants.aggregate(p.graph.types.array(element, bytes.length), lanes);
     },
     splat: (p, type, constants) =>
       type.isVector

@@ -21,13 +21,16 @@ export function constantText(w: Writer, node: Node): string {
       return width === 1 ? `${node.data === 1n}` : `${BigInt.asIntN(width, bitsOf(node))}`;
     }
     case "fp":
-      return floatText(node.type, bitsOf(node));
+      return floatText(node.type, bitsOf(node), w.version);
+    case "byte":
+      return `${BigInt.asIntN(bitWidthOf(node.type), bitsOf(node))}`;
     case "zero":
-      return "zeroinitializer";
+      if (w.version === 22 || !node.type.isPtrOrPtrVector) return "zeroinitializer";
+      return `splat (${w.type(node.type.scalarType)} null)`;
     case "string":
       return `c${quoteBinary(node.data as string)}`;
     case "aggregate":
-      return aggregateText(node, list(w, operands));
+      return bytesText(w, node, operands) ?? aggregateText(node, list(w, operands));
     case "splat":
       return splatText(w, node, operands[0]);
     case "expr":
@@ -56,13 +59,22 @@ export function constantText(w: Writer, node: Node): string {
   }
 }
 
+/** The short forms of an array of `b8` and of a vector of equal bytes, or null. */
+function bytesText(w: Writer, { type }: Node, elements: readonly Node[]): string | null {
+  if (!elements.every(({ kind }) => kind === "byte")) return null;
+  const [first] = elements;
+  if (type.isVector) return elements.every((element) => element === first) ? `splat (${w.typed(first)})` : null;
+  if (type.kind !== "array" || bitWidthOf(first.type) !== 8) return null;
+  return `c${quoteBinary(elements.map((element) => String.fromCharCode(Number(element.data))).join(""))}`;
+}
+
 function aggregateText({ type }: Node, elements: string): string {
   if (type.kind !== "struct") return type.kind === "array" ? `[${elements}]` : `<${elements}>`;
   return (type as StructType).isPacked ? `<{ ${elements} }>` : `{ ${elements} }`;
 }
 
 function splatText(w: Writer, { type }: Node, element: Node): string {
-  if (element.kind === "int" || element.kind === "fp") return `splat (${w.typed(element)})`;
+  if (element.kind === "int" || element.kind === "fp" || element.kind === "byte") return `splat (${w.typed(element)})`;
   const vector = w.type(type);
   const mask = w.type(type.withScalarType(type.context.i32));
   const inserted = `insertelement (${vector} poison, ${w.typed(element)}, i64 0)`;

@@ -7,7 +7,8 @@ export function flagsText(bits: number): string {
   const flags = bits & OPTIONAL_FLAGS;
   let text = texts.get(flags);
   if (text === undefined) {
-    const names = (flags & FAST) === FAST ? ["fast"] : flagNames((flags & INBOUNDS) === 0 ? flags : flags & ~NUSW);
+    const shown = (flags & INBOUNDS) === 0 ? flags : flags & ~NUSW;
+    const names = (shown & FAST) === FAST ? ["fast", ...flagNames(shown & ~FAST)] : flagNames(shown);
     text = ` ${names.join(" ")}`;
     texts.set(flags, text);
   }

@@ -1,7 +1,7 @@
 import type { Node } from "../../core/node.js";
 import { type GlobalData, globalData, isImplicitlyDsoLocal, slotValue } from "../../core/payloads.js";
 import { scopeOf } from "../../core/scope.js";
-import { lookupIntrinsic } from "../../intrinsics/index.js";
+import { isNewIntrinsic, lookupIntrinsic, targetOf } from "../../intrinsics/index.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import { addressSpaceOf } from "../../types/elements.js";
 import { nameText, quote } from "../escape.js";
@@ -67,13 +67,18 @@ function putVariable(w: Writer, node: Node, data: GlobalData): void {
   w.put(w.group(data.variableAttributes));
 }
 
+/** Which intrinsics the targets of LLVM 23 have is not known. */
+function isUnknownIntrinsic({ version }: Writer, name: string): boolean {
+  return lookupIntrinsic(name) === null && (version === 22 || (targetOf(name) === null && !isNewIntrinsic(name)));
+}
+
 /** All of a function up to its body, with the opening brace. */
 function putFunctionHeader(w: Writer, fn: Node): void {
   const data = globalData(fn);
   const { attributes } = data;
   const summary = w.summary(attributes.fn);
   if (summary !== "") w.put("; Function Attrs: ").put(summary).put("\n");
-  if (fn.name.startsWith("llvm.") && lookupIntrinsic(fn.name) === null) w.put("; Unknown intrinsic\n");
+  if (fn.name.startsWith("llvm.") && isUnknownIntrinsic(w, fn.name)) w.put("; Unknown intrinsic\n");
   if (fn.first === null) putAttachments(w.put("declare"), fn, " !");
   else w.put("define");
   putLinkage(w, data);
@@ -89,6 +94,7 @@ function putFunctionHeader(w: Writer, fn: Node): void {
   putString(w, " section ", data.section);
   putString(w, " partition ", data.partition);
   putPlacement(w, fn, " ");
+  if (data.preferredAlignment !== null) w.putWord(`prefalign(${data.preferredAlignment})`);
   if (data.gc !== null) w.put(" gc ").put(quote(data.gc));
   putSlots(w, fn);
   if (fn.first === null) return;

@@ -1,3 +1,4 @@
+import { classesText } from "../../attributes/attribute-text.js";
 import { callingConvName } from "../../attributes/calling-conventions.js";
 import { functionOf, type Node, operandsOf, predecessorsOf, skipRecordsBack } from "../../core/node.js";
 import {
@@ -15,6 +16,7 @@ import {
 import {
   alignOf,
   CLEANUP,
+  ELEMENTWISE,
   HAS_UNWIND,
   INALLOCA,
   SWIFTERROR,
@@ -100,16 +102,19 @@ function printCall(w: Writer, node: Node): Writer {
   w.put(" ").putRef(callee).put("(");
   for (let i = 0; i < numArgs && i < operands.length; i++) {
     const arg = operands[i].value;
-    w.putComma(i > 0)
-      .putType(arg.type)
-      .putAttributes(attributes.param(i))
-      .put(" ")
-      .putRef(arg);
+    w.putComma(i > 0);
+    if (i === 1 && arg.kind === "int" && w.version === 23) putClasses(w, callee, arg);
+    w.putType(arg.type).putAttributes(attributes.param(i)).put(" ").putRef(arg);
   }
   const caller = tailKind === "musttail" ? functionOf(node) : null;
   if (caller !== null && signatureOf(caller).isVarArg) w.put(numArgs === 0 ? "..." : ", ...");
   w.put(")").put(w.group(attributes.fn));
   return bundles.length === 0 ? w : putBundles(w, node);
+}
+
+/** LLVM 23 names the classes in the mask of `llvm.is.fpclass`. */
+function putClasses(w: Writer, callee: Node, mask: Node): void {
+  if (callee.name.startsWith("llvm.is.fpclass.")) w.put(`/* (${classesText(Number(mask.data)) || "none"}) */ `);
 }
 
 /** LLVM puts a space after two of the names. */
@@ -221,7 +226,8 @@ const PRINTERS = perOpcode<Printer>({
     endAccess(allTyped(w, node), node);
   },
   atomicrmw: (w, node) => {
-    flag(w, node, VOLATILE, " volatile").putWord((node.data as AtomicData).operation);
+    flag(w, node, VOLATILE, " volatile");
+    flag(w, node, ELEMENTWISE, " elementwise").putWord((node.data as AtomicData).operation);
     endAccess(allTyped(w, node), node);
   },
   getelementptr: (w, node) => typedList(w.put(" ").putType(gepData(node).sourceType), ", ", node),

@@ -6,6 +6,7 @@ import { moduleData } from "../../core/payloads.js";
 import type { MDNode } from "../../metadata/metadata.js";
 import type { Type } from "../../types/type.js";
 import { spellType } from "../../types/type-text.js";
+import type { LLVMVersion } from "../../versions/version.js";
 import { nameText } from "../escape.js";
 import { constantText } from "./constants.js";
 import { findStructs, isIdentified } from "./find-structs.js";
@@ -96,6 +97,10 @@ export class Writer extends Output implements Sheet<Node> {
     return this.texts.get(key) ?? this.remember(key, spell(key));
   }
 
+  get version(): LLVMVersion {
+    return this.module === null ? 22 : moduleData(this.module).llvmVersion;
+  }
+
   get globals(): Globals<Node> {
     this.cachedGlobals ??= globalsOf(this.module);
     return this.cachedGlobals;
@@ -145,7 +150,7 @@ export class Writer extends Output implements Sheet<Node> {
   }
 
   attributes(set: AttributeSet): string {
-    return this.texts.get(set) ?? this.remember(set, attributesText(set, this.type));
+    return this.texts.get(set) ?? this.remember(set, attributesText(set, this.type, false, this.version));
   }
 
   /** What the comment above a function lists: its attributes but for the strings. */
@@ -180,7 +185,7 @@ export class Writer extends Output implements Sheet<Node> {
   }
 
   private groupText(set: AttributeSet): string {
-    const text = this.groupTexts.get(set) ?? attributesText(set, this.type, true);
+    const text = this.groupTexts.get(set) ?? attributesText(set, this.type, true, this.version);
     this.groupTexts.set(set, text);
     return text;
   }

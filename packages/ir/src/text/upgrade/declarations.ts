@@ -10,6 +10,7 @@ import {
 } from "../../intrinsics/index.js";
 import type { FunctionType } from "../../types/derived-types.js";
 import type { Type } from "../../types/type.js";
+import type { LLVMVersion } from "../../versions/version.js";
 
 /** The `llvm.*` names of a module. New declarations go to its end, which is where LLVM puts them. */
 export class Declarations {
@@ -22,6 +23,10 @@ export class Declarations {
     declared: readonly Node[],
   ) {
     this.byName = new Map(declared.map((global) => [global.name, global]));
+  }
+
+  get version(): LLVMVersion {
+    return moduleData(this.module).llvmVersion;
   }
 
   /** The name that an intrinsic of this type must have, or null if it has no such overload. */

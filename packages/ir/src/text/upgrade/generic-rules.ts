@@ -115,7 +115,8 @@ const LIFETIME: Rule = {
   prepare({ node, type, declare, declarations }, [name]) {
     // LLVM 22 leaves this unused declaration behind, and we print what it prints.
     const size = type.params.slice(0, 1);
-    declarations.declare(mangleName(lookupIntrinsic(`llvm.${name}`) as Intrinsic, size), withParams(type, size), node);
+    const leftOver = mangleName(lookupIntrinsic(`llvm.${name}`) as Intrinsic, size);
+    if (declarations.version === 22) declarations.declare(leftOver, withParams(type, size), node);
     const bases = new Map<Node, Node>();
     return (call) => {
       const slot = stripPointerCasts(call.args[1], bases);

@@ -1,5 +1,6 @@
 import { childrenOf, forEachInBody, type Node } from "../../core/node.js";
-import { globalData } from "../../core/payloads.js";
+import { globalData, moduleData } from "../../core/payloads.js";
+import { convertModule } from "../../versions/convert.js";
 import { upgradeBranchProtection } from "./branch-protection.js";
 import { upgradeDebugInfo } from "./debug-info.js";
 import { IntrinsicUpgrade } from "./intrinsics.js";
@@ -18,6 +19,8 @@ export function upgradeModule(module: Node, reporter: Reporter, undeclared: Read
   }
   const intrinsics = new IntrinsicUpgrade(module, undeclared, reporter);
   intrinsics.run();
+  // A file that was edited by hand, or written for LLVM 22 by way of LLVM 23, has old spellings too.
+  if (moduleData(module).llvmVersion === 23) convertModule(module, 23).swap();
   upgradeDebugInfo(module, intrinsics.brokenDebugCall, reporter);
   upgradeModuleFlags(module);
   upgradeBranchProtection(module);

@@ -1,12 +1,15 @@
 // Brings `llvm.*` declarations and their calls up to date. The order of the steps is LLVM's, since it
 // decides the order of the declarations that result.
 
+import type { AttributeSet } from "../../attributes/attribute-set.js";
 import { relinkAll } from "../../core/build.js";
 import { childrenOf, type Node, usesOf } from "../../core/node.js";
 import { callData, globalData, isCallee, signatureOf } from "../../core/payloads.js";
 import {
   type Intrinsic,
   intrinsicAttributes,
+  inVersion,
+  isNewIntrinsic,
   lookupIntrinsic,
   matchSignature,
   targetOf,
@@ -23,6 +26,23 @@ import { type OldFunction, withParams } from "./rules.js";
 import { TARGET_RENAMINGS, TARGET_RULES } from "./target-rules.js";
 
 const PREFIX = "llvm.";
+
+/** LLVM prints these on a declaration whenever they hold. One that was typed by hand, or is very old, lacks some. */
+const ALWAYS_PRINTED = ["nounwind", "nocallback", "memory", "immarg"] as const;
+
+/**
+ * Whether a declaration looks like LLVM 23's own, which knows better than the table. `name` is the one that the table
+ * gives its type, if any.
+ */
+function isAsPrintedBy23(fn: Node, intrinsic: Intrinsic, name: string | null): boolean {
+  const written = globalData(fn).attributes;
+  if (name === null) return intrinsic.target !== null && written.fn.size > 0;
+  if (written.fn.size === 0 || !`${fn.name}.`.startsWith(`${name}.`)) return false;
+  const listed = intrinsicAttributes(intrinsic, signatureOf(fn));
+  const covers = (own: AttributeSet, table: AttributeSet): boolean =>
+    ALWAYS_PRINTED.every((kind) => own.has(kind) || !table.has(kind));
+  return covers(written.fn, listed.fn) && listed.params.every((set, i) => covers(written.param(i), set));
+}
 
 export class IntrinsicUpgrade {
   /** Where the first `llvm.dbg.*` call stood that could not become a record. */
@@ -49,23 +69,30 @@ export class IntrinsicUpgrade {
   private upgradeUndeclared(fn: Node): void {
     if (this.upgradeOutdated(fn)) return;
     const intrinsic = lookupIntrinsic(fn.name);
-    if (intrinsic === null) this.reporter.fail(fn.pos, `LLVM 22 has no intrinsic named @${fn.name}; ${VIA_LLVM}`);
-    this.redirect(fn, this.overload(intrinsic, signatureOf(fn), fn));
+    const type = signatureOf(fn);
+    if (intrinsic !== null) this.redirect(fn, this.overload(intrinsic, type, fn));
+    else if (isNewIntrinsic(fn.name)) this.redirect(fn, this.declarations.declare(fn.name, type, fn));
+    else if (this.declarations.version === 23)
+      this.reporter.fail(fn.pos, `@${fn.name} is not a known intrinsic; if LLVM 23 has it, declare it`);
+    else this.reporter.fail(fn.pos, `LLVM 22 has no intrinsic named @${fn.name}; ${VIA_LLVM}`);
   }
 
   private upgradeDeclared(fn: Node): void {
     if (this.upgradeOutdated(fn)) return;
-    const intrinsic = lookupIntrinsic(fn.name);
-    if (intrinsic === null) {
-      if (targetOf(fn.name) === null || fn.firstUse === null) return;
+    const { version } = this.declarations;
+    const listed = lookupIntrinsic(fn.name);
+    if (listed === null) {
+      if (targetOf(fn.name) === null || fn.firstUse === null || version === 23) return;
       this.reporter.warn(
         fn.pos,
         `LLVM 22 has no intrinsic named @${fn.name}, so it is an unknown function; ${VIA_LLVM}`,
       );
       return;
     }
+    const intrinsic = inVersion(listed, version);
     const type = signatureOf(fn);
     const name = this.declarations.nameFor(intrinsic, type);
+    if (version === 23 && isAsPrintedBy23(fn, intrinsic, name)) return;
     if (name === fn.name) fn.data = { ...globalData(fn), attributes: intrinsicAttributes(intrinsic, type) };
     // A wrong signature is for the verifier to report, unless it may be a target's older one.
     else if (name !== null || (intrinsic.target !== null && fn.firstUse !== null)) {
@@ -140,7 +167,8 @@ export class IntrinsicUpgrade {
     return true;
   }
 
-  private overload(intrinsic: Intrinsic, type: FunctionType, origin: Node): Node {
+  private overload(listed: Intrinsic, type: FunctionType, origin: Node): Node {
+    const intrinsic = inVersion(listed, this.declarations.version);
     const match = matchSignature(intrinsic, type);
     if (match.ok) return this.declarations.overload(intrinsic, type, origin) as Node;
     const advice = intrinsic.target === null ? "" : `; ${VIA_LLVM}`;

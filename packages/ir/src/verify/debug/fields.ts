@@ -59,8 +59,8 @@ const FIELDS: Partial<Record<DIKind, Readonly<Record<string, Wanted>>>> = {
   DILocation: { scope: blockScope, inlinedAt: kinds("DILocation") },
   DISubrange: { count: bound, lowerBound: bound, upperBound: bound, stride: bound },
   DIGenericSubrange: { count: computed, lowerBound: computed, upperBound: computed, stride: computed },
-  DIBasicType: { size: constant },
-  DIFixedPointType: { size: constant },
+  DIBasicType: { file, scope, size: constant },
+  DIFixedPointType: { file, scope, size: constant },
   DISubrangeType: {
     baseType: type,
     lowerBound: typeBound,
@@ -84,7 +84,7 @@ const FIELDS: Partial<Record<DIKind, Readonly<Record<string, Wanted>>>> = {
   DISubprogram: {
     ...{ scope, file, type: kinds("DISubroutineType"), containingType: type, templateParams, declaration },
     unit: kinds("DICompileUnit"),
-    retainedNodes: listOf(kinds("DILocalVariable DILabel DIImportedEntity")),
+    retainedNodes: listOf(either(kinds("DILocalVariable DILabel DIImportedEntity DIGlobalVariableExpression"), type)),
     thrownTypes: listOf(type),
   },
   DILexicalBlock: { scope: blockScope },

@@ -3,8 +3,11 @@
 import { expressionOps, isValidExpression } from "../../metadata/di-expression.js";
 import { DI_FLAGS, DW_ATE, DW_MACINFO, FIXED_POINT_KIND } from "../../metadata/dwarf.js";
 import type { MDNode, MDNodeKind } from "../../metadata/metadata.js";
+import { debugAddition } from "../../versions/additions.js";
+import { isRetainedIn22, scopeOfRetained } from "../../versions/debug-info.js";
 import { constantOf, type Item, isNode, isTuple, itemsOf, stringOf } from "../metadata-queries.js";
 import { need, type Reason, type Run, words } from "../run.js";
+import { additionsProblem } from "../version.js";
 import { fieldsProblem } from "./fields.js";
 import { is, isDefinition, subprogramOf, TYPES, tagOf, variableSize } from "./kinds.js";
 
@@ -130,10 +133,12 @@ function fixedPointType(node: MDNode): Reason {
 }
 
 function subprogram(node: MDNode, run: Run): Reason {
-  const foreign = itemsOf(node.raw("retainedNodes")).find(
-    (kept) => subprogramOf(run, (kept as MDNode).raw("scope")) !== node,
-  );
-  if (foreign !== undefined) return `retains a ${(foreign as MDNode).form} whose scope is not within it`;
+  const retained = itemsOf(node.raw("retainedNodes")) as MDNode[];
+  const newer = run.version === 22 ? retained.find((kept) => !isRetainedIn22(kept)) : undefined;
+  if (newer !== undefined) return `may have a ${newer.form} among its 'retainedNodes' only from LLVM 23 on`;
+  if (run.version === 23 && !has(node, "type")) return "needs a 'type' from LLVM 23 on";
+  const foreign = retained.find((kept) => subprogramOf(run, scopeOfRetained(kept)) !== node);
+  if (foreign !== undefined) return `retains a ${foreign.form} whose scope is not within it`;
   return (
     need(has(node, "file") || node.raw("line") === 0, "has a 'line' but no 'file'") ??
     oneReferenceKind(node) ??
@@ -242,5 +247,6 @@ export function debugNodeProblem(run: Run, node: MDNode): Reason {
     TAGS.get(form)?.has(tagOf(node)) === false
       ? `cannot have the tag DW_TAG_${tagOf(node)}`
       : (fieldsProblem(node) ?? RULES.get(form)?.(node, run) ?? null);
-  return reason && `a ${form} ${reason}`;
+  const addition = debugAddition(node);
+  return reason === null ? addition && additionsProblem(run, [addition]) : `a ${form} ${reason}`;
 }

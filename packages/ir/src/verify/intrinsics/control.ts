@@ -15,19 +15,27 @@ import {
 import { INALLOCA } from "../../instructions/flags.js";
 import { quote } from "../../text/escape.js";
 import { refText } from "../../text/print.js";
+import { ASSUME_BUNDLES } from "../../versions/additions.js";
 import { metadataIn, stringOf } from "../metadata-queries.js";
 import { callsIntrinsic, counted, enclosingFunction, isInterposable, operand, underlying } from "../queries.js";
 import { firstReason, need, type Reason } from "../run.js";
 import { isListedKey } from "../string-attributes.js";
 import { immediate, type RuleTable, type Site } from "./rule.js";
 
-function assume({ call, args }: Site): Reason {
+function assume({ run, call, args }: Site): Reason {
   const bundles = bundlesOf(call);
   if (bundles.length > 0 && args[0].data !== 1n) return "with bundles must have 'i1 true' as its condition";
   return firstReason(bundles, (bundle) => {
-    const lack = assumptionLack(bundle);
+    const lack = run.version === 23 ? assumptionLackIn23(bundle) : assumptionLack(bundle);
     return lack && `has a ${quote(bundle.tag)} bundle, which needs ${lack}`;
   });
+}
+
+function assumptionLackIn23(bundle: Bundle): Reason {
+  const { tag, inputs } = bundle;
+  if (!ASSUME_BUNDLES.includes(tag)) return `LLVM 22; LLVM 23 has only ${ASSUME_BUNDLES.join(", ")}`;
+  if (tag === "ignore") return null;
+  return assumptionLack(tag === "dereferenceable_or_null" ? { tag: "dereferenceable", inputs } : bundle);
 }
 
 function assumptionLack({ tag, inputs }: Bundle): Reason {

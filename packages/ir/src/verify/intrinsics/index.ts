@@ -2,7 +2,14 @@
 
 import type { Node } from "../../core/node.js";
 import { argumentsOf, callData, calleeOf, signatureOf } from "../../core/payloads.js";
-import { hasUnnamedStruct, lookupIntrinsic, mangleName, matchSignature, targetOf } from "../../intrinsics/index.js";
+import {
+  hasUnnamedStruct,
+  inVersion,
+  lookupIntrinsic,
+  mangleName,
+  matchSignature,
+  targetOf,
+} from "../../intrinsics/index.js";
 import { refText } from "../../text/print.js";
 import type { Reason, Run } from "../run.js";
 import { CONTROL_RULES } from "./control.js";
@@ -23,17 +30,24 @@ interface Callee {
   readonly rule: IntrinsicRule | null;
 }
 
-function examine(fn: Node): Callee {
-  const intrinsic = lookupIntrinsic(fn.name);
-  if (intrinsic === null) return { name: "", problem: null, rule: null };
+function examine(fn: Node, { version }: Run): Callee {
+  const listed = lookupIntrinsic(fn.name);
+  if (listed === null) return { name: "", problem: null, rule: null };
+  const intrinsic = inVersion(listed, version ?? 22);
   const name = intrinsic.name.slice("llvm.".length);
   const match = matchSignature(intrinsic, signatureOf(fn));
-  if (!match.ok) return { name, problem: `is declared with the wrong type: ${match.reason}`, rule: null };
+  // The table has only LLVM 22's signatures for a target's intrinsics.
+  const mayHaveChanged = version === 23 && intrinsic.target !== null;
+  if (!match.ok)
+    return { name, problem: mayHaveChanged ? null : `is declared with the wrong type: ${match.reason}`, rule: null };
   const expected = match.overloads.some(hasUnnamedStruct) ? fn.name : mangleName(intrinsic, match.overloads);
   const rules = [MEMORY_RULES, NUMERIC_RULES, VECTOR_RULES, CONTROL_RULES, GC_RULES, TARGET_RULES].flat();
   return {
     name,
-    problem: expected === fn.name ? null : `must be named @${expected}, after its types`,
+    problem:
+      expected === fn.name || (version === 23 && fn.name.startsWith(`${expected}.`))
+        ? null
+        : `must be named @${expected}, after its types`,
     rule: rules.find(([pattern]) => pattern.test(name))?.[1] ?? null,
   };
 }

@@ -6,8 +6,8 @@ import { type Attribute, AttributeSet, type IRFunction } from "sandbox-ir";
 /** These describe a function as a whole, its entry or its tuning, and do not change what its instructions mean. */
 const FREE_TO_DIFFER = new Set(
   `allockind allocsize alloc-family alwaysinline builtin cold convergent coro_elide_safe
-  coro_only_destroy_when_complete fn_ret_thunk_extern frame-pointer hot inlinehint jumptable memory minsize
-  nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate nofree noinline nomerge
+  coro_only_destroy_when_complete flatten fn_ret_thunk_extern frame-pointer hot inlinehint jumptable memory minsize
+  nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate nofree noinline noipa nomerge
   nonlazybind norecurse noreturn nosync nounwind optsize returns_twice speculatable tune-cpu
   uwtable willreturn`.split(/\s+/),
 );

@@ -10,7 +10,8 @@ export function callsUnknownCode(fn: IRFunction, through: ReadonlySet<IRFunction
   return fn.instructions.some((inst) => {
     if (!(inst instanceof CallBase) || inst.hasFnAttr("nocallback")) return false;
     const callee = inst.calledFunction;
-    return callee === null || callee.isDeclaration || callee.isInterposable || through.has(callee);
+    if (callee === null || callee.isDeclaration) return true;
+    return callee.isInterposable || callee.hasFnAttr("noipa") || through.has(callee);
   });
 }
 

@@ -57,7 +57,13 @@ function narrow(b: IRBuilder, value: Value, type: Type): Value {
 export const CAST_RULES: readonly Rule[] = [
   rule("bitcast-to-same-type", "bitcast", (inst: CastInst) => inst.srcType === inst.type && inst.getOperand(0)),
 
-  rewrite("bitcast-and-back", "bitcast", m.bitcast(m.bitcast("x")), ({ x }, _b, inst) => x.type === inst.type && x),
+  // Bytes that have been through another type may have lost a pointer's provenance.
+  rewrite(
+    "bitcast-and-back",
+    "bitcast",
+    m.bitcast(m.bitcast("x")),
+    ({ x }, _b, inst) => x.type === inst.type && !x.type.scalarType.isByte && x,
+  ),
 
   rewrite(
     "extension-of-extension",

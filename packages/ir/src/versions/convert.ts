@@ -1,0 +1,208 @@
+// Works out how a module differs when it is written for one version of LLVM. Nothing here changes the module.
+// What is only spelled differently, such as a float, is left to the printer.
+
+import type { Attribute } from "../attributes/attribute.js";
+import type { AttributeList } from "../attributes/attribute-list.js";
+import type { AttributeSet } from "../attributes/attribute-set.js";
+import { withDenormalAttribute, withDenormalStrings } from "../attributes/denormals.js";
+import { childrenOf, forEachInBody, functionOf, GLOBAL, type Node } from "../core/node.js";
+import {
+  bundlesOf,
+  type CallData,
+  callData,
+  calleeOf,
+  type GlobalData,
+  globalData,
+  isCall,
+  type ModuleData,
+  moduleData,
+  signatureOf,
+} from "../core/payloads.js";
+import { FAST } from "../instructions/flags.js";
+import {
+  hasUnnamedStruct,
+  intrinsicAttributes,
+  lookupIntrinsic,
+  mangleName,
+  matchSignature,
+} from "../intrinsics/index.js";
+import { inVersion } from "../intrinsics/revisions.js";
+import { FIXED_KINDS, NEW_FIXED_KINDS } from "../metadata/fixed-kinds.js";
+import type { MDNode } from "../metadata/metadata.js";
+import { VersionError } from "../text/diagnostic.js";
+import { nameText } from "../text/escape.js";
+import { globalsOf, numberModule } from "../text/printer/numbering.js";
+import { DataLayout } from "../types/data-layout.js";
+import {
+  ADDITIONS,
+  type Addition,
+  AdditionFinder,
+  ASSUME_BUNDLES,
+  attributeAddition,
+  moduleAdditions,
+} from "./additions.js";
+import { convertDebugInfoTo22, convertDebugInfoTo23 } from "./debug-info.js";
+import { weakenPromises } from "./promises.js";
+import { Replacements } from "./replacement.js";
+import type { LLVMVersion } from "./version.js";
+
+/** Throws a `VersionError` for the first thing that the version has no equivalent of. */
+export function convertModule(module: Node, llvmVersion: LLVMVersion): Replacements {
+  const replacements = new Replacements();
+  if (llvmVersion === 22) convertTo22(module, replacements);
+  else convertTo23(module, replacements);
+  replacements.update<ModuleData>(module, { llvmVersion });
+  return replacements;
+}
+
+function forEachNode(module: Node, visit: (node: Node) => void): void {
+  for (const global of childrenOf(module)) {
+    visit(global);
+    forEachInBody(global, visit);
+  }
+}
+
+const metadataOf = (module: Node): MDNode[] => numberModule(module, globalsOf(module)).nodes;
+const isAssume = (node: Node): boolean => isCall(node) && calleeOf(node).name === "llvm.assume";
+
+/** Turns the bundles of an `llvm.assume` that a version would refuse into ones that say nothing. */
+function ignoreBundles(call: Node, replacements: Replacements, isKept: (index: number, tag: string) => boolean): void {
+  const { bundles } = callData(call);
+  if (bundles.every(({ tag }, i) => isKept(i, tag))) return;
+  replacements.update<CallData>(call, {
+    bundles: bundles.map((bundle, i) => (isKept(i, bundle.tag) ? bundle : { ...bundle, tag: "ignore" })),
+  });
+}
+
+/** Gives a declaration the name and attributes that a version has for it. Tells whether that version has its type. */
+function redeclare(fn: Node, version: LLVMVersion, replacements: Replacements): boolean {
+  const found = fn.first === null ? lookupIntrinsic(fn.name) : null;
+  if (found === null) return true;
+  const intrinsic = inVersion(found, version);
+  const match = matchSignature(intrinsic, signatureOf(fn));
+  if (!match.ok) return false;
+  const name = match.overloads.some(hasUnnamedStruct) ? fn.name : mangleName(intrinsic, match.overloads);
+  if (name !== fn.name) replacements.set(fn, { name });
+  replacements.update<GlobalData>(fn, { attributes: intrinsicAttributes(intrinsic, signatureOf(fn)) });
+  return true;
+}
+
+function convertTo23(module: Node, replacements: Replacements): void {
+  const { llvmVersion, namedMetadata } = moduleData(module);
+  forEachNode(module, (node) => {
+    if (node.kind === "function") {
+      const { attributes } = globalData(node);
+      const respelled = attributesFor23(attributes.fn);
+      if (respelled !== attributes.fn)
+        replacements.update<GlobalData>(node, { attributes: attributes.withFn(respelled) });
+      if (llvmVersion === 22) redeclare(node, 23, replacements);
+    } else if (isAssume(node)) ignoreBundles(node, replacements, (_, tag) => ASSUME_BUNDLES.includes(tag));
+    const { attachments } = node;
+    if (
+      attachments !== null &&
+      attachments.length > 1 &&
+      attachments.some(({ kind }) => NEW_FIXED_KINDS.includes(kind))
+    )
+      replacements.set(node, { attachments: attachments.toSorted((a, b) => rankIn23(a.kind) - rankIn23(b.kind)) });
+  });
+  if (namedMetadata.has("llvm.dbg.cu")) convertDebugInfoTo23(module, metadataOf(module), replacements);
+}
+
+const KINDS_OF_23 = [...FIXED_KINDS.split(/\s+/), ...NEW_FIXED_KINDS];
+
+function rankIn23(kind: string): number {
+  return KINDS_OF_23.includes(kind) ? KINDS_OF_23.indexOf(kind) : KINDS_OF_23.length;
+}
+
+function attributesFor23(set: AttributeSet): AttributeSet {
+  const result = withDenormalAttribute(set);
+  return result.getString("nooutline") === null ? result : result.withoutString("nooutline").with("nooutline");
+}
+
+function attributesFor22(list: AttributeList): AttributeList {
+  const isKept = (each: Attribute): boolean => attributeAddition(each) === null;
+  let fn = withDenormalStrings(list.fn);
+  if (fn.has("nooutline")) fn = fn.with({ kind: "string", key: "nooutline", value: "" });
+  return list.params.reduce(
+    (result, set, i) => result.withParam(i, set.filter(isKept)),
+    list.withFn(fn.filter(isKept)),
+  );
+}
+
+function convertTo22(module: Node, replacements: Replacements): void {
+  const { llvmVersion, triple } = moduleData(module);
+  const isFrom23 = llvmVersion === 23;
+  const refuseAny = (additions: readonly Addition[], place: Node | MDNode): void => {
+    // What LLVM 22 reads without knowing it may have come from there.
+    const found = additions.find((each) => each.for22 === "refused" && (isFrom23 || each !== ADDITIONS.wasmReference));
+    if (found !== undefined) refuse(module, place, found.what);
+  };
+  refuseAny(moduleAdditions(module), module);
+  if (isFrom23 && triple.startsWith("amdgpu")) refuseAny([ADDITIONS.amdgpuTriple], module);
+  convertHeadTo22(module, replacements);
+
+  const finder = new AdditionFinder();
+  const names = new Set(childrenOf(module).map(({ name }) => name));
+  const isDeclarable = (fn: Node): boolean => {
+    if (!redeclare(fn, 22, replacements)) return false;
+    // Two overloads of LLVM 23 may have one name in LLVM 22.
+    const name = replacements.nodes.get(fn)?.name;
+    if (name === undefined) return true;
+    if (names.has(name)) return false;
+    names.add(name);
+    return true;
+  };
+  forEachNode(module, (node) => {
+    const additions = finder.in(node);
+    if (additions.length > 0) {
+      refuseAny(additions, node);
+      convertNodeTo22(node, replacements);
+    }
+    if (!isFrom23) return;
+    if (node.kind === "function" && !isDeclarable(node)) refuse(module, node, "an intrinsic of this name and type");
+    if (isAssume(node)) {
+      const bundles = bundlesOf(node);
+      ignoreBundles(
+        node,
+        replacements,
+        (i, tag) => tag !== "dereferenceable_or_null" || bundles[i].inputs[1]?.kind === "int",
+      );
+    }
+  });
+  if (isFrom23) weakenPromises(module, replacements);
+
+  const metadata = metadataOf(module);
+  for (const node of metadata) {
+    for (const item of node.values)
+      if (typeof item === "object" && item?.kind === "value") refuseAny(finder.inConstant(item.target), node);
+  }
+  convertDebugInfoTo22(module, metadata, replacements);
+}
+
+function convertHeadTo22(module: Node, replacements: Replacements): void {
+  const { asm, dataLayout } = moduleData(module);
+  const layout = dataLayout.text.replace(/((?:^|-)p[a-z]*)z/g, "$1");
+  const text = asm.map((block) => block.text).join("");
+  replacements.update<ModuleData>(module, {
+    dataLayout: layout === dataLayout.text ? dataLayout : new DataLayout(layout),
+    asm: text === "" ? [] : [{ text, targetFeatures: "", targetCPU: "" }],
+  });
+}
+
+function convertNodeTo22(node: Node, replacements: Replacements): void {
+  if (node.kind === "function") {
+    const attributes = attributesFor22(globalData(node).attributes);
+    replacements.update<GlobalData>(node, { attributes, preferredAlignment: null });
+  } else if (isCall(node))
+    replacements.update<CallData>(node, { attributes: attributesFor22(callData(node).attributes) });
+  else if (node.op.format === "cast" && !node.op.float) replacements.set(node, { flags: node.flags & ~FAST });
+}
+
+function refuse(module: Node, place: Node | MDNode, what: string): never {
+  const { source } = moduleData(module);
+  const location =
+    source === null || place.pos < 0 || place.pos > source.bytes.length ? null : source.locate(place.pos);
+  const global = "form" in place || place === module ? null : (place.state & GLOBAL) !== 0 ? place : functionOf(place);
+  const where = location === null && global !== null ? ` (in @${nameText(global.name)})` : "";
+  throw new VersionError(`${what} has no equivalent in LLVM 22${where}`, location);
+}

@@ -1,0 +1,71 @@
+// Attributes that promise more in LLVM 22 than in LLVM 23. Writing for LLVM 22 drops each where the difference could
+// matter, since LLVM 22 would act on a promise that the module never made.
+//
+//   dereferenceable       LLVM 22 takes it to last, and speculates a load past a call that frees the object.
+//   nofree, on a pointer  In LLVM 23 the object may still be freed through another pointer.
+//   nosync                In LLVM 22 it also rules out volatile accesses.
+
+import type { AttributeList } from "../attributes/attribute-list.js";
+import { childrenOf, forEachInBody, functionOf, type Node, usesOf } from "../core/node.js";
+import { type CallData, calleeOf, type GlobalData, globalData, isCall, isCallee } from "../core/payloads.js";
+import { scopeOf } from "../core/scope.js";
+import { callHasFnAttr, mayWriteToMemory } from "../instructions/effects.js";
+import { VOLATILE } from "../instructions/flags.js";
+import type { Replacements } from "./replacement.js";
+
+const DEREFERENCEABLE = ["dereferenceable", "dereferenceable_or_null"] as const;
+const MEMORY_TRANSFER = /^llvm\.mem(cpy|move|set)\.(?!element)/;
+
+export function weakenPromises(module: Node, replacements: Replacements): void {
+  const functions = childrenOf(module).filter(({ kind }) => kind === "function");
+  const volatile = reachingVolatile(functions);
+  const weaken = (owner: Node, fn: Node, freed: readonly Node[]): void => {
+    let { attributes } = replacements.dataOf<{ attributes: AttributeList }>(owner);
+    // A result outlives the call, and whoever gets it may free it.
+    attributes = attributes.without("ret", ...DEREFERENCEABLE);
+    if (volatile.has(fn)) attributes = attributes.without("fn", "nosync");
+    for (const { order } of freed) attributes = attributes.without(order, ...DEREFERENCEABLE, "nofree");
+    replacements.update<GlobalData | CallData>(owner, { attributes });
+  };
+  for (const fn of functions) {
+    weaken(fn, fn, mayFree(fn) ? scopeOf(fn).args.filter(({ firstUse }) => firstUse !== null) : []);
+    forEachInBody(fn, (node) => {
+      if (isCall(node)) weaken(node, calleeOf(node), []);
+      const kept = node.attachments?.filter(({ kind }) => !DEREFERENCEABLE.some((each) => each === kind));
+      if (kept?.length !== node.attachments?.length) replacements.set(node, { attachments: kept });
+    });
+  }
+}
+
+/** Whether memory may be freed while a function's body runs, by it or by a thread that it synchronizes with. */
+function mayFree(fn: Node): boolean {
+  if (globalData(fn).attributes.fn.has("nofree")) return false;
+  let found = false;
+  forEachInBody(fn, (node) => {
+    if (found || node.kind !== "instruction" || !mayWriteToMemory(node)) return;
+    found = isCall(node) ? !callHasFnAttr(node, "nofree") : node.op.format !== "store" || node.data !== null;
+  });
+  return found;
+}
+
+function isVolatile(node: Node): boolean {
+  if (!isCall(node)) return (node.flags & VOLATILE) !== 0;
+  return MEMORY_TRANSFER.test(calleeOf(node).name) && node.operands[3]?.value.data === 1n;
+}
+
+/** The functions that make a volatile access, themselves or through direct calls. */
+function reachingVolatile(functions: readonly Node[]): Set<Node> {
+  const found = new Set<Node>();
+  for (const fn of functions) {
+    forEachInBody(fn, (node) => {
+      if (isVolatile(node)) found.add(fn);
+    });
+  }
+  for (const fn of found) {
+    for (const use of usesOf(fn)) {
+      const caller = isCallee(use) ? functionOf(use.user) : null;
+      if (caller !== null) found.add(caller);
+    }
+  }
+  return found;
+}
