@@ -57,7 +57,6 @@ const FOLDER_ORDER = [
   "vectorize/shared",
   "vectorize/slp",
   "vectorize/loop",
-  "search",
   "print",
 ];
 const isInPasses = (file) => file.startsWith(PASSES);
@@ -93,7 +92,7 @@ test("imports between the folders of passes run one way", () => {
 test("built-in passes import only what a plug-in can", () => {
   const lists = [`${PASSES}index.ts`, `${PASSES}utils/index.ts`];
   const exported = lists.flatMap((list) => namedImports(list, "export")).map(({ name }) => name);
-  const familyOf = (file) => /^packages\/passes\/src\/(scalar|loop|vectorize|search|print)\//.exec(file)?.[1];
+  const familyOf = (file) => /^packages\/passes\/src\/(scalar|loop|vectorize|print)\//.exec(file)?.[1];
   const borrowed = passImports.filter(
     ({ from, to }) => familyOf(from) !== undefined && familyOf(to) !== familyOf(from) && !/^(sandbox-ir|zod)/.test(to),
   );

@@ -45,7 +45,8 @@ describe("opt's flags", () => {
     expect(["-mcpu=corei7", "-mcpu=haswell", "-mattr=avx2"].map(stores)).toEqual(["store <4", "store <8", "store <8"]);
   });
 
-  test("a target that has no effect gets a warning", () => {
+  test("a flag that has no effect gets a warning", () => {
+    expect(opt("-passes=dce -cost-model=llc-size").stderr).toContain("there is neither");
     expect(opt("-mcpu=haswell")).toMatchObject({
       stdout: expect.not.stringContaining("haswell"),
       stderr: expect.stringContaining("add -mtriple"),
@@ -102,6 +103,7 @@ describe("opt's flags", () => {
   test.each([
     ["-passes=gvn", "llvm(gvn) runs it"],
     ["-O2 -passes=dce", "not both"],
+    ["-cost-model=llc-sise", "did you mean 'llc-size'?"],
     ["-Oz", "llvm(default<Oz>)"],
     ["-passes=dce -print-after=dec", "did you mean 'dce'?"],
     ["-passes=dce -force-vector-width=3", "power of two"],
@@ -153,3 +155,20 @@ describeWithLLVM("beside LLVM's opt", () => {
     }
   });
 }, ["opt"]);
+
+describeWithLLVM("LLVM as move and judge", () => {
+  const TARGET = "-mtriple=x86_64-linux-gnu";
+
+  test("vector code is kept for its cycles, and reverted for its size", () => {
+    const isKept = (model) =>
+      opt(`-passes=speculate<loop-vectorize> -cost-model=${model} ${TARGET}`).stdout.includes("x i32>");
+    expect(["llvm-mca", "llc-size"].map(isKept)).toEqual([true, false]);
+  });
+
+  test("a search takes LLVM's passes as moves", () => {
+    const passes = "search(depth=1)<loop-vectorize,llvm(function(sroa,instcombine<no-verify-fixpoint>))>";
+    const { status, stdout, stderr } = opt(`-passes=${passes} -cost-model=llc-size -pass-remarks=search ${TARGET}`);
+    expect(stderr).toMatch(/@fill: #\d+ kept: llvm\(function\(sroa,.*\(cost \d+ -> \d+\)/);
+    expect([status, stdout.includes("alloca")]).toEqual([0, false]);
+  });
+}, ["opt", "llc", "llvm-mca"]);

@@ -9,12 +9,12 @@ import { LOOP_REWRITES } from "./loop/rewrites.js";
 import { CONTROL_PASSES } from "./manager/control-passes.js";
 import type { Pass } from "./manager/pass.js";
 import { REGION_PASSES } from "./manager/region-passes.js";
+import { searchPass } from "./manager/search/search-pass.js";
 import { CONTROL_FLOW_PRINTERS } from "./print/control-flow.js";
 import { printCostModel } from "./print/cost-model.js";
 import { printDependences } from "./print/dependences.js";
 import { printRecurrences } from "./print/recurrences.js";
 import { printScalarEvolution } from "./print/scalar-evolution.js";
-import { verify } from "./print/verify.js";
 import { dce } from "./scalar/dce.js";
 import { earlyCSE } from "./scalar/early-cse.js";
 import { ifConvert } from "./scalar/if-convert.js";
@@ -23,7 +23,6 @@ import { instcombine } from "./scalar/instcombine.js";
 import { mem2reg } from "./scalar/mem2reg.js";
 import { simplifyCFG } from "./scalar/simplifycfg.js";
 import { sroa } from "./scalar/sroa.js";
-import { searchPass } from "./search/search-pass.js";
 import { CLEAN_UP_PIPELINE } from "./utils/index.js";
 import { createLoopVectorizer } from "./vectorize/loop/search.js";
 import { bottomUpVec, packReuse, seedCollection } from "./vectorize/slp/region-passes.js";
@@ -77,7 +76,6 @@ export const BUILT_IN_PASSES: readonly Pass[] = [
   printRecurrences,
   ...CONTROL_FLOW_PRINTERS,
   printCostModel,
-  verify,
   searchPass,
   ...CONTROL_PASSES,
   ...REGION_PASSES,

@@ -122,9 +122,9 @@ export { type Pipeline, printPipeline, smallerPipelines } from "./manager/pipeli
 export type { Statistic, Timing } from "./manager/recorder.js";
 export { Region } from "./manager/region.js";
 export type { RunReport, RunSettings } from "./manager/runner.js";
+export type { Move, SearchLimits, SearchResult } from "./manager/search/beam.js";
 export { PassRegistry, parsePipeline, type RunOptions, runPipeline } from "./registry.js";
-export type { Move, SearchLimits, SearchResult } from "./search/beam.js";
-export { type AsyncSearchOptions, type Moves, type SearchOptions, search, searchAsync } from "./search/search.js";
+export { type AsyncSearchOptions, type Moves, type SearchOptions, search, searchAsync } from "./search.js";
 export * from "./utils/index.js";
 export * from "./vectorize/loop/index.js";
 export { laneOperands, shapeOf } from "./vectorize/shared/lane-wise.js";

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import {
   type BatchCost,
+  COST_MODEL_NAMES,
   CostModel,
   costModelNamed,
   nearestName,
@@ -10,15 +11,18 @@ import {
   type Pipeline,
   parsePipeline,
 } from "sandbox-ir/passes";
+import { suggestion } from "#analysis";
 import { BAD_INPUT, Failure, onFile, WRONG_CALL } from "../failure.js";
+import { report } from "../input.js";
+import { writeErr } from "../terminal.js";
 import { isModelFile, type OptOptions } from "./options.js";
 
 export interface Plan {
   readonly registry: PassRegistry;
   readonly pipeline: Pipeline;
-  readonly costModel: CostModel | undefined;
+  readonly costModel?: CostModel;
   /** That of real machine code, for the passes that price whole functions. */
-  readonly cost: BatchCost | undefined;
+  readonly cost?: BatchCost;
 }
 
 function orFail<Result>(what: string, status: number, make: () => Result): Result {
@@ -29,8 +33,22 @@ function orFail<Result>(what: string, status: number, make: () => Result): Resul
   }
 }
 
+const MACHINE_COSTS = new Map<string, "llcSize" | "llvmMca">([
+  ["llc-size", "llcSize"],
+  ["llvm-mca", "llvmMca"],
+]);
+
+async function costsOf(model: string | undefined): Promise<Pick<Plan, "cost" | "costModel">> {
+  if (model === undefined) return {};
+  const factory = MACHINE_COSTS.get(model);
+  if (factory !== undefined) return { cost: (await import("sandbox-ir/llvm"))[factory]({ onWarning: report }) };
+  if (isModelFile(model)) return { costModel: readCostModel(model) };
+  if (COST_MODEL_NAMES.includes(model)) return { costModel: costModelNamed(model) };
+  const hint = suggestion(model, [...COST_MODEL_NAMES, ...MACHINE_COSTS.keys()]);
+  throw new Failure(`-cost-model: unknown cost model '${model}'; ${hint}`, WRONG_CALL);
+}
+
 function readCostModel(model: string): CostModel {
-  if (!isModelFile(model)) return orFail("-cost-model", WRONG_CALL, () => costModelNamed(model));
   const text = new TextDecoder().decode(onFile("read", model, () => readFileSync(model)));
   if (text.includes("\0")) throw new Failure(`${model} is not UTF-8 text; if it is UTF-16, save it as UTF-8`);
   return orFail(model, BAD_INPUT, () => CostModel.from(JSON.parse(text)));
@@ -64,14 +82,15 @@ export async function makePlan(options: OptOptions): Promise<Plan> {
     const { loadPlugins } = await import("./plugins.js");
     await loadPlugins(loadPassPlugin, registry);
   }
+  // A plug-in may run llvm(…) from its own code, or have a pass of that name.
+  const mayRunLLVM = /\bllvm\b/.test(passes) || loadPassPlugin !== undefined || options.printPasses;
+  if (mayRunLLVM && registry.get("llvm") === null) registry.add((await import("sandbox-ir/llvm")).llvmPass);
   presetVectorizers(registry, options);
   const pipeline = orFail("-passes", WRONG_CALL, () => parsePipeline(passes, registry));
   checkPassNames("-print-before", options.printBefore, registry);
   checkPassNames("-print-after", options.printAfter, registry);
-  return {
-    registry,
-    pipeline,
-    costModel: costModel === undefined ? undefined : readCostModel(costModel),
-    cost: undefined,
-  };
+  const costs = await costsOf(costModel);
+  if (costs.cost !== undefined && loadPassPlugin === undefined && !/search|speculate|tr-accept-or/.test(passes))
+    writeErr(`sandbox-ir: warning: -cost-model=${costModel} prices search<…> and speculate<…>, and there is neither`);
+  return { registry, pipeline, ...costs };
 }

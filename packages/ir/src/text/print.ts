@@ -33,8 +33,22 @@ function writerFor(node: Node): Writer {
   return writer;
 }
 
+const globalWriters = new WeakMap<Node, { stamp: number; writer: Writer }>();
+
+/** The numbers of unnamed globals outlast edits to bodies, so naming each function after its edit is linear. */
+function globalWriterFor(module: Node): Writer {
+  const stamp = module.graph.read(module.graph.outside);
+  const last = globalWriters.get(module);
+  if (last?.stamp === stamp) return last.writer;
+  const writer = new Writer(module);
+  globalWriters.set(module, { stamp, writer });
+  return writer;
+}
+
 /** A node as an operand: `%x`, `@f`, `42`. */
 export function refText(node: Node): string {
+  if ((node.state & GLOBAL) !== 0 && node.name === "" && node.parent !== null)
+    return globalWriterFor(node.parent).unnamedGlobal(node);
   return writerFor(node).ref(node);
 }
 

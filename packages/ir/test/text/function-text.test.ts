@@ -35,6 +35,20 @@ test("a stable printer starts as toString does, and keeps its numbers when the r
   expect(printer.print(g)).toBe(before.replace(/alloca.*/, "$&, !note !2"));
 });
 
+test("the number of an unnamed global follows renames, erasures and their reverts", () => {
+  const module = parseModule("@0 = global i8 0\ndefine void @1() {\n  ret void\n}\ndefine void @2() {\n  ret void\n}");
+  const [first, last] = module.functions;
+  const refs = [last.ref];
+  module.context.transaction((tx) => {
+    first.setName("named");
+    refs.push(last.ref);
+    module.globalVariables[0].eraseFromParent();
+    refs.push(last.ref);
+    tx.revert();
+  });
+  expect([...refs, last.ref]).toEqual(["@2", "@1", "@0", "@2"]);
+});
+
 test.each([
   ["a value's name", true, (text) => text.replaceAll("%x", "%y")],
   ["a block's name", true, (text) => text.replace("%a,", "%z,").replace("a:", "z:")],

@@ -1,6 +1,8 @@
 // Passes and steps that decide how other passes run.
 
+import { verifyFunction } from "sandbox-ir";
 import * as z from "zod/mini";
+import { InvalidIR } from "./errors.js";
 import { defineJudge, definePass, type Pass } from "./pass.js";
 
 const THRESHOLD = z.object({ threshold: z._default(z.number(), 0) });
@@ -39,6 +41,15 @@ export const CONTROL_PASSES: readonly Pass[] = [
     required: true,
     runOnFunction(fn, pass) {
       for (let round = 0; round < pass.options.times; round++) if (!pass.runNested(fn)) return;
+    },
+  }),
+  definePass({
+    name: "verify",
+    description: "Stops the pipeline if a function is invalid at this point",
+    required: true,
+    runOnFunction(fn) {
+      const errors = verifyFunction(fn).flatMap(({ severity, message }) => (severity === "error" ? message : []));
+      if (errors.length > 0) throw new InvalidIR(`it found invalid IR: ${errors.join("\n")}`);
     },
   }),
   definePass({

@@ -1,4 +1,3 @@
-import { formatCost } from "../manager/instrumentation.js";
 import { definePass, type Pass } from "../manager/pass.js";
 
 /** The lines are LLVM's, and the costs ours. */
@@ -8,7 +7,7 @@ export const printCostModel: Pass = definePass({
   required: true,
   runOnFunction(fn, pass) {
     const lines = fn.instructions.map((inst) => {
-      const cost = formatCost(pass.costModel.instructionCost(inst));
+      const cost = Number(pass.costModel.instructionCost(inst).toFixed(2));
       return `Cost Model: Found an estimated cost of ${cost} for instruction:   ${pass.textOf(inst)}`;
     });
     pass.print([`Printing analysis 'Cost Model Analysis' for function '${fn.name}':`, ...lines].join("\n"));

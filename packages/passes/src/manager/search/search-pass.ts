@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { priceGroups, samplesOf } from "../manager/cost.js";
-import { defineJudge, type FunctionPass } from "../manager/pass.js";
+import { priceGroups, samplesOf } from "../cost.js";
+import { defineJudge, type FunctionPass } from "../pass.js";
 import { applyAll, BeamSearch, DEFAULT_LIMITS, finish, NO_GAIN, type SearchLimits, sequenceText } from "./beam.js";
 
 const count = (fallback: number) => z._default(z.int().check(z.gte(1)), fallback);

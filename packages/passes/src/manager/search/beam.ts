@@ -4,8 +4,8 @@
 
 import { fingerprintOf, type IRFunction, Module } from "sandbox-ir";
 import type { Stash, Tracker } from "sandbox-ir/tracker";
-import { formatCost } from "../manager/instrumentation.js";
-import { ROUNDING, runOrGiveUp } from "../manager/transactions.js";
+import { formatCost } from "../instrumentation.js";
+import { ROUNDING, runOrGiveUp } from "../transactions.js";
 
 export type Subject = IRFunction | Module;
 
@@ -68,6 +68,8 @@ export interface Finding extends SearchResult {
 /** Yields states, and is resumed with their costs. */
 export type Rounds<Sample> = Generator<readonly State<Sample>[], Finding, readonly number[]>;
 
+export const NO_GAIN = "no sequence lowers the cost";
+
 export const sequenceText = (moves: readonly string[]): string => moves.join(",");
 
 export function applyAll(tracker: Tracker, edits: readonly Stash[]): void {
@@ -84,6 +86,8 @@ export class BeamSearch<Of extends Subject, Sample> {
   private readonly tracker: Tracker;
   /** The moves that first led to each state, by its hash. */
   private readonly seen = new Map<string, readonly string[]>();
+  /** A hash names metadata by id. If a state's metadata were collected, it would come back with other ids. */
+  private readonly retained: Stash[] = [];
   private readonly counts = { tried: 0, priced: 0, repeated: 0 };
   private isOverBudget = false;
 
@@ -156,9 +160,12 @@ export class BeamSearch<Of extends Subject, Sample> {
       if (typeof result === "string") outcome = `gives up: ${result}`;
       else outcome = tracker.version === version ? "changes nothing" : this.visit(moves);
     });
-    if (typeof outcome !== "string") return { moves, edits: [...from.edits, stash], sample: outcome.sample };
-    problem.note(`'${sequenceText(moves)}' ${outcome}`);
-    return null;
+    if (typeof outcome === "string") {
+      problem.note(`'${sequenceText(moves)}' ${outcome}`);
+      return null;
+    }
+    this.retained.push(stash);
+    return { moves, edits: [...from.edits, stash], sample: outcome.sample };
   }
 
   /** Samples the present state, or says where it was seen. */
@@ -201,5 +208,3 @@ function hashOf(subject: Subject): string {
   }
   return `${text.length} ${a} ${b}`;
 }
-
-export const NO_GAIN = "no sequence lowers the cost";

@@ -11,11 +11,10 @@ import {
   priceGroups,
   samplesOf,
   sumsOf,
-} from "../manager/cost.js";
-import type { Remark } from "../manager/instrumentation.js";
-import type { Pass } from "../manager/pass.js";
-import { Pipeline } from "../manager/pipeline.js";
-import { PassRegistry, pipelineFor, type RunOptions, runPipeline } from "../registry.js";
+} from "./manager/cost.js";
+import type { Remark } from "./manager/instrumentation.js";
+import type { Pass } from "./manager/pass.js";
+import type { Pipeline } from "./manager/pipeline.js";
 import {
   applyAll,
   BeamSearch,
@@ -29,8 +28,9 @@ import {
   type State,
   type Subject,
   sequenceText,
-} from "./beam.js";
-import { LIMITS } from "./search-pass.js";
+} from "./manager/search/beam.js";
+import { LIMITS } from "./manager/search/search-pass.js";
+import { PassRegistry, pipelineFor, type RunOptions, runPipeline } from "./registry.js";
 
 /** A move is an edit of your own, a pass, or a pipeline. */
 export type Moves<Of extends Subject = IRFunction> = Iterable<Move<Of> | Pass | Pipeline | string>;
@@ -177,8 +177,12 @@ function movesOf<Of extends Subject>(
       if (typeof move === "function") throw new TypeError(MOVE_SHAPE);
       registry ??= new PassRegistry();
       const pipeline = pipelineFor(subject, move, registry);
-      const name = typeof move === "string" || move instanceof Pipeline ? `${move}` : pipeline.toString();
-      yield { name, run: () => runPipeline(subject, pipeline, { costModel, instrumentation, verifyEach, print }) };
+      const run = (): string | undefined => {
+        const { changed } = runPipeline(subject, pipeline, { costModel, instrumentation, verifyEach, print });
+        const isSkipped = !changed && subject instanceof IRFunction && subject.hasFnAttr("optnone");
+        return isSkipped ? "the function is optnone" : undefined;
+      };
+      yield { name: `${typeof move === "string" ? move : pipeline}`, run };
     }
   }
   if (typeof moves === "function") return (made) => resolved(moves(subject, made));
