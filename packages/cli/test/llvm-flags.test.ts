@@ -100,6 +100,17 @@ describe("opt's flags", () => {
     });
   });
 
+  test("-llvm-version is the version that opt writes, and the one that verify reads", () => {
+    const input = "@up = global double +inf\n";
+    expect(command(["opt", "-llvm-version=22"], { input }).stdout).toContain("double 0x7FF0000000000000");
+    expect(["22", "23"].map((n) => command(["verify", `-llvm-version=${n}`], { input }).status)).toEqual([1, 0]);
+    expect(command(["opt", "-llvm-version=22"], { input: "\ndefine b8 @f(b8 %x) {\n  ret b8 %x\n}" })).toEqual({
+      status: 1,
+      stdout: "",
+      stderr: expect.stringMatching(/^<stdin>:\d:\d+: error: .*22/),
+    });
+  });
+
   test.each([
     ["-passes=gvn", "llvm(gvn) runs it"],
     ["-O2 -passes=dce", "not both"],
@@ -166,9 +177,16 @@ describeWithLLVM("LLVM as move and judge", () => {
   });
 
   test("a search takes LLVM's passes as moves", () => {
-    const passes = "search(depth=1)<loop-vectorize,llvm(function(sroa,instcombine<no-verify-fixpoint>))>";
-    const { status, stdout, stderr } = opt(`-passes=${passes} -cost-model=llc-size -pass-remarks=search ${TARGET}`);
-    expect(stderr).toMatch(/@fill: #\d+ kept: llvm\(function\(sroa,.*\(cost \d+ -> \d+\)/);
-    expect([status, stdout.includes("alloca")]).toEqual([0, false]);
+    const input = `define i32 @f(i32 %x) {
+      %slot = alloca i32
+      store i32 %x, ptr %slot
+      %y = load i32, ptr %slot
+      ret i32 %y
+    }`;
+    const passes = "-passes=search(depth=1)<dce,llvm(function(sroa,instcombine<no-verify-fixpoint>))>";
+    const args = ["opt", passes, "-cost-model=llc-size", "-pass-remarks=search", TARGET];
+    const { status, stdout, stderr } = command(args, { input });
+    expect(stderr).toMatch(/@f: #1 kept: llvm\(function\(sroa,.*\(cost \d+ -> \d+\)/);
+    expect([status, stdout]).toEqual([0, expect.stringContaining("ret i32 %x")]);
   });
 }, ["opt", "llc", "llvm-mca"]);

@@ -21,7 +21,7 @@ import {
   type Finding,
   finish,
   type Move,
-  NO_GAIN,
+  noGainOver,
   type Rounds,
   type SearchLimits,
   type SearchResult,
@@ -207,7 +207,7 @@ function conclude(subject: Subject, options: Pick<RunOptions, "instrumentation">
   const { baseline: costBefore, best } = result;
   const { tracker } = subject.context;
   if (best === null) {
-    remark(subject, options, { kind: "reverted", message: "every move", reason: NO_GAIN });
+    remark(subject, options, { kind: "reverted", message: "every move", reason: noGainOver(costBefore) });
     return result;
   }
   tracker.transaction(() => applyAll(tracker, edits));

@@ -214,7 +214,7 @@ describe("the search pass", () => {
     expect(result.report.statistics.map(({ value }) => value)).toEqual([1, 1]);
     expect(result.remarks.filter((line) => line.includes("#"))).toEqual([
       "search: @f: #1 kept: double,inc (cost 4 -> 0)",
-      "search: @g: #2 reverted: inc,double (no sequence lowers the cost)",
+      "search: @g: #2 reverted: inc,double (no sequence gains on a cost of 0)",
     ]);
   });
 

@@ -68,7 +68,7 @@ export interface Finding extends SearchResult {
 /** Yields states, and is resumed with their costs. */
 export type Rounds<Sample> = Generator<readonly State<Sample>[], Finding, readonly number[]>;
 
-export const NO_GAIN = "no sequence lowers the cost";
+export const noGainOver = (baseline: number): string => `no sequence gains on a cost of ${formatCost(baseline)}`;
 
 export const sequenceText = (moves: readonly string[]): string => moves.join(",");
 

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { priceGroups, samplesOf } from "../cost.js";
 import { defineJudge, type FunctionPass } from "../pass.js";
-import { applyAll, BeamSearch, DEFAULT_LIMITS, finish, NO_GAIN, type SearchLimits, sequenceText } from "./beam.js";
+import { applyAll, BeamSearch, DEFAULT_LIMITS, finish, noGainOver, type SearchLimits, sequenceText } from "./beam.js";
 
 const count = (fallback: number) => z._default(z.int().check(z.gte(1)), fallback);
 
@@ -32,7 +32,7 @@ export const searchPass: FunctionPass<SearchLimits> = defineJudge(
     );
     let present = baseline;
     const apply = (): string | undefined => {
-      if (best === null) return NO_GAIN;
+      if (best === null) return noGainOver(baseline);
       applyAll(subject.context.tracker, edits);
       present = best.cost;
       return undefined;
