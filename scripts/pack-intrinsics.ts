@@ -28,7 +28,8 @@ function pack(rows: string): string {
 /** A file of rows is one template literal. */
 function packedSource(path: string): string {
   const [, rows] = readFileSync(path, "utf8").split("`");
-  return `export default () => \`${pack(rows)}\`;`;
+  // V8 scans a string without line breaks faster.
+  return `export default () => ${JSON.stringify(pack(rows).replaceAll("\n", "~"))}.replaceAll("~", "\\n");`;
 }
 
 export const packIntrinsicsInEsbuild: EsbuildPlugin = {

@@ -101,7 +101,7 @@ test("built-in passes import only what a plug-in can", () => {
 });
 
 test("only sandbox-ir/llvm and the command import Node's modules, or each other", () => {
-  const needNode = edges.filter(({ to }) => isBuiltin(to) || mayUseNode(to));
+  const needNode = edges.filter(({ to, original }) => isBuiltin(original ?? to) || mayUseNode(to));
   expect(needNode.length).toBeGreaterThan(0);
   expect(needNode.filter(({ from }) => !mayUseNode(from))).toEqual([]);
 });
@@ -130,11 +130,7 @@ test("sandbox-ir alone loads no zod, immer or tsx", () => {
 });
 
 test("opt without passes loads neither them nor the checker", () => {
-  const loaded = loadedBy(
-    "packages/cli/src/main.ts",
-    "packages/cli/src/program.ts",
-    "packages/cli/src/commands/opt.ts",
-  );
+  const loaded = loadedBy("packages/cli/src/program.ts", "packages/cli/src/commands/opt.ts");
   expect(
     loaded.filter((file) => /(^|node_modules\/)(packages\/(analysis|passes|check)|zod|immer|tsx)\b/.test(file)),
   ).toEqual([]);

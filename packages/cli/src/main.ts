@@ -1,8 +1,14 @@
 #!/usr/bin/env node
-import { needsWorker } from "./thread/choice.js";
+// Picks the form of the command that suits a call. scripts/bundle.ts names these files.
+
+import { createRequire } from "node:module";
+import { isPlain, needsWorker } from "./thread/choice.js";
+
+const args = process.argv.slice(2);
+const load = (name: string): Promise<unknown> => import(new URL(name, import.meta.url).href);
 
 // Sources run through a loader, which a worker would not inherit.
-const isBuilt = import.meta.url.endsWith(".js");
-if (isBuilt && needsWorker(process.argv.slice(2))) {
-  import("./thread/start.js").then(({ startWorker }) => startWorker(new URL("worker.js", import.meta.url)));
-} else import("./program.js");
+if (import.meta.url.endsWith(".ts")) load("program.ts");
+else if (needsWorker(args)) load("start-worker.js");
+else if (isPlain(args)) createRequire(import.meta.url)("./plain.cjs");
+else load("program.js");

@@ -41,3 +41,17 @@ test("a plug-in can end the command with a status of its own", () => {
 test("Ctrl+C ends a pass that never returns", () => {
   expect(runPass('process.kill(process.pid, "SIGINT"); for (;;);')).toEqual({ status: null, stdout: "", stderr: "" });
 });
+
+test.each([["opt", "-S"], ["opt", "-disable-verify"], ["verify"]])(
+  "%s %s gives the same in each form of the command",
+  (...args) => {
+    const text =
+      "define <4 x i32> @f(<4 x i32> %x) {\n  %y = call <4 x i32> @llvm.x86.sse2.psll.d(<4 x i32> %x)\n  ret <4 x i32> %y\n}\n";
+    writeFileSync(join(cwd, "forms.ll"), text);
+    const plain = command([...args, "forms.ll"], { cwd });
+    expect(plain.stdout + plain.stderr).toContain("llvm.x86.sse2.psll.d");
+    expect(command([...args, "forms.ll", "-max-input-size=9"], { cwd })).toEqual(plain);
+    writeFileSync(join(cwd, "forms.ll"), text + " ".repeat(2 ** 21));
+    expect(command([...args, "forms.ll"], { cwd })).toEqual(plain);
+  },
+);

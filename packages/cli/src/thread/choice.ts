@@ -12,6 +12,12 @@ export function runsPasses(args: readonly string[]): boolean {
   return args.some((arg) => /^--?(p|passes|O\w)(=|$)/.test(arg));
 }
 
+/** Whether plain.ts has all that the call needs. */
+export function isPlain([command, ...rest]: readonly string[]): boolean {
+  const isPlainArgument = (arg: string): boolean => /^(?!-.)|^--?(o|S|disable-output|disable-verify)(=|$)/.test(arg);
+  return (command === "opt" || command === "verify") && rest.every(isPlainArgument);
+}
+
 export function needsWorker(args: readonly string[]): boolean {
   const [command, ...rest] = args;
   if (command === undefined || command.startsWith("-") || command === "help" || command === "play") return false;

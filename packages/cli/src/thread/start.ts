@@ -10,31 +10,29 @@ import { forwardSignals } from "./signals.js";
 /** What passes allocate is mostly short-lived, and dies for free if there is room. What the parser allocates stays. */
 const YOUNG_MEGABYTES = { passes: 96, reading: 24 };
 
-export function startWorker(script: URL): void {
-  const argv = process.argv.slice(2);
-  const signals = forwardSignals();
-  const worker = new Worker(script, {
-    argv,
-    workerData: signals,
-    transferList: [signals.port],
-    resourceLimits: { maxYoungGenerationSizeMb: runsPasses(argv) ? YOUNG_MEGABYTES.passes : YOUNG_MEGABYTES.reading },
-    // The worker writes to the descriptors itself.
-    stdout: true,
-    stderr: true,
-  });
-  worker.on("error", (error: NodeJS.ErrnoException) => {
-    // The worker may have left a status line.
-    if (isInteractive()) showStatus("");
-    writeErr(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory() : errorText(error));
-    process.exitCode = errorStatus(error);
-  });
-  worker.on("exit", (status) => {
-    process.exitCode ??= status;
-  });
-}
-
 /** Node's own flag overrides the limit of a worker too. */
 function outOfMemory(): string {
   const more = 2 ** Math.ceil(Math.log2((1.5 * getHeapStatistics().heap_size_limit) / 2 ** 20));
   return `sandbox-ir: error: out of memory; NODE_OPTIONS=--max-old-space-size=${more} raises the limit to ${more} MB`;
 }
+
+const argv = process.argv.slice(2);
+const signals = forwardSignals();
+const worker = new Worker(new URL("worker.js", import.meta.url), {
+  argv,
+  workerData: signals,
+  transferList: [signals.port],
+  resourceLimits: { maxYoungGenerationSizeMb: runsPasses(argv) ? YOUNG_MEGABYTES.passes : YOUNG_MEGABYTES.reading },
+  // The worker writes to the descriptors itself.
+  stdout: true,
+  stderr: true,
+});
+worker.on("error", (error: NodeJS.ErrnoException) => {
+  // The worker may have left a status line.
+  if (isInteractive()) showStatus("");
+  writeErr(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory() : errorText(error));
+  process.exitCode = errorStatus(error);
+});
+worker.on("exit", (status) => {
+  process.exitCode ??= status;
+});
