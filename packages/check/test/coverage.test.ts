@@ -142,6 +142,36 @@ describe("a change that no input reaches", () => {
   });
 });
 
+test("arithmetic that was only moved needs no input to reach it, but a division does", () => {
+  const guarded = (
+    work,
+    before,
+    inside,
+  ) => `%h = mul i64 %key, %key | ${before ? work : ""} | %c = icmp eq i64 %h, 1524157875019052100
+    br i1 %c, label %deep, label %out | deep: ${inside ? work : ""} | ret i32 %r | out: ret i32 0`;
+  const hoisted = (work) =>
+    testRefinement(...pair("i32 (i64 %key, i32 %x)", guarded(work, false, true), guarded(work, true, false)), {
+      inputs: 100,
+      regions: false,
+    });
+  expect(hoisted("%r = mul nsw i32 %x, 7").verdict).toBe("tested");
+  expect(hoisted("%r = udiv i32 7, %x").verdict).toBe("wrong");
+});
+
+test("a callee far below is entered if the verdict depends on it", () => {
+  const chain = [1, 2, 3, 4, 5].map((n) =>
+    define(
+      `f${n}`,
+      "i32 (i32 %x)",
+      n < 5 ? `%r = call i32 @f${n + 1}(i32 %x) | ret i32 %r` : "%r = and i32 %x, 7 | ret i32 %r",
+    ),
+  );
+  const masked = (mask) => `%v = call i32 @f1(i32 %x) | %r = and i32 %v, ${mask} | ret i32 %r`;
+  const verdict = (mask) =>
+    testRefinement(...pair("i32 (i32 %x)", masked(255), masked(mask), chain.join("")), { inputs: 100 }).verdict;
+  expect([verdict(7), verdict(3)]).toEqual(["tested", "wrong"]);
+});
+
 test("a region is widened when the rewrite relies on an earlier branch", () => {
   const body = (result) =>
     `%h = mul i64 %key, %key | %c = icmp eq i64 %h, 1524157875019052100 | br i1 %c, label %deep, label %out

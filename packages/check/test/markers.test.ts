@@ -1,14 +1,14 @@
 import { formatVerdict, proveRefinement, testRefinement } from "sandbox-ir/check";
 import { describe, expect, test } from "vitest";
 import { ATTRIBUTE_KINDS } from "../../ir/src/attributes/attribute.js";
-import { FIXED_KINDS } from "../../ir/src/metadata/fixed-kinds.js";
+import { FIXED_KINDS, NEW_FIXED_KINDS } from "../../ir/src/metadata/fixed-kinds.js";
 import { ATTRIBUTES, METADATA } from "../src/interpreter/marker-table.js";
 import { pair } from "./support.js";
 
 test("the tables list every attribute and metadata kind that the parser knows", () => {
   expect([...ATTRIBUTE_KINDS.keys()].filter((kind) => !ATTRIBUTES.has(kind))).toEqual([]);
   expect([...ATTRIBUTES.keys()].filter((name) => !name.startsWith('"') && !ATTRIBUTE_KINDS.has(name))).toEqual([]);
-  expect(FIXED_KINDS.split(/\s+/).filter((kind) => !METADATA.has(kind))).toEqual([]);
+  expect([...FIXED_KINDS.split(/\s+/), ...NEW_FIXED_KINDS].filter((kind) => !METADATA.has(kind))).toEqual([]);
 });
 
 const REST = `declare void @use(ptr)

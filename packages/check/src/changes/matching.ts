@@ -113,6 +113,13 @@ export class Matching {
     }
   }
 
+  /** Whether some block differs only by arithmetic that was moved or merged. */
+  get hasMoves(): boolean {
+    return [...this.sameBlocks].some(
+      ([block, isSame]) => isSame && block.body.length !== this.blockFor(block)?.body.length,
+    );
+  }
+
   blockFor(block: Block): Block | null {
     return this.blocks.other.get(block) ?? null;
   }

@@ -11,6 +11,7 @@ import {
   type GlobalValue,
   type Instruction,
   type IRFunction,
+  MemoryAccessInst,
   type Module,
   PHINode,
   type Type,
@@ -35,6 +36,8 @@ export interface Item {
   readonly isPure: boolean;
   /** It is pure, and has no undefined behaviour. */
   readonly isMovable: boolean;
+  /** It may free memory, or let another thread do so. */
+  readonly mayFree: boolean;
   readonly block: Block | null;
   /** Its index in the compiled code. Arguments and phis have -1. */
   readonly op: number;
@@ -93,6 +96,11 @@ function isPure(inst: Instruction): boolean {
   return !isPinned && !inst.mayReadFromMemory && !inst.mayHaveSideEffects;
 }
 
+function mayFree(inst: Instruction): boolean {
+  if (inst instanceof CallBase) return inst.mayWriteToMemory && !(inst.hasFnAttr("nofree") && inst.hasFnAttr("nosync"));
+  return inst.opcode === "fence" || (inst instanceof MemoryAccessInst && !inst.isSimple);
+}
+
 function slotOf(inst: AllocaInst): Item["slot"] {
   const { arraySize, allocatedType, alignment, dataLayout } = inst;
   const isFixed = arraySize instanceof ConstantInt && !allocatedType.isScalable;
@@ -111,6 +119,7 @@ function argumentItem(value: Argument): Item {
     signature: "argument",
     isPure: false,
     isMovable: false,
+    mayFree: false,
     ...nothing,
   };
 }
@@ -127,6 +136,7 @@ function instructionItem(inst: Instruction, block: Block, op: number, matchBy: P
     signature: signatureOf(inst, matchBy),
     isPure: pure,
     isMovable: pure && !(inst instanceof CallBase) && !(inst instanceof BinaryOperator && inst.isIntDivRem),
+    mayFree: mayFree(inst),
     block,
     op,
     operands: [],

@@ -46,13 +46,13 @@ export class Probe {
   /** `code` is that of the version, or of a region of it. `exits` replace the ops at which a region ends. */
   instrumented(code: Code, exits: ReadonlyMap<number, Op> = new Map()): Code {
     const ops = [...code.ops];
-    // The register past the end holds the index of the block that the frame has left, as a bigint.
+    // The register past the end holds a mark of the block that the frame has left. Only its identity counts.
     const previous = code.slots.size;
     const entries = new Map<Block, Map<RuntimeValue, number>>();
-    for (const [index, from] of this.blocks.entries()) {
+    for (const from of this.blocks) {
+      const mark: RuntimeValue = [];
       for (const [to, number] of this.numbers.get(from) ?? [])
-        if (to !== null) entries.set(to, (entries.get(to) ?? new Map()).set(BigInt(index), number));
-      const mark = BigInt(index);
+        if (to !== null) entries.set(to, (entries.get(to) ?? new Map()).set(mark, number));
       const terminator = from.body[from.body.length - 1];
       ops[terminator.op] = before(ops[terminator.op], (registers) => {
         registers[previous] = mark;

@@ -9,12 +9,26 @@ import { type Lane, lanesOf, type Pointer } from "../interpreter/values.js";
 import type { Subject } from "../judging/subject.js";
 import type { Item } from "./outline.js";
 import type { Probe } from "./probe.js";
-import type { RegionSide } from "./regions.js";
+import { type RegionSide, reachedFrom } from "./regions.js";
 
-function parameterFor(item: Item, { subject, outline }: RegionSide["version"]): Parameter {
+/** Whether an argument that was dereferenceable on entry may have been freed by the start of a region. */
+function mayHaveFreed({ version: { subject }, start }: RegionSide): boolean {
+  const { fn } = subject.code.attributes;
+  if (subject.program.llvmVersion === 22 || fn.has("nofree")) return false;
+  const before = reachedFrom(start.predecessors, ({ predecessors }) => predecessors);
+  return [...before].some(({ body }) => body.some(({ mayFree }) => mayFree));
+}
+
+function parameterFor(item: Item, side: RegionSide): Parameter {
+  const { subject, outline } = side.version;
   const argument = subject.code.parameters[outline.args.indexOf(item)];
-  // The copy of a `byval` argument has been made, and is memory that the region shares with the rest.
-  if (argument !== undefined) return { ...argument, copy: null };
+  if (argument !== undefined) {
+    const { ref, shape } = argument;
+    const isLost = item.type.isPointer && mayHaveFreed(side);
+    const attributes = argument.attributes.filter(({ kind }) => !isLost || !kind.startsWith("dereferenceable"));
+    // The copy of a `byval` argument has been made, and is memory that the region shares with the rest.
+    return { ref, shape, attributes, check: compileCheck([attributeConstraints(attributes)], shape, ref), copy: null };
+  }
   const shape = subject.program.shapes.of(item.type);
   let attributes = AttributeSet.of([]);
   if (item.slot !== null) {
@@ -90,12 +104,20 @@ export function regionSubject(side: RegionSide, probe: Probe): Subject {
   }
   const probed = probe.instrumented({ ...code, ops }, leavers);
 
+  // Each constant places a global in every run, and a region needs few of them.
+  const running = [
+    ...recomputed,
+    ...blocks.flatMap((block) => [...block.body, ...block.successors.flatMap(({ phis }) => phis)]),
+  ];
+  const used = new Set(running.flatMap(({ uses }) => uses.map((value) => code.slots.get(value))));
+  const constants = code.constants.filter(([register]) => used.has(register));
+
   // Parameters arrive in the first registers, and are moved to where the function's ops expect them.
   const inputRegisters = inputs.map(registerOf);
   const prologue: Op = (machine, registers, frame) => {
     const values = registers.slice(0, inputs.length);
     for (const [i, value] of probed.registers.slice(0, inputs.length).entries()) registers[i] = value;
-    for (const [register, thunk] of code.constants) if (register < inputs.length) registers[register] = thunk(machine);
+    for (const [register, thunk] of constants) if (register < inputs.length) registers[register] = thunk(machine);
     for (const [i, value] of values.entries()) registers[inputRegisters[i]] = value;
     for (const slot of slots) frame.allocas.push((registers[registerOf(slot)] as Pointer).object as MemoryObject);
     for (const object of frame.allocas) object.isPinned = true;
@@ -104,7 +126,7 @@ export function regionSubject(side: RegionSide, probe: Probe): Subject {
     frame.pc = first + 1;
     begin(machine, registers, frame);
   };
-  const parameters = inputs.map((input) => parameterFor(input, version));
+  const parameters = inputs.map((input) => parameterFor(input, side));
   const type = FunctionType.get(
     resultType,
     inputs.map((input) => input.type),
@@ -115,6 +137,7 @@ export function regionSubject(side: RegionSide, probe: Probe): Subject {
     type,
     attributes: attributesFor(code),
     parameters,
+    constants,
     ops: probed.ops.with(0, prologue),
   };
   return { ...version.subject, code: regionCode };

@@ -62,10 +62,14 @@ export class Regions {
   private readonly cuts = new Map<Block, boolean>();
   private readonly versions: readonly [Version, Version];
   private readonly matching: Matching;
+  /** The headers of the loops that only one side has. */
+  private readonly loneHeaders: ReadonlySet<Block>;
 
   constructor({ source, target, matching }: Change) {
     this.versions = [source as Version, target];
     this.matching = matching as Matching;
+    const headers = new Set(this.versions.flatMap(({ outline }) => outline.loops.map(({ header }) => header)));
+    this.loneHeaders = new Set([...headers].filter((header) => this.matching.blockFor(header) === null));
     this.live = new Map(this.versions.flatMap(({ outline }) => [...liveValues(outline)]));
   }
 
@@ -97,14 +101,19 @@ export class Regions {
           .map((exit) => this.pairOf(exit)[0]),
       ),
     ];
-    for (let layer = 0; layer < down; layer++) {
-      // A loop is passed as a whole: the sides may enter it at different iterations, as after a vector loop.
-      const loops = this.versions[0].outline.loops.filter(({ blocks }) => !blocks.has(starts[0]));
-      for (const exit of exitsOf(starts.map(inside)))
-        pass([exit, ...loops.flatMap(({ blocks }) => (blocks.has(exit) ? [...blocks] : []))]);
-    }
+    // A loop is passed as a whole: the sides may enter it at different iterations, as after a vector loop.
+    const loops = this.versions[0].outline.loops.filter(({ blocks }) => !blocks.has(starts[0]));
+    const loopsAround = (exit: Block): Block[] => loops.flatMap(({ blocks }) => (blocks.has(exit) ? [...blocks] : []));
+    const nearest = starts.map(inside);
+    if (nearest.flat().some((at) => this.loneHeaders.has(at))) pass(exitsOf(nearest).flatMap(loopsAround));
+    for (let layer = 0; layer < down; layer++)
+      for (const exit of exitsOf(starts.map(inside))) pass([exit, ...loopsAround(exit)]);
     const blocks = starts.map(inside);
     return this.build(starts, blocks, exitsOf(blocks));
+  }
+
+  hasLoneLoop(region: Region): boolean {
+    return region.some(({ blocks }) => blocks.some((block) => this.loneHeaders.has(block)));
   }
 
   /** With the source's first. */

@@ -26,8 +26,13 @@ interface GlobalState {
   readonly attributes: string;
 }
 
-function moduleProperties({ dataLayout, targetTriple, inlineAsm }: Module): Properties {
-  return { "data layout": dataLayout.text, "target triple": targetTriple, "inline assembly": inlineAsm };
+function moduleProperties({ dataLayout, targetTriple, inlineAsmBlocks, llvmVersion }: Module): Properties {
+  return {
+    "LLVM version": `${llvmVersion}`,
+    "data layout": dataLayout.text,
+    "target triple": targetTriple,
+    "inline assembly": JSON.stringify(inlineAsmBlocks),
+  };
 }
 
 const attributesText = ({ attributes: { fn, ret, params } }: IRFunction): string => [fn, ret, ...params].join(";");

@@ -143,6 +143,17 @@ export function fingerprint({ args, results, flavor, globals }: Input, { world }
   return (high >>> 12) * 2 ** 32 + (low >>> 0);
 }
 
+/** Whether the target took some buffer to be larger, more aligned or more writable than the source did. */
+export function needsMore(source: Run, target: Run): boolean {
+  for (const [key, theirs] of target.world.objects) {
+    if (theirs.kind !== "buffer" || theirs.usedTo < 0) continue;
+    const ours = source.world.objects.get(key);
+    if (ours === undefined || theirs.usedFrom < ours.usedFrom || theirs.usedTo > ours.usedTo) return true;
+    if (theirs.usedAlignment > ours.usedAlignment || (theirs.writtenVia !== 0 && ours.writtenVia === 0)) return true;
+  }
+  return false;
+}
+
 /** The input with buffers no larger, more aligned or more writable than a run of the source needed. */
 export function tightened(input: Input, { world, subject }: Run, skew: number): Input {
   const tight = input.closed();

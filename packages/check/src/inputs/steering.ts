@@ -113,6 +113,11 @@ export class Steering {
     // A phi or a select passes one of its operands on.
     const passed = item.operands.filter(({ value, type }) => type === item.type && this.numberOf(value) === current);
     const isChoice = item.operation === "phi" || item.operation === "select";
+    // A number that is put together from bytes needs each of them set.
+    if (item.operation === "or" && random.oneIn(2)) {
+      for (const part of item.operands) this.solve(part, wanted);
+      return;
+    }
     const operand = random.pick(isChoice && passed.length > 0 && !random.oneIn(4) ? passed : item.operands);
     this.solve(operand, this.operandFor(item, operand, current, wanted));
   }
@@ -130,7 +135,8 @@ export class Steering {
       case "mul":
         return was + scaledDown(change, other);
       case "shl":
-        return isFirst ? was + scaledDown(change, 1n << (other & 63n)) : BigInt(this.random.below(32));
+        if (!isFirst) return BigInt(this.random.below(32));
+        return this.random.oneIn(4) ? was + scaledDown(change, 1n << (other & 63n)) : wanted >> (other & 63n);
       case "lshr":
       case "ashr":
         return isFirst ? was + (change << (other & 63n)) : BigInt(this.random.below(32));

@@ -109,9 +109,32 @@ export function addressOperation(gep: Address, shapes: Shapes): AddressOperation
   const half = 1n << BigInt(bits - 1);
   const lowest = -half;
 
+  const strides = steps.map(({ bytes }) => Number(bytes));
+  const limits = steps.map((step) => (step.kind === "index" ? 2 ** (Math.min(step.bits, 32) - 1) : 2));
+
+  /** The usual case, in plain numbers: steps forwards that stay in the object break no flag. Otherwise null. */
+  const forwards = (base: Pointer, registers: readonly RuntimeValue[], slots: readonly number[]): Pointer | null => {
+    const { object, offset, route } = base;
+    if (object === null || offset < 0) return null;
+    let at = offset;
+    for (let i = 0; i < steps.length; i++) {
+      const step = steps[i];
+      const lane = step.kind === "index" ? registers[slots[step.operandNo]] : 1n;
+      const index = typeof lane === "bigint" ? Number(lane) : Number.NaN;
+      if (!(index < limits[i])) return null;
+      at += index * strides[i];
+    }
+    if (at > object.size) return null;
+    if (at === offset) return base;
+    if (inbounds && object.kind === "buffer") object.use(offset, at);
+    return new Pointer(object, object.base + BigInt(at), route);
+  };
+
   const scalar: AddressOperation = (machine, registers, slots) => {
     const base = registers[slots[0]] as Lane;
     if (base === "poison") return base;
+    const near = typeof base === "object" && bits >= 32 ? forwards(base, registers, slots) : null;
+    if (near !== null) return near;
     const pointer = typeof base === "object" ? base : new Pointer(null, bitsOf(machine, base));
     let { address, object } = pointer;
     let total = 0n;

@@ -44,6 +44,7 @@ function observerOf(inst: MemoryAccessInst, scope: Scope): Observer | null {
     isExchange && inst.failureOrdering,
     syncScope && `syncscope("${syncScope}")`,
     opcode,
+    inst instanceof AtomicRMWInst && inst.isElementwise && "elementwise",
     inst instanceof AtomicRMWInst && inst.operation,
   ];
   const ordering = (isExchange ? inst.mergedOrdering : inst.ordering) ?? undefined;
@@ -52,6 +53,7 @@ function observerOf(inst: MemoryAccessInst, scope: Scope): Observer | null {
     text: `makes a ${words.filter(Boolean).join(" ")} of ${accessType}`,
     shapes: operands.map(({ type }) => scope.shapes.of(type)),
     ordering,
+    mayTrap: !inst.willReturn,
     reads: inst instanceof StoreInst ? undefined : scope.shapes.of(accessType),
   } as const;
   const slots = operands.map((operand) => scope.slot(operand));
@@ -77,6 +79,8 @@ const RMW_INTRINSICS: Readonly<Record<string, string>> = {
   fmin: "minnum",
   fmaximum: "maximum",
   fminimum: "minimum",
+  fmaximumnum: "maximumnum",
+  fminimumnum: "minimumnum",
   usub_sat: "usub.sat",
 };
 

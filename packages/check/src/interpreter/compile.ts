@@ -14,6 +14,7 @@ import {
   VAArgInst,
   type Value,
 } from "sandbox-ir";
+import { mayFlushDenormals } from "#ir";
 import { declaredScopes, withAliasTags } from "./alias-tags.js";
 import { passingFloat } from "./arithmetic.js";
 import type { Code, Op, Parameter, Scope } from "./code.js";
@@ -177,13 +178,6 @@ function parametersOf(fn: IRFunction, shapes: Shapes): Parameter[] {
   });
 }
 
-/** Whether the function asks for floats that flush subnormal values to zero. */
-export function flushesSubnormals({ attributes }: IRFunction): boolean {
-  return ["denormal-fp-math", "denormal-fp-math-f32"].some(
-    (key) => !/^(ieee)?(,ieee)?$/.test(attributes.fn.getString(key) ?? ""),
-  );
-}
-
 /** About what V8 needs for a frame with its arrays, and for a register with the bigint or pointer in it. */
 const BYTES_PER_FRAME = 320;
 const BYTES_PER_LANE = 64;
@@ -217,7 +211,7 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
     if (fn.isDeclaration) unsupported(`${fn.ref}, which has no body`);
     if (fn.hasFnAttr("null_pointer_is_valid")) unsupported("null_pointer_is_valid");
     const compiler = new Compiler(fn, shapes);
-    const flushes = flushesSubnormals(fn);
+    const flushes = mayFlushDenormals(fn.attributes.fn);
     const scopes = declaredScopes(compiler.instructions);
     const markers = bodyMarkers(fn);
     const ops = compiler.instructions.map((inst): Op => {

@@ -95,7 +95,7 @@ function classTest(type: Type, mask: number): (bits: bigint) => boolean {
 
 /**
  * Null if there is nothing to check. `what` names the value in messages. If it `lasts`, a dereferenceable pointer
- * stays so until the function ends.
+ * stays so until the function ends, in LLVM 22.
  */
 export function compileCheck(all: readonly Constraints[], shape: Shape, what: string, lasts = false): Check | null {
   const [type] = shape.lanes;
@@ -127,7 +127,7 @@ export function compileCheck(all: readonly Constraints[], shape: Shape, what: st
     if (typeof lane !== "object") return lane;
     const bytes = lane.address === 0n ? always : unlessNull;
     if (bytes > 0) requireDereferenceable(machine, lane, bytes, what);
-    if (bytes > 0 && lasts && lane.object !== null) lane.object.isPinned = true;
+    if (bytes > 0 && lasts && lane.object !== null && machine.program.llvmVersion === 22) lane.object.isPinned = true;
     return lane;
   };
   return shape.isScalar ? (check as Check) : (machine, value) => lanesOf(value).map((lane) => check(machine, lane));

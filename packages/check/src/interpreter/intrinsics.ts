@@ -160,12 +160,16 @@ export function compileIntrinsic(callee: IRFunction, call: CallBase, shapes: Sha
 type Assumption = (machine: Machine, inputs: readonly Exclude<Lane, string>[]) => void;
 
 const BUNDLES: Readonly<Record<string, Assumption>> = {
+  cold() {},
   noundef() {},
   nonnull(_, [pointer]) {
     if ((pointer as Pointer).address === 0n) undefinedBehavior("a pointer that is assumed nonnull is null");
   },
   dereferenceable(machine, [pointer, size]) {
     if (size !== 0n) requireDereferenceable(machine, pointer, Number(size), "the assumed pointer");
+  },
+  dereferenceable_or_null(machine, inputs) {
+    if ((inputs[0] as Pointer).address !== 0n) BUNDLES.dereferenceable(machine, inputs);
   },
   align(_, inputs) {
     const [pointer, alignment, offset = 0n] = inputs as [Pointer, bigint, bigint?];
@@ -185,9 +189,11 @@ export function compileAssumption(call: CallBase, scope: Scope): Op {
     if (requireDefined(machine, registers[condition] as Lane, "the assumption") === 0n)
       undefinedBehavior("the assumption is false");
     for (const { tag, slots } of bundles) {
-      if (!Object.hasOwn(BUNDLES, tag)) machine.doubts.allow(`the assumption "${tag}"`);
-      else {
-        const inputs = slots.flatMap((slot) => registers[slot]);
+      const inputs = slots.flatMap((slot) => registers[slot]);
+      if (!Object.hasOwn(BUNDLES, tag)) {
+        machine.doubts.allow(`the assumption "${tag}"`);
+        machine.doubts.claim(`it assumes "${tag}", which is not modelled`, `assume ${tag} ${inputs}`);
+      } else {
         BUNDLES[tag](
           machine,
           inputs.map((lane) => requireDefined(machine, lane, `an operand of "${tag}"`)),

@@ -27,6 +27,8 @@ export interface Observation {
   readonly shapes: readonly Shape[];
   readonly args: readonly RuntimeValue[];
   readonly ordering?: AtomicOrdering;
+  /** It may end the program, as a volatile store may. */
+  readonly mayTrap?: boolean;
   /** The shape of what it reads, which a device or another thread may have written. */
   readonly reads?: Shape;
 }

@@ -33,8 +33,9 @@ function table(rows: Partial<Record<Treatment, string>>): ReadonlyMap<string, Tr
 
 /** String attributes are in quotes. */
 export const ATTRIBUTES = table({
-  hint: `alwaysinline cold hot immarg inlinehint minsize noinline nonlazybind optdebug optforfuzzing optnone optsize
-    "no-inline-line-tables" "nooutline" "profile-sample-accurate" "tune-cpu" "use-sample-profile" "warn-stack-size"`,
+  hint: `alwaysinline cold flatten hot immarg inlinehint minsize noinline nonlazybind nooutline optdebug optforfuzzing
+    optnone optsize "no-inline-line-tables" "nooutline" "profile-sample-accurate" "tune-cpu"
+    "use-sample-profile" "warn-stack-size"`,
   modelled: "align dereferenceable dereferenceable_or_null nofpclass nonnull noreturn noundef nounwind range",
   "modelled-on-entry": "memory readnone readonly writeonly",
   inferable: "captures mustprogress nocallback nofree norecurse nosync willreturn",
@@ -43,14 +44,14 @@ export const ATTRIBUTES = table({
     vscale_range writable "alloc-family" "alloc-variant-zeroed" "approx-func-fp-math" "less-precise-fpmad"
     "no-infs-fp-math" "no-nans-fp-math" "no-signed-zeros-fp-math" "no-trapping-math" "unsafe-fp-math"
     "vector-function-abi-variant"`,
-  restriction: `convergent nobuiltin noduplicate noimplicitfloat nomerge noredzone speculative_load_hardening
+  restriction: `convergent nobuiltin noduplicate noimplicitfloat noipa nomerge noredzone speculative_load_hardening
     ssp sspreq sspstrong strictfp "no-jump-tables"`,
   convention: `alignstack byref byval elementtype inalloca inreg nest noext preallocated signext sret swiftasync
     swifterror swiftself zeroext`,
-  same: `disable_sanitizer_instrumentation fn_ret_thunk_extern hybrid_patchable jumptable nocf_check noprofile
-    nosanitize_bounds nosanitize_coverage safestack sanitize_address sanitize_alloc_token sanitize_hwaddress
-    sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking
-    sanitize_thread sanitize_type shadowcallstack skipprofile uwtable`,
+  same: `denormal_fpenv disable_sanitizer_instrumentation fn_ret_thunk_extern hybrid_patchable jumptable nocf_check
+    noprofile nosanitize_bounds nosanitize_coverage safestack sanitize_address sanitize_alloc_token
+    sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime
+    sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack skipprofile uwtable`,
   unsupported: "naked null_pointer_is_valid presplitcoroutine returns_twice",
 });
 
@@ -60,13 +61,14 @@ export const UNLISTED_ATTRIBUTE: Treatment = "same";
 /** A property of `!llvm.loop` counts as a kind of its own. Those that are not listed only steer passes. */
 export const METADATA = table({
   hint: `DIAssignID alloc_token annotation callsite dbg heapallocsite irr_loop llvm.access.group llvm.loop
-    make.implicit memprof nontemporal prof sandboxaux sandboxvec section_prefix srcloc unpredictable`,
+    make.implicit memprof nontemporal prof sandboxaux sandboxvec section_prefix srcloc unpredictable
+    block.uniformity.profile call_target guid inline_history mem.cache_hint`,
   modelled: "align dereferenceable dereferenceable_or_null invariant.load nofpclass nonnull noundef range",
   "modelled-on-entry": "alias.scope noalias",
   promise: `callback callee_type callees captures coro.outside.frame fpmath invariant.group llvm.loop.mustprogress
     llvm.loop.parallel_accesses llvm.mem.parallel_loop_access mmra noalias.addrspace nofree nosanitize tbaa tbaa.struct`,
   same: `absolute_symbol associated exclude func_sanitize implicit.ref kcfi_type llvm.preserve.access.index pcsections
-    type vcall_visibility`,
+    type vcall_visibility callgraph elf_section_properties`,
 });
 
 /** LLVM lets any pass drop metadata that it does not know. */

@@ -18,6 +18,8 @@ export class MemoryObject {
   /** The range that was accessed, or had to be in bounds. */
   usedFrom = 2 ** 30;
   usedTo = -1;
+  /** The largest alignment that an access claimed. */
+  usedAlignment = 1;
   /** The last step at which it had to be alive. */
   neededAt = -1;
   /** The function's caller or attributes promise that nothing frees it before the function ends. */

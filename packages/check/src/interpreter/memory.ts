@@ -121,6 +121,7 @@ export class Memory {
       object.contents.markDirty(at, size);
     } else object.readVia |= pointer.route;
     object.use(at, at + size);
+    if (alignment > object.usedAlignment) object.usedAlignment = alignment;
     object.neededAt = this.clock.steps;
     if (this.tagged !== null) noteAccess(object, at, size, { ...this.tagged, writes }, this.doubts);
     this.at = at;

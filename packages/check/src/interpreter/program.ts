@@ -8,6 +8,7 @@ import {
   type GlobalValue,
   GlobalVariable,
   IRFunction,
+  type LLVMVersion,
   type Module,
 } from "sandbox-ir";
 import type { Code } from "./code.js";
@@ -74,6 +75,8 @@ export class Program {
   constructor(
     readonly module: Module,
     readonly matchBy: "identity" | "name" = "name",
+    /** Whose meaning the attributes have. */
+    readonly llvmVersion: LLVMVersion = module.llvmVersion,
   ) {
     this.cache = cacheOf(module);
     this.shapes = this.cache.shapes;

@@ -65,6 +65,7 @@ export class Shapes {
   lane({ scalarType: type }: Type): LaneType {
     const format = type.floatFormat;
     if (!type.isInteger && !type.isPointer && format === null) unsupported(`values of type ${type}`);
+    if (!this.layout.isNullZero(type)) unsupported("a null pointer that is not zero");
     const bits = this.layout.getTypeSizeInBits(type);
     if (bits > MAX_BITS) unsupported(`integers of more than ${MAX_BITS} bits`);
     return { type, kind: type.isPointer ? "pointer" : format === null ? "int" : "float", bits, format };

@@ -1,6 +1,12 @@
 // What the attributes of a call, and of the functions around it, allow an unknown callee to do.
 
-import { type AttributeKind, AttributeList, type AttributeSet, type MemoryLocationKind } from "sandbox-ir";
+import {
+  type AttributeKind,
+  AttributeList,
+  type AttributeSet,
+  type LLVMVersion,
+  type MemoryLocationKind,
+} from "sandbox-ir";
 import type { CallSite, Code, Frame } from "../interpreter/code.js";
 import type { Foreign, Observation } from "../interpreter/machine.js";
 import { UNKNOWN_ROUTE } from "../interpreter/values.js";
@@ -16,8 +22,10 @@ export interface Effects {
   readonly readsAll: boolean;
   readonly writesAll: boolean;
   readonly freesArgs: readonly boolean[];
+  /** The arguments that are marked `nofree`. */
+  readonly sparesArgs: readonly boolean[];
   readonly freesAll: boolean;
-  /** It may hand all shared memory to another thread, which may free it. */
+  /** It may hand all shared memory to another thread, which may free it. In LLVM 23, `nofree` rules that out too. */
   readonly releases: boolean;
   /** State that the module cannot reach, such as files. */
   readonly writesHidden: boolean;
@@ -72,7 +80,7 @@ export function mustReturn(frame: Frame | null): boolean {
 const USUAL_PLACES = ["argmem", "other", "inaccessiblemem"] as const;
 const HIDDEN_PLACES = ["inaccessiblemem", "errnomem", "target_mem0", "target_mem1"] as const;
 
-export function effectsOf(callee: Foreign, site: CallSite): Effects {
+export function effectsOf(callee: Foreign, site: CallSite, version: LLVMVersion): Effects {
   const lists = attributesOf(callee, site);
   const may = (where: MemoryLocationKind, access: Access): boolean =>
     lists.every(({ fn }) => mayAccess(fn, where, access));
@@ -99,8 +107,9 @@ export function effectsOf(callee: Foreign, site: CallSite): Effects {
     freesArgs: lacking("readnone", "readonly", "byval", "nofree").map(
       (free) => free && may("argmem", "write") && !has("nofree"),
     ),
+    sparesArgs: lacking("nofree").map((lacks) => !lacks),
     freesAll: may("other", "write") && !has("nofree"),
-    releases: may("other", "write") && !has("nosync"),
+    releases: may("other", "write") && !has("nosync") && !(version === 23 && has("nofree")),
     writesHidden,
     callsBack: !has("nocallback"),
     returns,
@@ -119,6 +128,7 @@ export function observationEffects({ kind, args, ordering = "unordered" }: Obser
     readsAll: isBoth || ordering === "release",
     writesAll: isBoth || ordering === "acquire",
     freesArgs: args.map(() => false),
+    sparesArgs: args.map(() => false),
     freesAll: false,
     releases: isBoth || ordering === "release",
     writesHidden: true,

@@ -70,6 +70,14 @@ function objectMismatch(
     : "value";
 }
 
+/** Lets the target leave anything in a part of one of the source's objects. */
+function poisonBytes({ contents, size, alive }: MemoryObject, from: number, count: number): void {
+  const length = Math.min(count, size - from);
+  if (!alive || from < 0 || length <= 0) return;
+  contents.fill(from, length, POISON);
+  contents.markDirty(from, length);
+}
+
 class Comparison {
   /** The first certain difference, or else the first doubtful one. */
   found: Difference | null = null;
@@ -223,9 +231,11 @@ class Comparison {
     const gone = new Set<string>();
     for (const [i, { attributes }] of source.subject.code.parameters.entries()) {
       const arg = source.args[i];
-      const isDead =
-        attributes.has("dead_on_return") || (source.machine.hasUnwound && attributes.has("dead_on_unwind"));
-      if (isDead && arg instanceof Pointer && arg.object !== null) gone.add(arg.object.key);
+      if (!(arg instanceof Pointer) || arg.object === null) continue;
+      const dead = attributes.get("dead_on_return");
+      if (dead !== null && "bytes" in dead) poisonBytes(arg.object, arg.offset, Number(dead.bytes));
+      if ((dead !== null && !("bytes" in dead)) || (source.machine.hasUnwound && attributes.has("dead_on_unwind")))
+        gone.add(arg.object.key);
     }
     for (const key of new Set([...source.world.objects.keys(), ...target.world.objects.keys()])) {
       const [kept, stays] = [source, target].map(({ world }) => world.objects.get(key)?.alive ?? true);

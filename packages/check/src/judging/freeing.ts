@@ -1,7 +1,7 @@
 // An unknown callee may free what it may write, and another thread may free what a release hands over. No run does
 // so. Instead, the target may not need an object after such an event unless the source needs it after that event too.
 
-import type { AttributeSet } from "sandbox-ir";
+import type { AttributeSet, LLVMVersion } from "sandbox-ir";
 import type { MemoryObject } from "../interpreter/memory-object.js";
 import type { Event } from "./events.js";
 import type { Run } from "./run.js";
@@ -9,10 +9,11 @@ import type { Run } from "./run.js";
 const LASTING = ["byval", "byref", "sret", "inalloca", "preallocated"] as const;
 
 /** Whether a parameter's attributes promise that its object is not freed before the function ends. */
-export function outlivesCall(attributes: AttributeSet): boolean {
-  return [...LASTING, "nofree" as const, "dereferenceable" as const, "dereferenceable_or_null" as const].some((kind) =>
-    attributes.has(kind),
-  );
+export function outlivesCall(attributes: AttributeSet, version: LLVMVersion): boolean {
+  if (LASTING.some((kind) => attributes.has(kind))) return true;
+  // In LLVM 23, `dereferenceable` holds only on entry, and `nofree` says nothing of aliases.
+  if (version === 23) return attributes.has("nofree") && attributes.has("noalias");
+  return attributes.has("nofree") || attributes.has("dereferenceable") || attributes.has("dereferenceable_or_null");
 }
 
 export const canBeFreed = ({ kind, alive, writable }: MemoryObject): boolean =>

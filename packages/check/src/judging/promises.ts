@@ -28,7 +28,7 @@ function allowsThrough(frame: Frame, { object, route }: Pointer, access: "read" 
 
 /** An event is bound by what the functions around it promise. Where that takes something away, the run claims it. */
 export function boundedEffects(
-  { frame, doubts }: Machine,
+  { frame, doubts, program }: Machine,
   text: string,
   args: readonly RuntimeValue[],
   own: Effects,
@@ -45,6 +45,7 @@ export function boundedEffects(
   };
   bound(own.writesHidden, () => callersAllow(frame, "write", "inaccessiblemem", "errnomem"), "have side effects");
   const mayFree = !callersPromise(frame, "nofree");
+  const mayRelease = !callersPromise(frame, "nosync") && (mayFree || program.llvmVersion === 22);
   const writesArgs = own.writesArgs.map(through("write"));
   const writesAll = bound(own.writesAll, () => callersAllow(frame, "write", "other"), "write any memory");
   return {
@@ -55,15 +56,19 @@ export function boundedEffects(
     writesAll,
     freesArgs: own.freesArgs.map((frees, i) => frees && mayFree && writesArgs[i]),
     freesAll: own.freesAll && mayFree && writesAll,
-    releases: own.releases && !callersPromise(frame, "nosync") && callersAllow(frame, "write", "other"),
+    releases: own.releases && mayRelease && callersAllow(frame, "write", "other"),
   };
 }
 
 /** Checks the accesses to the caller's memory, once the function has returned. */
 function checkAccesses({ subject: { code }, machine, world, args }: Run, input: Input): void {
   const { attributes, parameters, ref } = code;
+  const isFree = (access: "read" | "write"): boolean =>
+    mayAccess(attributes.fn, "other", access) && parameters.every((_, i) => mayAccessArgument(code, i, access));
+  if (isFree("read") && isFree("write")) return;
   for (const object of world.objects.values()) {
     const { readVia, writtenVia, symbol, name } = object;
+    if (readVia === 0 && writtenVia === 0) continue;
     const holders = [...parameters.keys()].filter((i) => args[i] instanceof Pointer && args[i].object === object);
     const isFresh = holders.length === 0 && input.buffers.get(object.key)?.isolated;
     if (holders.some((i) => parameters[i].copy !== null) || symbol?.isConstant || isFresh) continue;

@@ -66,7 +66,8 @@ export function execute(
   machine.attempt(() => {
     for (const [i, { shape, attributes }] of code.parameters.entries()) {
       const value = valueFrom(shape, (type, lane) => world.lane(type, input.args[i][lane]));
-      if (value instanceof Pointer && value.object !== null) value.object.isPinned ||= outlivesCall(attributes);
+      if (value instanceof Pointer && value.object !== null)
+        value.object.isPinned ||= outlivesCall(attributes, program.llvmVersion);
       args.push(value instanceof Pointer ? new Pointer(value.object, value.address, routeOf(i)) : value);
     }
     machine.enter(code, args, null);

@@ -71,6 +71,10 @@ export class TestWorld extends CallerMemory implements World {
     const { kind, text, shapes, args, reads } = observation;
     const description = { kind, key: text, text, convention: "", shapes, args, unmodelled: null };
     const event = this.record(description, observationEffects(observation));
+    if (observation.mayTrap && this.traps(event)) {
+      event.ending = "exits";
+      throw new Stop("exited", event.title);
+    }
     if (!this.input.flavor.clobbers) return null;
     // A rewrite may move other accesses into a critical section, or know that no other thread has the address.
     if (kind === "atomic operation") doubts.note("what other threads write");
@@ -83,7 +87,7 @@ export class TestWorld extends CallerMemory implements World {
     const unmodelled = unmodelledPart(callee, site);
     if (unmodelled !== null) machine.doubts.note(unmodelled);
     if (callee.symbol === null) machine.doubts.reliesOn(key, ref);
-    const effects = effectsOf(callee, site);
+    const effects = effectsOf(callee, site, machine.program.llvmVersion);
     if (effects.isPure && this.guide?.[this.events.length]?.key !== key)
       return this.pureResult(callee, site, args, effects);
 
@@ -215,7 +219,10 @@ export class TestWorld extends CallerMemory implements World {
       for (const object of this.objects.values()) if (!this.isConfined(object)) objects.push([object, object.key]);
       for (const [object, { label, isWritable }] of this.reach.escaped) if (isWritable) objects.push([object, label]);
     }
-    return objects.filter(([object]) => canBeFreed(object));
+    // In LLVM 22, `nofree` on a parameter protects the object, and not only the pointer.
+    const protects = this.machine.program.llvmVersion === 22 && !effects.releases;
+    const spared = this.passed(args, protects ? effects.sparesArgs : [], moment);
+    return objects.filter(([object]) => canBeFreed(object) && !spared.has(object));
   }
 
   private guideFor(index: number, { key, args }: Description): Event | null {
@@ -253,6 +260,12 @@ export class TestWorld extends CallerMemory implements World {
     if (neverReturns) return "exits";
     const mayExit = !site.willReturn && !mustReturn(machine.frame);
     return mayExit && this.happens(`${event.title} exits`, `whether ${name} ends the program`) ? "exits" : null;
+  }
+
+  private traps(event: Event): boolean {
+    const guide = this.guideFor(this.events.length - 1, event);
+    if (guide !== null) return guide.ending === "exits";
+    return !mustReturn(this.machine.frame) && this.happens(`${event.title} exits`, `whether ${event.title} traps`);
   }
 
   /** Something that cuts most runs short, so few inputs start out with it: each of its `draws` must give true. */

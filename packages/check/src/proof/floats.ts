@@ -148,7 +148,7 @@ export class Floats {
     const { t } = this;
     const float = t.op(`${this.convert} RNE`, t.resize(a.bits, bits, bits + 1, signed));
     const poison = t.or(a.poison, this.flags.includes("nneg") ? t.isSet(a.bits, bits - 1) : FALSE);
-    return { bits: t.op("fp.to_ieee_bv", float), float, poison };
+    return this.flagged({ bits: t.op("fp.to_ieee_bv", float), float, poison });
   }
 
   toInteger(a: Symbolic, bits: number, signed: boolean, saturates: boolean): Symbolic {

@@ -1,7 +1,7 @@
 // The question for the solver: is there an input, and a behaviour of the target, that no behaviour of the source allows?
 
 import type { AttributeKind, IRFunction } from "sandbox-ir";
-import { flushesSubnormals } from "../interpreter/compile.js";
+import { mayFlushDenormals } from "#ir";
 import { unsupported } from "../interpreter/values.js";
 import type { Subject } from "../judging/subject.js";
 import { Encoder } from "./encoder.js";
@@ -35,7 +35,8 @@ const UNMODELLED: readonly AttributeKind[] = [
 ];
 
 function requireModelledAttributes([source, target]: Pair["functions"]): void {
-  if (flushesSubnormals(source) || flushesSubnormals(target)) unsupported("flushing subnormal floats");
+  if ([source, target].some(({ attributes }) => mayFlushDenormals(attributes.fn)))
+    unsupported("flushing subnormal floats");
   if (target.hasFnAttr("speculatable")) unsupported("speculatable");
   for (const { attributes } of target.args) {
     const kind = UNMODELLED.find((each) => attributes.has(each));

@@ -37,6 +37,7 @@ const REACHES: readonly Reach[] = [
   { up: 8, down: 4 },
   { up: Number.POSITIVE_INFINITY, down: 0 },
 ];
+const WIDE_REACHES = REACHES.filter(({ up }) => up > 0);
 /** A region is tested until so many inputs have met its goal. */
 const WANTED_HITS = 16;
 /** With fewer, a region that is wider than one that differed may only have missed that difference. */
@@ -97,13 +98,15 @@ export class RegionTester {
     const [first, ...others] = [...new Set(goal.points.map(({ from }) => from))].reverse().slice(0, MAX_POINTS);
     let outcome = this.testAt(goal, first);
     for (const block of others) if (outcome.kind === "unreached") outcome = this.testAt(goal, block);
+    // The code before a region may set up values that are hard to guess, such as a counter's start and its end.
+    if (outcome.kind === "unreached" && !isDead(goal)) outcome = this.testAt(goal, first, WIDE_REACHES);
     return outcome;
   }
 
-  private testAt(goal: Goal, block: Block): RegionOutcome {
+  private testAt(goal: Goal, block: Block, reaches = REACHES): RegionOutcome {
     let difference: string | null = null;
     let unsupported: string | undefined;
-    for (const reach of REACHES) {
+    for (const reach of reaches) {
       const region = this.regions.around(block, reach);
       let search = this.explored(region, goal, false);
       if (search?.doubt && this.callsBodies(region)) search = this.explored(region, goal, true);
@@ -172,10 +175,22 @@ export class RegionTester {
 
   private explored(region: Region, goal: Goal, entersAll: boolean): Search | null {
     const key = `${entersAll} ${region.map(({ blocks, exits }) => `${blocks.map(({ ref }) => ref)} ${exits.length}`)}`;
-    if (!this.searches.has(key)) this.searches.set(key, this.searchIn(region, entersAll));
+    const isNew = !this.searches.has(key);
+    if (isNew) this.searches.set(key, this.searchIn(region, entersAll));
     const search = this.searches.get(key) as Search | null;
-    if (search !== null) this.pursue(search, goal);
+    if (search === null) return null;
+    if (isNew && this.regions.hasLoneLoop(region)) this.exploreLoop(search);
+    this.pursue(search, goal);
     return search;
+  }
+
+  /** A new loop gets what it would get from the entry: many trip counts, and its checks at their boundaries. */
+  private exploreLoop(search: Search): void {
+    const { inputs } = this.options;
+    const goals = this.change.goals.filter((goal) => search.coverage.hits.has(goal));
+    const steps = 2 * inputs * STEPS_PER_INPUT;
+    search.explore({ inputs, steps, goals, isDone: () => search.doubt !== null });
+    search.tryBoundaries(steps / 2);
   }
 
   private pursue(search: Search, goal: Goal): void {

@@ -4,7 +4,7 @@ import { type Goal, mayNeverEnd } from "../changes/change.js";
 import type { Hints } from "../changes/hints.js";
 import type { Item } from "../changes/outline.js";
 import type { Probe } from "../changes/probe.js";
-import { fingerprint, freshInput, magnitude, tightened } from "../inputs/generate.js";
+import { fingerprint, freshInput, magnitude, needsMore, tightened } from "../inputs/generate.js";
 import type { Input } from "../inputs/input.js";
 import { Random, SPREADS } from "../inputs/random.js";
 import { resultSlots } from "../inputs/slots.js";
@@ -178,8 +178,9 @@ export class Search {
     if (this.agreed.has(print)) return "repeated";
     this.agreed.add(print);
     const isNew = this.coverage.record(input, true);
-    const isDue = this.compared % 4 === 0 && (this.compared % 16 === 0 || this.coverage.passesAny());
-    if (isNew || this.compared < 8 || isDue) this.tryTight(input, judgement.source);
+    // Attributes and arithmetic on addresses may need more of a buffer too, which only a run shows.
+    const isDue = this.compared <= 2 || this.compared % 12 === 0 || (isNew && this.coverage.passesAny());
+    if (isDue || needsMore(judgement.source, judgement.target)) this.tryTight(input, judgement.source);
     return "agrees";
   }
 

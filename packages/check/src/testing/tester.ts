@@ -123,9 +123,12 @@ class Tester {
     for (const input of poisonedInputs(this.source, new Random(this.options.seed, 0, search.space.hints)))
       if (search.finding === null) search.try(input);
     // Where only values differ, regions line up, and they are far cheaper than runs from the entry.
-    if (this.changes.every(({ matching }) => matching?.keepsControlFlow)) this.testRegions(this.weakGoals());
+    // They are also the best bet for a change that is far from the entry, unless a loop may need a long run.
+    const isFar = goals.every((goal) => this.hits(goal) === 0 && goal.kind !== "iteration");
+    if (isFar || this.changes.every(({ matching }) => matching?.keepsControlFlow)) this.testRegions(this.weakGoals());
     const agreesLocally = (outcome?: RegionOutcome): boolean => outcome?.kind === "agrees" && !outcome.isWidened;
-    if (goals.length > 0 && goals.every((goal) => agreesLocally(this.outcomes.get(goal)))) return;
+    const isSettled = (goal: Goal): boolean => agreesLocally(this.outcomes.get(goal));
+    if ((goals.length > 0 || this.changes[0].matching?.hasMoves) && goals.every(isSettled)) return;
     search.explore({ ...share(1 - FIRST_SHARE), inputs: inputs - share(FIRST_SHARE).inputs });
     if (this.needsFarCallees) return;
     search.tryBoundaries(steps / 2);
@@ -311,7 +314,9 @@ export function testSubjects(source: Subject, target: Subject, options: TestOpti
 export function subjectsOf(source: IRFunction, target: IRFunction): [Subject, Subject] {
   const matchBy =
     definedFunction(source, "the source").parent === definedFunction(target, "the target").parent ? "identity" : "name";
-  const subject = (fn: IRFunction): Subject => subjectOf(fn, new Program(fn.parent as Module, matchBy));
+  // A file of LLVM 23 reads as one of 22 if it happens to have no new syntax.
+  const version = [source, target].some(({ parent }) => parent?.llvmVersion === 23) ? 23 : 22;
+  const subject = (fn: IRFunction): Subject => subjectOf(fn, new Program(fn.parent as Module, matchBy, version));
   return [subject(source), subject(target)];
 }
 
