@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Module } from "sandbox-ir";
 import { findTool } from "sandbox-ir/llvm";
 import { bundle, ROOT } from "../bundle.js";
 
@@ -19,6 +20,10 @@ export function modulesIn(folder: string): string[] {
     .map((name) => ({ path: join(folder, name), size: statSync(join(folder, name)).size }))
     .sort((a, b) => a.size - b.size)
     .map(({ path }) => path);
+}
+
+export function instructionCount(module: Module): number {
+  return module.functions.reduce((sum, fn) => sum + fn.instructions.length, 0);
 }
 
 /** Such as `3 passed, 0 failed`. */

@@ -16,6 +16,9 @@ export class Failure extends Error {
   }
 }
 
+/** A pass threw or left invalid IR, which `reduce` can look into. */
+export class PassesFailed extends Failure {}
+
 /** Runs a file operation, and turns the system's refusal into `cannot read x.ll: permission denied`. */
 export function onFile<Result>(verb: string, file: string, operation: () => Result): Result {
   try {

@@ -71,9 +71,13 @@ export function readInput(file: string | undefined, options: InputOptions & Read
   return parse(bytes, { context, fileName, maxBytes, targetTriple, llvmVersion, onWarning: report });
 }
 
-/** Prints every problem of a module, and fails with `conclusion` if one of them is an error. */
-export function requireValid(module: Module, conclusion = ""): void {
+/** Prints every problem of a module, and tells whether one of them is an error. */
+export function reportErrors(module: Module): boolean {
   const problems = verifyModule(module);
   for (const problem of problems) report(problem);
-  if (problems.some(({ severity }) => severity === "error")) throw new Failure(conclusion);
+  return problems.some(({ severity }) => severity === "error");
+}
+
+export function requireValid(module: Module, conclusion = ""): void {
+  if (reportErrors(module)) throw new Failure(conclusion);
 }

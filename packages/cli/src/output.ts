@@ -4,7 +4,7 @@ import { replaceFile } from "#llvm";
 import { onFile } from "./failure.js";
 import { clearStatus, printable, STDERR, STDOUT, writeAll } from "./terminal.js";
 
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** The open descriptor that a name stands for. Replacing the file behind it would lose what was written there. */
 export function descriptorNamed(path: string): number | null {

@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["run", () => import("./commands/run.js")],
   ["check", () => import("./commands/check.js")],
   ["extract", () => import("./commands/extract.js")],
+  ["reduce", () => import("./commands/reduce.js")],
   ["play", () => import("./commands/play.js")],
 ]);
 

@@ -3,6 +3,7 @@ import { unusedArguments } from "./reductions/arguments.js";
 import { attributes } from "./reductions/attributes.js";
 import { trivialBlocks, unreachableBlocks } from "./reductions/blocks.js";
 import { branchesAroundNothing, branchesToFirst, branchesToLast, switchCases } from "./reductions/branches.js";
+import { deadCode } from "./reductions/dead-code.js";
 import { debugInfo, debugRecords, functionDebugInfo } from "./reductions/debug-info.js";
 import { debugFields, debugLists } from "./reductions/debug-nodes.js";
 import { flags } from "./reductions/flags.js";
@@ -35,6 +36,7 @@ export const STAGES: readonly Reduction[] = [
 
   blockContents,
   branchesAroundNothing,
+  deadCode,
   instructionsToArguments,
   unreachableBlocks,
   trivialBlocks,

@@ -1,12 +1,10 @@
 import type { Command } from "commander";
 import { extract, type IRFunction, type Module } from "sandbox-ir";
 import { nearestName } from "#analysis";
-import { moduleBytes } from "#ir";
-import { assemble, isBitcodePath } from "#llvm";
 import { Failure, WRONG_CALL } from "../failure.js";
-import { addInputOptions, type InputOptions, readInput, report, requireValid } from "../input.js";
+import { addInputOptions, type InputOptions, readInput, requireValid } from "../input.js";
 import { refuseOverwritingInput } from "../opt/overwrites.js";
-import { writeOutput } from "../output.js";
+import { writeModule } from "../write-module.js";
 
 interface ExtractFlags extends InputOptions {
   readonly func: readonly string[];
@@ -26,16 +24,12 @@ function definitionNamed(module: Module, name: string): IRFunction {
 }
 
 async function extractFunctions(file: string | undefined, options: ExtractFlags): Promise<void> {
-  const { func, recursive, o: path = "-", S: asText } = options;
+  const { func, recursive, o: path = "-" } = options;
   refuseOverwritingInput(file, path);
   const module = readInput(file, options);
   const functions = func.map((name) => definitionNamed(module, name));
   requireValid(module);
-  const part = extract(functions, { recursive });
-  await writeOutput(
-    path,
-    isBitcodePath(path) && !asText ? assemble(part, { onWarning: report }) : moduleBytes(part.node),
-  );
+  await writeModule(extract(functions, { recursive }), options);
 }
 
 export function register(program: Command): void {

@@ -1,29 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import type { Command } from "commander";
-import type { Module } from "sandbox-ir";
-import { moduleBytes } from "#ir";
-import { assemble, isBitcodePath } from "#llvm";
 import { WRONG } from "../check-flags.js";
-import { Failure, WRONG_CALL } from "../failure.js";
-import { readInput, report, requireValid } from "../input.js";
+import { Failure, PassesFailed, WRONG_CALL } from "../failure.js";
+import { readInput, reportErrors, requireValid } from "../input.js";
 import { checkFilter } from "../opt/filter.js";
 import { addOptOptions, type OptOptions } from "../opt/options.js";
 import { refuseOverwrites } from "../opt/overwrites.js";
 import { applyTarget } from "../opt/target.js";
-import { writeOutput } from "../output.js";
 import { writeErr, writeOut } from "../terminal.js";
+import { writeModule, writesBitcode } from "../write-module.js";
 
-const writesBitcode = ({ o = "-", S: asText }: OptOptions): boolean => isBitcodePath(o) && !asText;
-
-function writeResult(module: Module, options: OptOptions): Promise<void> {
-  const { o: path = "-", llvmVersion } = options;
-  return writeOutput(
-    path,
-    writesBitcode(options) ? assemble(module, { onWarning: report }) : moduleBytes(module.node, { llvmVersion }),
-  );
-}
-
-async function opt(file: string | undefined, options: OptOptions): Promise<void> {
+async function opt(file: string | undefined, options: OptOptions, command: Command): Promise<void> {
   const { passes, printPasses, printPipelinePasses, loadPassPlugin, costModel, trace, dotCfg, dotDefUse } = options;
   // The passes take longer to load than a small file takes to read. A mistake in them shows before any input is read.
   const needsPasses = [passes, printPasses, loadPassPlugin, costModel, trace].some((flag) => flag !== undefined);
@@ -40,11 +27,15 @@ async function opt(file: string | undefined, options: OptOptions): Promise<void>
   checkFilter(module, options);
   if (plan !== null) {
     const { runPlan } = await import("../opt/run.js");
-    const { changed, status } = await runPlan(module, plan, options);
-    // A promise that a pass rejected ends the command here, before the module is written.
-    await setImmediate();
-    if (changed && !options.disableVerify)
-      requireValid(module, "the passes left invalid IR; -verify-each names the pass");
+    const { withReduceHint } = await import("../reduce/hint.js");
+    const status = await withReduceHint(file, command, async () => {
+      const { changed, status } = await runPlan(module, plan, options);
+      // A promise that a pass rejected ends the command here, before the module is written.
+      await setImmediate();
+      if (changed && !options.disableVerify && reportErrors(module))
+        throw new PassesFailed("the passes left invalid IR; -verify-each names the pass");
+      return status;
+    });
     process.exitCode = status;
     if (status === WRONG && (options.o ?? "-") !== "-")
       return writeErr(`sandbox-ir: error: ${options.o} was not written, since a change was wrong`);
@@ -53,7 +44,7 @@ async function opt(file: string | undefined, options: OptOptions): Promise<void>
     const { writeGraphs } = await import("../opt/graphs.js");
     await writeGraphs(module, options);
   }
-  if (!options.disableOutput) await writeResult(module, options);
+  if (!options.disableOutput) await writeModule(module, options);
 }
 
 export function register(program: Command): void {

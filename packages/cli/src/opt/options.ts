@@ -64,7 +64,7 @@ function parseThreshold(text: string): number {
   return Number(text);
 }
 
-function parsePath(text: string): string {
+export function parsePath(text: string): string {
   if (text === "") throw new InvalidArgumentError("Give a file's name.");
   return text;
 }

@@ -52,10 +52,21 @@ export function refuseOverwritingInput(file: string | undefined, path: string): 
   refuseClash(path, output("-o", path), [input("the input", file === undefined || file === "-" ? STDIN : file)]);
 }
 
-export function refuseOverwrites(file: string | undefined, options: OptOptions): void {
-  const { o = "-", loadPassPlugin = [], costModel } = options;
+function filesOfPipeline({ loadPassPlugin = [], costModel }: OptOptions): FileUse[] {
   const used = loadPassPlugin.map((path) => input("a plug-in", path));
   if (costModel !== undefined && isModelFile(costModel)) used.push(input("the cost model", costModel));
+  return used;
+}
+
+/** For `reduce`. `ofScript` are the files that its script needs. */
+export function refuseOverwritingTest(path: string, options: OptOptions, ofScript: readonly string[]): void {
+  const used = [...filesOfPipeline(options), ...ofScript.map((file) => input("a file of the test", file))];
+  refuseClash(path, output("-o", path), used);
+}
+
+export function refuseOverwrites(file: string | undefined, options: OptOptions): void {
+  const { o = "-" } = options;
+  const used = filesOfPipeline(options);
   if (!options.disableOutput) {
     const result = output("-o", o);
     refuseClash(o, result, used);

@@ -2,7 +2,7 @@
 
 import type { Module } from "sandbox-ir";
 import { type Instrumentation, PassError, type RunReport, runPipeline } from "sandbox-ir/passes";
-import { Failure } from "../failure.js";
+import { PassesFailed } from "../failure.js";
 import { isInteractive, writeErr, writeOut } from "../terminal.js";
 import type { OptOptions } from "./options.js";
 import { placeOf } from "./place.js";
@@ -46,7 +46,7 @@ export async function runPlan(module: Module, plan: Plan, options: OptOptions): 
       print: options.disableOutput || (options.o ?? "-") !== "-" ? writeOut : writeErr,
     });
   } catch (error) {
-    throw error instanceof PassError ? new Failure(error.message + placeOf(error.cause)) : error;
+    throw error instanceof PassError ? new PassesFailed(error.message + placeOf(error.cause)) : error;
   } finally {
     // The trace of a failed run is the one most worth having.
     await trace?.finish();

@@ -1,0 +1,109 @@
+// Runs an interestingness test as llvm-reduce does: in the user's folder, with the candidate as its last argument.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { Failure, onFile, WRONG_CALL } from "../failure.js";
+import type { TimeLimit } from "./time-limit.js";
+
+const QUICK_CRASHES = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" };
+const SHOWN_CHARACTERS = 1000;
+
+export interface ScriptOptions {
+  readonly testArg?: readonly string[];
+  readonly preserveDebugEnvironment?: boolean;
+}
+
+export class Script {
+  /** How the last run ended, such as `exited with 1`. */
+  private ending = "";
+  private runs = 0;
+  private readonly folder = onFile("make a folder in", tmpdir(), () =>
+    mkdtempSync(join(tmpdir(), "sandbox-ir-reduce-")),
+  );
+  private readonly log = join(this.folder, "first-run.log");
+
+  constructor(
+    private readonly name: string,
+    private readonly options: ScriptOptions,
+    private readonly limit: TimeLimit,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** `extension` is that of the file that the script gets. */
+  async accepts(contents: string | Uint8Array, extension: string): Promise<boolean> {
+    // A new name each time, so that what a script left beside an earlier file cannot mislead it.
+    const folder = mkdtempSync(join(this.folder, "test-"));
+    const path = join(folder, `candidate${extension}`);
+    const output = this.runs++ === 0 ? openSync(this.log, "w") : "ignore";
+    try {
+      onFile("write", path, () => writeFileSync(path, contents));
+      return await this.limit.watch(() => this.run(path, output));
+    } finally {
+      if (output !== "ignore") closeSync(output);
+      rmSync(folder, { recursive: true, force: true });
+    }
+  }
+
+  /** Why the first run did not accept its file. */
+  refusal(): string {
+    const said = readFileSync(this.log, "utf8").trimEnd().slice(-SHOWN_CHARACTERS);
+    return `${this.name} ${this.ending}, and must exit with 0${said === "" ? "" : `. It printed:\n${said}`}`;
+  }
+
+  cleanUp(): void {
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private async run(path: string, output: number | "ignore"): Promise<boolean> {
+    const { name, limit, signal } = this;
+    const { testArg = [], preserveDebugEnvironment } = this.options;
+    // A bare name is a file here if there is one, and else a program on the PATH.
+    const isHere = existsSync(name) && !statSync(name).isDirectory();
+    const child = spawn(isHere ? resolve(name) : name, [...testArg, path], {
+      stdio: ["ignore", output, output],
+      env: preserveDebugEnvironment ? process.env : { ...process.env, ...QUICK_CRASHES },
+      // In a process group of its own, it can be ended with all that it started.
+      detached: true,
+    });
+    const end = (): void => endGroup(child.pid);
+    let isLate = false;
+    const giveUp = (): void => {
+      isLate = true;
+      limit.overruns++;
+      end();
+    };
+    const timer = limit.milliseconds === undefined ? undefined : setTimeout(giveUp, limit.milliseconds);
+    signal.addEventListener("abort", end);
+    try {
+      const [status, endedBy] = await once(child, "exit");
+      if (isLate) this.ending = "ran out of time";
+      else this.ending = status === null ? `was ended by ${endedBy}` : `exited with ${status}`;
+      return status === 0;
+    } catch (error) {
+      throw new Failure(`cannot run ${name}: ${whyNotRun(error as NodeJS.ErrnoException, isHere)}`, WRONG_CALL);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", end);
+    }
+  }
+}
+
+function endGroup(leader: number | undefined): void {
+  try {
+    if (leader !== undefined) process.kill(-leader, "SIGKILL");
+  } catch (error) {
+    // It has just ended by itself.
+    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+  }
+}
+
+function whyNotRun({ code, message }: NodeJS.ErrnoException, isFile: boolean): string {
+  if (code === "EACCES") return isFile ? "it is not executable; chmod +x makes it so" : "it is not a program";
+  if (code !== "ENOENT") return message;
+  return isFile
+    ? "the program on its #! line does not exist, or that line ends in a carriage return"
+    : "there is no such file or program; its arguments go in -test-arg";
+}

@@ -1,0 +1,113 @@
+// What both forms of `reduce` do around the library: show progress, keep the best result, and stop on a signal.
+
+import { statSync } from "node:fs";
+import { constants } from "node:os";
+import type { Module } from "sandbox-ir";
+import { type ReduceTest, reduce } from "sandbox-ir/reduce";
+import { onFile } from "../failure.js";
+import type { OptOptions } from "../opt/options.js";
+import { descriptorNamed, ENDING_SIGNALS } from "../output.js";
+import { isInteractive, showStatus, writeErr } from "../terminal.js";
+import { writeModule } from "../write-module.js";
+import type { ScriptOptions } from "./script.js";
+import { TimeLimit } from "./time-limit.js";
+
+export interface ReduceOptions extends Omit<OptOptions, "o">, ScriptOptions {
+  readonly output?: string;
+  readonly test?: string;
+  /** In seconds. */
+  readonly timeLimit?: number;
+}
+
+const sizeOf = (module: Module): number => module.functions.reduce((sum, fn) => sum + fn.instructions.length, 0);
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export class Session {
+  readonly limit: TimeLimit;
+  readonly output: string;
+  private readonly stopper = new AbortController();
+  private readonly sizeAtFirst: number;
+  private tests = 0;
+  /** Whether the test is known to hold for the module. */
+  private hasResult = false;
+
+  constructor(
+    readonly module: Module,
+    readonly options: ReduceOptions,
+  ) {
+    this.limit = new TimeLimit(options.timeLimit);
+    this.output = options.output ?? "-";
+    this.sizeAtFirst = sizeOf(module);
+  }
+
+  get signal(): AbortSignal {
+    return this.stopper.signal;
+  }
+
+  get isInterrupted(): boolean {
+    return this.signal.aborted;
+  }
+
+  /** They stay until the command ends, so that a second Ctrl-C cannot cut the last write short. */
+  listenForSignals(): void {
+    for (const name of ENDING_SIGNALS) {
+      process.on(name, () => {
+        process.exitCode = 128 + constants.signals[name];
+        this.stopper.abort();
+      });
+    }
+  }
+
+  /** For a test outside `shrink`. */
+  countTest(subject: string): void {
+    this.tests++;
+    this.show(sizeOf(this.module), subject);
+  }
+
+  /** The caller has seen the test hold. */
+  vouch(): void {
+    this.hasResult = true;
+  }
+
+  async shrink(test: ReduceTest, afterStep?: () => Promise<void>): Promise<void> {
+    const { module, output, signal } = this;
+    // A file follows each step, so that even a crash loses nothing. A pipe can take only one module.
+    const isFile =
+      descriptorNamed(output) === null &&
+      onFile("write", output, () => statSync(output, { throwIfNoEntry: false })?.isFIFO() !== true);
+    const before = this.tests;
+    let written = -1;
+    await reduce(module, test, {
+      signal,
+      onProgress: async ({ instructions, tests, steps, reduction }) => {
+        this.vouch();
+        this.tests = before + tests;
+        if (steps > written) {
+          written = steps;
+          if (isFile) await this.write();
+          await afterStep?.();
+        }
+        this.show(instructions, reduction);
+      },
+    });
+  }
+
+  /** Writes the result, and says what became of the input. */
+  async finish(): Promise<void> {
+    if (!this.hasResult) return writeErr("sandbox-ir: interrupted during the first test, so nothing was written");
+    await this.write();
+    const { overruns } = this.limit;
+    const sizes = `${counted(this.sizeAtFirst, "instruction")} to ${sizeOf(this.module)}`;
+    const tests = counted(this.tests, "test") + (overruns > 0 ? `, of which ${overruns} ran out of time` : "");
+    writeErr(`sandbox-ir: ${this.isInterrupted ? "interrupted; " : ""}reduced ${sizes} in ${tests}`);
+  }
+
+  private write(): Promise<void> {
+    return writeModule(this.module, { ...this.options, o: this.output });
+  }
+
+  private show(instructions: number, subject: string): void {
+    if (!isInteractive()) return;
+    showStatus(`${instructions} of ${this.sizeAtFirst} instructions left, ${counted(this.tests, "test")}: ${subject}`);
+  }
+}
