@@ -15,6 +15,7 @@ import {
   printModule,
   verifyModule,
 } from "sandbox-ir";
+import { globalsOf, numberModule } from "../../packages/ir/src/text/printer/numbering.js";
 import { FLOAT_TYPES, lostPatterns, misroundedDecimals, Random } from "../../packages/ir/test/text/float-trips.js";
 import { assemblerWarnings, formatCounts, modulesIn, usage } from "./support.js";
 
@@ -47,13 +48,7 @@ function editDebugInfo(
   module: Module,
   edit: (node: MDNode, set: (field: string, to: MDNode | null) => void) => void,
 ): void {
-  const owners = [...module.globalVariables, ...module.functions.flatMap((fn) => [fn, ...fn.instructions])];
-  const nodes = new Set([
-    ...module.getNamedMetadata("llvm.dbg.cu"),
-    ...owners.flatMap(({ metadata }) => metadata.map(({ node }) => node)),
-  ]);
-  for (const node of nodes) for (const value of node.values) if (value instanceof MDNode) nodes.add(value);
-  for (const node of nodes) {
+  for (const node of numberModule(module.node, globalsOf(module.node)).nodes) {
     edit(node, (field, to) => {
       node.values = node.values.with(node.schema?.indexOf.get(field) as number, to);
     });
@@ -105,6 +100,13 @@ const DIFFERENCES: Readonly<Record<string, (module: Module) => void>> = {
   },
   "local debug entities of a deleted function": (module) =>
     editUnitLists(module, (list) => list.filter((item) => !isLocal(item))),
+  "place of local imports"(module) {
+    editDebugInfo(module, (node, set) => {
+      const kept = listIn(node, "retainedNodes").filter(({ form }) => form !== "DIImportedEntity");
+      if (node.form === "DISubprogram")
+        set("retainedNodes", kept.length === 0 ? null : MDNode.get(module.context, kept));
+    });
+  },
   "subprogram's type"(module) {
     editDebugInfo(module, (node, set) => {
       if (node.form === "DISubprogram" && (node.raw("type") as MDNode | null)?.raw("types") === null) set("type", null);

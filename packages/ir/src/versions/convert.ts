@@ -88,7 +88,7 @@ function redeclare(fn: Node, version: LLVMVersion, replacements: Replacements): 
 }
 
 function convertTo23(module: Node, replacements: Replacements): void {
-  const { llvmVersion, namedMetadata } = moduleData(module);
+  const { llvmVersion } = moduleData(module);
   forEachNode(module, (node) => {
     if (node.kind === "function") {
       const { attributes } = globalData(node);
@@ -105,7 +105,7 @@ function convertTo23(module: Node, replacements: Replacements): void {
     )
       replacements.set(node, { attachments: attachments.toSorted((a, b) => rankIn23(a.kind) - rankIn23(b.kind)) });
   });
-  if (namedMetadata.has("llvm.dbg.cu")) convertDebugInfoTo23(module, metadataOf(module), replacements);
+  convertDebugInfoTo23(module, metadataOf(module), replacements);
 }
 
 const KINDS_OF_23 = [...FIXED_KINDS.split(/\s+/), ...NEW_FIXED_KINDS];
@@ -144,7 +144,8 @@ function convertTo22(module: Node, replacements: Replacements): void {
   const finder = new AdditionFinder();
   const names = new Set(childrenOf(module).map(({ name }) => name));
   const isDeclarable = (fn: Node): boolean => {
-    if (!redeclare(fn, 22, replacements)) return false;
+    // LLVM checks an intrinsic's type only where it is called.
+    if (!redeclare(fn, 22, replacements)) return fn.firstUse === null;
     // Two overloads of LLVM 23 may have one name in LLVM 22.
     const name = replacements.nodes.get(fn)?.name;
     if (name === undefined) return true;
