@@ -164,10 +164,12 @@ export const METHODS: Readonly<Record<string, Arguments>> = {
   setAliasee: pointer,
   setResolver: pointer,
   setGC: one("shadow-stack", null),
+  setPreferredAlignment: one(16, null),
   setPersonality: maybePointer,
   setPrefixData: maybePointer,
   setPrologueData: maybePointer,
 
+  setLLVMVersion: one(22, 23),
   setSourceFileName: text,
   setTargetTriple: text,
   setInlineAsm: text,

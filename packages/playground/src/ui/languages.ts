@@ -10,8 +10,9 @@ const TOKENS: readonly (readonly [RegExp, string | null])[] = [
   [/^%("[^"]*"?|[\w.$-]+)/, "variableName"],
   [/^[@$]("[^"]*"?|[\w.$-]+)/, "labelName"],
   [/^[!#][\w.$-]*/, "meta"],
-  [/^(i\d+|ptr|void|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|label|token|metadata|x)\b/, "typeName"],
-  [/^([us]?0x[\dA-Za-z]+|[-+]?\d+(\.\d*)?(e[-+]?\d+)?|(true|false|null|undef|poison|zeroinitializer)\b)/, "number"],
+  [/^([ib]\d+|ptr|void|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|label|token|metadata|x)\b/, "typeName"],
+  [/^[-+](inf\b|qnan\b|s?nan\(0x[\dA-Fa-f]+\)|0x[\dA-Fa-f.]+p[-+]?\d+)|^0x[\dA-Fa-f.]+p[-+]?\d+/, "number"],
+  [/^([usf]?0x[\dA-Za-z]+|[-+]?\d+(\.\d*)?(e[-+]?\d+)?|(true|false|null|undef|poison|zeroinitializer)\b)/, "number"],
   [/^[A-Za-z_][\w.]*/, "keyword"],
   [/^\s+|^./, null],
 ];
