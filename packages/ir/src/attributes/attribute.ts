@@ -89,7 +89,7 @@ const FLAG_PLACES = {
   writeonly: "p",
   zeroext: "pr",
 };
-const TYPE_PLACES = { byref: "p", byval: "p", elementtype: "p", inalloca: "p", preallocated: "fp", sret: "p" };
+const TYPE_PLACES = { byref: "p", byval: "p", elementtype: "pr", inalloca: "p", preallocated: "fp", sret: "p" };
 const VALUE_PLACES = {
   align: "pr",
   allockind: "f",

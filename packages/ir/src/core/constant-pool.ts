@@ -122,8 +122,10 @@ export class ConstantPool {
 
   /** A constant expression, folded where LLVM would fold it on creation. */
   expression(op: OpcodeInfo, type: Type, operands: readonly Node[], flags: number, data: unknown): Node {
-    const folded = foldExpression(this, op, type, operands, data);
-    if (folded !== null) return folded;
+    return foldExpression(this, op, type, operands, data) ?? this.unfolded(op, type, operands, flags, data);
+  }
+
+  unfolded(op: OpcodeInfo, type: Type, operands: readonly Node[], flags: number, data: unknown): Node {
     const gep = data as GepData;
     const detail = op.format === "getelementptr" ? `${gep.sourceType.id};${gep.inRange}` : data;
     const node = this.intern("expr", type, `${op.name};${flags};${detail};${idsOf(operands)}`, operands, data);

@@ -17,6 +17,8 @@ const decoder = new TextDecoder();
 
 /** The bytes that a module was parsed from, which turn offsets into lines and columns. */
 export class SourceText {
+  /** Where the text states its target. */
+  readonly targetAt = { triple: -1, datalayout: -1 };
   private lineStarts: number[] | null = null;
 
   constructor(

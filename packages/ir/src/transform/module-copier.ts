@@ -254,7 +254,7 @@ export abstract class ModuleCopier {
       case "string":
         return constants.string(node.data as string);
       case "expr":
-        return constants.expression(node.op, type, operands(), node.flags, this.data(node.data));
+        return constants.unfolded(node.op, type, operands(), node.flags, this.data(node.data));
       case "blockaddress":
         this.needsBody(node.operands[0].value);
         return constants.compound(node.kind, type, operands());

@@ -45,6 +45,7 @@ export function attributesProblem(
   }
   return (
     valueAttributesProblem(run, ret, signature.returnType, "return") ??
+    need(target === "intrinsic" || !ret.has("elementtype"), "elementtype on a result is only for intrinsics") ??
     (positional ? positionProblem(list, signature, types, target) : null) ??
     run.once(functionSetProblem, fn) ??
     signatureProblem(run, fn, signature)

@@ -64,7 +64,7 @@ function definitionAttributesProblem(fn: Node): Reason {
   const some = (kind: AttributeKind): boolean => attributes.params.some((set) => set.has(kind));
   return (
     need(!attributes.fn.has("builtin"), "builtin is only for calls") ??
-    need(!some("elementtype"), "elementtype is only for calls") ??
+    need(!some("elementtype") && !attributes.ret.has("elementtype"), "elementtype is only for calls") ??
     need(attributes.fn.getString("aarch64_zt0_undef") === null, '"aarch64_zt0_undef" is only for calls') ??
     need(!attributes.fn.has("jumptable") || unnamedAddr === "unnamed_addr", "jumptable needs unnamed_addr") ??
     need(signatureOf(fn).returnType.isVoid || !some("sret"), "a function with an sret parameter must return void")

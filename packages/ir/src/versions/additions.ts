@@ -28,6 +28,7 @@ export const ADDITIONS = {
   denormal_fpenv: respelled("the attribute denormal_fpenv"),
   nooutline: respelled("the attribute nooutline"),
   asmBlock: respelled("a module asm with several strings"),
+  hipName: respelled("DW_LNAME_HIP"),
   zeroNull: respelled("the data layout's flag 'z'"),
 
   flatten: dropped("the attribute flatten"),
@@ -45,6 +46,7 @@ export const ADDITIONS = {
   elementwise: refused("atomicrmw elementwise"),
   onesNull: refused("the data layout's flag 'o'"),
   elementAligned: refused("the data layout's item 've'"),
+  resultElement: refused("elementtype on a result"),
   intrinsic: refused("this intrinsic"),
 
   // LLVM 22 reads these without knowing them, so they say nothing about a text's version.
@@ -137,14 +139,14 @@ export class AdditionFinder {
   }
 
   private inAttributes(list: AttributeList): readonly Addition[] {
-    return (
-      this.known.get(list) ??
-      this.once(list, () =>
-        [list.fn, ...list.params]
-          .flatMap((set) => [...set])
-          .flatMap((each) => attributeAddition(each) ?? ("type" in each ? this.inType(each.type) : [])),
-      )
-    );
+    return this.known.get(list) ?? this.once(list, () => this.searchAttributes(list));
+  }
+
+  private searchAttributes({ fn, ret, params }: AttributeList): Addition[] {
+    const found = [fn, ...params]
+      .flatMap((set) => [...set])
+      .flatMap((each) => attributeAddition(each) ?? ("type" in each ? this.inType(each.type) : []));
+    return ret.has("elementtype") ? [...found, ADDITIONS.resultElement] : found;
   }
 
   private inTypesOf(node: Node): readonly Addition[] {

@@ -7,6 +7,7 @@ import type { AttributeSet } from "../attributes/attribute-set.js";
 import { withDenormalAttribute, withDenormalStrings } from "../attributes/denormals.js";
 import { childrenOf, forEachInBody, functionOf, GLOBAL, type Node } from "../core/node.js";
 import {
+  type Bundle,
   bundlesOf,
   type CallData,
   callData,
@@ -26,7 +27,7 @@ import {
   mangleName,
   matchSignature,
 } from "../intrinsics/index.js";
-import { inVersion } from "../intrinsics/revisions.js";
+import { hasNewSuffix, inVersion } from "../intrinsics/revisions.js";
 import { FIXED_KINDS, NEW_FIXED_KINDS } from "../metadata/fixed-kinds.js";
 import type { MDNode } from "../metadata/metadata.js";
 import { VersionError } from "../text/diagnostic.js";
@@ -45,6 +46,8 @@ import { convertDebugInfoTo22, convertDebugInfoTo23 } from "./debug-info.js";
 import { weakenPromises } from "./promises.js";
 import { Replacements } from "./replacement.js";
 import type { LLVMVersion } from "./version.js";
+
+type Place = Node | MDNode | number;
 
 /** Throws a `VersionError` for the first thing that the version has no equivalent of. */
 export function convertModule(module: Node, llvmVersion: LLVMVersion): Replacements {
@@ -66,12 +69,22 @@ const metadataOf = (module: Node): MDNode[] => numberModule(module, globalsOf(mo
 const isAssume = (node: Node): boolean => isCall(node) && calleeOf(node).name === "llvm.assume";
 
 /** Turns the bundles of an `llvm.assume` that a version would refuse into ones that say nothing. */
-function ignoreBundles(call: Node, replacements: Replacements, isKept: (index: number, tag: string) => boolean): void {
-  const { bundles } = callData(call);
-  if (bundles.every(({ tag }, i) => isKept(i, tag))) return;
-  replacements.update<CallData>(call, {
-    bundles: bundles.map((bundle, i) => (isKept(i, bundle.tag) ? bundle : { ...bundle, tag: "ignore" })),
+function ignoreBundles(call: Node, replacements: Replacements, isKept: (bundle: Bundle) => boolean): void {
+  const bundles = bundlesOf(call);
+  if (bundles.every(isKept)) return;
+  const shapes = bundles.flatMap((bundle) => {
+    const { tag, inputs } = bundle;
+    if (isKept(bundle)) return { tag, count: inputs.length };
+    return inputs.length <= 2
+      ? { tag: "ignore", count: inputs.length }
+      : inputs.map(() => ({ tag: "ignore", count: 1 }));
   });
+  replacements.update<CallData>(call, { bundles: shapes });
+}
+
+function isAssumptionOf22({ tag, inputs }: Bundle): boolean {
+  if (tag === "dereferenceable_or_null") return inputs[1]?.kind === "int";
+  return tag !== "ignore" || inputs.length <= 2;
 }
 
 /** Gives a declaration the name and attributes that a version has for it. Tells whether that version has its type. */
@@ -96,7 +109,7 @@ function convertTo23(module: Node, replacements: Replacements): void {
       if (respelled !== attributes.fn)
         replacements.update<GlobalData>(node, { attributes: attributes.withFn(respelled) });
       if (llvmVersion === 22) redeclare(node, 23, replacements);
-    } else if (isAssume(node)) ignoreBundles(node, replacements, (_, tag) => ASSUME_BUNDLES.includes(tag));
+    } else if (isAssume(node)) ignoreBundles(node, replacements, ({ tag }) => ASSUME_BUNDLES.includes(tag));
     const { attachments } = node;
     if (
       attachments !== null &&
@@ -130,22 +143,22 @@ function attributesFor22(list: AttributeList): AttributeList {
 }
 
 function convertTo22(module: Node, replacements: Replacements): void {
-  const { llvmVersion, triple } = moduleData(module);
+  const { llvmVersion, triple, source } = moduleData(module);
   const isFrom23 = llvmVersion === 23;
-  const refuseAny = (additions: readonly Addition[], place: Node | MDNode): void => {
+  const refuseAny = (additions: readonly Addition[], place: Place): void => {
     // What LLVM 22 reads without knowing it may have come from there.
     const found = additions.find((each) => each.for22 === "refused" && (isFrom23 || each !== ADDITIONS.wasmReference));
     if (found !== undefined) refuse(module, place, found.what);
   };
-  refuseAny(moduleAdditions(module), module);
-  if (isFrom23 && triple.startsWith("amdgpu")) refuseAny([ADDITIONS.amdgpuTriple], module);
+  refuseAny(moduleAdditions(module), source?.targetAt.datalayout ?? -1);
+  if (isFrom23 && triple.startsWith("amdgpu")) refuseAny([ADDITIONS.amdgpuTriple], source?.targetAt.triple ?? -1);
   convertHeadTo22(module, replacements);
 
   const finder = new AdditionFinder();
   const names = new Set(childrenOf(module).map(({ name }) => name));
   const isDeclarable = (fn: Node): boolean => {
     // LLVM checks an intrinsic's type only where it is called.
-    if (!redeclare(fn, 22, replacements)) return fn.firstUse === null;
+    if (!redeclare(fn, 22, replacements)) return fn.firstUse === null && !hasNewSuffix(fn.name);
     // Two overloads of LLVM 23 may have one name in LLVM 22.
     const name = replacements.nodes.get(fn)?.name;
     if (name === undefined) return true;
@@ -161,14 +174,7 @@ function convertTo22(module: Node, replacements: Replacements): void {
     }
     if (!isFrom23) return;
     if (node.kind === "function" && !isDeclarable(node)) refuse(module, node, "an intrinsic of this name and type");
-    if (isAssume(node)) {
-      const bundles = bundlesOf(node);
-      ignoreBundles(
-        node,
-        replacements,
-        (i, tag) => tag !== "dereferenceable_or_null" || bundles[i].inputs[1]?.kind === "int",
-      );
-    }
+    if (isAssume(node)) ignoreBundles(node, replacements, isAssumptionOf22);
   });
   if (isFrom23) weakenPromises(module, replacements);
 
@@ -199,11 +205,13 @@ function convertNodeTo22(node: Node, replacements: Replacements): void {
   else if (node.op.format === "cast" && !node.op.float) replacements.set(node, { flags: node.flags & ~FAST });
 }
 
-function refuse(module: Node, place: Node | MDNode, what: string): never {
+/** `place` is a node, or a position in the module's text. */
+function refuse(module: Node, place: Place, what: string): never {
   const { source } = moduleData(module);
-  const location =
-    source === null || place.pos < 0 || place.pos > source.bytes.length ? null : source.locate(place.pos);
-  const global = "form" in place || place === module ? null : (place.state & GLOBAL) !== 0 ? place : functionOf(place);
-  const where = location === null && global !== null ? ` (in @${nameText(global.name)})` : "";
+  const pos = typeof place === "number" ? place : place.pos;
+  const location = source === null || pos < 0 || pos > source.bytes.length ? null : source.locate(pos);
+  const node = location !== null || typeof place === "number" || "form" in place ? null : place;
+  const global = node === null || (node.state & GLOBAL) !== 0 ? node : functionOf(node);
+  const where = global === null ? "" : ` (in @${nameText(global.name)})`;
   throw new VersionError(`${what} has no equivalent in LLVM 22${where}`, location);
 }

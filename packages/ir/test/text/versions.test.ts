@@ -4,6 +4,7 @@ import {
   ByteType,
   ConstantByte,
   cloneFunction,
+  extract,
   Fold,
   GlobalVariable,
   IRBuilder,
@@ -85,6 +86,19 @@ describe("the text of LLVM 23", () => {
     expect(attributesOf("declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)")).toContain("nosync");
   });
 
+  test("a result of a new intrinsic may have an element type", () => {
+    const module = strict(`%S = type { b8 }
+      define void @f() {
+        %slot = call elementtype(%S) ptr @llvm.structured.alloca.p0()
+        ret void
+      }`);
+    expect(problemsOf(module)).toEqual([]);
+    expect(printModule(module)).toMatch(
+      /^%S = type[\s\S]*call elementtype\(%S\) ptr[\s\S]*\ndeclare ptr @llvm.structured/,
+    );
+    expect(printModule(extract(module.getFunction("f")))).toContain("%S = type { b8 }");
+  });
+
   test("a target's intrinsic may have another type, or be new", () => {
     const module = strict(
       `declare target("wasm.externref") @llvm.wasm.ref.null.extern() nounwind
@@ -132,9 +146,9 @@ describe("writing for LLVM 22", () => {
     ["declare i8 @llvm.pdep.i8(i8, i8)", "this intrinsic", 1],
     ["declare ptr addrspace(1) @llvm.returnaddress.p1(i32)", "an intrinsic of this name and type", 1],
     ['declare target("wasm.funcref") @f()', "WebAssembly", 1],
-    ['target datalayout = "e-po1:32:32"', "flag 'o'", undefined],
-    ['target datalayout = "e-ve"', "'ve'", undefined],
-    ['target triple = "amdgpu9.00-amd-amdhsa"', "amdgpu", undefined],
+    ['target datalayout = "e-po1:32:32"', "flag 'o'", 1],
+    ['target datalayout = "e-ve"', "'ve'", 1],
+    ['target triple = "amdgpu9.00-amd-amdhsa"', "amdgpu", 1],
   ])("%j is refused", (text, what, line) => {
     let error = null;
     try {
@@ -144,7 +158,7 @@ describe("writing for LLVM 22", () => {
     }
     expect(error).toBeInstanceOf(VersionError);
     expect(error.reason).toMatch(new RegExp(`${what}.* has no equivalent in LLVM 22`));
-    expect(error.location?.line).toBe(line);
+    expect(error.location.line).toBe(line);
   });
 
   const freeing = (attributes) => `declare void @release(ptr) ${attributes} nounwind willreturn
@@ -180,6 +194,14 @@ describe("writing for LLVM 22", () => {
       define void @other() nosync { ret void }`),
     );
     expect(functions.map((fn) => fn.hasFnAttr("nosync"))).toEqual([false, false, true]);
+  });
+
+  test("a language that it has no name for is a number, and a long bundle that says nothing is split", () => {
+    const text = FIXTURES.get("debug-info").replace("language: DW_LANG_C11", "sourceLanguageName: DW_LNAME_HIP");
+    expect(printModule(strict(text))).toBe(text);
+    expect(for22(text)).toContain("sourceLanguageName: 41,");
+    const assume = 'define void @f() {\n call void @llvm.assume(i1 true) [ "ignore"(i8 1, i8 2, i8 3) ]\n ret void\n}';
+    expect(for22(assume)).toContain('[ "ignore"(i8 1), "ignore"(i8 2), "ignore"(i8 3) ]');
   });
 
   test("comments are made for the module as it is", () => {
@@ -318,6 +340,17 @@ describe("meanings", () => {
     const cast = "ptrtoint ptr addrspace(1) null to i32";
     expect(`${Fold.instruction(first('target datalayout = "pz1:32:32"', cast))}`).toBe("i32 0");
     expect(Fold.instruction(first('target datalayout = "po1:32:32"', cast))).toBe(null);
+  });
+
+  test("a constant cast between zero and a null that is all ones stays, also in a copy", () => {
+    const casts = [
+      "ptr addrspace(1) inttoptr (i32 0 to ptr addrspace(1))",
+      "i32 ptrtoint (ptr addrspace(1) null to i32)",
+    ];
+    for (const cast of casts) {
+      const { function: fn } = first('target datalayout = "po1:32:32"', `freeze ${cast}`);
+      expect(printModule(extract(fn))).toContain(cast);
+    }
   });
 
   test("a conversion with ninf that overflows is poison", () => {

@@ -128,7 +128,8 @@ export function parseAttributeGroup(p: Parser): void {
 function parsePlaced(p: Parser, place: AttributePlace, inGroup: boolean): Attribute {
   const at = p.start;
   const attribute = parseAttribute(p, inGroup);
-  const addition = attributeAddition(attribute);
+  const addition =
+    place === "return" && attribute.kind === "elementtype" ? ADDITIONS.resultElement : attributeAddition(attribute);
   if (addition !== null) p.uses(addition, at);
   // A function's alignment is written like an attribute.
   const fits = fitsPlace(attribute, place) || attribute.kind === "align";

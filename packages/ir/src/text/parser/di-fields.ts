@@ -4,6 +4,7 @@ import { DI_SCHEMAS, type DIField, type DISchema, schemaOf } from "../../metadat
 import { compactNumber, rangeProblem } from "../../metadata/di-values.js";
 import { DISP_FLAGS, DW_ATE, DW_OP, DW_VIRTUALITY, type Enumeration } from "../../metadata/dwarf.js";
 import { MDNode, type Stored } from "../../metadata/metadata.js";
+import { ADDITIONS } from "../../versions/additions.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 
@@ -45,6 +46,7 @@ export function parseNumberField(p: Parser, field: DIField): number | bigint {
 
 function parseNamed(p: Parser, field: DIField, names: Enumeration): number {
   if (p.at(T.INTEGER)) return parseNumberField(p, field) as number;
+  if (p.keyword.text === "DW_LNAME_HIP") p.uses(ADDITIONS.hipName);
   const value =
     names.numberOf(p.keyword.text) ??
     p.expected(names.prefix === "" ? `a value for '${field.name}'` : `a known ${names.prefix}… name`);

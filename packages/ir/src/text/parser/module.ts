@@ -117,6 +117,7 @@ function parseTargetDefinitions(p: Parser, data: Draft<ModuleData>): void {
       : p.eatOneOf(["source_filename"]);
     if (what === null) return;
     p.expect(T.EQUAL);
+    if (what !== "source_filename") p.source.targetAt[what] = p.start;
     const value = p.string();
     if (what === "triple") data.triple = value;
     else if (what === "source_filename") data.sourceFileName = value;

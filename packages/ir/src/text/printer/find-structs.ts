@@ -64,8 +64,9 @@ export abstract class Mentions {
 
   private attributes(list: AttributeList): void {
     if (!this.isFirstVisit(list)) return;
-    // Only parameters take types, but for `preallocated` on a call.
-    for (const set of list.fn.has("preallocated") ? [list.fn, ...list.params] : list.params) {
+    // Only parameters take types, but for `preallocated` on a call and `elementtype` on its result.
+    const hasOthers = list.fn.has("preallocated") || list.ret.has("elementtype");
+    for (const set of hasOthers ? [list.fn, list.ret, ...list.params] : list.params) {
       if (set.size > 0 && this.isFirstVisit(set))
         for (const attribute of set) if ("type" in attribute) this.type(attribute.type);
     }

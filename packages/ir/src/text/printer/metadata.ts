@@ -75,9 +75,10 @@ function putField(w: Writer, node: MDNode, field: DIField, value: Stored): void 
   else if (typeof value === "object") {
     if (node.form === "GenericDINode") putOperands(w, value as MDNode);
     else putMetadata(w, value);
-  } else if (names !== null)
-    w.put(type === "enum" ? (names.nameOf(value as number) ?? `${value}`) : names.flagsText(value as number));
-  else if (printsTyped(node.form, field)) w.put(`i64 ${value}`);
+  } else if (names !== null) {
+    const name = type === "enum" ? names.nameOf(value as number) : names.flagsText(value as number);
+    w.put(name === undefined || (name === "DW_LNAME_HIP" && w.version === 22) ? `${value}` : name);
+  } else if (printsTyped(node.form, field)) w.put(`i64 ${value}`);
   else if (typeof value === "number" && value >= 0 && value < 2 ** 31) w.putCount(value);
   else w.put(`${value}`);
 }
