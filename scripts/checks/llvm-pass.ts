@@ -9,7 +9,7 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { checkReverts, type IRFunction, type Module, parseModule, printModule, verifyModule } from "sandbox-ir";
+import { checkReverts, type IRFunction, type Module, type PHINode, parseModule, printModule, verifyModule } from "sandbox-ir";
 import { llvmPass, runLLVMPasses } from "sandbox-ir/llvm";
 import { PassRegistry, runPipeline } from "sandbox-ir/passes";
 import { assemblerWarnings, formatCounts, modulesIn, usage } from "./support.js";
@@ -26,18 +26,22 @@ const MAX_GROWTH = 512 * 1024;
 const SHARED = [/^%.* = type /gm, /distinct !DISubprogram\(/g, /!DICompileUnit\(/g, /!DI\w+Type\(/g];
 const registry = new PassRegistry().add(llvmPass);
 
+/** Block addresses always get new blocks, and LLVM 22's parser drops the fast-math flags of a phi that has metadata. */
+function survivesUnchanged(fn: IRFunction): boolean {
+  const losesFlags = (phi: PHINode): boolean => phi.fastMathFlags.length > 0 && phi.metadata.length > 0;
+  return !fn.blocks.some((block) => block.hasAddressTaken || block.phis.some(losesFlags));
+}
+
 /** Leaves the module as it was. Returns how many functions LLVM changed. */
 function check(module: Module): number {
   const functions = module.functions.filter((fn) => !fn.isDeclaration);
   for (const fn of functions) fn.removeFnAttr("optnone");
-  const before = printModule(module);
-  // A function whose blocks have their addresses taken always gets a new body.
-  const plain = functions.filter((fn) => !fn.blocks.some((block) => block.hasAddressTaken));
+  const plain = functions.filter(survivesUnchanged);
   const touched = runLLVMPasses(module, "no-op-function").filter((fn) => plain.includes(fn));
   if (touched.length > 0) throw new Error(`a pipeline that does nothing changed ${touched[0].ref}`);
 
   const stop = checkReverts(module);
-  const start = printModule(module);
+  const before = printModule(module);
   module.context.save();
   const changed = runLLVMPasses(module, "instnamer,sroa,instcombine,simplifycfg<switch-to-lookup>");
   const median = functions.toSorted((a, b) => a.instructions.length - b.instructions.length)[functions.length >> 1];
@@ -51,7 +55,7 @@ function check(module: Module): number {
   if (complaint !== "") throw new Error(complaint);
   const grown = SHARED.find((pattern) => (after.match(pattern)?.length ?? 0) > (before.match(pattern)?.length ?? 0));
   if (grown !== undefined) throw new Error(`there are now more of ${grown.source}`);
-  if (printModule(module) !== start) throw new Error("the revert did not bring back the text");
+  if (printModule(module) !== before) throw new Error("the revert did not bring back the text");
   return changed.length;
 }
 
