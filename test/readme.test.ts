@@ -19,7 +19,7 @@ function runScript(path, env = process.env) {
   return stdout;
 }
 
-test.each(["README.md", "docs/getting-started.md"])("the code in %s prints what its comments say", (page) => {
+function expectPromisedOutput(page) {
   const code = Array.from(read(page).matchAll(/```ts\n(.*?)```/gs), (match) => match[1]).join("");
   const promised = Array.from(code.matchAll(/^console\.log.* \/\/ (.*)/gm), (match) => match[1]);
   writeFileSync(join(scratch, "example.mts"), code);
@@ -28,7 +28,18 @@ test.each(["README.md", "docs/getting-started.md"])("the code in %s prints what 
       .trim()
       .split(/\s*\n\s*/),
   ).toEqual(promised);
-});
+}
+
+test.each(["README.md", "docs/getting-started.md"])(
+  "the code in %s prints what its comments say",
+  expectPromisedOutput,
+);
+
+describeWithLLVM(
+  "docs/llvm.md",
+  () => test("its code prints what its comments say", () => expectPromisedOutput("docs/llvm.md")),
+  ["opt", "llc", "llvm-mca", "lli"],
+);
 
 test("the links in the README and the docs lead to files", () => {
   const pages = [

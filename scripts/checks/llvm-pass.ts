@@ -9,7 +9,15 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { checkReverts, type IRFunction, type Module, type PHINode, parseModule, printModule, verifyModule } from "sandbox-ir";
+import {
+  checkReverts,
+  type IRFunction,
+  type Module,
+  type PHINode,
+  parseModule,
+  printModule,
+  verifyModule,
+} from "sandbox-ir";
 import { llvmPass, runLLVMPasses } from "sandbox-ir/llvm";
 import { PassRegistry, runPipeline } from "sandbox-ir/passes";
 import { assemblerWarnings, formatCounts, modulesIn, usage } from "./support.js";

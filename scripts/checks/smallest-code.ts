@@ -34,7 +34,10 @@ function describe({ oz, start, end }: Sizes): string {
 
 /** Returns the sizes, the last of which is measured anew. */
 function shrink(path: string, source: Module, expected?: string): Sizes {
-  const { module, sizes } = smallestCode(source, (line) => line.includes("reverted") && console.log(`${path}: ${line}`));
+  const { module, sizes } = smallestCode(
+    source,
+    (line) => line.includes("reverted") && console.log(`${path}: ${line}`),
+  );
   const [oz, end] = [sizes.oz, objectSize(module)];
   const printed = expected && runLli(module, { timeout: 120_000 }).stdout;
   if (end > oz || printed !== expected) {
@@ -66,6 +69,7 @@ if (folders.length > 0) summarize("files", files);
 const random: Sizes[] = [];
 for (let seed = 1; random.length < programs; seed++) {
   const [expected, path] = [expectedOutput(seed), pathOf(seed, "O0.ll")];
-  if (expected !== "" && statSync(path).size <= 1024 * maxKB) random.push(shrink(path, parseModule(readFileSync(path)), expected));
+  if (expected !== "" && statSync(path).size <= 1024 * maxKB)
+    random.push(shrink(path, parseModule(readFileSync(path)), expected));
 }
 if (programs > 0) summarize("csmith programs", random);

@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { type Module, ParseError, type ParseOptions, parseModule } from "sandbox-ir";
 import { checkModule, moduleBytes } from "#ir";
 import { isBitcode } from "./bitcode.js";
-import { type BridgeOptions, outputOf, runJob, STDIN, toolError } from "./jobs.js";
+import { outputOf, runJob, STDIN, toolError } from "./jobs.js";
+import type { BridgeOptions } from "./options.js";
 import { withTemporaryFile } from "./temporary.js";
 import { dialectOf, findTool, versionCaveat } from "./tools.js";
 

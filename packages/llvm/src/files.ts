@@ -3,7 +3,7 @@ import { type Module, type ParseOptions, parseModule } from "sandbox-ir";
 import { checkModule, moduleBytes } from "#ir";
 import { isBitcode, isBitcodePath } from "./bitcode.js";
 import { assemble, parseViaLLVM } from "./bridge.js";
-import type { BridgeOptions } from "./jobs.js";
+import type { BridgeOptions } from "./options.js";
 import { replaceFile } from "./replace-file.js";
 
 export interface ReadOptions extends ParseOptions, BridgeOptions {

@@ -13,10 +13,10 @@ export {
   runOpt,
 } from "./bridge.js";
 export { llvmMca } from "./costs/cycles.js";
-export type { MachineCost, MachineCostOptions } from "./costs/machine-cost.js";
+export type { MachineCost } from "./costs/machine-cost.js";
 export type { MachineSample } from "./costs/sample.js";
 export { llcSize } from "./costs/size.js";
 export { type ReadOptions, readModule, writeModule } from "./files.js";
-export type { BridgeOptions, ToolOptions } from "./jobs.js";
+export type { BridgeOptions, MachineCostOptions, ToolOptions } from "./options.js";
 export { llvmPass, runLLVMPasses } from "./passes/run.js";
 export { findTool, LLVMError, type LLVMTool } from "./tools.js";

@@ -1,21 +1,9 @@
 // Starts LLVM's programs, and turns their failures into errors.
 
 import { execFile, spawnSync } from "node:child_process";
-import type { Diagnostic } from "sandbox-ir";
 import { printWarning } from "#ir";
+import type { BridgeOptions, ToolOptions } from "./options.js";
 import { findTool, LLVMError, versionCaveat } from "./tools.js";
-
-export interface ToolOptions {
-  /** In milliseconds, for each run of a program. By default there is no limit. */
-  readonly timeout?: number;
-}
-
-export interface BridgeOptions extends ToolOptions {
-  /** The name of the input in LLVM's messages. */
-  readonly fileName?: string;
-  /** Told what LLVM wrote to standard error although it succeeded. By default that goes to `console.warn`. */
-  readonly onWarning?: (warning: Diagnostic) => void;
-}
 
 /** One run of a program. */
 export interface Job {

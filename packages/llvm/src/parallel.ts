@@ -2,16 +2,14 @@
 
 import { availableParallelism } from "node:os";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { checkFinished, type Job, type Outcome, runJob, runJobAsync, spawnOptions, type ToolOptions } from "./jobs.js";
+import { checkFinished, type Job, type Outcome, runJob, runJobAsync, spawnOptions } from "./jobs.js";
+import type { MachineCostOptions, ToolOptions } from "./options.js";
 import { findTool } from "./tools.js";
 
 /** A computation that yields the jobs that it needs next and is sent their outcomes, so that it suits both callers. */
 export type Work<Result> = Generator<readonly Job[], Result, readonly Outcome[]>;
 
-export interface ParallelOptions extends ToolOptions {
-  /** How many programs may run at a time. By default, one for each core. */
-  readonly jobs?: number;
-}
+type ParallelOptions = Pick<MachineCostOptions, "jobs" | "timeout">;
 
 export function concurrencyOf({ jobs = availableParallelism() }: ParallelOptions): number {
   if (Number.isInteger(jobs) && jobs >= 1) return jobs;

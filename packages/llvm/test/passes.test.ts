@@ -95,7 +95,9 @@ describeWithLLVM("LLVM's passes as an edit", () => {
 
   test("passes that change nothing make no edit, whatever the function holds", () => {
     const everything = readFileSync(new URL("../../../bench/every-class.ll", import.meta.url));
-    for (const module of [moduleOf(DEBUG), parseModule(everything)]) {
+    const lanes = Array.from({ length: 32 }, (_, i) => `i32 ${i}`);
+    const wide = `define <32 x i32> @f() { ret <32 x i32> <${lanes}> }`;
+    for (const module of [moduleOf(DEBUG), moduleOf(wide), parseModule(everything)]) {
       const functions = module.functions.filter((fn) => fn.blocks.every((block) => !block.hasAddressTaken));
       const { version } = module.context.tracker;
       const defined = functions.filter((fn) => !fn.isDeclaration);

@@ -253,6 +253,8 @@ export abstract class ModuleCopier {
         return graph.missing;
       case "string":
         return constants.string(node.data as string);
+      case "aggregate":
+        return constants.aggregate(type, operands());
       case "expr":
         return constants.unfolded(node.op, type, operands(), node.flags, this.data(node.data));
       case "blockaddress":

@@ -3,19 +3,15 @@
 import { type GlobalValue, IRFunction, type Module } from "sandbox-ir";
 import { copyOut, Importer } from "#ir";
 import { inputFor } from "../bridge.js";
-import { type BridgeOptions, type Job, outputOf } from "../jobs.js";
-import { concurrencyOf, type ParallelOptions, type Work } from "../parallel.js";
+import { type Job, outputOf } from "../jobs.js";
+import type { MachineCostOptions } from "../options.js";
+import { concurrencyOf, type Work } from "../parallel.js";
 import type { MachineSample } from "./sample.js";
 
 export interface Batch {
   readonly module: Module;
   /** Each sample, with its function and its own constants in `module`. */
   readonly members: { readonly sample: MachineSample; readonly fn: IRFunction; readonly data: GlobalValue[] }[];
-}
-
-export interface CompileOptions extends ParallelOptions, Pick<BridgeOptions, "onWarning"> {
-  /** More arguments for `llc`, such as `-O1` or `-relocation-model=static`. */
-  readonly llcArgs?: readonly string[];
 }
 
 /** Less text than this is not worth a second process. */
@@ -35,7 +31,7 @@ interface OpenBatch extends Batch {
 export function makeBatches(
   samples: readonly MachineSample[],
   kindOf: (sample: MachineSample) => string | null,
-  options: CompileOptions,
+  options: MachineCostOptions,
 ): Batch[] {
   const total = samples.reduce((sum, { bytes }) => sum + bytes, 0);
   const share = Math.max(BYTES_PER_PROCESS, total / concurrencyOf(options));
@@ -79,7 +75,11 @@ function declarationsIn(module: Module): [name: string, text: string][] {
 }
 
 /** What `llc` prints for each batch. */
-export function* compile(batches: readonly Batch[], args: readonly string[], options: CompileOptions): Work<Buffer[]> {
+export function* compile(
+  batches: readonly Batch[],
+  args: readonly string[],
+  options: MachineCostOptions,
+): Work<Buffer[]> {
   const jobOf = (module: Module): Job => ({
     name: "llc",
     args: [...args, ...settingsFor(module, options.llcArgs ?? []), "-o", "-"],

@@ -1,8 +1,10 @@
 import type { IRFunction, Module } from "sandbox-ir";
 import { type Job, outputOf } from "../jobs.js";
+import type { MachineCostOptions } from "../options.js";
 import type { Work } from "../parallel.js";
 import { type Batch, compile, makeBatches, nameOf } from "./batch.js";
-import { type MachineCost, type MachineCostOptions, machineCost } from "./machine-cost.js";
+import { cachedCost } from "./cache.js";
+import type { MachineCost } from "./machine-cost.js";
 import type { MachineSample } from "./sample.js";
 import { blockWeights } from "./weights.js";
 
@@ -26,7 +28,7 @@ interface Report {
  * times how often it is expected to run. The processor is the function's `target-cpu`.
  */
 export function llvmMca(options: MachineCostOptions = {}): MachineCost {
-  return machineCost(function* (samples): Work<Map<MachineSample, number>> {
+  return cachedCost(function* (samples): Work<Map<MachineSample, number>> {
     const batches = makeBatches(samples, ({ fn }) => targetOf(fn).join(" "), options);
     const listings = yield* compile(batches, ["-filetype=asm", "-asm-verbose"], options);
     const marked = batches.map((batch, i) => markRegions(batch, listings[i].toString()));

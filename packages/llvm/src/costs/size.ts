@@ -1,9 +1,11 @@
 import type { Module } from "sandbox-ir";
 import { outputOf } from "../jobs.js";
+import type { MachineCostOptions } from "../options.js";
 import type { Work } from "../parallel.js";
 import { type Batch, compile, makeBatches } from "./batch.js";
+import { cachedCost } from "./cache.js";
 import { symbolSizes } from "./elf.js";
-import { type MachineCost, type MachineCostOptions, machineCost } from "./machine-cost.js";
+import type { MachineCost } from "./machine-cost.js";
 import type { MachineSample } from "./sample.js";
 
 /** The targets whose object files `symbolSizes` reads. */
@@ -16,7 +18,7 @@ const SECTION_PER_SYMBOL = ["-function-sections", "-data-sections", "-save-temp-
  * constants that nothing else uses. The padding between functions is not counted.
  */
 export function llcSize(options: MachineCostOptions = {}): MachineCost {
-  return machineCost(function* (samples): Work<Map<MachineSample, number>> {
+  return cachedCost(function* (samples): Work<Map<MachineSample, number>> {
     const sizes = new Map<MachineSample, number>();
     const batches = makeBatches(samples, ({ fn }) => (isReadable(fn.parent as Module) ? "" : null), options);
     const objects = yield* compile(batches, ["-filetype=obj", ...SECTION_PER_SYMBOL], options);

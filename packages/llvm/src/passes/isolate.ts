@@ -81,5 +81,7 @@ function disguise(original: GlobalValue, copy: GlobalValue): void {
     // A `malloc` that this module defines is not the library's, and it may well call back into the module.
     copy.addFnAttr("nobuiltin");
     copy.removeFnAttr("nocallback");
+    // In LLVM 22 this also rules out volatile accesses, which cannot be checked without the whole call tree.
+    if (copy.parent?.llvmVersion !== 22) copy.removeFnAttr("nosync");
   }
 }

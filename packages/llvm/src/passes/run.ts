@@ -3,7 +3,7 @@ import { definePass, type FunctionPass, Refusal } from "sandbox-ir/passes";
 import { minLength, string } from "zod/mini";
 import { checkFunctions } from "#ir";
 import { inputFor, runOpt } from "../bridge.js";
-import type { BridgeOptions } from "../jobs.js";
+import type { BridgeOptions } from "../options.js";
 import { bringBack } from "./bring-back.js";
 import { isolate } from "./isolate.js";
 
