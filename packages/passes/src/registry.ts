@@ -8,21 +8,22 @@ import { TRANSACTION_STEPS } from "./manager/control-passes.js";
 import { PassError } from "./manager/errors.js";
 import { describeOptions, parseOptions, spelled } from "./manager/options.js";
 import { kindOfPass, type Pass, type UnitKind } from "./manager/pass.js";
-import { type Dialect, Pipeline, readPipeline, stepOf } from "./manager/pipeline.js";
+import { type Dialect, type PassNames, Pipeline, readPipeline, stepOf } from "./manager/pipeline.js";
 import type { OptionSyntax } from "./manager/pipeline-syntax.js";
 import { levelOf, type RunReport, type RunSettings, runOnUnit } from "./manager/runner.js";
 import { needsModule } from "./manager/steps.js";
+import { CLEAN_UP_PIPELINE } from "./utils/index.js";
 
 /** The names that a pipeline may use. A new registry has the built-in ones. */
 export class PassRegistry {
   private readonly byName = new Map<string, Pass>();
   private readonly pipelines = new Map([["default", DEFAULT_PIPELINE]]);
-  private readonly presets = new Map<string, readonly OptionSyntax[]>();
+  private readonly presets = new Map<Pass | null, readonly OptionSyntax[]>();
   /** @internal */
   readonly dialect: Dialect = LLVM_DIALECT;
 
   constructor() {
-    for (const pass of BUILT_IN_PASSES) this.add(pass);
+    for (const pass of BUILT_IN_PASSES) this.byName.set(pass.name, pass);
   }
 
   get passes(): Pass[] {
@@ -48,9 +49,12 @@ export class PassRegistry {
     return this.pipelines.get(name) ?? null;
   }
 
-  /** Throws a `PassError` if the object is no pass, or if its name is taken. */
+  /**
+   * Throws a `PassError` if the object is no pass, or if its name is taken. A built-in pass gives up its name, except
+   * inside `default`, unless it is `function` or one of the clean-up passes, which other passes run by name.
+   */
   add<Options>(pass: Pass<Options>): this {
-    const problem = problemWith(pass) ?? (this.names.includes(pass.name) ? "its name is taken" : null);
+    const problem = problemWith(pass) ?? (this.isTaken(pass.name) ? "its name is taken" : null);
     if (problem !== null) {
       const name = typeof pass?.name === "string" ? pass.name : "";
       throw new PassError(name, `cannot add the pass${name === "" ? "" : ` '${name}'`}: ${problem}`);
@@ -72,13 +76,31 @@ export class PassRegistry {
     }));
     const all = [...this.presetsOf(name).filter((old) => !given.some((each) => each.name === old.name)), ...given];
     parseOptions(name, pass.options, { options: all, text: null }, fail);
-    this.presets.set(name, all);
+    this.presets.set(pass, all);
     return this;
   }
 
   /** @internal */
   presetsOf(name: string): readonly OptionSyntax[] {
-    return this.presets.get(name) ?? [];
+    return this.presets.get(this.get(name)) ?? [];
+  }
+
+  /** @internal */
+  get builtIn(): PassNames {
+    const get = (name: string): Pass | null => BUILT_IN_PASSES.find((pass) => pass.name === name) ?? null;
+    return {
+      names: this.names,
+      dialect: this.dialect,
+      get,
+      getPipeline: (name) => this.getPipeline(name),
+      presetsOf: (name) => this.presets.get(get(name)) ?? [],
+    };
+  }
+
+  private isTaken(name: string): boolean {
+    const holder = this.get(name);
+    if (holder === null) return this.names.includes(name);
+    return !BUILT_IN_PASSES.includes(holder) || ["function", ...CLEAN_UP_PIPELINE.split(",")].includes(name);
   }
 
   /** A listing of all that a pipeline may name, with options and their defaults. */

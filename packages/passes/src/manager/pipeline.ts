@@ -21,6 +21,8 @@ export interface PassNames {
   /** The options that a pass gets unless a pipeline gives them. */
   presetsOf(name: string): readonly OptionSyntax[];
   readonly dialect: Dialect;
+  /** What the names inside a named pipeline stand for, if a user's pass may have taken one. */
+  readonly builtIn?: PassNames;
 }
 
 /** Another tool's way to write our passes. */
@@ -168,7 +170,7 @@ class Resolver implements Reporter {
 
   private namedSteps(text: string, element: ElementSyntax, level: UnitKind): Step[] {
     try {
-      return [...readPipeline(text, this.registry, level).steps];
+      return [...readPipeline(text, this.registry.builtIn ?? this.registry, level).steps];
     } catch (error) {
       if (!(error instanceof PipelineError)) throw error;
       this.fail(`in '${element.name}': ${error.problem}`, element);

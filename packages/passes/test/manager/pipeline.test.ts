@@ -1,4 +1,5 @@
-import { PassRegistry, PipelineError, parsePipeline, printPipeline } from "sandbox-ir/passes";
+import { parseModule } from "sandbox-ir";
+import { PassRegistry, PipelineError, parsePipeline, printPipeline, runPipeline } from "sandbox-ir/passes";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { run } from "./run.js";
@@ -55,9 +56,22 @@ describe("pipeline text", () => {
     [{ name: "a b", runOnModule() {} }, "needs a name"],
     [{ name: "p", run() {} }, "exactly one of"],
     [{ name: "default", runOnModule() {} }, "name is taken"],
+    [{ name: "dce", runOnModule() {} }, "name is taken"],
     [{ name: "p", options: { a: 1 }, runOnModule() {} }, "zod object"],
   ])("the registry refuses %j", (pass, message) => {
     expect(() => new PassRegistry().add(pass)).toThrow(message);
+  });
+
+  test.each(["search", "verify", "loop-vectorize", "licm"])("a user's pass may be named %s", (name) => {
+    const visited = [];
+    const own = { name, runOnFunction: (fn) => visited.push(fn.name) };
+    const registry = new PassRegistry().add(own);
+    const module = parseModule("define void @f() {\n  ret void\n}");
+    runPipeline(module, "default", { registry });
+    expect(visited).toEqual([]);
+    runPipeline(module, `default,${name}`, { registry });
+    expect(visited).toEqual(["f"]);
+    expect(() => registry.add({ ...own })).toThrow("name is taken");
   });
 
   test("the registry lists options with their defaults", () => {
