@@ -1,5 +1,5 @@
-// Plants one operand swap at a time in the stb libraries at -O2, and asks a guard about it. At most 5% of the swaps
-// that change meaning may pass as `tested`.
+// Plants one operand swap at a time in the stb libraries at -O2, and asks a guard about it, with as many inputs as
+// -check-each takes. At most 5% of the swaps that change meaning may pass as `tested`.
 //
 // LLVM, not the checker, decides which those are: a swap is harmless if `opt` simplifies the function to the same
 // text with and without it. Any other counts as changing meaning, so a harmless swap that LLVM cannot see through
@@ -14,6 +14,7 @@ import { runOpt } from "sandbox-ir/llvm";
 import { Random } from "../../packages/check/src/inputs/random.js";
 
 const MOST_PASSED = 0.05;
+const INPUTS = 300;
 const ORDERED = "sub shl lshr ashr udiv sdiv urem srem fsub fdiv icmp fcmp select".split(" ");
 const SYMMETRIC = "eq ne oeq one ueq une ord uno".split(" ");
 const SIMPLIFY = "-passes=sccp,instcombine<no-verify-fixpoint>,gvn,dse,adce,simplifycfg";
@@ -80,7 +81,7 @@ function changeMeaning(module: Module, swaps: readonly Instruction[]): boolean[]
 }
 
 function verdictOn(module: Module, inst: Instruction): Verdict {
-  const guard = new RefinementGuard(inst.function as IRFunction);
+  const guard = new RefinementGuard(inst.function as IRFunction, { inputs: INPUTS });
   return reverted(module, () => {
     swap(inst);
     return guard.check()[0];
@@ -104,8 +105,9 @@ for (const module of modules) {
   for (const [i, changes] of changeMeaning(module, swaps).entries()) {
     const result = verdictOn(module, swaps[i]);
     (changes ? counts : harmless)[result.verdict]++;
+    const what = `${swaps[i].function?.ref}: ${`${swaps[i]}`.trim()}${changes ? "" : " (harmless)"}`;
     if (isVerbose || result.verdict === (changes ? "tested" : "wrong"))
-      console.log(`${swaps[i].function?.ref}: ${`${swaps[i]}`.trim()}: ${formatVerdict(result).split("\n")[0]}`);
+      console.log(`${what}: ${formatVerdict(result).split("\n")[0]}`);
   }
 }
 const total = counts.tested + counts.wrong + counts.unknown;

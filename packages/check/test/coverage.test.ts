@@ -75,6 +75,14 @@ describe("a change that no input reaches", () => {
     expect(testRefinement(...functions, { inputs: 100, regions: false }).unreached).toContain("%deep in the target");
   });
 
+  test("is unknown if a comparison differs only at its boundary", () => {
+    const below = (predicate) => `%y = mul i32 %x, 3 | %b = icmp ${predicate} i32 %y, 300003 | %r = zext i1 %b to i32`;
+    for (const seed of [1, 2, 3, 4, 5]) {
+      const functions = pair(SIGNATURE, hidden(below("slt")), hidden(below("sle")));
+      expect(testRefinement(...functions, { inputs: 100, seed }).verdict).toBe("unknown");
+    }
+  });
+
   test("is tested on its own", () => {
     const result = check("%r = mul i32 %x, 2", "%r = shl i32 %x, 1");
     expect(result).toMatchObject({ verdict: "tested", regions: 1 });

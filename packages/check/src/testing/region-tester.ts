@@ -181,16 +181,16 @@ export class RegionTester {
     if (search === null) return null;
     if (isNew && this.regions.hasLoneLoop(region)) this.exploreLoop(search);
     this.pursue(search, goal);
+    if (isNew && search.doubt === null) search.tryBoundaries(this.options.inputs * STEPS_PER_INPUT);
     return search;
   }
 
-  /** A new loop gets what it would get from the entry: many trip counts, and its checks at their boundaries. */
+  /** A new loop gets what it would get from the entry, which is many trip counts. */
   private exploreLoop(search: Search): void {
     const { inputs } = this.options;
     const goals = this.change.goals.filter((goal) => search.coverage.hits.has(goal));
     const steps = 2 * inputs * STEPS_PER_INPUT;
     search.explore({ inputs, steps, goals, isDone: () => search.doubt !== null });
-    search.tryBoundaries(steps / 2);
   }
 
   private pursue(search: Search, goal: Goal): void {
