@@ -80,8 +80,19 @@ export function mustReturn(frame: Frame | null): boolean {
 const USUAL_PLACES = ["argmem", "other", "inaccessiblemem"] as const;
 const HIDDEN_PLACES = ["inaccessiblemem", "errnomem", "target_mem0", "target_mem1"] as const;
 
+/** Each call remembers its last callee, since most have only one. */
+const lastEffects = new WeakMap<CallSite, { declared: AttributeList; version: LLVMVersion; effects: Effects }>();
+
 export function effectsOf(callee: Foreign, site: CallSite, version: LLVMVersion): Effects {
   const lists = attributesOf(callee, site);
+  const last = lastEffects.get(site);
+  if (last?.declared === lists[1] && last.version === version) return last.effects;
+  const effects = effectsUnder(lists, site, version);
+  lastEffects.set(site, { declared: lists[1], version, effects });
+  return effects;
+}
+
+function effectsUnder(lists: readonly AttributeList[], site: CallSite, version: LLVMVersion): Effects {
   const may = (where: MemoryLocationKind, access: Access): boolean =>
     lists.every(({ fn }) => mayAccess(fn, where, access));
   const has = (kind: AttributeKind): boolean => lists.some(({ fn }) => fn.has(kind));

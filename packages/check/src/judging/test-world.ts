@@ -163,7 +163,8 @@ export class TestWorld extends CallerMemory implements World {
   }
 
   private record(description: Description, own: Effects): Event {
-    const { kind, key, args } = description;
+    // Spreading it into the event would be slow.
+    const { kind, key, text, convention, shapes, args, unmodelled } = description;
     const { machine, reach, events } = this;
     const count = (this.counts.get(kind) ?? 0) + 1;
     this.counts.set(kind, count);
@@ -171,14 +172,14 @@ export class TestWorld extends CallerMemory implements World {
       throw new Stop("out-of-fuel", `the limit of ${MAX_CALLS} ${kind}s`);
     const title = `${kind} ${count}`;
     const guide = this.guideFor(events.length, description);
-    const bounded = boundedEffects(machine, description.text, args, own);
+    const bounded = boundedEffects(machine, text, args, own);
     const effects = guide?.effects ?? bounded;
     const { all, found } = this.readable(args, effects, title);
     const written = this.passed(args, effects.writesArgs, title);
     const kept = effects.writesAll ? [...reach.escaped.keys()] : [];
     for (const object of [...all.keys(), ...written.keys(), ...kept]) {
       if (!object.isHidden) continue;
-      machine.doubts.claim(`it ${description.text} as a tail call, which may access a slot`, `tail ${key}`);
+      machine.doubts.claim(`it ${text} as a tail call, which may access a slot`, `tail ${key}`);
       all.delete(object);
       written.delete(object);
     }
@@ -187,7 +188,13 @@ export class TestWorld extends CallerMemory implements World {
     const memory = this.imagesOf(all);
     const mayFree = new Map<MemoryObject, string>();
     const event: Event = {
-      ...description,
+      kind,
+      key,
+      text,
+      convention,
+      shapes,
+      args,
+      unmodelled,
       title,
       effects,
       memory,
