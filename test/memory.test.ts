@@ -65,3 +65,9 @@ test("each global of a table is replaced under one checkpoint", () => {
     console.log(ir.printModule(module) === before);`;
   expect(inSmallHeap(`${table}\n${repeat(1000, (i) => `declare void @f${i}()`)}`, script)).toBe("1000\ntrue");
 });
+
+test("a table of numbers takes no node for each", () => {
+  const table = `@t = constant [300000 x i32] [${repeat(300_000, (i) => `i32 ${1e9 + i}`, ", ")}]\n`;
+  const script = `console.log(ir.printModule(module) === String(text), String(module.globalVariables[0].initializer.getOperand(7)));`;
+  expect(inSmallHeap(table, script)).toBe("true i32 1000000007");
+});

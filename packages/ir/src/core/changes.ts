@@ -134,11 +134,19 @@ export const NAME: ChangeKind<Node, string> = {
   },
 };
 
-// Written out, because the swaps that `fieldChange` makes share one slow keyed access.
+// These two are written out, because the swaps that `fieldChange` makes share one slow keyed access.
 export const FLAGS: ChangeKind<Node, number> = {
   swap(node, flags) {
     const previous = node.flags;
     node.flags = flags;
+    return previous;
+  },
+};
+
+export const STAMP: ChangeKind<Stamp, number> = {
+  swap(stamp, value) {
+    const previous = stamp.value;
+    stamp.value = value;
     return previous;
   },
 };
@@ -153,7 +161,6 @@ export function fieldChange<Target, Key extends keyof Target>(key: Key): ChangeK
   };
 }
 
-export const STAMP = fieldChange<Stamp, "value">("value");
 export const DATA = fieldChange<Node, "data">("data");
 export const TYPE = fieldChange<Node, "type">("type");
 export const DEBUG_LOC = fieldChange<Node, "dbg">("dbg");

@@ -1,5 +1,6 @@
 // Uniques constants, and keeps each in LLVM's canonical form, so that equal constants are one node:
 // an aggregate of zeros is `zero`, an array of i8 a `string`, and a vector of one number a `splat`.
+// Other arrays of numbers are packed.
 
 import { IRError } from "../errors.js";
 import type { OpcodeInfo } from "../instructions/opcodes.js";
@@ -21,6 +22,7 @@ import {
   newNode,
   OVER_STRUCT,
 } from "./node.js";
+import { isPacked, Packer, packedBits, packedSize } from "./packed.js";
 import { bitsOf, type GepData, type InlineAsmData } from "./payloads.js";
 import {
   type Changes,
@@ -90,6 +92,12 @@ export class ConstantPool {
     return /[^\0]/.test(binary) ? this.intern("string", type, binary, [], binary) : this.nullValue(type);
   }
 
+  /** An array of numbers, from their bytes as a `Packer` gives them. */
+  packed(type: Type, binary: string): Node {
+    if (type.parts[0] === this.graph.context.i8) return this.string(binary);
+    return /[^\0]/.test(binary) ? this.intern("aggregate", type, `=${binary}`, [], binary) : this.nullValue(type);
+  }
+
   /** A struct, an array or a fixed vector. */
   aggregate(type: Type, elements: readonly Node[]): Node {
     if (elements.every(isNullValue)) return this.nullValue(type);
@@ -99,8 +107,10 @@ export class ConstantPool {
     if (type.kind === "vector" && isNumber(first) && elements.every((element) => element === first)) {
       return this.compound("splat", type, [first]);
     }
-    if (type.kind === "array" && first.type === this.graph.context.i8 && elements.every(isNumber)) {
-      return this.string(elements.map((element) => String.fromCharCode(Number(element.data))).join(""));
+    if (type.kind === "array" && packedSize(first.type) > 0 && elements.every(isNumber)) {
+      const packer = new Packer(packedSize(first.type));
+      for (const element of elements) packer.add(bitsOf(element));
+      return this.packed(type, packer.binary);
     }
     if (elements.length <= MAX_NARROW) return this.compound("aggregate", type, elements);
     const table = tableDataOf(elements);
@@ -190,6 +200,10 @@ export class ConstantPool {
     if (!(Number.isInteger(index) && index >= 0 && index < elementCount(type))) return null;
     switch (constant.kind) {
       case "aggregate":
+        if (isPacked(constant)) {
+          const [number] = type.parts;
+          return this.number(number.isInteger ? "int" : "fp", number, packedBits(constant, index));
+        }
         // A struct may have got a longer body since the constant was made.
         return constant.operands[index]?.value ?? null;
       case "splat":

@@ -36,79 +36,65 @@ export type NodeKind = ValueKind | "module" | "record" | "placeholder";
 /** Shared by nodes without operands. It is replaced, never written. */
 export const NO_EDGES: Edge[] = [];
 
-export interface Node {
-  readonly graph: Graph;
-  readonly id: number;
-  kind: NodeKind;
-  type: Type;
-  op: OpcodeInfo;
-  name: string;
-  flags: number;
-  state: number;
-  /** What is particular to its kind or format; see payloads.ts. It is immutable, and replaced whole. */
-  data: unknown;
-  operands: Edge[];
-  firstUse: Edge | null;
-  firstWeakUse: Edge | null;
-  parent: Node | null;
-  prev: Node | null;
-  /** It outlives unlinking, so that an iterator can find its way back to the list. */
-  next: Node | null;
-  first: Node | null;
-  last: Node | null;
-  /** An instruction's rank in its block (0 if unknown), an argument's index or a constant's depth. */
-  order: number;
-  dbg: MDNode | null;
-  attachments: readonly Attachment[] | null;
-  /** Set on functions and modules. */
-  scope: Scope | null;
-  /** The byte offset that it was parsed from, or -1. */
-  pos: number;
-  handle: object | null;
-}
+// Nodes and edges are not object literals. V8 learns from the parser that a literal's objects last, and then puts
+// those of every short attempt in the old generation too, where they are costly to collect.
 
-// Nodes and edges are object literals, which V8 allocates faster than class instances.
+/** The fields are in their order in memory, with those that edits read at the front. */
+export class Node {
+  flags = 0;
+  op: OpcodeInfo = NO_OPCODE;
+  parent: Node | null = null;
+  operands: Edge[] = NO_EDGES;
+  firstUse: Edge | null = null;
+  prev: Node | null = null;
+  /** It outlives unlinking, so that an iterator can find its way back to the list. */
+  next: Node | null = null;
+  /** An instruction's rank in its block (0 if unknown), an argument's index or a constant's depth. */
+  order = 0;
+  handle: object | null = null;
+  firstWeakUse: Edge | null = null;
+  name = "";
+  /** Set on functions and modules. */
+  scope: Scope | null = null;
+  first: Node | null = null;
+  last: Node | null = null;
+  /** What is particular to its kind or format; see payloads.ts. It is immutable, and replaced whole. */
+  data: unknown = null;
+  dbg: MDNode | null = null;
+  attachments: readonly Attachment[] | null = null;
+  /** The byte offset that it was parsed from, or -1. */
+  pos = -1;
+  readonly id: number;
+
+  constructor(
+    readonly graph: Graph,
+    public kind: NodeKind,
+    public type: Type,
+    public state: number,
+  ) {
+    this.id = graph.nextId++;
+  }
+}
 
 export function newNode(graph: Graph, kind: NodeKind, type: Type, state: number): Node {
-  return {
-    graph,
-    state,
-    flags: 0,
-    op: NO_OPCODE,
-    parent: null,
-    type,
-    operands: NO_EDGES,
-    firstUse: null,
-    kind,
-    prev: null,
-    next: null,
-    order: 0,
-    handle: null,
-    firstWeakUse: null,
-    name: "",
-    scope: null,
-    first: null,
-    last: null,
-    data: null,
-    dbg: null,
-    attachments: null,
-    id: graph.nextId++,
-    pos: -1,
-  };
+  return new Node(graph, kind, type, state);
 }
 
-export interface Edge {
-  user: Node;
-  index: number;
-  value: Node;
+export class Edge {
   /** It outlives unlinking, so that undoing an erase puts the use back where it was. */
-  prevUse: Edge | null;
-  nextUse: Edge | null;
-  handle: object | null;
+  prevUse: Edge | null = null;
+  nextUse: Edge | null = null;
+  handle: object | null = null;
+
+  constructor(
+    public user: Node,
+    public index: number,
+    public value: Node,
+  ) {}
 }
 
 export function newEdge(user: Node, index: number, value: Node): Edge {
-  return { user, index, value, prevUse: null, nextUse: null, handle: null };
+  return new Edge(user, index, value);
 }
 
 /** Tells a node from the other things that the log holds. */

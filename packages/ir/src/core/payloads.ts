@@ -9,7 +9,7 @@
 //   catchswitch       [parent pad, unwind dest?, handlers]  *pad            [parent pad, args]
 //   cleanupret        [pad, unwind dest?]                   catchret        [pad, dest]
 //   function          [personality?, prefix?, prologue?]    variable        [initializer?]
-//   aggregate         the TableData of a long one
+//   aggregate         the TableData of a long one, or the bytes of a packed array
 //   metadata          the Metadata; a ValueAsMetadata's value is the one weak operand
 
 import { AttributeList } from "../attributes/attribute-list.js";

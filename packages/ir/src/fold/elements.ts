@@ -1,6 +1,7 @@
 // Folds the instructions that only pick and place parts of constants.
 
 import type { Node } from "../core/node.js";
+import { isPacked } from "../core/packed.js";
 import { bitsOf } from "../core/payloads.js";
 import { elementCount } from "../types/elements.js";
 import type { Type } from "../types/type.js";
@@ -16,7 +17,7 @@ export function foldSelect(condition: Node, a: Node, b: Node): Node | null {
 
 export function foldFreeze(a: Node): Node | null {
   if (isUndef(a) || isPoison(a)) return hasZero(a.type) ? a.graph.constants.nullValue(a.type) : null;
-  if (a.kind === "aggregate") return assemble(a.type, (i) => foldFreeze(a.operands[i].value));
+  if (a.kind === "aggregate" && !isPacked(a)) return assemble(a.type, (i) => foldFreeze(a.operands[i].value));
   if (a.kind === "splat") return byLane(a.type, [a], foldFreeze);
   // An expression may be poison.
   return a.kind === "expr" || a.kind === "ptrauth" || a.kind === "alias" ? null : a;

@@ -132,10 +132,13 @@ export abstract class Operator extends User {
 }
 
 function setOptional(node: Node, mask: number, bits: number): void {
-  if ((bits & ~allowedFlags(editable(node))) !== 0) fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
-  if ((bits & ~settableFlags(node)) !== 0)
-    fail(`cannot edit ${describe(node)}: ${ADDITIONS.conversionFlags.what} needs a module of LLVM 23`);
+  if ((bits & ~settableFlags(editable(node))) !== 0) refuseFlags(node, bits);
   setFlags(node, mask, bits);
+}
+
+function refuseFlags(node: Node, bits: number): never {
+  if ((bits & ~allowedFlags(node)) !== 0) fail(`cannot edit ${describe(node)}: ${flagProblem(node, bits)}`);
+  fail(`cannot edit ${describe(node)}: ${ADDITIONS.conversionFlags.what} needs a module of LLVM 23`);
 }
 
 /** `sitofp` and `uitofp` take fast-math flags only in a module of LLVM 23. */

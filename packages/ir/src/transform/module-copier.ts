@@ -15,6 +15,7 @@ import {
   type Node,
   operandsOf,
 } from "../core/node.js";
+import { isPacked } from "../core/packed.js";
 import {
   asmData,
   bitsOf,
@@ -254,7 +255,7 @@ export abstract class ModuleCopier {
       case "string":
         return constants.string(node.data as string);
       case "aggregate":
-        return constants.aggregate(type, operands());
+        return isPacked(node) ? constants.packed(type, node.data as string) : constants.aggregate(type, operands());
       case "expr":
         return constants.unfolded(node.op, type, operands(), node.flags, this.data(node.data));
       case "blockaddress":

@@ -1,6 +1,7 @@
 import type { Context } from "../context.js";
 import { isNullValue, splatInt } from "../core/constant-pool.js";
 import { handleOf, handleOrNull, type Node } from "../core/node.js";
+import { isPacked } from "../core/packed.js";
 import { bitsOf } from "../core/payloads.js";
 import { decodeText, encodeText, fromBinary, toBinary } from "../text/bytes.js";
 import type { ArrayType, ByteType, IntegerType, PointerType, VectorType } from "../types/derived-types.js";
@@ -17,9 +18,9 @@ import {
 import type { StructType } from "../types/struct-type.js";
 import type { TargetExtType } from "../types/target-type.js";
 import type { Type } from "../types/type.js";
-import { checkString, fail, graphOfType, nodeOf, usableConstant } from "./checks.js";
+import { checkIndex, checkString, fail, graphOfType, nodeOf, usableConstant } from "./checks.js";
 import { readFloat, readInteger } from "./number-text.js";
-import { User } from "./value.js";
+import { User, type Value } from "./value.js";
 
 /** A value that is known before the program runs. Constants are immutable and uniqued, so `===` compares them. */
 export abstract class Constant extends User {
@@ -331,6 +332,21 @@ export class ConstantArray extends ConstantAggregate {
 
   override get type(): ArrayType {
     return this.node.type as ArrayType;
+  }
+
+  // An array of numbers is packed, and these read it without giving it operands.
+
+  override get numOperands(): number {
+    return isPacked(this.node) ? elementCount(this.type) : super.numOperands;
+  }
+
+  override get operands(): Value[] {
+    return isPacked(this.node) ? this.elements : super.operands;
+  }
+
+  override getOperand(index: number): Value {
+    if (!isPacked(this.node)) return super.getOperand(index);
+    return this.getAggregateElement(checkIndex(index, this.numOperands, "operand", this.node)) as Constant;
   }
 }
 

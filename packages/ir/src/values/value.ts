@@ -12,6 +12,7 @@ import {
   usesOf,
   type ValueKind,
 } from "../core/node.js";
+import { unpack } from "../core/packed.js";
 import { applyReplacement, planReplacement, type Replacement, replaceDirectUses } from "../core/replace.js";
 import { describe, nodeText, refText } from "../text/print.js";
 import type { Type } from "../types/type.js";
@@ -178,6 +179,7 @@ export abstract class User extends Value {
   }
 
   get operandUses(): Use[] {
+    unpack(this.node);
     return this.node.operands.map(useOf);
   }
 
@@ -201,6 +203,7 @@ export abstract class User extends Value {
   replaceUsesOfWith(from: Value, to: Value): boolean {
     const node = editable(this.node);
     const other = usable(node.graph, to);
+    unpack(node);
     const edges = node.operands.filter((edge) => edge.value === from?.node);
     for (const edge of edges) checkOperand(edge, other);
     setAll(
@@ -212,6 +215,7 @@ export abstract class User extends Value {
 }
 
 function edgeAt(user: Node, index: number): Edge {
+  if (user.operands.length === 0) unpack(user);
   return user.operands[checkIndex(index, user.operands.length, "operand", user)];
 }
 

@@ -11,7 +11,6 @@ import {
   HEX,
   IN_KEYWORD,
   IN_NAME,
-  isDigit,
   MINUS,
   NEWLINE,
   PERCENT,
@@ -31,6 +30,8 @@ import { type Keyword, NO_KEYWORD, type Word, WordTable } from "./words.js";
 const code = (character: string): number => character.charCodeAt(0);
 const [TAB, SEMICOLON, SLASH] = [code("\t"), code(";"), code("/")];
 
+/** Up to this many digits, integer arithmetic will do. */
+const SMALL_DIGITS = 9;
 /** Up to this many digits, a `number` is exact. */
 const SAFE_DIGITS = 15;
 const MAX_DIGITS = Math.ceil(MAX_INT_BITS * Math.log10(2));
@@ -54,8 +55,11 @@ export abstract class Lexer {
   word: Word;
   /** The meaning of the current token as a keyword. Its text is empty for any other token. */
   keyword: Keyword = NO_KEYWORD;
-  /** Of an integer or a numbered name. It is rounded if `big` is set. */
-  number = 0;
+  /**
+   * Of an integer or a numbered name. It is rounded if `big` is set. If it started as a small integer, the first large
+   * one would change the parser's shape, and V8 would compile every rule again.
+   */
+  number = null as unknown as number;
   big: bigint | null = null;
 
   constructor(readonly source: SourceText) {
@@ -85,6 +89,16 @@ export abstract class Lexer {
     return this.words.internRange(this.bytes, start, this.previousEnd);
   }
 
+  /** Goes back to the token that starts at an offset. */
+  rewind(start: number): void {
+    this.end = start;
+    this.advance();
+  }
+
+  /**
+   * Every rule calls this. It is one long method so that V8 will not inline it: compiling hundreds of copies takes
+   * longer than parsing a large file does.
+   */
   advance(): void {
     const { bytes, length } = this;
     let at = this.end;
@@ -95,43 +109,37 @@ export abstract class Lexer {
       const byte = bytes[at];
       if (byte === SPACE || byte === NEWLINE) continue;
       const kind = CLASSES[byte];
+      const next = at + 1;
       this.start = at;
       if (kind === PUNCTUATION) {
-        this.end = at + 1;
+        this.end = next;
         this.token = byte;
-        return;
-      }
-      if (byte === SEMICOLON) {
+      } else if ((kind & DIGIT) !== 0) this.token = this.scanNumber(at);
+      else if ((kind & IN_KEYWORD) !== 0) this.token = this.scanKeyword(at);
+      else if (byte === PERCENT)
+        this.token = this.is(next, DIGIT) ? this.scanId(next, T.LOCAL_ID) : this.scanName(next, T.LOCAL);
+      else if (byte === T.BANG) this.token = this.scanMetadata(next);
+      else if (byte === AT)
+        this.token = this.is(next, DIGIT) ? this.scanId(next, T.GLOBAL_ID) : this.scanName(next, T.GLOBAL);
+      else if (byte === T.HASH) {
+        this.end = next;
+        this.token = this.is(next, DIGIT) ? this.scanId(next, T.GROUP_ID) : T.HASH;
+      } else if (byte === QUOTE) {
+        this.scanQuoted(at);
+        this.token = this.peek(this.end) === T.COLON ? this.finishLabel(this.end) : T.STRING;
+      } else if (byte === SEMICOLON) {
         while (at < length && bytes[at] !== NEWLINE && bytes[at] !== RETURN) at++;
-      } else if (byte === SLASH) at = this.blockCommentEnd(at);
-      else if (byte !== RETURN && byte !== TAB && byte !== 0) {
-        this.token = (kind & (IN_KEYWORD | DIGIT)) === IN_KEYWORD ? this.scanKeyword(at) : this.scan(byte, at);
-        return;
-      }
+        continue;
+      } else if (byte === SLASH) {
+        at = this.blockCommentEnd(at);
+        continue;
+      } else if (byte === RETURN || byte === TAB || byte === 0) continue;
+      else this.token = this.scanRare(byte, at);
+      return;
     }
     this.start = Math.min(this.previousEnd, length);
     this.end = length;
     this.token = T.END;
-  }
-
-  private scan(byte: number, at: number): number {
-    if (isDigit(byte)) return this.scanNumber(at);
-    switch (byte) {
-      case PERCENT:
-        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.LOCAL_ID) : this.scanName(at + 1, T.LOCAL);
-      case AT:
-        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GLOBAL_ID) : this.scanName(at + 1, T.GLOBAL);
-      case T.BANG:
-        return this.scanMetadata(at + 1);
-      case T.HASH:
-        this.end = at + 1;
-        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GROUP_ID) : T.HASH;
-      case QUOTE:
-        this.scanQuoted(at);
-        return this.peek(this.end) === T.COLON ? this.finishLabel(this.end) : T.STRING;
-      default:
-        return this.scanRare(byte, at);
-    }
   }
 
   private scanRare(byte: number, at: number): number {
@@ -260,9 +268,15 @@ export abstract class Lexer {
     const { bytes } = this;
     let value = 0;
     let at = from;
-    for (; at < this.length && (CLASSES[bytes[at]] & DIGIT) !== 0; at++) value = value * 10 + (bytes[at] - ZERO);
-    this.number = value;
+    for (; at < this.length && (CLASSES[bytes[at]] & DIGIT) !== 0; at++) value = (value * 10 + (bytes[at] - ZERO)) | 0;
+    this.number = at - from <= SMALL_DIGITS ? value : this.longNumber(from, at);
     return at;
+  }
+
+  private longNumber(from: number, end: number): number {
+    let value = 0;
+    for (let at = from; at < end; at++) value = value * 10 + (this.bytes[at] - ZERO);
+    return value;
   }
 
   private scanMetadata(start: number): number {

@@ -36,6 +36,10 @@ export function parseInteger(p: Parser, type: Type): Node {
 }
 
 export function parseFloatingPoint(p: Parser, type: Type): Node {
+  return p.graph.constants.fp(type, parseFloatBits(p, type));
+}
+
+export function parseFloatBits(p: Parser, type: Type): bigint {
   const format = type.floatFormat ?? p.fail(`a floating-point number cannot have type ${type}`);
   const text = p.spelling;
   let bits: bigint;
@@ -47,7 +51,7 @@ export function parseFloatingPoint(p: Parser, type: Type): Node {
     else bits = text.includes("n") ? specialBits(p, type, format, text) : roundedBits(p, type, format, text);
   }
   p.advance();
-  return p.graph.constants.fp(type, bits);
+  return bits;
 }
 
 const { double } = FLOAT_FORMATS;

@@ -1,11 +1,12 @@
 import { CONSTANT, type Node } from "../../core/node.js";
+import { Packer, packedSize } from "../../core/packed.js";
 import { elementCount, elementType } from "../../types/elements.js";
 import type { StructType } from "../../types/struct-type.js";
 import type { TargetExtType } from "../../types/target-type.js";
 import type { Type, TypeKind } from "../../types/type.js";
 import { toBinary } from "../bytes.js";
 import { parseExpression } from "./expressions.js";
-import { parseFloatingPoint, parseInteger } from "./numbers.js";
+import { parseFloatBits, parseFloatingPoint, parseInteger } from "./numbers.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import { parseKey, parseType } from "./types.js";
@@ -104,6 +105,29 @@ function parseElement(p: Parser, expected: Type): Node {
     : p.fail(`this element has type ${type}, but must have type ${expected}`, at);
 }
 
+/** Reads an array's elements without making a node for each. Unless all are plain numbers, it reads nothing. */
+function parsePacked(p: Parser, type: Type): Node | null {
+  const [element] = type.parts;
+  if (packedSize(element) === 0) return null;
+  const { start } = p;
+  const count = elementCount(type);
+  const token = element.kind === "integer" ? T.INTEGER : T.FLOAT;
+  const packer = new Packer(packedSize(element));
+  for (let index = 1; p.keyword.type === element; index++) {
+    p.advance();
+    if (!p.at(token)) break;
+    if (token === T.FLOAT) packer.add(parseFloatBits(p, element));
+    else {
+      packer.add(p.big ?? p.number);
+      p.advance();
+    }
+    if (index === count && p.eat(T.RBRACKET)) return p.graph.constants.packed(type, packer.binary);
+    if (!p.eat(T.COMMA)) break;
+  }
+  p.rewind(start);
+  return null;
+}
+
 function parseOpening(p: Parser, type: Type): { kind: TypeKind; noun: string; close: number } {
   if (p.eat(T.LBRACKET)) return { kind: "array", noun: "an array", close: T.RBRACKET };
   if (p.eat(T.LBRACE)) return { kind: "struct", noun: "a struct", close: T.RBRACE };
@@ -120,6 +144,8 @@ function parseAggregate(p: Parser, type: Type): Node {
   if (type.kind !== kind || type.isScalable || isPacked !== (noun === "a packed struct")) {
     p.fail(`${noun} cannot have type ${type}`, at);
   }
+  const numbers = kind === "array" ? parsePacked(p, type) : null;
+  if (numbers !== null) return numbers;
   const count = elementCount(type);
   let index = 0;
   const elements = p.list(close, () =>

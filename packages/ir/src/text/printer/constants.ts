@@ -1,5 +1,6 @@
 import { isNullValue } from "../../core/constant-pool.js";
 import { type Node, operandsOf } from "../../core/node.js";
+import { isPacked, packedSize, packedView } from "../../core/packed.js";
 import { asmData, bitsOf, gepData, indicesOf } from "../../core/payloads.js";
 import type { Metadata } from "../../metadata/metadata.js";
 import { bitWidthOf } from "../../types/elements.js";
@@ -30,6 +31,7 @@ export function constantText(w: Writer, node: Node): string {
     case "string":
       return `c${quoteBinary(node.data as string)}`;
     case "aggregate":
+      if (isPacked(node)) return w.textOf(() => putPacked(w, node));
       return bytesText(w, node, operands) ?? aggregateText(node, list(w, operands));
     case "splat":
       return splatText(w, node, operands[0]);
@@ -66,6 +68,23 @@ function bytesText(w: Writer, { type }: Node, elements: readonly Node[]): string
   if (type.isVector) return elements.every((element) => element === first) ? `splat (${w.typed(first)})` : null;
   if (type.kind !== "array" || bitWidthOf(first.type) !== 8) return null;
   return `c${quoteBinary(elements.map((element) => String.fromCharCode(Number(element.data))).join(""))}`;
+}
+
+function putPacked(w: Writer, array: Node): void {
+  const [type] = array.type.parts;
+  const size = packedSize(type);
+  const view = packedView(array);
+  const integerAt = (at: number): number | bigint =>
+    size === 8 ? view.getBigInt64(at, true) : size === 4 ? view.getInt32(at, true) : view.getInt16(at, true);
+  const lead = `${type.text} `;
+  for (let at = 0; at < view.byteLength; at += size) {
+    const value = integerAt(at);
+    const text = type.isInteger ? `${value}` : floatText(type, BigInt.asUintN(8 * size, BigInt(value)), w.version);
+    w.put(at === 0 ? "[" : ", ")
+      .put(lead)
+      .put(text);
+  }
+  w.put("]");
 }
 
 function aggregateText({ type }: Node, elements: string): string {

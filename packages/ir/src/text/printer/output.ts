@@ -2,6 +2,10 @@ import { decodeText, encodeText } from "../bytes.js";
 import { IN_BARE_NAME, isDigit, ZERO } from "../characters.js";
 import { nameText } from "../escape.js";
 
+const encoder = new TextEncoder();
+/** Past this length, a call of the encoder is faster than a loop. */
+const LONG_TEXT = 100;
+
 /** Collects text as bytes. Joining strings would leave a tree of small pieces for the garbage collector. */
 export class Output {
   private bytes: Uint8Array;
@@ -23,7 +27,8 @@ export class Output {
     const at = this.length;
     if (at + count > this.capacity) this.grow(count);
     const { bytes } = this;
-    for (let i = 0; i < count; i++) bytes[at + i] = text.charCodeAt(i);
+    if (count > LONG_TEXT) encoder.encodeInto(text, bytes.subarray(at));
+    else for (let i = 0; i < count; i++) bytes[at + i] = text.charCodeAt(i);
     this.length = at + count;
     return this;
   }
