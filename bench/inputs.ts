@@ -1,12 +1,14 @@
 // Builds what the benchmarks need. Slow things are kept in bench/.cache.
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { devNull } from "node:os";
 import { basename, join } from "node:path";
 import { buildSync } from "esbuild";
 import { findTool } from "sandbox-ir/llvm";
 import { ROOT } from "../scripts/bundle.js";
 import { withoutOptnone } from "../scripts/corpus/optnone.js";
-import { type CommandLine, run } from "./processes.js";
+import { GROWTH } from "./growth.js";
+import { type CommandLine, NODE, ourCommand, run } from "./processes.js";
 
 const BENCH = join(ROOT, "bench");
 const CACHE = join(BENCH, ".cache");
@@ -24,12 +26,29 @@ function cached(name: string, make: (path: string) => void): string {
   return path;
 }
 
-/** Our workloads for plain Node, where `sandbox-ir` is the built package. */
-export function ourWorkloads(which: "edits" | "scale"): CommandLine {
-  const outfile = join(CACHE, "workloads.js");
-  const entryPoints = [join(BENCH, "workloads.ts")];
+/** A script of this folder for plain Node, where `sandbox-ir` is the built package. */
+export function ourScript(name: string, ...args: string[]): CommandLine {
+  const outfile = join(CACHE, name.replace(/\.ts$/, ".js"));
+  const entryPoints = [join(BENCH, name)];
   buildSync({ entryPoints, outfile, bundle: true, format: "esm", platform: "node", external: ["sandbox-ir"] });
-  return [process.execPath, outfile, join(BENCH, "every-class.ll"), which];
+  return [NODE, outfile, ...args];
+}
+
+export function ourWorkloads(which: "edits" | "scale"): CommandLine {
+  return ourScript("workloads.ts", join(corpus(), "real/stb_image.O2.ll"), join(BENCH, "every-class.ll"), which);
+}
+
+/** The command for a row of growth.ts at a size. */
+export function growthCommand(name: string, size: number): CommandLine {
+  const row = GROWTH[name];
+  const input = cached(`growth-${name}-${size}.ll`, (path) => {
+    writeFileSync(path, row.source(size));
+    if (row.clang === undefined) return;
+    const flags = ["-w", "-S", "-emit-llvm", "-Xclang", "-disable-O0-optnone", ...row.clang];
+    writeFileSync(path, run(["clang-22", ...flags, "-xc", path, "-o", "-"]).stdout);
+  });
+  if (row.opt === undefined) return ourScript("growth-script.ts", name, input, `${size}`);
+  return ourCommand("opt", input, "-o", devNull, ...row.opt);
 }
 
 export function peerWorkloads(): CommandLine {

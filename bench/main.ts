@@ -1,10 +1,11 @@
-// Usage: pnpm bench [NAME...]
+// Usage: [BENCH_NODE=PATH] pnpm bench [core | NAME...]
 // Measures the built package and prints a Markdown table. Exits with 1 if a benchmark could not run.
 
 import { cpus } from "node:os";
-import { BENCHMARKS, type Row } from "./rows.js";
+import { NODE, run } from "./processes.js";
+import { BENCHMARKS, CORE, type Row } from "./rows.js";
 
-const WIDTHS = [42, 10, 22, 7];
+const WIDTHS = [50, 13, 22, 7];
 
 function printCells(cells: readonly string[]): void {
   console.log(
@@ -17,14 +18,14 @@ function printRow({ work, unit, figures: [ours, theirs], beside }: Row): void {
   printCells([work, `${ours.toFixed(0)} ${unit}`, `${beside}: ${theirs.toFixed(0)} ${unit}`, ratio]);
 }
 
-const asked = process.argv.slice(2);
+const asked = process.argv.slice(2).flatMap((name) => (name === "core" ? Object.keys(CORE) : name));
 const unknown = asked.find((name) => !BENCHMARKS.has(name));
 if (unknown !== undefined) {
-  console.error(`There is no benchmark "${unknown}". Choose from: ${[...BENCHMARKS.keys()].join(", ")}.`);
+  console.error(`There is no benchmark "${unknown}". Choose from: core, ${[...BENCHMARKS.keys()].join(", ")}.`);
   process.exit(2);
 }
 
-console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0].model}\n`);
+console.log(`Node ${run([NODE, "--version"]).stdout.trim()} on ${cpus().length} × ${cpus()[0].model}\n`);
 printCells(["Work", "Ours", "Beside", "Ratio"]);
 printCells(WIDTHS.map((width, i) => (i === 0 ? "-" : ":").padStart(width, "-")));
 for (const [name, benchmark] of BENCHMARKS) {

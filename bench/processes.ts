@@ -1,8 +1,15 @@
 // Starts and measures whole programs.
 
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { ROOT } from "../scripts/bundle.js";
 
 export type CommandLine = readonly [program: string, ...args: string[]];
+
+/** The Node that is measured. `BENCH_NODE` may name another than the one that runs the benchmarks. */
+export const NODE = process.env.BENCH_NODE ?? process.execPath;
+
+export const ourCommand = (...args: string[]): CommandLine => [NODE, join(ROOT, "dist/main.js"), ...args];
 
 // Reading extra certificates can double Node's start-up time, which would flatter any ratio to `node -e 0`.
 delete process.env.NODE_EXTRA_CA_CERTS;
@@ -23,10 +30,11 @@ export function timeOf(command: CommandLine): number {
   return performance.now() - start;
 }
 
-/** Peak resident memory in MiB, from GNU time. */
-export function memoryOf(command: CommandLine): number {
-  const { stderr } = run(["/usr/bin/time", "-f", "%M", ...command], "time");
-  return Number(stderr.trimEnd().split("\n").at(-1)) / 1024;
+/** Wall and CPU time in milliseconds and peak resident memory in MiB, from GNU time. */
+export function usageOf(command: CommandLine): Record<"wall" | "cpu" | "memory", number> {
+  const { stderr } = run(["/usr/bin/time", "-f", "\n%e %U %S %M", ...command], "time");
+  const [wall, user, system, kilobytes] = (stderr.trimEnd().split("\n").at(-1) as string).split(" ").map(Number);
+  return { wall: 1000 * wall, cpu: 1000 * (user + system), memory: kilobytes / 1024 };
 }
 
 export function median(samples: readonly number[]): number {

@@ -1,13 +1,14 @@
 // Each benchmark gives rows that set our figure beside another from the same run.
 
 import { devNull } from "node:os";
-import { join } from "node:path";
 import { findTool } from "sandbox-ir/llvm";
-import { ROOT } from "../scripts/bundle.js";
+import { GROWTH } from "./growth.js";
 import {
   bigFile,
+  growthCommand,
   longBlock,
   manyLoops,
+  ourScript,
   ourWorkloads,
   peerWorkloads,
   tenfold,
@@ -15,8 +16,10 @@ import {
   unoptimizedFiles,
   unvectorizedFiles,
 } from "./inputs.js";
+import { compareKernels } from "./kernels/compare.js";
 import { compareLoops, type LoopComparison, type Variant } from "./loops/compare.js";
-import { type CommandLine, median, memoryOf, run, sideBySide, timeOf } from "./processes.js";
+import type { Times } from "./native.js";
+import { type CommandLine, median, NODE, ourCommand, run, sideBySide, timeOf, usageOf } from "./processes.js";
 
 export interface Row {
   readonly work: string;
@@ -30,26 +33,22 @@ const BIG_FILES = ["plain.ll", "debug.ll"];
 const LAUNCHES = 5;
 const PIPELINE = "mem2reg,early-cse,simplifycfg,dce";
 
-const ourOpt = (...args: string[]): CommandLine => [
-  process.execPath,
-  join(ROOT, "dist/main.js"),
-  ...["opt", "-S", "-o", devNull, ...args],
-];
+const ourOpt = (...args: string[]): CommandLine => ourCommand("opt", "-S", "-o", devNull, ...args);
 const llvmOpt = (...args: string[]): CommandLine => [findTool("opt").path, "-S", "-o", devNull, ...args];
 
 type Figures = Record<string, number>;
 
 /** Each figure's median over the launches. The programs take turns, so that a change in the machine's load meets all. */
-function medianFigures(...programs: CommandLine[]): Figures[] {
-  const rounds = Array.from({ length: LAUNCHES }, () =>
-    programs.map((program): Figures => JSON.parse(run(program).stdout)),
-  );
+function medianFigures(measure: (program: CommandLine) => Figures, ...programs: CommandLine[]): Figures[] {
+  const rounds = Array.from({ length: LAUNCHES }, () => programs.map((program) => measure(program)));
   return programs.map((_, i) => {
     const launches = rounds.map((round) => round[i]);
     const names = Object.keys(launches[0]);
     return Object.fromEntries(names.map((name) => [name, median(launches.map((figures) => figures[name]))]));
   });
 }
+
+const reportedBy = (program: CommandLine): Figures => JSON.parse(run(program).stdout);
 
 function compare(
   rounds: number,
@@ -65,7 +64,7 @@ function compare(
 }
 
 function* edits(): Generator<Row> {
-  const [ours, theirs] = medianFigures(ourWorkloads("edits"), peerWorkloads());
+  const [ours, theirs] = medianFigures(reportedBy, ourWorkloads("edits"), peerWorkloads());
   const names = Object.keys(theirs);
   const common = { unit: "ns", beside: "SandboxIR" };
   for (const name of names) yield { ...common, work: `edit and revert: ${name}`, figures: [ours[name], theirs[name]] };
@@ -74,48 +73,62 @@ function* edits(): Generator<Row> {
 }
 
 function* scale(): Generator<Row> {
-  const { small, large } = medianFigures(ourWorkloads("scale"))[0];
+  const { small, large } = medianFigures(reportedBy, ourWorkloads("scale"))[0];
   const work = "one speculation in 1,000,000 instructions";
   yield { work, unit: "ns", figures: [large, small], beside: "in 1,000" };
 }
 
-function* onBigFiles(work: string, unit: "ms" | "MiB", ...flags: string[]): Generator<Row> {
-  for (const name of BIG_FILES) {
-    const args = [...flags, bigFile(name)];
-    const [ours, theirs] = [ourOpt(...args), llvmOpt(...args)];
-    const figures = unit === "ms" ? compare(9, timeOf, ours, theirs) : compare(3, memoryOf, ours, theirs);
-    yield { work: `${work} ${name}`, unit, figures, beside: "opt" };
+/** Each row at ten times its size, beside itself. They are too long to repeat, so CPU time stands in for a median. */
+function* growth(): Generator<Row> {
+  for (const [name, row] of Object.entries(GROWTH)) {
+    const [small, large] = [row.size, 10 * row.size].map((size) => usageOf(growthCommand(name, size)));
+    const common = { work: `ten times: ${row.title}`, beside: "once" };
+    yield { ...common, unit: "CPU ms", figures: [large.cpu, small.cpu] };
+    yield { ...common, unit: "MiB", figures: [large.memory, small.memory] };
   }
 }
 
-function* growth(): Generator<Row> {
+/** Parse, verify and print. */
+function* files(): Generator<Row> {
+  for (const name of BIG_FILES) {
+    const file = bigFile(name);
+    const [command, library, llvm] = medianFigures(
+      usageOf,
+      ourOpt(file),
+      ourScript("round-trip.ts", file),
+      llvmOpt(file),
+    );
+    for (const [by, { wall, memory }] of Object.entries({ command, library })) {
+      const common = { work: `${name}, by the ${by}`, beside: "opt" };
+      yield { ...common, unit: "ms", figures: [wall, llvm.wall] };
+      yield { ...common, unit: "MiB", figures: [memory, llvm.memory] };
+    }
+  }
+}
+
+function* tenfoldFiles(): Generator<Row> {
   for (const name of BIG_FILES) {
     const { path, growth } = tenfold(bigFile(name));
-    const [large, small] = [path, bigFile(name)].map((file) => ourOpt("-max-input-size=1024", file));
+    const [large, small] = [path, bigFile(name)].map((file) => usageOf(ourOpt("-max-input-size=1024", file)));
     const common = { work: `${growth.toFixed(1)} times ${name}`, beside: "once" };
-    yield { ...common, unit: "ms", figures: compare(3, timeOf, large, small) };
-    yield { ...common, unit: "MiB", figures: compare(1, memoryOf, large, small) };
+    yield { ...common, unit: "ms", figures: [large.wall, small.wall] };
+    yield { ...common, unit: "MiB", figures: [large.memory, small.memory] };
   }
 }
 
-/** The time that vectorized kernels take, as a share of the scalar code's. compare.mjs fails on a wrong result. */
+/** The time that vectorized kernels take, as a share of the scalar code's. */
 function* kernels(): Generator<Row> {
-  const folder = join(ROOT, "bench/kernels");
-  const ours = [process.execPath, join(ROOT, "dist/main.js"), "opt", "-passes=vectorize"];
   for (const name of ["kernels.c", "more-kernels.c"]) {
-    const compared = run([
-      process.execPath,
-      join(folder, "compare.mjs"),
-      "--json",
-      "--kernels",
-      join(folder, name),
-      "--",
-      ...ours,
-    ]);
-    const { summary } = JSON.parse(compared.stdout);
-    const figures = [1000 / summary.ours.geomean, 1000 / summary.slp.geomean] as const;
+    const times = compareKernels(name);
+    const figures = [shareOf(times, "ours"), shareOf(times, "slp")] as const;
     yield { work: `run time of vectorized ${name}`, unit: "‰", figures, beside: "slp-vectorizer" };
   }
+}
+
+/** In thousandths of the scalar code's time, taking the fastest of some variants on each kernel. */
+function shareOf<Variant extends string>(times: Times<Variant>, ...variants: NoInfer<Variant>[]): number {
+  const shares = [...times.values()].map((time) => Math.min(...variants.map((each) => time[each])) / time.scalar);
+  return 1000 * geometricMean(shares);
 }
 
 const geometricMean = (values: readonly number[]): number =>
@@ -131,9 +144,8 @@ const LOOP_COMPARISONS: readonly LoopComparison[] = [
 /** The time that vectorized loops take, as a share of the scalar code's. `GCC` may name the gcc to compare with. */
 function* loops(): Generator<Row> {
   for (const comparison of LOOP_COMPARISONS) {
-    const times = [...compareLoops(comparison).values()];
-    const share = (...variants: Variant[]): number =>
-      1000 * geometricMean(times.map((time) => Math.min(...variants.map((variant) => time[variant])) / time.scalar));
+    const times = compareLoops(comparison);
+    const share = (...variants: Variant[]): number => shareOf(times, ...variants);
     const work = `run time of loops/${comparison.file}, ${comparison.raw ? "raw" : `n=${comparison.n}`}`;
     const peers = { clang: share("clang"), gcc: share("gcc"), "the better": share("clang", "gcc") };
     for (const [beside, theirs] of Object.entries(peers))
@@ -176,7 +188,7 @@ function* vectorize(): Generator<Row> {
 }
 
 function* startup(): Generator<Row> {
-  const figures = compare(31, timeOf, ourOpt(tenLineFile()), [process.execPath, "-e", "0"]);
+  const figures = compare(31, timeOf, ourOpt(tenLineFile()), [NODE, "-e", "0"]);
   yield { work: "opt on a ten-line file", unit: "ms", figures, beside: "node -e 0" };
 }
 
@@ -187,17 +199,11 @@ function* passes(): Generator<Row> {
   yield { work: `four passes on ${files.length} -O0 files`, unit: "ms", figures, beside: "opt" };
 }
 
-export const BENCHMARKS = new Map<string, () => Iterable<Row>>([
-  ["edits", edits],
-  ["scale", scale],
-  ["parse", () => onBigFiles("parse and print", "ms", "-disable-verify")],
-  ["verify", () => onBigFiles("parse, verify and print", "ms")],
-  ["memory", () => onBigFiles("peak memory for", "MiB")],
-  ["tenfold", growth],
-  ["startup", startup],
-  ["passes", passes],
-  ["kernels", kernels],
-  ["vectorize", vectorize],
-  ["loops", loops],
-  ["default", pipeline],
-]);
+type Benchmark = () => Iterable<Row>;
+
+/** The speed of the core, which `pnpm bench core` measures in a few minutes. */
+export const CORE: Readonly<Record<string, Benchmark>> = { edits, growth, files, startup, passes };
+
+export const BENCHMARKS = new Map<string, Benchmark>(
+  Object.entries({ ...CORE, scale, tenfold: tenfoldFiles, kernels, vectorize, loops, default: pipeline }),
+);

@@ -1,8 +1,28 @@
-// V8 slows down once a call site has seen five shapes, as in any real program. So the benchmark shows it every class first.
+// V8 adapts to what it has seen: to which objects last, and to how many shapes reach a call. So before the benchmark
+// edits, it does what a real program does: it parses a large module, edits that, and meets every class.
 
 import * as ir from "sandbox-ir";
 
 const ROUNDS = 2000;
+const REAL_ROUNDS = 30;
+
+function replaceWithCopy(inst: ir.Instruction): void {
+  const copy = inst.clone();
+  copy.insertBefore(inst);
+  inst.moveBefore(copy);
+  if (!inst.type.isVoid) inst.replaceAllUsesWith(copy);
+  inst.eraseFromParent();
+}
+
+/** Replaces all of a module's instructions under one checkpoint, and reverts that. */
+export function warmOnRealModule(text: Uint8Array): void {
+  const { context, functions } = ir.parseModule(text);
+  for (let round = 0; round < REAL_ROUNDS; round++) {
+    context.save();
+    for (const fn of functions) for (const inst of fn.instructions) replaceWithCopy(inst);
+    context.revert();
+  }
+}
 
 function exercise(context: ir.Context, instructions: readonly ir.Instruction[]): void {
   for (const inst of instructions) {
@@ -15,11 +35,7 @@ function exercise(context: ir.Context, instructions: readonly ir.Instruction[]):
     }
     if (inst.opcode === "add") inst.setHasNoSignedWrap(true);
     if (inst.opcode === "fneg" || inst.opcode === "fcmp") inst.setFast(true);
-    const copy = inst.clone();
-    copy.insertBefore(inst);
-    inst.moveBefore(copy);
-    if (!inst.type.isVoid) inst.replaceAllUsesWith(copy);
-    inst.eraseFromParent();
+    replaceWithCopy(inst);
     context.revert();
   }
 }

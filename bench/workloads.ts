@@ -1,9 +1,9 @@
 // The twin of sandboxir-bench.cpp: the same function, edits, clock and output.
-// Usage: workloads.js EVERY_CLASS.ll edits|scale
+// Usage: workloads.js REAL.ll EVERY_CLASS.ll edits|scale
 
 import { readFileSync } from "node:fs";
 import { BinaryOperator, type Instruction, type IRFunction, type Module, parseModule, printModule } from "sandbox-ir";
-import { warmEveryClass } from "./warm.js";
+import { warmEveryClass, warmOnRealModule } from "./warm.js";
 
 const ROUNDS = 5;
 const ROUND_SECONDS = 0.2;
@@ -93,6 +93,7 @@ function scale(): Record<string, number> {
   return { small: inChainOf(1000), large: inChainOf(1_000_000) };
 }
 
-const [everyClass, which] = process.argv.slice(2);
+const [real, everyClass, which] = process.argv.slice(2);
+warmOnRealModule(readFileSync(real));
 warmEveryClass(readFileSync(everyClass, "utf8"));
 console.log(JSON.stringify(which === "scale" ? scale() : edits()));

@@ -1,4 +1,4 @@
-// The rules for a loop kernel. compare.ts reads the element types from the signature:
+// The rules for a loop kernel. native.ts reads the element types from the signature:
 //
 //   void NAME(U *restrict out, const T *restrict a, const T *restrict b, long n)
 //
