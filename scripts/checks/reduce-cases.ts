@@ -50,4 +50,15 @@ export const REDUCE_CASES: readonly ReduceCase[] = [
     file: "stb_image_write.O0.ll",
     script: `sed 's/ optnone//' "$1" | "$OPT" -passes=sroa,simplifycfg,instcombine -S | grep -q 'call .*@llvm.smin'`,
   },
+  {
+    name: "llc selects two vector operations",
+    file: "eigen.O2.ll",
+    script: `"$LLC" -O2 "$1" -o "$1.s" && grep -q mulpd "$1.s" && grep -q addpd "$1.s"; s=$?; rm -f "$1.s"; exit $s`,
+  },
+  {
+    name: "a counted loop with locations",
+    file: "stb_image_write.O2g.ll",
+    script: `${hasAll("^  br .*!dbg")} && "$OPT" -passes='print<scalar-evolution>' -disable-output "$1" 2>&1 |
+      grep -q 'backedge-taken count is .*%'`,
+  },
 ];

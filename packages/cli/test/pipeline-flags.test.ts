@@ -156,8 +156,8 @@ describe("plug-ins", () => {
   write("syntax.ts", "export default {\n  name: ;\n}");
 
   test.each([
-    ["faulty.js -passes=throws", /'throws' failed on @f and was rolled back: .* \(at faulty\.js:2:\d+\)\n$/],
-    ["faulty.js -passes=breaks", /terminator.*-verify-each names the pass\n$/s],
+    ["faulty.js -passes=throws", /'throws' failed on @f and was rolled back: .* \(at faulty\.js:2:\d+\)\n.*reproducer/],
+    ["faulty.js -passes=breaks", /terminator.*-verify-each names the pass\n.*reduce in\.ll /s],
     ["faulty.js -passes=dce,breaks -verify-each", /'breaks' failed on @f.*terminator/],
     ["faulty.js -passes=rejects", /^sandbox-ir: error: too late\n$/],
     ["empty.ts", /cannot load empty\.ts: it exports no pass/],

@@ -4,7 +4,8 @@
 import { IRError, Module, printModule } from "sandbox-ir";
 import { attempt, errorsOf, hashOf, validCopy } from "./candidate.js";
 import { instructionsOf, type Reduction } from "./reduction.js";
-import { STAGES } from "./stages.js";
+import { type Simplification, simplifying } from "./reductions/simplifications.js";
+import { stagesWith } from "./stages.js";
 import { sweep } from "./sweep.js";
 
 /** Whether a candidate is interesting. `module` is a valid copy in a context of its own, and `text` is its text. */
@@ -25,7 +26,9 @@ export interface ReduceProgress {
 export interface ReducerOptions {
   /** Ends the search early. The module is then the best so far, and the promise is fulfilled. */
   readonly signal?: { readonly aborted: boolean };
-  /** Called after each test, and awaited. */
+  /** More steps to try, such as running `mem2reg`. Each is tested only if it leaves fewer instructions. */
+  readonly simplifications?: readonly Simplification[];
+  /** Called after each step that is tried, and awaited. */
   readonly onProgress?: (progress: ReduceProgress) => unknown;
 }
 
@@ -70,15 +73,16 @@ class Reducer {
     private readonly options: ReducerOptions,
   ) {
     const instructions = instructionsOf(module).length;
-    this.progress = { text: printModule(module), instructions, tests: 0, steps: 0, reduction: "" };
+    this.progress = { text: printModule(module), instructions, tests: 0, steps: 0, reduction: "the input" };
   }
 
   async run(): Promise<void> {
     if (!(await this.holdsFor(this.progress.text))) throw new NotInterestingError("the test fails on the input");
     await this.options.onProgress?.(this.progress);
+    const stages = stagesWith(simplifying(this.options.simplifications ?? []));
     for (let steps = -1; steps < this.progress.steps; ) {
       steps = this.progress.steps;
-      for (const reduction of STAGES) await this.runReduction(reduction);
+      for (const reduction of stages) await this.runReduction(reduction);
     }
   }
 

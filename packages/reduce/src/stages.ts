@@ -3,7 +3,7 @@ import { unusedArguments } from "./reductions/arguments.js";
 import { attributes } from "./reductions/attributes.js";
 import { trivialBlocks, unreachableBlocks } from "./reductions/blocks.js";
 import { branchesAroundNothing, branchesToFirst, branchesToLast, switchCases } from "./reductions/branches.js";
-import { deadCode } from "./reductions/dead-code.js";
+import { deadCode, sideEffects } from "./reductions/dead-code.js";
 import { debugInfo, debugRecords, functionDebugInfo } from "./reductions/debug-info.js";
 import { debugFields, debugLists } from "./reductions/debug-nodes.js";
 import { flags } from "./reductions/flags.js";
@@ -27,15 +27,19 @@ import { earlyReturns, returnedValues, returnsForBranches } from "./reductions/r
  * The reductions of one round. Large things come first, which makes later tests quick and later lists short. Decorations
  * come before the fine steps: removing one changes the text, and each fine step that had failed would be tested again.
  */
-export const STAGES: readonly Reduction[] = [
+export const stagesWith = (simplifications: Reduction): readonly Reduction[] => [
   debugInfo,
   aliases,
   functionBodies,
   initializers,
   unusedGlobals,
+  simplifications,
 
   blockContents,
   branchesAroundNothing,
+  sideEffects,
+  deadCode,
+  forwardingToFirst,
   deadCode,
   instructionsToArguments,
   unreachableBlocks,
@@ -61,7 +65,6 @@ export const STAGES: readonly Reduction[] = [
   branchesToFirst,
   branchesToLast,
   returnsForBranches,
-  forwardingToFirst,
   forwardingToLast,
   instructionsToZero,
   instructionsToOne,

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { checkReverts, parseModule, printModule, verifyModule } from "sandbox-ir";
 import { assemble } from "sandbox-ir/llvm";
+import { runPipeline } from "sandbox-ir/passes";
 import { NotInterestingError, reduce } from "sandbox-ir/reduce";
 import { expect, test } from "vitest";
 import { ROOT } from "../../../scripts/bundle.js";
@@ -23,7 +24,7 @@ const opcodesOf = (module) => module.functions.flatMap((fn) => fn.instructions.m
 test("it reduces in place, and reports the result", async () => {
   const module = chain(1000);
   const result = await reduce(module, hasSeven);
-  expect(printModule(module)).toBe("define void @f(i32 %v6) {\n  %v7 = add i32 %v6, 7\n  ret void\n}\n");
+  expect(printModule(module)).toBe("define void @f(i32 %v0) {\n  %v7 = add i32 %v0, 7\n  ret void\n}\n");
   expect(result).toMatchObject({ text: printModule(module), instructions: 2 });
   expect(result.tests).toBeLessThan(25);
 });
@@ -126,4 +127,15 @@ describeWithLLVM("with LLVM", () => {
     });
     expect([tests > 10, warnings]).toEqual([true, []]);
   });
+});
+
+test("a simplification is tested only if it leaves fewer instructions", async () => {
+  const grows = ({ functions: [fn] }) => fn?.entryBlock?.front.clone().insertBefore(fn.entryBlock.front);
+  const combines = (module) => runPipeline(module, "instcombine");
+  const addsSix = (module, text) => {
+    expect(opcodesOf(module).length).toBeLessThanOrEqual(4);
+    return /, 6\n/.test(text) || /, 1\n.*, 2\n.*, 3\n/s.test(text);
+  };
+  expect((await reduce(chain(3), addsSix, { simplifications: [grows] })).instructions).toBe(4);
+  expect((await reduce(chain(3), addsSix, { simplifications: [grows, combines] })).instructions).toBe(2);
 });

@@ -39,14 +39,14 @@ export function keepBodies(module: Module, isKept: (fn: IRFunction) => boolean):
 }
 
 /**
- * Checking every change of a large file takes minutes, and any wrong one will do. So the first look is a short one at the small
+ * Checking every change of a large file takes minutes, and any wrong one will do. So the first look is at the small
  * functions, and at the passes of plug-ins if there are any. If it finds a failure, the module keeps only those bodies.
  */
 async function likelyFailure(session: Session, plan: Plan): Promise<PassFailure | null> {
   const { module, options, limit } = session;
   const builtIn = new PassRegistry();
   const isSuspect = (pass: string): boolean => options.loadPassPlugin === undefined || builtIn.get(pass) === null;
-  const trial: Trial = { plan, options: { ...options, proof: false }, limit, isSuspect, isHasty: true };
+  const trial: Trial = { plan, options: { ...options, proof: false }, limit, isSuspect };
   for (let i = 1; i < SIZES.length; i++) {
     const isInClass = ({ instructions: { length } }: IRFunction): boolean =>
       length > SIZES[i - 1] && length <= SIZES[i];

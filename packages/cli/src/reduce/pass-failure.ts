@@ -69,21 +69,10 @@ export interface Trial {
   readonly limit: TimeLimit;
   /** Whose changes `-check-each` looks at, which is most of the work. */
   isSuspect(pass: string): boolean;
-  /** Whether a change that passes a short test counts as right. Most of a full test goes into the right ones. */
-  readonly isHasty?: boolean;
 }
 
-const SHORT_TEST = { inputs: 40, maxSteps: 10_000, regions: false };
-
-/** The last word is always that of `checker`, so `opt -check-each` finds what this does. */
-function reviewer(checker: EachChecker, { options, isSuspect, isHasty }: Trial): Instrumentation {
-  const screen = new EachChecker({ ...SHORT_TEST, seed: options.seed });
-  return {
-    review(edits) {
-      if (!isSuspect(edits.pass) || (isHasty && screen.review(edits) === null)) return null;
-      return checker.review(edits);
-    },
-  };
+function reviewer(checker: EachChecker, { isSuspect }: Trial): Instrumentation {
+  return { review: (edits) => (isSuspect(edits.pass) ? checker.review(edits) : null) };
 }
 
 /** It edits the module, and may leave it in any state. */

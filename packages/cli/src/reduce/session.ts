@@ -10,6 +10,7 @@ import { descriptorNamed, ENDING_SIGNALS } from "../output.js";
 import { isInteractive, showStatus, writeErr } from "../terminal.js";
 import { writeModule } from "../write-module.js";
 import type { ScriptOptions } from "./script.js";
+import { SIMPLIFICATIONS } from "./simplifications.js";
 import { TimeLimit } from "./time-limit.js";
 
 export interface ReduceOptions extends Omit<OptOptions, "o">, ScriptOptions {
@@ -21,6 +22,13 @@ export interface ReduceOptions extends Omit<OptOptions, "o">, ScriptOptions {
 
 const sizeOf = (module: Module): number => module.functions.reduce((sum, fn) => sum + fn.instructions.length, 0);
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A pipe or a device can take only one module. A folder counts as a file, so that the first write refuses it. */
+function isStream(path: string): boolean {
+  if (descriptorNamed(path) !== null) return true;
+  const stats = onFile("write", path, () => statSync(path, { throwIfNoEntry: false }));
+  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
+}
 
 export class Session {
   readonly limit: TimeLimit;
@@ -69,24 +77,20 @@ export class Session {
     this.hasResult = true;
   }
 
-  async shrink(test: ReduceTest, afterStep?: () => Promise<void>): Promise<void> {
+  async shrink(test: ReduceTest): Promise<void> {
     const { module, output, signal } = this;
-    // A file follows each step, so that even a crash loses nothing. A pipe can take only one module.
-    const isFile =
-      descriptorNamed(output) === null &&
-      onFile("write", output, () => statSync(output, { throwIfNoEntry: false })?.isFIFO() !== true);
+    // A file follows each step, so that even a crash loses nothing.
+    const isFile = !isStream(output);
     const before = this.tests;
     let written = -1;
     await reduce(module, test, {
       signal,
+      simplifications: SIMPLIFICATIONS,
       onProgress: async ({ instructions, tests, steps, reduction }) => {
         this.vouch();
         this.tests = before + tests;
-        if (steps > written) {
-          written = steps;
-          if (isFile) await this.write();
-          await afterStep?.();
-        }
+        if (isFile && steps > written) await this.write();
+        written = steps;
         this.show(instructions, reduction);
       },
     });

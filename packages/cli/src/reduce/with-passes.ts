@@ -23,15 +23,8 @@ export async function reduceWithPasses(session: Session, plan: Plan): Promise<[P
     options: { ...options, proof: failure.neededProof === true },
     isSuspect: (pass) => pass === failure.pass,
   };
-  let isHasty = false;
   const failsAlike = (candidate: Module, passes = pipeline): Promise<boolean> =>
-    limit.watch(async () => isSameFailure(failure, await firstFailure(candidate, passes, { ...trial, isHasty })));
-
-  /** Once a short test finds the wrong change in the best module, it is all that later candidates get. */
-  async function tryHaste(): Promise<void> {
-    if (isHasty || !options.checkEach || failure.neededProof) return;
-    isHasty = isSameFailure(failure, await firstFailure(copyOf(module), pipeline, { ...trial, isHasty: true }));
-  }
+    limit.watch(async () => isSameFailure(failure, await firstFailure(candidate, passes, trial)));
 
   async function dropPasses(): Promise<boolean> {
     const before = pipeline;
@@ -54,9 +47,8 @@ export async function reduceWithPasses(session: Session, plan: Plan): Promise<[P
     session.countTest("function bodies");
     if (await failsAlike(keepBodies(copyOf(module), isSuspect))) keepBodies(module, isSuspect);
   }
-  await tryHaste();
   await dropPasses();
-  do await session.shrink((candidate) => failsAlike(candidate), tryHaste);
+  do await session.shrink((candidate) => failsAlike(candidate));
   while (await dropPasses());
   return [failure, pipeline];
 }

@@ -1,6 +1,6 @@
 import { Instruction, type IRFunction } from "sandbox-ir";
-import { eraseWithStandIns } from "../edits/stand-ins.js";
-import type { Reduction } from "../reduction.js";
+import { addIdleArguments, eraseWithStandIns } from "../edits/stand-ins.js";
+import { instructionsOf, type Reduction } from "../reduction.js";
 import { isRemovable } from "./instructions.js";
 
 function deadIn({ instructions }: IRFunction): Instruction[] {
@@ -14,4 +14,12 @@ export const deadCode: Reduction<Instruction> = {
   name: "dead code",
   find: (module) => module.functions.flatMap(deadIn).reverse(),
   apply: (instructions) => eraseWithStandIns(instructions, "argument"),
+};
+
+/** These keep all else alive, so each that goes makes much code dead. */
+export const sideEffects: Reduction<Instruction> = {
+  name: "side effects",
+  find: (module) => instructionsOf(module).filter((inst) => inst.mayHaveSideEffects && isRemovable(inst)),
+  apply: (instructions) => eraseWithStandIns(instructions, "argument"),
+  premise: addIdleArguments,
 };
