@@ -131,8 +131,12 @@ export class AdditionFinder {
   }
 
   private inGlobal(global: Node): readonly Addition[] {
-    const { attributes, preferredAlignment } = globalData(global);
+    const { attributes, variableAttributes, preferredAlignment } = globalData(global);
     const found = [...this.inAttributes(attributes)];
+    for (const attribute of variableAttributes) {
+      const addition = attributeAddition(attribute);
+      if (addition !== null) found.push(refused(`${addition.what} on a variable`));
+    }
     if (preferredAlignment !== null) found.push(ADDITIONS.prefalign);
     if (global.kind === "function" && isNewIntrinsic(global.name)) found.push(ADDITIONS.intrinsic);
     return found;

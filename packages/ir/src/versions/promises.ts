@@ -20,12 +20,12 @@ export function weakenPromises(module: Node, replacements: Replacements): void {
   const functions = childrenOf(module).filter(({ kind }) => kind === "function");
   const volatile = reachingVolatile(functions);
   const weaken = (owner: Node, fn: Node, freed: readonly Node[]): void => {
-    let { attributes } = replacements.dataOf<{ attributes: AttributeList }>(owner);
+    const before = replacements.dataOf<{ attributes: AttributeList }>(owner).attributes;
     // A result outlives the call, and whoever gets it may free it.
-    attributes = attributes.without("ret", ...DEREFERENCEABLE);
+    let attributes = before.without("ret", ...DEREFERENCEABLE);
     if (volatile.has(fn)) attributes = attributes.without("fn", "nosync");
     for (const { order } of freed) attributes = attributes.without(order, ...DEREFERENCEABLE, "nofree");
-    replacements.update<GlobalData | CallData>(owner, { attributes });
+    if (!attributes.equals(before)) replacements.update<GlobalData | CallData>(owner, { attributes });
   };
   for (const fn of functions) {
     weaken(fn, fn, mayFree(fn) ? scopeOf(fn).args.filter(({ firstUse }) => firstUse !== null) : []);

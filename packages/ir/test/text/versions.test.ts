@@ -142,6 +142,7 @@ describe("writing for LLVM 22", () => {
     ["!a = !{!0}\n!0 = !{b8 1}", "the byte type", 2],
     ["declare void @f(ptr byval(b8))", "the byte type", 1],
     ["\ndeclare void @f() noipa", "noipa", 2],
+    ["@g = global i8 0 nooutline", "nooutline on a variable", 1],
     ["define void @f(ptr %p) {\n atomicrmw fmaximumnum ptr %p, float 1.0 monotonic\n ret void\n}", "fmaximumnum", 2],
     ["declare i8 @llvm.pdep.i8(i8, i8)", "this intrinsic", 1],
     ["declare ptr addrspace(1) @llvm.returnaddress.p1(i32)", "an intrinsic of this name and type", 1],
