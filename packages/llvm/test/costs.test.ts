@@ -148,6 +148,11 @@ describeWithLLVM("llvm-mca", () => {
     expect(unrolled).toSatisfy((each) => each > 0.5 && each < 1.2);
   });
 
+  test("calls and returns draw no warning", () => {
+    const module = moduleOf("declare void @g() | define void @f() { call void @g() | ret void }");
+    expect(llvmMca({ onWarning: ({ message }) => expect.unreachable(message) }).of(module)).toBeGreaterThan(0);
+  });
+
   test("a function without instructions is free", () => {
     expect(llvmMca().of(moduleOf("define void @f() { unreachable }"))).toBe(0);
   });

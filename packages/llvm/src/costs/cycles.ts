@@ -12,6 +12,8 @@ import { blockWeights } from "./weights.js";
 const ITERATIONS = 50;
 /** A call costs only its overhead, as in the other cost models. The default of 100 would hide all else. */
 const CALL_LATENCY = 3;
+/** It warns of calls and returns in every region, which would bury an error. */
+const ROUTINE_WARNINGS = /^warning: found a (call|return) .*\nnote: .*\n/gm;
 
 /** A block of machine code. */
 interface Region {
@@ -36,9 +38,9 @@ export function llvmMca(options: MachineCostOptions = {}): MachineCost {
 
     const cycles = new Map(samples.map((sample) => [sample, 0]));
     for (const [i, batch] of batches.entries()) {
-      // It warns of every call and return, and refuses code without instructions.
-      if (outcomes[i].stderr.includes("no assembly instructions found")) continue;
-      const output = outputOf("llvm-mca", outcomes[i], { fileName: nameOf(batch), onWarning() {} });
+      const stderr = Buffer.from(outcomes[i].stderr.toString().replace(ROUTINE_WARNINGS, ""));
+      if (stderr.includes("no assembly instructions found")) continue;
+      const output = outputOf("llvm-mca", { ...outcomes[i], stderr }, { ...options, fileName: nameOf(batch) });
       for (const { Name, SummaryView } of (JSON.parse(output.toString()) as Report).CodeRegions) {
         const { sample, weight } = marked[i].regions[Number(Name)];
         cycles.set(

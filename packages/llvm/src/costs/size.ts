@@ -9,8 +9,7 @@ import type { MachineCost } from "./machine-cost.js";
 import type { MachineSample } from "./sample.js";
 
 /** The targets whose object files `symbolSizes` reads. */
-const LITTLE_ELF64 =
-  /^(x86_64|aarch64|riscv64)-(\w+-)?(linux(-gnu|-musl|-android\d*)?|(free|net|open)bsd[\d.]*|none|elf)$/;
+const LITTLE_ELF64 = /^(x86_64|aarch64|riscv64)-(\w+-)?(linux(-(?!\w*32$)\w+)?|(free|net|open)bsd[\d.]*|none|elf)$/;
 const SECTION_PER_SYMBOL = ["-function-sections", "-data-sections", "-save-temp-labels"];
 
 /**
