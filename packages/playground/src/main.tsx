@@ -1,18 +1,22 @@
 import { render } from "preact";
 import { Connection, fetchBytes } from "./page/connection.js";
 import { Controller } from "./page/controller.js";
-import { workOfFile } from "./page/files.js";
-import { EXAMPLES } from "./page/library.js";
+import { Desk } from "./page/desk.js";
 import { SHARE_PREFIX } from "./page/share.js";
-import { Storage } from "./page/storage.js";
 import { Store } from "./page/store.js";
 import { messageOf } from "./protocol.js";
+import { Database } from "./storage/database.js";
+import { Shelf } from "./storage/shelf.js";
+import { TabMemory } from "./storage/tab.js";
+import { upgrade } from "./storage/upgrade.js";
 import { App } from "./ui/app.js";
 import { restoreTheme } from "./ui/toolbar.js";
 import "./ui/theme.css";
 import "./ui/layout.css";
 import "./ui/views.css";
 import "./ui/graph.css";
+import "./ui/timeline.css";
+import "./ui/prose.css";
 
 /** `sandbox-ir play FILE` prints an address that ends in this and the file's name. */
 const FILE_PREFIX = "#file=";
@@ -30,33 +34,27 @@ async function main(): Promise<void> {
   // It must have arrived before the connection closes the network.
   await Promise.allSettled([file]);
   const store = new Store();
-  const controller = new Controller(store, await Connection.open());
-  const storage = new Storage();
-  const warn = (error: unknown): void =>
-    store.set({
-      notice: { tone: "bad", text: `This browser does not keep your work across a reload: ${messageOf(error)}` },
-    });
-  store.set(EXAMPLES[0].work);
-  try {
-    restoreTheme();
-    store.set(await storage.load());
-  } catch (error) {
-    warn(error);
-  }
-  store.subscribe((state) => {
-    storage.save(state).catch(warn);
-    render(<App state={state} controller={controller} />, document.body);
-  });
+  const shelf = new Shelf(new Database());
+  const tab = new TabMemory(window);
+  const controller = new Controller(store, new Desk(store, shelf, tab), await Connection.open());
+  const { opener, session, desk } = controller;
+  restoreTheme();
+  const old = await upgrade(shelf);
+  store.subscribe((state) => render(<App state={state} controller={controller} />, document.body));
 
   if (file !== null) {
     const name = new URLSearchParams(fragment.slice(1)).get("file") ?? "";
-    controller.open(async () => workOfFile(name, new Blob([(await file) as BlobPart])));
-  } else if (fragment.startsWith(SHARE_PREFIX)) controller.openLink(fragment);
-  else controller.resume();
-  controller.session.enqueue(async () => store.set({ passes: await controller.session.call("passes") }));
+    opener.openFile(name, async () => new Blob([(await file) as BlobPart]));
+  } else if (fragment.startsWith(SHARE_PREFIX)) opener.openLink(fragment);
+  opener.resume([tab.own, old.own, tab.latest, old.latest]);
+  session.enqueue(async () => store.set({ passes: await session.call("passes") }));
 
+  addEventListener("focus", () => void desk.relist());
+  addEventListener("pagehide", () => tab.release());
+  addEventListener("pageshow", () => desk.piece && tab.hold(desk.piece.summary.id));
+  addEventListener("beforeunload", (event) => shelf.hasUnsavedEdits && event.preventDefault());
   addEventListener("hashchange", () => {
-    if (location.hash.startsWith(SHARE_PREFIX)) controller.openLink(takeFragment());
+    if (location.hash.startsWith(SHARE_PREFIX)) opener.openLink(takeFragment());
     else if (location.hash.startsWith(FILE_PREFIX)) location.reload();
   });
 }

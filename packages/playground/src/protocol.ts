@@ -41,11 +41,16 @@ export interface Row {
   kind: "pass" | "transaction" | "note";
   outcome: "open" | "kept" | "reverted" | "stashed" | "none";
   label: string;
+  /** Such as "cost 12 → 11", or "". */
+  cost: string;
   detail: string;
-  /** The `ref` of the function that it works on. Null if that is the whole module, or is not stated. */
-  function: string | null;
-  /** For a stashed attempt, the plan that it tried. */
+  /** The `ref` of each function that it is about or has changed, the rows inside it included. */
+  functions: string[];
+  /** For a stashed attempt, the plan that it tried, and the row of the first plan that it competed with. */
   candidate?: TraceCandidate;
+  decision?: number;
+  /** For an attempt that was priced, the price of the code before it. */
+  before?: Pick<TraceCandidate, "cost" | "parts">;
   depth: number;
   from: number;
   to: number;
@@ -70,7 +75,13 @@ export interface Report {
   readonly error: string | null;
 }
 
-export interface Outcome extends Report {
+/** The result of a call that ran scripts. */
+export interface Settled {
+  /** The error of a promise that a script left behind. It comes after the script's transaction has ended. */
+  readonly lateError?: string;
+}
+
+export interface Outcome extends Report, Settled {
   readonly status: Status;
   readonly hasChanged: boolean;
   /** The command in the form that repeats it. */
@@ -102,6 +113,9 @@ export interface Line {
   readonly names: readonly { readonly id: number; readonly from: number; readonly to: number }[];
 }
 
+/** What a block does in a loop that has been vectorized or versioned. */
+export type Role = "check" | "overlap check" | "vector body" | "remainder" | "scalar loop";
+
 export interface Item {
   readonly id: number;
   readonly kind: string;
@@ -113,6 +127,7 @@ export interface Item {
   readonly presence: Presence;
   /** The vector bundle that it belongs to, and its lane there. The vector instruction itself has no lane. */
   bundle?: { readonly group: number; readonly lane: number | null };
+  role?: Role;
 }
 
 export interface Edge {
@@ -148,8 +163,15 @@ export interface Handles {
   readonly type: string;
   readonly hasPrev: boolean;
   readonly hasNext: boolean;
-  readonly values: readonly { readonly ref: string; readonly type: string; readonly code: string }[];
-  readonly blocks: readonly { readonly ref: string; readonly code: string }[];
+  readonly values: readonly Local[];
+  readonly blocks: readonly Local[];
+}
+
+export interface Local {
+  readonly id: number;
+  readonly ref: string;
+  readonly type: string;
+  readonly code: string;
 }
 
 export interface Finding {
@@ -157,10 +179,30 @@ export interface Finding {
   readonly text: string;
 }
 
+/** A fenced block of a lesson. */
+export interface Part {
+  readonly text: string;
+  /** The line of the lesson's file on which the block opens. */
+  readonly line: number;
+}
+
 export interface Exercise {
   /** The first is shown. An answer must work on all of them. */
-  readonly modules: readonly string[];
-  readonly check: string;
+  readonly inputs: readonly Part[];
+  readonly check: Part;
+  readonly start: Part;
+  /** A lesson that was handed out has none of these three. */
+  readonly solution: Part | null;
+  readonly right: readonly Part[];
+  readonly wrong: readonly Part[];
+}
+
+/** The IR at a position, fit to be saved. */
+export interface IRFile {
+  readonly position: number;
+  readonly text: string;
+  /** What the verifier says about it. */
+  readonly problem: string | null;
 }
 
 export interface EngineApi {
@@ -174,15 +216,22 @@ export interface EngineApi {
   view(request: ViewRequest): View;
   handles(fn: string, id: number): Handles | null;
   textAt(position: number): string;
+  /** The IR at a position, or just after it if an edit is under way there. */
+  fileAt(position: number): IRFile;
   traceText(): string;
   run(position: number, fn: string, args: readonly string[]): Finding;
   check(position: number, fn: string): Finding;
-  grade(exercise: Exercise, answer: string): Finding;
+  grade(exercise: Exercise, answer: string): Finding & Settled;
+  /** What is broken in a lesson. Its scripts are run only if it is trusted. */
+  review(exercise: Exercise, isTrusted: boolean): { readonly faults: readonly string[] } & Settled;
   passes(): string;
 }
 
 export type Method = keyof EngineApi;
 export type Request = { readonly method: Method; readonly args: readonly unknown[] };
 export type Reply = { readonly result: unknown } | { readonly error: string };
+
+/** The worker was ended, and all that it held is gone. */
+export class Stopped extends Error {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

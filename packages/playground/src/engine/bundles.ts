@@ -10,18 +10,15 @@ import {
   InsertElementInst,
   type Instruction,
   LoadInst,
-  ParseError,
   PHINode,
-  parseModule,
   ShuffleVectorInst,
   StoreInst,
   type Type,
   type Value,
 } from "sandbox-ir";
 import { addressOf } from "sandbox-ir/passes";
-import type { SnapshotNode } from "sandbox-ir/trace";
 import type { Item } from "../protocol.js";
-import { excerptOf } from "./excerpt.js";
+import { type Excerpt, excerptOf } from "./excerpt.js";
 import type { Page } from "./page.js";
 
 export type Bundles = ReadonlyMap<number, NonNullable<Item["bundle"]>>;
@@ -35,21 +32,14 @@ const movesLanes = (inst: Instruction): boolean =>
 
 /** The value numbers of one version's lanes. Both versions draw them from one table. */
 class Numbering {
-  /** The snapshot's id of each argument and instruction. */
-  readonly ids = new Map<Value, number>();
+  readonly ids: Excerpt["ids"];
   readonly lanes = new Map<Instruction, number[]>();
 
   constructor(
-    page: Page,
-    id: number,
+    { fn, ids }: Excerpt,
     private readonly numbers: Map<string, number>,
   ) {
-    const node = page.node(id) as SnapshotNode;
-    const fn = parseModule(excerptOf(page, node)).functions.find(({ isDeclaration }) => !isDeclaration);
-    const nodes = page.body(id).filter(({ kind }) => kind === "instruction");
-    if (fn === undefined || fn.instructions.length !== nodes.length) return;
-    for (const [i, arg] of fn.args.entries()) this.ids.set(arg, node.args[i]);
-    for (const [i, inst] of fn.instructions.entries()) this.ids.set(inst, nodes[i].id);
+    this.ids = ids;
     for (const inst of fn.instructions)
       this.lanes.set(
         inst,
@@ -105,18 +95,10 @@ export function bundlesBetween(first: Page, second: Page, fn: number): Bundles {
   const isMade = hasNewVectors(second, first);
   if (!isMade && !hasNewVectors(first, second)) return bundles;
   const [scalarPage, vectorPage] = isMade ? [first, second] : [second, first];
-  if (scalarPage.body(fn).length === 0) return bundles;
+  const excerpts = [scalarPage, vectorPage].flatMap((page) => excerptOf(page, fn) ?? []);
+  if (excerpts.length < 2) return bundles;
   const numbers = new Map<string, number>();
-  let scalar: Numbering;
-  let vector: Numbering;
-  try {
-    scalar = new Numbering(scalarPage, fn, numbers);
-    vector = new Numbering(vectorPage, fn, numbers);
-  } catch (error) {
-    // Half-edited IR may have no text that parses.
-    if (error instanceof ParseError) return bundles;
-    throw error;
-  }
+  const [scalar, vector] = excerpts.map((excerpt) => new Numbering(excerpt, numbers));
   const scalars = new Map<number, number[]>();
   for (const [inst, [number]] of scalar.lanes) {
     if (!dataType(inst).isVector && !movesLanes(inst))

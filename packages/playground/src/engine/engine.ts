@@ -10,6 +10,7 @@ import type {
   Finding,
   Handles,
   Input,
+  IRFile,
   Outcome,
   Problem,
   Status,
@@ -17,10 +18,12 @@ import type {
   ViewRequest,
 } from "../protocol.js";
 import { checkFunction, runFunction } from "./execute.js";
+import { fileAt } from "./file.js";
 import { grade } from "./grade.js";
 import { handlesOf } from "./handles.js";
 import { haveSameEdits, journalEntry, traceOfJournal } from "./journal.js";
 import { LiveModule } from "./live-module.js";
+import { review } from "./review.js";
 import { Viewer } from "./viewer.js";
 
 const MAX_PROBLEMS = 100;
@@ -101,6 +104,10 @@ export class Engine implements EngineApi {
     return this.opened.trace.textAt(position);
   }
 
+  fileAt(position: number): IRFile {
+    return fileAt(this.opened.trace, position);
+  }
+
   traceText(): string {
     return serializeTrace(this.opened.trace);
   }
@@ -115,6 +122,10 @@ export class Engine implements EngineApi {
 
   grade(exercise: Exercise, answer: string): Finding {
     return grade(exercise, answer);
+  }
+
+  review(exercise: Exercise, isTrusted: boolean): ReturnType<EngineApi["review"]> {
+    return { faults: review(exercise, isTrusted) };
   }
 
   passes(): string {

@@ -1,13 +1,14 @@
 // One function as a module of its own, for analyses that need live IR but not the rest of the module.
 // It has the same instructions, without metadata or attribute groups, and other globals are only declared.
 
+import { type IRFunction, ParseError, parseModule, type Value } from "sandbox-ir";
 import type { SnapshotNode, Template } from "sandbox-ir/trace";
 import { nameText } from "#ir";
 import type { Page } from "./page.js";
 
 const ATTACHMENT = /,? ![^\s,]+ $/;
 
-export function excerptOf(page: Page, fn: SnapshotNode): string {
+function textOf(page: Page, fn: SnapshotNode): string {
   const root = fn.parent;
   // Unnamed globals get names, since the parser wants numbered ones in order.
   const refOf = (id: number): string => page.ref(id).replace(/^@(?=\d)/, "@excerpt.");
@@ -41,4 +42,26 @@ export function excerptOf(page: Page, fn: SnapshotNode): string {
     else lines.push(name.startsWith("llvm.") ? spell(text) : `${refOf(id)} = external ${space} global i8`);
   }
   return [...lines, ...definition].join("\n");
+}
+
+export interface Excerpt {
+  readonly fn: IRFunction;
+  /** The snapshot's id of each argument, block and instruction. */
+  readonly ids: ReadonlyMap<Value, number>;
+}
+
+/** Null if the function has no body, or is half-edited and so has no text that parses. */
+export function excerptOf(page: Page, id: number): Excerpt | null {
+  const node = page.node(id);
+  if (node === null || node.first === null) return null;
+  let fn: IRFunction | undefined;
+  try {
+    fn = parseModule(textOf(page, node)).functions.find(({ isDeclaration }) => !isDeclaration);
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+  }
+  if (fn === undefined) return null;
+  const values = [...fn.args, ...fn.blocks.flatMap((block) => [block, ...block.instructions])];
+  const ids = [...node.args, ...page.body(id).flatMap(({ id, kind }) => (kind === "record" ? [] : id))];
+  return values.length === ids.length ? { fn, ids: new Map(values.map((value, i) => [value, ids[i]])) } : null;
 }

@@ -1,16 +1,20 @@
 // Runs and checks a function as it is at a position. Its text is parsed afresh, so this works for a trace too.
 
 import {
-  type IRFunction,
+  GlobalValue,
+  IRFunction,
   type Module,
   ParseError,
   parseConstant,
   parseModule,
   type Type,
+  User,
+  type Value,
   verifyFunction,
 } from "sandbox-ir";
-import { type ArgumentValue, formatVerdict, interpret, testRefinement } from "sandbox-ir/check";
-import type { Finding } from "../protocol.js";
+import { type ArgumentValue, formatVerdict, interpret, testRefinement, type Verdict } from "sandbox-ir/check";
+import { typedConstant } from "../constants.js";
+import { type Finding, messageOf } from "../protocol.js";
 import { functionNamed } from "./script.js";
 
 const MAX_STEPS = 10_000_000;
@@ -40,7 +44,7 @@ function validFunction(text: string, ref: string, when: string): IRFunction {
 function argumentOf(text: string, type: Type, module: Module): ArgumentValue {
   if (type.isFloatingPoint && /^[-+]?\.?\d/.test(text) && !/^0x/i.test(text) && !Number.isNaN(Number(text)))
     return Number(text);
-  return parseConstant(text.startsWith(`${type} `) ? text : `${type} ${text}`, module);
+  return parseConstant(typedConstant(text, `${type}`), module);
 }
 
 function shownOutput(output: string): string {
@@ -55,9 +59,8 @@ export function runFunction(text: string, ref: string, words: readonly string[])
     try {
       return argumentOf(word, type, fn.parent as Module);
     } catch (error) {
-      throw error instanceof ParseError
-        ? new Error(`${name}: '${word}' is not a constant of type ${type}: ${error.reason}`)
-        : error;
+      const reason = error instanceof ParseError ? error.reason : messageOf(error);
+      throw new Error(`${name}: '${word}' is not a constant of type ${type}: ${reason}`);
     }
   });
   const outcome = interpret(fn, args, { maxSteps: MAX_STEPS });
@@ -71,7 +74,33 @@ export function runFunction(text: string, ref: string, words: readonly string[])
   return { tone: "bad", text: `${printed}${HEADINGS[outcome.kind]}: ${outcome.reason}${place}` };
 }
 
+/** The checker's source and target are "before" and "after" everywhere on the page. */
+export const verdictText = (verdict: Verdict): string =>
+  formatVerdict(verdict)
+    .replace(/\bthe source\b/g, "the code before")
+    .replace(/\bthe target\b(?! triple)/g, "the code after")
+    .replace(/^( *)source:/m, "$1before:")
+    .replace(/^( *)target:/m, "$1after:");
+
+/** The text of a function and of the globals that it leads to. Other code shifts the numbers of its metadata. */
+function textReachedFrom(fn: IRFunction): string {
+  const reached = new Set<Value>([fn]);
+  for (const value of reached) {
+    const parts = value instanceof IRFunction ? value.instructions : value instanceof User ? value.operands : [];
+    for (const part of parts) reached.add(part);
+  }
+  const globals = [...reached].filter((value) => value instanceof GlobalValue);
+  return globals.join("\n").replace(/!\d+/g, "!");
+}
+
 export function checkFunction(before: string, after: string, ref: string): Finding {
-  const verdict = testRefinement(validFunction(before, ref, "at the start"), validFunction(after, ref, "at this step"));
-  return { tone: TONES[verdict.verdict], text: `${ref}: ${formatVerdict(verdict)}` };
+  const nothing: Finding = {
+    tone: "plain",
+    text: `Nothing was tested: ${ref} is the same before and after. Edit it, or go to a step where it has changed.`,
+  };
+  if (before === after) return nothing;
+  const [source, target] = [validFunction(before, ref, "at the start"), validFunction(after, ref, "at this step")];
+  const verdict = testRefinement(source, target);
+  if (verdict.verdict === "tested" && textReachedFrom(source) === textReachedFrom(target)) return nothing;
+  return { tone: TONES[verdict.verdict], text: `${ref}: ${verdictText(verdict)}` };
 }

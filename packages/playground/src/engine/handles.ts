@@ -21,7 +21,13 @@ export function handlesOf(module: Module, ref: string, id: number): Handles | nu
     for (const [i, each] of block.instructions.entries()) name(each, `fn.blocks[${b}].instructions[${i}]`);
   });
   const types = new Set([inst.type, ...inst.operands.map(({ type }) => type)]);
-  const all = Array.from(codes, ([value, code]) => ({ value, code }));
+  const all = [...codes.keys()];
+  const describe = (value: Local): Handles["values"][number] => ({
+    id: value.id,
+    ref: value.ref,
+    type: `${value.type}`,
+    code: codes.get(value) as string,
+  });
   return {
     code: codes.get(inst) as string,
     type: `${inst.type}`,
@@ -29,9 +35,7 @@ export function handlesOf(module: Module, ref: string, id: number): Handles | nu
     operandTypes: inst.operands.map(({ type }) => `${type}`),
     hasPrev: inst.prev !== null,
     hasNext: inst.next !== null,
-    values: all
-      .filter(({ value }) => types.has(value.type) && !value.type.isVoid)
-      .map(({ value, code }) => ({ ref: value.ref, type: `${value.type}`, code })),
-    blocks: all.filter(({ value }) => value instanceof BasicBlock).map(({ value, code }) => ({ ref: value.ref, code })),
+    values: all.filter(({ type }) => types.has(type) && !type.isVoid).map(describe),
+    blocks: all.filter((value) => value instanceof BasicBlock).map(describe),
   };
 }

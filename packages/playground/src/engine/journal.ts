@@ -1,16 +1,8 @@
 // A trace in parts, one for each command, which the page keeps out of the worker's reach. The first part is a
 // trace file, and each later one a JSON array of further steps.
 
-import {
-  getChildren,
-  getNode,
-  type Patch,
-  type SnapshotNode,
-  type Step,
-  serializeTrace,
-  type Trace,
-} from "sandbox-ir/trace";
-import { addedNode } from "#ir";
+import { getChildren, getNode, type Patch, type SnapshotNode, serializeTrace, type Trace } from "sandbox-ir/trace";
+import { addedNode, patchedNode } from "#ir";
 
 /** A trace file may leave out a node's empty fields. */
 function compact(patch: Patch): object {
@@ -34,14 +26,18 @@ export function traceOfJournal([first, ...rest]: readonly string[]): string {
 
 /** Whether two traces of one input make the same edits. Another release may differ in ids, remarks and costs. */
 export function haveSameEdits(first: Trace, second: Trace): boolean {
-  const isEdit = ({ kind }: Step): boolean => kind !== "pass" && kind !== "remark";
-  const [ours, theirs] = [first.steps.filter(isEdit), second.steps.filter(isEdit)];
-  const [spellOurs, spellTheirs] = [stepSpeller(first), stepSpeller(second)];
-  return ours.length === theirs.length && ours.every((step, i) => spellOurs(step) === spellTheirs(theirs[i]));
+  const [ours, theirs] = [editsOf(first), editsOf(second)];
+  return ours.length === theirs.length && ours.every((edit, i) => edit === theirs[i]);
 }
 
-/** Spells steps with each id replaced by the order of its first mention. Every number in an edit is an id, but an index. */
-function stepSpeller(trace: Trace): (step: Step) => string {
+const fieldsOf = (node: SnapshotNode | null): unknown =>
+  node && Object.entries(node).sort(([a], [b]) => (a < b ? -1 : 1));
+
+/**
+ * Spells each checkpoint event with the nodes that have changed since the one before, since releases cut the same
+ * edit into different steps and patches. Each id is replaced by the order of its first mention.
+ */
+function editsOf(trace: Trace): string[] {
   const start = trace.snapshotAt(0);
   const ordinals = new Map<number, number>();
   const ordinalOf = (id: number): number => {
@@ -54,9 +50,28 @@ function stepSpeller(trace: Trace): (step: Step) => string {
     for (const child of getChildren(start, id)) visit(child);
   };
   visit(getNode(start, start.root) as SnapshotNode);
-  const spell = (key: string, value: unknown): unknown => {
-    if (key === "path") return (value as Patch["path"]).map((part, i) => (i === 0 ? part : `${part}`));
-    return typeof value === "number" ? ordinalOf(value) : value;
-  };
-  return (step) => JSON.stringify(step, spell);
+
+  const nodes = new Map<number, SnapshotNode | null>();
+  const nodeOf = (id: number): SnapshotNode | null => (nodes.has(id) ? (nodes.get(id) ?? null) : getNode(start, id));
+  const earlier = new Map<number, SnapshotNode | null>();
+  const edits: string[] = [];
+  for (const { kind, patches } of trace.steps) {
+    for (const patch of patches) {
+      const [id] = patch.path;
+      if (!earlier.has(id)) earlier.set(id, nodeOf(id));
+      nodes.set(id, patchedNode(nodeOf(id), patch));
+    }
+    if (kind === "change" || kind === "pass" || kind === "remark") continue;
+    // A constant is spelled out in its users, and stays in a trace even if it was used only in passing.
+    const changed = [...earlier]
+      .filter(
+        ([id, old]) =>
+          nodeOf(id)?.kind !== "constant" && JSON.stringify(fieldsOf(old)) !== JSON.stringify(fieldsOf(nodeOf(id))),
+      )
+      .sort(([a], [b]) => a - b)
+      .map(([id]) => [id, fieldsOf(nodeOf(id))]);
+    edits.push(JSON.stringify([kind, changed], (_, value) => (typeof value === "number" ? ordinalOf(value) : value)));
+    earlier.clear();
+  }
+  return edits;
 }

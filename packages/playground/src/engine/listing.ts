@@ -120,13 +120,27 @@ function splitLine(line: Line): Line[] {
   });
 }
 
-/** Gives a removed line's surviving values their present numbers. Their old numbers now name other values. */
-function renumbered(line: Line, items: Listing["items"]): Line {
+const isNumbered = (ref: string): boolean => /^%\d+$/.test(ref);
+
+/** The values of both sides. An erased value whose number now names a live one is spelled as in `%16.old`. */
+export function mergeItems(before: Listing, after: Listing): Map<number, Item> {
+  const taken = new Set(Array.from(after.items.values(), ({ ref }) => ref));
+  const hasClash = ({ presence, ref }: Item): boolean => presence === "removed" && isNumbered(ref) && taken.has(ref);
+  const items = mergeSets(before.items, after.items);
+  return new Map(items.map((item) => [item.id, hasClash(item) ? { ...item, ref: `${item.ref}.old` } : item]));
+}
+
+/** Spells a removed line's numbered values as the rest of the diff does. Their old numbers may name other values. */
+function renumbered(line: Line, items: ReadonlyMap<number, Item>): Line {
   let text = "";
   let next = 0;
   const names = line.names.map(({ id, from, to }) => {
-    const [old, now] = [line.text.slice(from, to), items.get(id)?.ref ?? ""];
-    const spelling = /^%\d+$/.test(old) && /^%\d+$/.test(now) ? now : old;
+    const [old, now] = [line.text.slice(from, to), items.get(id)?.ref || null];
+    // A label has no `%`.
+    const sigil = /^\d+$/.test(old) ? "%" : "";
+    // A value that has been given a name since must still show that it had none.
+    const present = now === null || /^%\d/.test(now) ? now : `${sigil}${old}.old`;
+    const spelling = present !== null && isNumbered(sigil + old) ? present.slice(sigil.length) : old;
     text += line.text.slice(next, from) + spelling;
     next = to;
     return { id, from: text.length - spelling.length, to: text.length };
@@ -134,7 +148,11 @@ function renumbered(line: Line, items: Listing["items"]): Line {
   return { ...line, text: text + line.text.slice(next), names };
 }
 
-export function mergeLines({ lines: before }: Listing, { lines: after, items }: Listing): Line[] {
+export function mergeLines(
+  { lines: before }: Listing,
+  { lines: after }: Listing,
+  items: ReadonlyMap<number, Item>,
+): Line[] {
   // Keys are unique, so only the lines that both sides have need a search.
   const shared = (side: Keyed<Line>, other: Keyed<Line>): string[] => [...side.keys()].filter((key) => other.has(key));
   const parts = diffArrays(shared(before, after), shared(after, before), { maxEditLength: MAX_MOVES }) ?? [];

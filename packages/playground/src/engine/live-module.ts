@@ -3,9 +3,10 @@
 import { type Module, UndoHistory, verifyModule } from "sandbox-ir";
 import { parsePipeline, runPipeline } from "sandbox-ir/passes";
 import { type RemarkInput, recordTrace, type Trace, type TraceRecording } from "sandbox-ir/trace";
-import { type Command, messageOf, type Report, type Status } from "../protocol.js";
+import type { Command, Report, Status } from "../protocol.js";
 import { Dice } from "./luck.js";
-import { compileScript, Output, scopeOf } from "./script.js";
+import { compileScript, Output, scopeOf, whileEditable } from "./script.js";
+import { notesOn, scriptError } from "./slips.js";
 import { PAGE } from "./timeline.js";
 import { Verifier } from "./verifier.js";
 
@@ -44,9 +45,9 @@ export class LiveModule {
     const dice = new Dice(command.kind === "script" ? command.luck : undefined);
     let error: string | null = null;
     try {
-      this.dispatch(command, output, dice);
+      whileEditable(this.module, () => this.dispatch(command, output, dice));
     } catch (thrown) {
-      error = messageOf(thrown);
+      error = scriptError(thrown);
     }
     const { luck } = dice;
     return { output: output.lines, error, command: command.kind === "script" && luck ? { ...command, luck } : command };
@@ -58,6 +59,7 @@ export class LiveModule {
       case "script": {
         const script = compileScript(command.code);
         this.step(command.label, () => script({ ...scopeOf(module, command.function, output), ...dice.globals }));
+        for (const note of notesOn(command.code)) output.add(`note: ${note}`);
         break;
       }
       case "pipeline": {
@@ -87,7 +89,7 @@ export class LiveModule {
     try {
       this.history.step(message, body);
     } catch (error) {
-      this.remark({ kind: "reverted", message, reason: messageOf(error) });
+      this.remark({ kind: "reverted", message, reason: scriptError(error).split("\n")[0] });
       throw error;
     }
     this.remark({ kind: "kept", message });

@@ -7,6 +7,7 @@ import * as trace from "sandbox-ir/trace";
 import * as tracker from "sandbox-ir/tracker";
 import { transform } from "sucrase";
 import { messageOf } from "../protocol.js";
+import { adviceOn, placed, TOO_LATE } from "./slips.js";
 
 const LIBRARIES = new Map<string, object>([
   ["sandbox-ir", ir],
@@ -36,7 +37,11 @@ function show(value: unknown, depth = 0): string {
 export class Output {
   readonly lines: string[] = [];
 
-  add(line: string): void {
+  add(text: string): void {
+    for (const line of text.split("\n", MAX_LINES + 1)) this.addLine(line);
+  }
+
+  private addLine(line: string): void {
     if (this.lines.length < MAX_LINES)
       this.lines.push(line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line);
     else this.lines[MAX_LINES] = `… only the first ${MAX_LINES} lines are shown`;
@@ -71,10 +76,19 @@ function importHint(name: string): string {
   return specifier === undefined ? "" : `; add import { ${name} } from "${specifier}";`;
 }
 
-function explain(error: unknown): string {
-  const line = error instanceof Error ? /user-script\.ts:(\d+)/.exec(error.stack ?? "")?.[1] : undefined;
+/** Makes the module refuse edits until `body` next runs, so that a promise cannot edit after its script has ended. */
+export function whileEditable<Result>({ context: { tracker } }: ir.Module, body: () => Result): Result {
+  tracker.refusal = null;
+  try {
+    return body();
+  } finally {
+    tracker.refusal = TOO_LATE;
+  }
+}
+
+function explain(error: unknown, source: string): string {
   const hint = error instanceof ReferenceError ? importHint(error.message.split(" ")[0]) : "";
-  return `${line === undefined ? "" : `line ${line}: `}${messageOf(error)}${hint}`;
+  return [placed(error) + hint, ...adviceOn(error, source)].join("\n");
 }
 
 /** Throws at once for bad syntax. Errors from the run name the script's line, and have the original as `cause`. */
@@ -92,7 +106,7 @@ export function compileScript(source: string): (scope: Record<string, unknown>) 
       // biome-ignore lint/security/noGlobalEval: running the user's script is the purpose; the worker has no network
       globalThis.eval(wrapped)(load, {}, ...Object.values(scope))();
     } catch (error) {
-      throw new Error(explain(error), { cause: error });
+      throw new Error(explain(error, source), { cause: error });
     }
   };
 }

@@ -1,6 +1,7 @@
 // Turns a trace's flat steps into nested passes and transactions, each with what was said about it.
 
 import type { Step, TraceCandidate, TraceRemark } from "sandbox-ir/trace";
+import { costText } from "../constants.js";
 import type { Row } from "../protocol.js";
 
 /** The pass name under which the page records its own commands. */
@@ -8,19 +9,19 @@ export const PAGE = "playground";
 
 const OUTCOMES = { accept: "kept", revert: "reverted", stash: "stashed" } as const;
 
-const rounded = (cost: number): number => Number(cost.toFixed(2));
-
-export function detailOf({ costBefore, costAfter, reason, location }: TraceRemark): string {
-  const cost =
-    costBefore !== undefined && costAfter !== undefined && `cost ${rounded(costBefore)} → ${rounded(costAfter)}`;
-  return [cost, reason, location].filter(Boolean).join(" · ");
+function costOf({ costBefore, costAfter }: TraceRemark): string {
+  if (costBefore === undefined || costAfter === undefined) return "";
+  return `cost ${costText(costBefore)} → ${costText(costAfter)}`;
 }
 
+const joined = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
+export const detailOf = (remark: TraceRemark): string => joined(costOf(remark), remark.reason, remark.location);
+
 function fateOf({ cost, refusal, best }: TraceCandidate, winner: TraceCandidate | undefined): string {
-  if (refusal !== undefined) return `is refused: ${refusal}`;
-  const price = cost === undefined ? "has no finite cost" : `costs ${rounded(cost)}`;
-  if (winner === undefined) return price;
-  return best ? `${price}, the least` : `${price}, and loses to '${winner.name}'`;
+  if (refusal !== undefined) return `refused: ${refusal}`;
+  if (best) return "the cheapest";
+  return joined(cost === undefined ? "no finite cost" : "", winner && `loses to '${winner.name}'`);
 }
 
 /** A running pass, an open transaction, or the top level. */
@@ -28,6 +29,10 @@ interface Level {
   readonly row: Row | null;
   /** The position at which a pass ends. */
   readonly end?: number;
+  /** The function that a pass runs on, which all the rows inside it are about. */
+  readonly subject: string | null;
+  /** The row's functions. */
+  readonly functions: Set<string>;
   readonly stashed: Row[];
   /** The cheapest plan of the latest decision, and the step that applies it. Either may be known first. */
   winner?: Row;
@@ -36,7 +41,7 @@ interface Level {
 
 export class Timeline {
   readonly rows: Row[] = [];
-  private readonly levels: Level[] = [{ row: null, stashed: [] }];
+  private readonly levels: Level[] = [{ row: null, subject: null, functions: new Set(), stashed: [] }];
   /** The row of the transaction that the previous step closed, or of the stash that it applied. */
   private closed: Row | null = null;
 
@@ -51,16 +56,19 @@ export class Timeline {
     return this.levels[this.levels.length - 1];
   }
 
-  /** `position` is the one after the step. */
-  add(step: Step, position: number): void {
+  /** `position` is the one after the step, and `changed` names the functions that it has changed. */
+  add(step: Step, position: number, changed: readonly string[]): void {
     const { closed, level } = this;
     this.closed = null;
+    if (closed !== null && step.kind !== "remark") this.dropIfRoutine(closed);
+    for (const fn of changed) this.involve(fn);
     switch (step.kind) {
       case "change":
         this.count(1);
         break;
       case "apply":
         level.applied = this.push("note", "apply stashed changes", position);
+        level.applied.functions = [...new Set([...level.applied.functions, ...changed])];
         this.closed = level.applied;
         this.nameApplied();
         break;
@@ -69,14 +77,15 @@ export class Timeline {
         level.applied = undefined;
         const row = this.push("transaction", "checkpoint", position);
         row.outcome = "open";
-        this.levels.push({ row, stashed: [] });
+        this.enter(row, level.subject);
         break;
       }
       case "pass": {
         const row = this.push("pass", step.pass, position);
-        row.function = step.function === undefined ? null : this.nameOf(step.function, position);
-        if (row.function !== null) row.label += ` on ${row.function}`;
-        this.levels.push({ row, end: step.end, stashed: [] });
+        const fn = step.function === undefined ? null : this.nameOf(step.function, position);
+        if (fn !== null) row.label += ` on ${fn}`;
+        this.enter(row, fn ?? level.subject, step.end);
+        if (fn !== null) this.involve(fn);
         break;
       }
       case "remark":
@@ -97,6 +106,24 @@ export class Timeline {
     return update;
   }
 
+  /** A utility's own transaction, which a pass keeps and says nothing about, gets no row. */
+  private dropIfRoutine(row: Row): void {
+    const isInPass = this.levels.some((level) => level.row?.kind === "pass");
+    if (isInPass && row.outcome === "kept" && this.rows.at(-1) === row) this.rows.pop();
+  }
+
+  private enter(row: Row, subject: string | null, end?: number): void {
+    this.levels.push({ row, end, subject, functions: new Set(row.functions), stashed: [] });
+  }
+
+  /** Adds a function to every open row. */
+  private involve(fn: string): void {
+    for (let depth = this.levels.length - 1; depth > 0 && !this.levels[depth].functions.has(fn); depth--) {
+      this.levels[depth].functions.add(fn);
+      this.levels[depth].row?.functions.push(fn);
+    }
+  }
+
   private count(changes: number): void {
     const { row } = this.level;
     if (row !== null) row.changes += changes;
@@ -108,8 +135,9 @@ export class Timeline {
       kind,
       outcome: "none",
       label,
+      cost: "",
       detail: "",
-      function: this.level.row?.function ?? null,
+      functions: this.level.subject === null ? [] : [this.level.subject],
       depth: this.levels.length - 1,
       from: position,
       to: position,
@@ -151,7 +179,9 @@ export class Timeline {
     if (candidate === undefined || candidate.count > level.stashed.length) return false;
     const decision = level.stashed.slice(-candidate.count);
     const row = decision[candidate.index];
-    Object.assign(row, { label: `plan '${candidate.name}'`, candidate, function: this.functionOf(remark, row) });
+    const cost = candidate.cost === undefined ? "" : `cost ${costText(candidate.cost)}`;
+    Object.assign(row, { label: `plan '${candidate.name}'`, cost, candidate, decision: decision[0].index });
+    this.addSubject(remark, row);
     if (candidate.best) level.winner = row;
     this.nameApplied();
     if (candidate.index === candidate.count - 1) {
@@ -175,15 +205,18 @@ export class Timeline {
     const isVerdict = remark.verdict === "kept" || remark.verdict === "reverted";
     const isAboutClosed = closed !== null && (closed.kind === "transaction" ? isVerdict : remark.pass === PAGE);
     const row = isAboutClosed ? closed : this.push("note", "", position);
-    const fn = this.functionOf(remark, row);
-    const where = fn !== row.function && `in ${fn}`;
-    const detail = [detailOf(remark), where].filter(Boolean).join(" · ");
-    Object.assign(row, { label: remark.message, detail, function: fn, to: position });
+    const detail = joined(remark.reason, remark.location);
+    Object.assign(row, { label: remark.message, cost: costOf(remark), detail, to: position });
+    if (remark.costBefore !== undefined) row.before = { cost: remark.costBefore, parts: remark.partsBefore };
+    this.addSubject(remark, row);
   }
 
-  /** It is looked up where the row starts, since the remark's instruction may be erased by its end. */
-  private functionOf(remark: TraceRemark, row: Row): string | null {
+  /** The function is looked up where the row starts, since the remark's instruction may be erased by its end. */
+  private addSubject(remark: TraceRemark, row: Row): void {
     const subject = remark.function ?? remark.at;
-    return (subject === undefined ? null : this.nameOf(subject, row.from)) ?? row.function;
+    const fn = subject === undefined ? null : this.nameOf(subject, row.from);
+    if (fn === null) return;
+    if (!row.functions.includes(fn)) row.functions.push(fn);
+    this.involve(fn);
   }
 }

@@ -39,7 +39,8 @@ export class Versions {
     this.root = start.root;
   }
 
-  add({ patches }: Step): void {
+  /** Adds the next step, and returns the functions with a body that it changes. */
+  add({ patches }: Step): Set<number> {
     const position = ++this.length;
     const next = new Map<number, SnapshotNode | null>();
     for (const patch of patches) {
@@ -47,10 +48,17 @@ export class Versions {
       next.set(id, patchedNode(next.get(id) ?? this.node(id, position), patch));
     }
     for (const [id, node] of next) extend(this.nodes, id, position, node);
+    const changed = new Set<number>();
     for (const id of next.keys()) {
       const fn = this.functionOfChange(id, position);
-      if (fn !== null) extend(this.touched, fn, position, id);
+      if (fn === null) continue;
+      extend(this.touched, fn, position, id);
+      const [old, now] = [this.node(fn, position - 1), this.node(fn, position)];
+      if ((old?.first ?? now?.first ?? null) === null) continue;
+      // A function is also patched when a global next to it comes or goes.
+      if (id !== fn || looksOf(now) !== looksOf(old)) changed.add(fn);
     }
+    return changed;
   }
 
   private node(id: number | null, position: number): SnapshotNode | null {

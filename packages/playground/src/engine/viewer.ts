@@ -2,10 +2,11 @@
 
 import type { Snapshot, SnapshotNode, Step } from "sandbox-ir/trace";
 import { addedNode, nameText } from "#ir";
-import type { Baseline, Row, View, ViewRequest } from "../protocol.js";
+import type { Baseline, Line, Role, Row, View, ViewRequest } from "../protocol.js";
 import { type Bundles, bundlesBetween } from "./bundles.js";
-import { listingOf, mergeLines, mergeSets } from "./listing.js";
+import { listingOf, mergeItems, mergeLines, mergeSets } from "./listing.js";
 import { FixedNumbers, Page } from "./page.js";
+import { rolesBetween } from "./roles.js";
 import { detailOf, Timeline } from "./timeline.js";
 import { Versions } from "./versions.js";
 
@@ -30,17 +31,19 @@ function targetOf(step: Step | undefined): number | null {
   return step?.kind === "remark" ? (step.at ?? null) : null;
 }
 
+/** What colours the views of one attempt. */
+interface Marks {
+  readonly bundles: Bundles;
+  readonly roles: ReadonlyMap<number, Role>;
+}
+
 export class Viewer {
   private readonly steps: Step[] = [];
   private readonly versions: Versions;
   private readonly numbers: FixedNumbers;
-  private readonly timeline = new Timeline((id, position) => {
-    const fn = this.versions.at(position).functionAround(id);
-    // A page lists all globals, which is too slow for every row.
-    return fn && (fn.name === "" ? this.page(position).ref(fn.id) : `@${nameText(fn.name)}`);
-  });
+  private readonly timeline = new Timeline((id, position) => this.nameOf(id, position));
   private readonly pages = new Map<number, Page>();
-  private bundles: { readonly key: string; readonly found: Bundles } | null = null;
+  private marks: (Marks & { readonly key: string }) | null = null;
 
   constructor(start: Snapshot) {
     this.versions = new Versions(start);
@@ -54,9 +57,10 @@ export class Viewer {
   /** Adds steps at the end, and returns the rows that they add or change. */
   extend(steps: readonly Step[]): Row[] {
     for (const step of steps) {
-      this.versions.add(step);
-      this.steps.push(step);
-      this.timeline.add(step, this.length);
+      const changed = this.versions.add(step);
+      const position = this.steps.push(step);
+      const names = [...changed].flatMap((fn) => this.nameOf(fn, position) ?? this.nameOf(fn, position - 1) ?? []);
+      this.timeline.add(step, position, names);
       for (const node of step.patches.map(addedNode)) if (node !== null) this.numbers.of(node);
     }
     return this.timeline.update(this.length);
@@ -77,29 +81,35 @@ export class Viewer {
     const busy = follow ? this.functionAt(position, picked, changed) : null;
     const fn: SnapshotNode | undefined = functions.find(({ id }) => id === busy) ?? picked ?? functions[0];
     const [before, after] = [old, page].map((side) => listingOf(side, fn?.id ?? null));
-    const items = new Map(mergeSets(before.items, after.items).map((item) => [item.id, item]));
+    const items = mergeItems(before, after);
+    const lines = mergeLines(before, after, items);
     if (fn !== undefined) {
       const end = row !== null && row.peak > position ? row.peak : position;
-      for (const [id, bundle] of this.bundlesOf(fn.id, base, end)) {
-        const item = items.get(id);
-        if (item !== undefined) item.bundle = bundle;
-      }
+      const { bundles, roles } = this.marksOf(fn.id, base, end);
+      for (const [id, item] of items) items.set(id, { ...item, bundle: bundles.get(id), role: roles.get(id) });
     }
     const step: Step | undefined = this.steps[position - 1];
     return {
       position,
       base,
       row: row?.index ?? -1,
-      step: step === undefined ? "the start" : this.describe(step, position),
+      step: step === undefined ? "the start" : this.describe(step, position, lines),
       target: targetOf(step),
       functions: functions.map(({ id }) => ({ ref: page.ref(id), changed: changed.has(id) })),
       function: fn === undefined ? "" : page.ref(fn.id),
       args: fn?.args ?? [],
-      lines: mergeLines(before, after),
+      lines,
       items,
       uses: mergeSets(before.uses, after.uses),
       branches: mergeSets(before.branches, after.branches),
     };
+  }
+
+  /** The name of the function that a node is, or is in. */
+  private nameOf(id: number, position: number): string | null {
+    const fn = this.versions.at(position).functionAround(id);
+    // A page lists all globals, which is too slow for every row.
+    return fn && (fn.name === "" ? this.page(position).ref(fn.id) : `@${nameText(fn.name)}`);
   }
 
   private page(position: number): Page {
@@ -130,22 +140,30 @@ export class Viewer {
     return first ?? (step?.kind === "pass" || step?.kind === "remark" ? (step.function ?? null) : null);
   }
 
-  private bundlesOf(fn: number, from: number, to: number): Bundles {
+  private marksOf(fn: number, from: number, to: number): Marks {
     const key = `${fn} ${from} ${to}`;
-    if (this.bundles?.key !== key) this.bundles = { key, found: bundlesBetween(this.page(from), this.page(to), fn) };
-    return this.bundles.found;
+    if (this.marks?.key !== key) {
+      const [first, second] = [this.page(from), this.page(to)];
+      this.marks = { key, bundles: bundlesBetween(first, second, fn), roles: rolesBetween(first, second, fn) };
+    }
+    return this.marks;
   }
 
-  private describe(step: Step, position: number): string {
+  private describe(step: Step, position: number, lines: readonly Line[]): string {
     if (step.kind === "pass") return `the pass ${step.pass} starts`;
     if (step.kind === "remark")
       return [step.verdict === "note" ? step.message : `${step.verdict}: ${step.message}`, detailOf(step)]
         .filter(Boolean)
         .join(" · ");
     if (step.kind !== "change") return SENTENCES[step.kind];
+    // The diff has its own spelling of an erased value.
+    const erased =
+      step.change === "erase" && lines.find(({ id, kind }) => id === step.target && kind === "instruction");
+    if (erased) return `${VERBS.erase} ${erased.text.trim()}`;
     const page = this.page(step.change === "erase" ? position - 1 : position);
     const node = page.node(step.target);
     const text = node?.kind === "instruction" ? page.spell(node.text) : page.ref(step.target);
+    if (step.change === "erase" && /^%\d+ = /.test(text)) return `${VERBS.erase} ${text.replace(" = ", ".old = ")}`;
     return `${VERBS[step.change]} ${text || `the ${node?.kind ?? "value"}`}`;
   }
 }

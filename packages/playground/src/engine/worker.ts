@@ -1,7 +1,8 @@
 // The worker's entry. The page hands it a port, which scripts cannot reach.
 
-import { messageOf, type Reply, type Request } from "../protocol.js";
+import { type Method, messageOf, type Reply, type Request, type Settled } from "../protocol.js";
 import { Engine } from "./engine.js";
+import { placed } from "./slips.js";
 
 const engine = new Engine();
 
@@ -13,9 +14,32 @@ for (const name of ["setTimeout", "setInterval"]) {
   });
 }
 
-function answer({ method, args }: Request): Reply {
+/** The calls that run scripts. */
+const SCRIPTED: readonly Method[] = ["perform", "grade", "review"];
+const LAST = Symbol("the last rejection");
+let onRejection: (reason: unknown) => void = () => {};
+self.addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  onRejection(event.reason);
+});
+
+/** Waits for a script's promises, so that an endless one meets the time limit too, and gives the first error of any. */
+function settle(): Promise<Settled> {
+  const reasons: unknown[] = [];
+  return new Promise((resolve) => {
+    onRejection = (reason) => {
+      if (reason !== LAST) reasons.push(reason);
+      else resolve(reasons.length === 0 ? {} : { lateError: placed(reasons[0]) });
+    };
+    // Rejections are reported in order, so this one comes after the script's.
+    later(() => Promise.reject(LAST));
+  });
+}
+
+async function answer({ method, args }: Request): Promise<Reply> {
   try {
-    return { result: Reflect.apply(engine[method], engine, args) };
+    const result = Reflect.apply(engine[method], engine, args);
+    return { result: SCRIPTED.includes(method) ? { ...result, ...(await settle()) } : result };
   } catch (error) {
     return { error: messageOf(error) };
   }
@@ -23,10 +47,5 @@ function answer({ method, args }: Request): Reply {
 
 self.onmessage = ({ ports: [port] }) => {
   self.onmessage = null;
-  port.onmessage = ({ data }: MessageEvent<Request>) => {
-    const reply = answer(data);
-    // A script's promises settle first, so an endless one meets the time limit too.
-    if (data.method === "perform" || data.method === "grade") later(() => port.postMessage(reply));
-    else port.postMessage(reply);
-  };
+  port.onmessage = async ({ data }: MessageEvent<Request>) => port.postMessage(await answer(data));
 };

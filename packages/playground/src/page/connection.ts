@@ -1,15 +1,12 @@
 // The worker, and calls to it that end at a time limit.
 
 import workerUrl from "../engine/worker.ts?worker&url";
-import type { EngineApi, Method, Reply } from "../protocol.js";
+import { type EngineApi, type Method, type Reply, Stopped } from "../protocol.js";
 
 /** A worker from a `data:` address has an origin of its own, so no storage, and it inherits the page's policy. */
 const BOOTSTRAP = `data:text/javascript,onmessage=${encodeURIComponent("({data})=>(0,eval)(data)")}`;
 const NO_NETWORK =
   "default-src 'none'; script-src 'unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src data:; worker-src data:";
-
-/** The worker was ended, and all that it held is gone. */
-export class Stopped extends Error {}
 
 export async function fetchBytes(url: string): Promise<Uint8Array> {
   const response = await fetch(url);

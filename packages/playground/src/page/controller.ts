@@ -1,36 +1,32 @@
-// What the user can do.
+// What the user can do with the open work.
 
-import { type Command, messageOf } from "../protocol.js";
-import { type Connection, Stopped } from "./connection.js";
-import { download, stemOf, workOfFile } from "./files.js";
-import { parseLesson } from "./lesson.js";
-import { EXAMPLES, LESSONS } from "./library.js";
+import type { Command, Finding, Handles, IRFile } from "../protocol.js";
+import type { Desk } from "./desk.js";
+import { download, stemOf, stepFileName } from "./files.js";
+import { handoutOf, lessonWork, parseLesson } from "./lesson.js";
 import { SCRIPT } from "./log.js";
-import { Session } from "./session.js";
-import { fromFragment, toFragment } from "./share.js";
-import { firstTab, NO_HISTORY, positionOf, type State, type Store } from "./store.js";
-import { RECORDED_WORK, type RecordedWork, WORK, type Work } from "./work.js";
-
-const TYPING_PAUSE = 300;
-const FRESH = { ...NO_HISTORY, pending: [], selected: null, handles: null, log: [] } satisfies Partial<State>;
+import { Opener } from "./opener.js";
+import { attemptOf, comparisonOf, endOf } from "./rows.js";
+import { type Caller, Session } from "./session.js";
+import { toFragment } from "./share.js";
+import { isInLesson, NO_RESULTS, positionOf, type State, type Store } from "./store.js";
+import { WORK, workOn } from "./work.js";
 
 export class Controller {
   readonly session: Session;
-  private typing: ReturnType<typeof setTimeout> | null = null;
+  readonly opener: Opener;
 
   constructor(
     readonly store: Store,
-    connection: Connection,
+    readonly desk: Desk,
+    connection: Caller,
   ) {
-    this.session = new Session(store, connection);
+    this.session = new Session(store, desk, connection);
+    this.opener = new Opener(store, this.session, desk);
   }
 
   get state(): State {
     return this.store.state;
-  }
-
-  private get work(): RecordedWork {
-    return RECORDED_WORK.parse(this.state);
   }
 
   /** The worker may still hold the last source that it could read, which must not be run or downloaded. */
@@ -39,116 +35,61 @@ export class Controller {
     return positionOf(this.state);
   }
 
-  /** An example or a lesson that was not edited need not replace “Previous work”. */
-  private get isUntouched(): boolean {
-    const { input, script, commands } = this.state;
-    const isThis = (work: Work): boolean => work.input.text === input.text && work.script === script;
-    return commands.length === 0 && [...EXAMPLES, ...LESSONS].some(({ work }) => isThis(work));
+  /** The index of the timeline's row that is marked. */
+  get row(): number {
+    return this.state.row ?? this.state.view?.row ?? -1;
   }
 
-  /** Brings back the work that the browser kept. */
-  resume(): void {
-    this.enqueue(async () => {
+  runWaiting(): void {
+    this.session.enqueue(async () => {
+      if (!this.state.isWaiting) return;
+      this.store.set({ isWaiting: false, ...NO_RESULTS });
       await this.session.rebuild();
-      this.store.set({ tab: firstTab(this.state, this.state.problems) });
-    });
-  }
-
-  /** Replaces the work. What was open stays one click away, and input that is refused replaces nothing. */
-  open(load: () => Work | Promise<Work>, extra: (work: Work) => Partial<State> = () => ({})): void {
-    this.enqueue(async () => {
-      const { store, session } = this;
-      try {
-        const work = await load();
-        if (work.lesson !== "") parseLesson(work.lesson);
-        const read = await session.read(work.input);
-        if (read.status === null && work.input.kind === "trace")
-          throw new Error(`${work.input.name}: ${read.problems[0].message}`);
-        const tab = firstTab(work, read.problems);
-        const previous = this.isUntouched ? this.state.previous : this.work;
-        store.set({ ...FRESH, ...work, previous, tab, view: null, notice: null, ...extra(work) });
-        await session.rebuild(read);
-      } catch (error) {
-        const text = error instanceof Stopped ? `Opening was ${error.message}.` : messageOf(error);
-        store.set({ notice: { tone: "bad", text } });
-        await session.catchUp();
-      }
-    });
-  }
-
-  openFile(name: string, file: Blob): void {
-    this.open(() => workOfFile(name, file));
-  }
-
-  /** A link's steps wait for the user if any of them is a script. */
-  openLink(fragment: string): void {
-    this.open(
-      () => fromFragment(fragment),
-      ({ commands }) => (commands.some(({ kind }) => kind === "script") ? { commands: [], pending: commands } : {}),
-    );
-  }
-
-  runPending(): void {
-    this.enqueue(async () => {
-      const { pending, position } = this.state;
-      this.store.set({ pending: [] });
-      await this.restart();
-      for (const command of pending) await this.session.perform(command);
-      this.seek(position ?? Number.POSITIVE_INFINITY);
     });
   }
 
   editSource(text: string): void {
-    const { input, commands } = this.state;
-    const note = "The source was edited, so the history starts again. “Previous work” brings the old one back.";
-    if (commands.length > 0) this.store.set({ previous: this.work, log: [{ tone: "plain", text: note }] });
-    this.store.set({ ...FRESH, log: this.state.log, input: { ...input, text } });
-    if (this.typing !== null) clearTimeout(this.typing);
-    this.typing = setTimeout(() => this.flushTyping(), TYPING_PAUSE);
+    const input = { ...this.state.input, text };
+    this.desk.dropHistory("The source was edited, so the history starts again.", { input });
+    this.store.set(NO_RESULTS);
+    this.session.catchUpSoon();
   }
 
   /** Takes the IR at the position as new source, which is how a trace becomes editable. */
   editFromHere(): void {
     const { input, script, pipeline, function: fn } = this.state;
-    this.open(async () => {
-      const text = await this.session.call("textAt", this.position);
-      return WORK.parse({
-        input: { kind: "ir", name: `${stemOf(input.name)}.ll`, text },
-        script,
-        pipeline,
-        function: fn,
-      });
+    this.opener.open(async () => {
+      const { text } = await this.session.call("fileAt", this.position);
+      return workOn({ kind: "ir", name: `${stemOf(input.name)}.ll`, text }, { script, pipeline, function: fn });
     });
   }
 
   startOver(): void {
-    const { work } = this;
-    this.open(
-      () => ({ ...work, ...NO_HISTORY }),
-      () => ({ tab: this.state.tab }),
-    );
+    this.session.enqueue(async () => {
+      await this.restart("The history starts again.");
+      this.store.set(NO_RESULTS);
+    });
   }
 
   perform(command: Command): void {
-    this.enqueue(() => this.session.perform(command));
+    this.session.enqueue(() => this.session.perform(command));
   }
 
-  /** Runs a line of script that the page wrote, so that what it shows is what was called. */
-  act(label: string, code: string): void {
-    this.perform({ kind: "script", label, code, function: this.state.function });
-  }
-
-  /** In a lesson, each run starts from the lesson's IR. */
-  runScript(): void {
-    this.enqueue(async () => {
-      if (this.state.lesson !== "") await this.restart();
-      await this.session.perform({
-        kind: "script",
-        label: SCRIPT,
-        code: this.state.script,
-        function: this.state.function,
-      });
+  /**
+   * Edits an instruction with a script that the page writes, so that what it shows is what was called. A script finds
+   * unnamed values by their place, so it is written only when its turn comes, and not at all if the instruction is gone.
+   */
+  act(id: number, label: string, write: (handles: Handles) => string): void {
+    const { input, function: fn } = this.state;
+    this.session.enqueue(async () => {
+      const handles = this.state.input === input ? await this.session.call("handles", fn, id) : null;
+      if (handles !== null) await this.session.perform({ kind: "script", label, code: write(handles), function: fn });
     });
+  }
+
+  runScript(): void {
+    const { script } = this.state;
+    this.session.enqueue(() => this.run(script));
   }
 
   runPipeline(): void {
@@ -156,31 +97,35 @@ export class Controller {
   }
 
   grade(): void {
-    this.enqueue(async () => {
-      const { lesson, script } = this.state;
-      const { modules, check } = parseLesson(lesson);
-      const verdict = await this.session.grade({ modules, check }, script);
-      await this.restart();
-      await this.session.perform({ kind: "script", label: SCRIPT, code: script, function: this.state.function });
-      this.store.set({ log: [verdict, ...this.state.log.filter(({ tone }) => tone === "plain")] });
+    const { lesson, script: answer } = this.state;
+    this.session.enqueue(async () => {
+      if (this.state.lesson !== lesson) return;
+      this.store.set({ verdict: null });
+      const { lateError, ...graded } = await this.session.grade(parseLesson(lesson), answer);
+      const verdict: Finding =
+        lateError === undefined ? graded : { tone: "bad", text: `Not yet. The script failed: ${lateError}` };
+      if (verdict.tone === "good") this.store.set({ accepted: answer });
+      if (this.state.status !== null) await this.run(answer);
+      this.store.set({ verdict: { ...verdict, answer }, log: this.state.log.filter(({ tone }) => tone === "plain") });
     });
   }
 
   runFunction(args: readonly string[]): void {
-    this.enqueue(async () =>
-      this.store.set({ log: [await this.session.call("run", this.position, this.state.function, args)] }),
-    );
+    this.report((position) => this.session.call("run", position, this.state.function, args));
   }
 
   checkFunction(): void {
-    this.enqueue(async () =>
-      this.store.set({ log: [await this.session.call("check", this.position, this.state.function)] }),
-    );
+    this.report((position) => this.session.call("check", position, this.state.function));
   }
 
+  /** A chosen row stays marked while the position is inside it. */
   seek(wanted: number, row: number | null = null): void {
-    const length = this.state.status?.length ?? 0;
-    this.store.set({ position: wanted >= length ? null : Math.max(0, wanted), row });
+    const { status, row: chosen } = this.state;
+    if (status === null || status.length === 0) return;
+    const { from, to } = status.rows[chosen ?? -1] ?? {};
+    const isInside = wanted >= from && wanted <= to;
+    const position = wanted >= status.length ? null : Math.max(0, wanted);
+    this.store.set({ position, row: row ?? (isInside ? chosen : null) });
     this.session.refresh(true);
   }
 
@@ -188,7 +133,25 @@ export class Controller {
     this.seek(positionOf(this.state) + by);
   }
 
-  show(changes: Partial<Pick<State, "function" | "baseline" | "selected">>): void {
+  jump(to: "start" | "end"): void {
+    const attempt = attemptOf(this.state.status?.rows ?? [], this.row);
+    if (attempt !== undefined) this.seek(to === "start" ? attempt.from : endOf(attempt), attempt.index);
+  }
+
+  compare(decision: number): void {
+    const { status, comparison } = this.state;
+    const sides = comparisonOf(status?.rows ?? [], decision, this.row);
+    this.show({ comparison: { decision, sides, as: comparison?.as ?? "ir" } });
+    if (comparison !== null) return;
+    // What sets a loop's plans apart is their control flow.
+    this.session.enqueue(async () => {
+      const { sides, comparison: shown } = this.state;
+      const hasLoops = sides.some(({ items }) => [...items.values()].some(({ role }) => role !== undefined));
+      if (hasLoops && shown !== null) this.store.set({ comparison: { ...shown, as: "cfg" } });
+    });
+  }
+
+  show(changes: Partial<Pick<State, "function" | "baseline" | "selected" | "comparison" | "only">>): void {
     this.store.set({ handles: null, ...changes });
     this.session.refresh();
   }
@@ -199,47 +162,78 @@ export class Controller {
     this.session.enqueue(() => this.session.inspect());
   }
 
-  share(): void {
-    this.enqueue(async () => {
-      const link = new URL(await toFragment(WORK.parse(this.state)), location.href).href;
+  /** A lesson's link never holds the answers that are in its file. */
+  share(what: "work" | "starter"): void {
+    this.session.enqueue(async () => {
+      const lesson = handoutOf(this.state.lesson);
+      const work = what === "starter" ? lessonWork(lesson) : { ...WORK.parse(this.state), lesson };
+      const link = new URL(await toFragment(work), location.href).href;
       // The clipboard may be closed to the page, so the link is shown as well.
       const isCopied = await navigator.clipboard?.writeText(link).then(
         () => true,
         () => false,
       );
+      const holds = what === "starter" ? "the lesson and its starter, with no answer" : "your work as you see it";
+      const text = `This link holds ${holds}. ${isCopied ? "It is on your clipboard." : "Copy it:"}`;
       this.store.set({
+        verdict: null,
         log: [
-          { tone: "good", text: isCopied ? "The link is on your clipboard." : "Copy this link:" },
+          { tone: "good", text },
           { tone: "code", text: link },
         ],
       });
     });
   }
 
-  download(what: "ll" | "trace.json"): void {
-    this.enqueue(async () => {
-      const { position, session } = this;
-      const text = await (what === "ll" ? session.call("textAt", position) : session.call("traceText"));
-      download(`${stemOf(this.state.input.name)}.${what}`, text);
+  /** By default it takes the IR at the timeline's position. */
+  downloadIR(position?: number): void {
+    this.session.enqueue(async () => {
+      const shown = this.position;
+      const wanted = position ?? shown;
+      const file = await this.session.call("fileAt", wanted);
+      const name = stepFileName(this.state.input.name, file.position);
+      download(name, file.text);
+      const log = remarksOn(file, wanted, name);
+      if (log.length > 0) this.store.set({ log, verdict: null });
     });
   }
 
-  private async restart(): Promise<void> {
+  downloadTrace(): void {
+    this.session.enqueue(async () => {
+      if (this.state.status === null) throw new Error("There is no IR. Mend the source first.");
+      download(`${stemOf(this.state.input.name)}.trace.json`, await this.session.call("traceText"));
+    });
+  }
+
+  /** A result names its step, since the position may move on while it is shown. */
+  private report(find: (position: number) => Promise<Finding>): void {
+    this.session.enqueue(async () => {
+      const { position } = this;
+      const { tone, text } = await find(position);
+      this.store.set({ log: [{ tone, text: `At step ${position}:\n${text}` }], verdict: null });
+    });
+  }
+
+  /** In a lesson, each run starts from the lesson's IR. */
+  private async run(code: string): Promise<void> {
+    if (isInLesson(this.state)) await this.restart("A lesson's script starts from the lesson's IR.");
+    await this.session.perform({ kind: "script", label: SCRIPT, code, function: this.state.function });
+  }
+
+  private async restart(why: string): Promise<void> {
     if (this.state.commands.length === 0) return;
-    this.store.set({ ...NO_HISTORY, selected: null });
+    this.desk.dropHistory(why);
+    this.store.set({ selected: null });
     await this.session.rebuild();
   }
+}
 
-  private flushTyping(): void {
-    if (this.typing === null) return;
-    clearTimeout(this.typing);
-    this.typing = null;
-    this.session.enqueue(() => this.session.catchUp());
+function remarksOn({ position, problem }: IRFile, wanted: number, name: string): Finding[] {
+  const remarks: Finding[] = [];
+  if (problem !== null) remarks.push({ tone: "bad", text: `${name} parses, but is not valid: ${problem}` });
+  if (position !== wanted) {
+    const text = `Step ${wanted} is in the middle of an edit, so ${name} holds the IR at step ${position}.`;
+    remarks.push({ tone: "plain", text });
   }
-
-  /** What was just typed is read first. */
-  private enqueue(operation: () => Promise<void>): void {
-    this.flushTyping();
-    this.session.enqueue(operation);
-  }
+  return remarks;
 }

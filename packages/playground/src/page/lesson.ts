@@ -1,39 +1,78 @@
 // Lessons are Markdown files. Fenced blocks with a role in their info string hold the exercise.
 
-import { lexer, type Token, type Tokens } from "marked";
-import type { Exercise } from "../protocol.js";
+import { lexer, type Token, walkTokens } from "marked";
+import type { Exercise, Part } from "../protocol.js";
 import { type Work, workOn } from "./work.js";
 
 export interface Lesson extends Exercise {
   readonly title: string;
   readonly prose: readonly Token[];
-  readonly start: string;
-  readonly solution: string;
+  /** Slips in the file that do not keep it from opening. */
+  readonly faults: readonly string[];
 }
 
-const ROLES = ["llvm input", "ts start", "ts solution", "ts check", "ts wrong"];
+const ANSWERS = ["ts solution", "ts right", "ts wrong"];
+const SINGLES = ["ts start", "ts check", "ts solution"];
+const ROLES = [...new Set(["llvm input", ...SINGLES, ...ANSWERS])];
+
+const infoOf = (token: Token): string => (token.type === "code" ? (token.lang ?? "") : "");
+
+/** Blocks that look as if they had a role, but would be shown as prose. */
+function strayBlocks(token: Token, line: number): string[] {
+  const faults: string[] = [];
+  walkTokens([token], (inner) => {
+    const info = infoOf(inner);
+    if (ROLES.includes(info) && inner !== token)
+      faults.push(`line ${line}: the block '${info}' is inside a list or a quote, so it is shown as prose`);
+    else if (!ROLES.includes(info) && /\s/.test(info))
+      faults.push(`line ${line}: '${info}' is no role, so the block is shown as prose. Roles: ${ROLES.join(", ")}`);
+  });
+  return faults;
+}
 
 export function parseLesson(text: string): Lesson {
-  const tokens = lexer(text);
-  const isPart = (token: Token): token is Tokens.Code => token.type === "code" && ROLES.includes(token.lang ?? "");
-  const blocks = (role: string): string[] => {
-    const found = tokens.filter(isPart).filter(({ lang }) => lang === role);
-    if (found.length === 0) throw new Error(`the lesson has no block that starts with \`\`\`${role}`);
-    return found.map((block) => `${block.text}\n`);
+  const parts = new Map<string, Part[]>(ROLES.map((role) => [role, []]));
+  const prose: Token[] = [];
+  const faults: string[] = [];
+  let title: string | null = null;
+  let line = 1;
+  for (const token of lexer(text)) {
+    const role = infoOf(token);
+    const found = parts.get(role);
+    if (found?.length === 1 && SINGLES.includes(role))
+      faults.push(`line ${line}: this is a second block '${role}', and only the first is used`);
+    faults.push(...strayBlocks(token, line));
+    if (found !== undefined && token.type === "code") found.push({ text: `${token.text}\n`, line });
+    else if (title === null && token.type === "heading" && token.depth === 1) title = token.text;
+    else prose.push(token);
+    line += token.raw.split("\n").length - 1;
+  }
+  if (title === null) throw new Error("the lesson has no title, such as '# Values and uses'");
+  const all = (role: string): Part[] => parts.get(role) as Part[];
+  const required = (role: string): Part[] => {
+    if (all(role).length === 0) throw new Error(`the lesson has no block that starts with \`\`\`${role}`);
+    return all(role);
   };
-  const heading = tokens.find((token): token is Tokens.Heading => token.type === "heading" && token.depth === 1);
-  if (heading === undefined) throw new Error("the lesson has no title, such as '# Values and uses'");
   return {
-    title: heading.text,
-    prose: tokens.filter((token) => token !== heading && !isPart(token)),
-    modules: blocks("llvm input"),
-    start: blocks("ts start")[0],
-    solution: blocks("ts solution")[0],
-    check: blocks("ts check")[0],
+    title,
+    prose,
+    faults,
+    inputs: required("llvm input"),
+    start: required("ts start")[0],
+    check: required("ts check")[0],
+    solution: all("ts solution")[0] ?? null,
+    right: all("ts right"),
+    wrong: all("ts wrong"),
   };
+}
+
+/** A lesson's text without its answers. */
+export function handoutOf(lesson: string): string {
+  const kept = lexer(lesson).filter((token) => !ANSWERS.includes(infoOf(token)));
+  return kept.map(({ raw }) => raw).join("");
 }
 
 export function lessonWork(lesson: string): Work {
-  const { modules, start } = parseLesson(lesson);
-  return workOn({ kind: "ir", name: "lesson.ll", text: modules[0] }, { lesson, script: start });
+  const { inputs, start } = parseLesson(lesson);
+  return workOn({ kind: "ir", name: "lesson.ll", text: inputs[0].text }, { lesson, script: start.text });
 }

@@ -1,6 +1,7 @@
 // The lessons and examples that are built into the page, in the order of their files' names.
 
-import { lessonWork, parseLesson } from "./lesson.js";
+import { lessonIdentity } from "./identity.js";
+import { lessonWork } from "./lesson.js";
 import { type Work, workOn } from "./work.js";
 
 const sorted = (files: Record<string, string>): [string, string][] =>
@@ -9,7 +10,10 @@ const sorted = (files: Record<string, string>): [string, string][] =>
 const lessons = import.meta.glob<string>("../../lessons/*.md", { query: "?raw", import: "default", eager: true });
 const examples = import.meta.glob<string>("../../examples/*", { query: "?raw", import: "default", eager: true });
 
-export const LESSONS = sorted(lessons).map(([, text]) => ({ title: parseLesson(text).title, work: lessonWork(text) }));
+export const LESSONS = sorted(lessons).map(([, text]) => {
+  const { title, course } = lessonIdentity(text);
+  return { title, key: course?.key as string, work: lessonWork(text) };
+});
 
 /** An example's first line is its title, and its second its pipeline. A `.script` file of the same name is its script. */
 export const EXAMPLES: readonly { readonly title: string; readonly work: Work }[] = sorted(examples)
@@ -22,3 +26,5 @@ export const EXAMPLES: readonly { readonly title: string; readonly work: Work }[
       work: workOn({ kind: "ir", name: path.replace(/^.*\/\d+-/, ""), text: body }, { pipeline, script }),
     };
   });
+
+export const STARTS: readonly Work[] = [...LESSONS, ...EXAMPLES].map(({ work }) => work);

@@ -13,13 +13,22 @@ function callOf(command: Command): string | null {
   return command.kind === "undo" || command.kind === "redo" ? `history.${command.kind}();` : `ctx.${command.kind}();`;
 }
 
+const printed = (output: readonly string[]): State["log"] =>
+  output.length === 0 ? [] : [{ tone: "plain", text: output.join("\n") }];
+
+/** The result comes first, so that long output cannot push it out of view. */
+export const failureOf = (error: string, output: readonly string[]): State["log"] => [
+  { tone: "bad", text: `${error}\nNothing was changed.` },
+  ...printed(output),
+];
+
 export function logOf({ command, output, error, hasChanged }: Outcome): State["log"] {
-  const log: State["log"][number][] = [];
   const call = callOf(command);
-  if (call !== null) log.push({ tone: "code", text: call });
-  if (output.length > 0) log.push({ tone: "plain", text: output.join("\n") });
-  if (error !== null) log.push({ tone: "bad", text: `${error}\nNothing was changed.` });
-  else if (call === null)
-    log.push({ tone: "good", text: hasChanged ? "Done. The IR has changed." : "Done. The IR is as it was." });
-  return log;
+  const code: State["log"] = call === null ? [] : [{ tone: "code", text: call }];
+  if (error !== null) return [...failureOf(error, output), ...code];
+  if (call !== null) return [...code, ...printed(output)];
+  return [
+    { tone: "good", text: hasChanged ? "Done. The IR has changed." : "Done. The IR is as it was." },
+    ...printed(output),
+  ];
 }

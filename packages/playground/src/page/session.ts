@@ -2,13 +2,27 @@
 // new one does the commands again, which alone brings back live objects and their undo history. The edits that
 // this makes must be the recorded ones, and otherwise the page opens the recorded trace.
 
-import { type Command, type EngineApi, type Input, type Method, messageOf, type Status } from "../protocol.js";
-import { type Connection, Stopped } from "./connection.js";
+import {
+  type Command,
+  type EngineApi,
+  type Input,
+  type Method,
+  messageOf,
+  type Status,
+  Stopped,
+  type View,
+} from "../protocol.js";
+import type { Connection } from "./connection.js";
+import type { Desk } from "./desk.js";
 import { stemOf } from "./files.js";
-import { logOf } from "./log.js";
+import { freeTitle, summaryOf } from "./identity.js";
+import { failureOf, logOf } from "./log.js";
 import { isLive, NO_HISTORY, positionOf, type Store } from "./store.js";
-import { RECORDED_WORK } from "./work.js";
+import type { Content, Piece } from "./work.js";
 
+export type Caller = Pick<Connection, "call" | "stop">;
+
+const TYPING_PAUSE = 300;
 const SCRIPT_SECONDS = 5;
 const OTHER_SECONDS = 60;
 /** A command that once met its limit must not miss it because the machine is busier now. */
@@ -30,10 +44,12 @@ export class Session {
   private stale: { follow: boolean } | null = null;
   /** The input that the worker holds. */
   private held: Input | null = null;
+  private typing: ReturnType<typeof setTimeout> | null = null;
 
   constructor(
     private readonly store: Store,
-    private readonly connection: Connection,
+    private readonly desk: Desk,
+    private readonly connection: Caller,
   ) {}
 
   call<Name extends Method>(method: Name, ...args: Parameters<EngineApi[Name]>): Promise<ReturnType<EngineApi[Name]>> {
@@ -47,6 +63,7 @@ export class Session {
   /** Runs an operation after those before it. Its error goes to the output. */
   enqueue(operation: () => Promise<void>): void {
     const { store } = this;
+    this.flushTyping();
     store.set({ busy: store.state.busy + 1 });
     this.queue = this.queue
       .then(operation)
@@ -55,7 +72,7 @@ export class Session {
           error instanceof Stopped
             ? `The run was ${error.message}. The IR and its history are as the last finished step left them.`
             : messageOf(error);
-        store.set({ log: [{ tone: "bad", text }] });
+        store.set({ log: [{ tone: "bad", text }], verdict: null });
         return this.catchUp();
       })
       .catch((error) =>
@@ -88,16 +105,22 @@ export class Session {
     if (this.held !== this.store.state.input) await this.rebuild();
   }
 
+  /** Catches up after a pause in the typing, or before the next operation. */
+  catchUpSoon(): void {
+    if (this.typing !== null) clearTimeout(this.typing);
+    this.typing = setTimeout(() => this.flushTyping(), TYPING_PAUSE);
+  }
+
   /** Gives the worker the store's input and commands. `given` is its answer if it has just read the input. */
   async rebuild(given?: Reading): Promise<void> {
     const { store } = this;
-    const { input, commands, journal: recorded } = store.state;
+    const { input, commands, isWaiting, journal: recorded } = store.state;
     const reading = given ?? (await this.read(input));
     let { status } = reading;
     const journal: string[] = [];
     let fault: string | null = null;
     try {
-      for (const command of input.kind === "ir" ? commands : []) {
+      for (const command of input.kind === "ir" && !isWaiting ? commands : []) {
         if (status === null) break;
         const outcome = await this.callWithin(REPLAY_ALLOWANCE * secondsFor(command), "perform", command);
         status = merged(status, outcome.status);
@@ -105,7 +128,8 @@ export class Session {
       }
       // A link brings no journal. Equal journals need no closer look.
       const isEqual = journal.length === recorded.length && journal.every((entry, i) => entry === recorded[i]);
-      if (recorded.length > 0 && !isEqual && (status === null || !(await this.call("repeats", recorded))))
+      const mustAgree = recorded.length > 0 && !isWaiting;
+      if (mustAgree && !isEqual && (status === null || !(await this.call("repeats", recorded))))
         fault = "gave another result";
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;
@@ -113,7 +137,7 @@ export class Session {
     }
     if (store.state.input !== input) return;
     if (fault !== null) return this.openRecord(fault);
-    store.set({ status, problems: reading.problems, journal });
+    store.set({ status, problems: reading.problems, ...(!isWaiting && { journal }) });
     await this.show(store.state.function === "");
   }
 
@@ -124,20 +148,40 @@ export class Session {
     if (before === null || !isLive(store.state)) throw new Error("There is no IR to edit. Mend the source first.");
     const outcome = await this.callWithin(secondsFor(wanted), "perform", wanted);
     if (store.state.input !== input) return;
-    const { commands, journal } = store.state;
+    if (outcome.lateError !== undefined) {
+      // The script's transaction has ended, so only a rebuild takes its edits back.
+      await this.rebuild();
+      store.set({ log: failureOf(outcome.lateError, outcome.output), verdict: null });
+      return;
+    }
     const { status, command, entry } = outcome;
+    if (entry !== null && store.state.isWaiting)
+      this.desk.branch(NO_HISTORY, "Your edit was made without the steps that were waiting.");
+    const { commands, journal } = store.state;
     store.set({
-      ...(entry !== null && { commands: [...commands, command], journal: [...journal, entry] }),
+      ...(entry !== null && {
+        commands: [...commands, command],
+        journal: [...journal, entry],
+        position: null,
+        row: null,
+        comparison: null,
+      }),
       status: merged(before, status),
-      position: null,
-      row: null,
       log: logOf(outcome),
+      verdict: null,
     });
     await this.show(true);
   }
 
   grade(...args: Parameters<EngineApi["grade"]>): Promise<ReturnType<EngineApi["grade"]>> {
     return this.callWithin(2 * SCRIPT_SECONDS, "grade", ...args);
+  }
+
+  private flushTyping(): void {
+    if (this.typing === null) return;
+    clearTimeout(this.typing);
+    this.typing = null;
+    this.enqueue(() => this.catchUp());
   }
 
   private readonly callWithin: Connection["call"] = (...args) =>
@@ -159,9 +203,26 @@ export class Session {
       function: state.function,
       follow,
     });
+    const sides = await this.sides();
     // A function that was picked meanwhile stays picked.
-    store.set({ view, ...(store.state.function === state.function && { function: view.function }) });
+    store.set({ view, sides, ...(store.state.function === state.function && { function: view.function }) });
     await this.inspect();
+  }
+
+  /** The views of the two plans that are compared. A link may name rows that this release does not make. */
+  private async sides(): Promise<View[]> {
+    const { comparison, status } = this.store.state;
+    const first = status?.rows[comparison?.decision ?? -1];
+    if (comparison === null || first?.decision === undefined) return [];
+    const views: View[] = [];
+    for (const side of comparison.sides) {
+      const plan = status?.rows[side ?? -1];
+      const place =
+        plan === undefined ? { position: first.from, row: first.index } : { position: plan.peak, row: side };
+      const fn = (plan ?? first).functions[0] ?? "";
+      views.push(await this.call("view", { ...place, baseline: "transaction", function: fn, follow: false }));
+    }
+    return views;
   }
 
   /** Finds out what can be done with the selection. */
@@ -173,24 +234,26 @@ export class Session {
     if (store.state.selected === selected) store.set({ handles });
   }
 
-  /** Shows what the commands did the first time, when they cannot be done again. */
+  /** Shows what the commands did the first time, when they cannot be done again. Their piece stays as it is. */
   private async openRecord(fault: string): Promise<void> {
-    const { state } = this.store;
-    const { input, journal, position } = state;
-    const isTraced = journal.length > 0;
-    const next: Input = isTraced
-      ? { kind: "trace", name: `${stemOf(input.name)}.trace.json`, text: await this.call("traceOf", journal) }
-      : { ...input };
-    const shown = isTraced
-      ? "so this is their trace, with the IR and the timeline as they were"
-      : "so the source is the IR before them";
-    this.store.set({
-      ...NO_HISTORY,
-      input: next,
-      position: isTraced ? position : null,
-      previous: RECORDED_WORK.parse(state),
-      notice: { tone: "plain", text: `Doing your steps again ${fault}, ${shown}. “Previous work” tries again.` },
-    });
+    const { store, desk } = this;
+    const { input, journal, lesson } = store.state;
+    const why = `Doing your steps again ${fault}`;
+    // A student needs the editor more than the last run.
+    if (journal.length === 0 || lesson !== "") desk.branch(NO_HISTORY, `${why}, so this is the IR before them.`);
+    else {
+      const name = `${stemOf(input.name)}.trace.json`;
+      const trace: Input = { kind: "trace", name, text: await this.call("traceOf", journal) };
+      const { summary, content: old } = desk.piece as Piece<Content>;
+      const content = { ...old, input: trace, commands: [], journal: [] };
+      const fresh = summaryOf(content, freeTitle(`${summary.title}, as a trace`, store.state.pieces));
+      const known = store.state.pieces.find(({ origin, isEdited }) => origin === fresh.origin && !isEdited);
+      const text = `${why}, so this is their trace, with the IR and the timeline as they were.`;
+      const action = { label: "Try again", run: () => desk.reopen(summary.id) };
+      desk.take({ summary: known ?? fresh, content }, known?.revision ?? null, {
+        notice: { tone: "plain", text, action },
+      });
+    }
     await this.rebuild();
   }
 }

@@ -1,6 +1,6 @@
 // Share links: `#share=VERSION.DATA`, where DATA is the work as JSON, deflated, in base64url.
 
-import { firstIssue, IN_ENGLISH, VERSION, WORK, type Work } from "./work.js";
+import { firstIssue, IN_ENGLISH, newerVersion, VERSION, WORK, type Work } from "./work.js";
 
 export const SHARE_PREFIX = "#share=";
 const MAX_LINK = 500_000;
@@ -26,15 +26,14 @@ export async function toFragment(work: Work): Promise<string> {
   const json = new TextEncoder().encode(JSON.stringify(work));
   const bytes = json.length > MAX_MEGABYTES * 2 ** 20 ? null : await through(json, new CompressionStream("deflate"));
   if (bytes === null || (bytes.length * 4) / 3 > MAX_LINK)
-    throw new Error("This is too large for a link. Download the trace and send that instead.");
+    throw new Error("This is too large for a link. Download this work, or its trace, and send that instead.");
   const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return `${SHARE_PREFIX}${VERSION}.${data.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 export async function fromFragment(fragment: string): Promise<Work> {
   const [, version, data] = /^(\d+)\.(.*)$/s.exec(fragment.slice(SHARE_PREFIX.length)) ?? [];
-  if (Number(version) > VERSION)
-    throw new Error(`This link has version ${version}, and this playground reads up to version ${VERSION}.`);
+  if (Number(version) > VERSION) throw newerVersion("This link", Number(version));
   let json: unknown;
   try {
     const bytes = Uint8Array.from(atob(data.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));

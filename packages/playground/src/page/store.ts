@@ -1,22 +1,35 @@
 // All that the page shows.
 
-import type { Baseline, Finding, Handles, Problem, Status, View } from "../protocol.js";
-import type { Saved } from "./storage.js";
-import { type Work, workOn } from "./work.js";
+import type { Finding, Handles, Problem, Status, View } from "../protocol.js";
+import { CONTENT, type Content, type Summary, type Work } from "./work.js";
 
 export type Tab = "source" | "script" | "passes" | "run";
 
-export interface State extends Saved {
+export interface Notice extends Finding {
+  readonly action?: { readonly label: string; run(): void };
+}
+
+export interface State extends Content {
+  /** The open piece of work, and all of them with the latest first. */
+  readonly piece: Summary | null;
+  readonly pieces: readonly Summary[];
+  /** How often work has been opened. An editor's undo does not reach back past that. */
+  readonly openings: number;
+  readonly isSaving: boolean;
+  /** Why work cannot be stored, while that is so. */
+  readonly storageFault: string | null;
   /** Null while the input cannot be read. */
   readonly status: Status | null;
   readonly problems: readonly Problem[];
   readonly view: View | null;
-  readonly row: number | null;
-  readonly baseline: Baseline;
+  /** The two plans of the comparison. */
+  readonly sides: readonly View[];
   readonly selected: number | null;
   readonly handles: Handles | null;
   readonly log: readonly (Finding | { readonly tone: "code"; readonly text: string })[];
-  readonly notice: Finding | null;
+  /** The last grade, and the answer that got it. */
+  readonly verdict: (Finding & { readonly answer: string }) | null;
+  readonly notice: Notice | null;
   readonly tab: Tab;
   /** How many operations are running or waiting. */
   readonly busy: number;
@@ -26,24 +39,29 @@ export interface State extends Saved {
 export const NO_HISTORY = {
   commands: [],
   journal: [],
+  isWaiting: false,
   position: null,
   row: null,
-} satisfies Partial<State>;
+  filter: "",
+  only: "",
+  comparison: null,
+} satisfies Partial<Content>;
+
+/** What the page has said about some IR, and must not say about other IR. */
+export const NO_RESULTS = { selected: null, handles: null, sides: [], log: [], verdict: null } satisfies Partial<State>;
 
 export class Store {
   state: State = {
-    ...workOn({ kind: "ir", name: "", text: "" }),
-    ...NO_HISTORY,
-    pending: [],
-    previous: null,
-    unreadable: null,
+    ...CONTENT.parse({ input: { kind: "ir", name: "", text: "" } }),
+    ...NO_RESULTS,
+    piece: null,
+    pieces: [],
+    openings: 0,
+    isSaving: false,
+    storageFault: null,
     status: null,
     problems: [],
     view: null,
-    baseline: "transaction",
-    selected: null,
-    handles: null,
-    log: [],
     notice: null,
     tab: "script",
     busy: 0,
@@ -66,9 +84,12 @@ export const positionOf = ({ position, status }: State): number =>
 
 /** The tab that work opens at. */
 export function firstTab({ lesson, script }: Work, problems: readonly Problem[]): Tab {
-  if (problems.length > 0 && lesson === "") return "source";
+  if (lesson !== "") return "script";
+  if (problems.length > 0) return "source";
   return script === "" ? "passes" : "script";
 }
 
 /** Whether there is live IR that commands can edit. */
 export const isLive = ({ input, status }: State): boolean => input.kind === "ir" && status !== null;
+
+export const isInLesson = ({ lesson, isLessonClosed }: State): boolean => lesson !== "" && !isLessonClosed;

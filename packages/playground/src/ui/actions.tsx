@@ -2,11 +2,13 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { typedConstant } from "../constants.js";
 import type { Controller } from "../page/controller.js";
-import type { Handles } from "../protocol.js";
+import { type Handles, type Local, messageOf } from "../protocol.js";
 import { Menu } from "./menu.js";
 
 interface ActionsProps {
+  readonly id: number;
   readonly name: string;
   readonly handles: Handles;
   readonly controller: Controller;
@@ -15,14 +17,22 @@ interface ActionsProps {
 const ALL_USES = -1;
 const MAX_SUGGESTIONS = 200;
 
-export function Actions({ name, handles, controller }: ActionsProps): JSX.Element {
-  const { code, flags, operandTypes, values, blocks } = handles;
+/** How a script names a value now, which may have moved or gone since it was picked. */
+function codeOf({ id, ref }: Local, { values, blocks }: Handles): string {
+  const found = [...values, ...blocks].find((local) => local.id === id);
+  if (found === undefined) throw new Error(`${ref} has been erased.`);
+  return found.code;
+}
+
+export function Actions({ id, name, handles, controller }: ActionsProps): JSX.Element {
+  const { flags, operandTypes, values, blocks } = handles;
   const [chosen, setChosen] = useState(operandTypes.length > 0 ? 0 : ALL_USES);
   const [text, setText] = useState("");
   const slot = chosen < operandTypes.length ? chosen : ALL_USES;
   const type = slot === ALL_USES ? handles.type : operandTypes[slot];
-  const act = (label: string, call: string, preamble = ""): void =>
-    controller.act(label, `${preamble}const inst = ${code};\ninst.${call};`);
+  const act = (label: string, call: (now: Handles) => string, preamble = ""): void =>
+    controller.act(id, label, (now) => `${preamble}const inst = ${now.code};\ninst.${call(now)};`);
+  const refuse = (text: string): void => controller.store.set({ log: [{ tone: "bad", text }], verdict: null });
 
   const replace = (event: Event): void => {
     event.preventDefault();
@@ -31,16 +41,21 @@ export function Actions({ name, handles, controller }: ActionsProps): JSX.Elemen
     const wanted = /^[%\d]/.test(word) ? word : `%${word}`;
     const local = [...values, ...blocks].find(({ ref }) => ref === wanted);
     if (local === undefined && word.startsWith("%")) {
-      controller.store.set({
-        log: [{ tone: "bad", text: `This function has no value ${word} of type ${type}.` }],
-      });
+      refuse(`This function has no value ${word} of type ${type}.`);
       return;
     }
-    const value =
-      local?.code ?? `parseConstant(${JSON.stringify(word.startsWith(`${type} `) ? word : `${type} ${word}`)}, module)`;
+    let constant = "";
+    try {
+      if (local === undefined) constant = `parseConstant(${JSON.stringify(typedConstant(word, type))}, module)`;
+    } catch (error) {
+      refuse(`${messageOf(error)}.`);
+      return;
+    }
+    const value = (now: Handles): string => (local === undefined ? constant : codeOf(local, now));
     const preamble = local === undefined ? 'import { parseConstant } from "sandbox-ir";\n' : "";
-    if (slot === ALL_USES) act(`replace all uses of ${name} with ${word}`, `replaceAllUsesWith(${value})`, preamble);
-    else act(`set operand ${slot} of ${name} to ${word}`, `setOperand(${slot}, ${value})`, preamble);
+    if (slot === ALL_USES)
+      act(`replace all uses of ${name} with ${word}`, (now) => `replaceAllUsesWith(${value(now)})`, preamble);
+    else act(`set operand ${slot} of ${name} to ${word}`, (now) => `setOperand(${slot}, ${value(now)})`, preamble);
     setText("");
   };
 
@@ -88,7 +103,7 @@ export function Actions({ name, handles, controller }: ActionsProps): JSX.Elemen
               <input
                 type="checkbox"
                 checked={on}
-                onChange={() => act(`${on ? "clear" : "set"} ${flag} on ${name}`, `setFlag("${flag}", ${!on})`)}
+                onChange={() => act(`${on ? "clear" : "set"} ${flag} on ${name}`, () => `setFlag("${flag}", ${!on})`)}
               />
               {flag}
             </label>
@@ -100,27 +115,27 @@ export function Actions({ name, handles, controller }: ActionsProps): JSX.Elemen
         <button
           type="button"
           disabled={!handles.hasPrev}
-          onClick={() => act(`move ${name} up`, "moveBefore(inst.prev)")}
+          onClick={() => act(`move ${name} up`, () => "moveBefore(inst.prev)")}
         >
           Move up
         </button>
         <button
           type="button"
           disabled={!handles.hasNext}
-          onClick={() => act(`move ${name} down`, "moveAfter(inst.next)")}
+          onClick={() => act(`move ${name} down`, () => "moveAfter(inst.next)")}
         >
           Move down
         </button>
         {blocks.length > 1 && (
           <Menu
             label="Move to…"
-            options={blocks.map(({ ref }) => ref)}
-            onPick={(index) =>
-              act(`move ${name} to ${blocks[index].ref}`, `moveBefore(${blocks[index].code}.terminator)`)
-            }
+            options={blocks.map((block) => ({
+              label: block.ref,
+              pick: () => act(`move ${name} to ${block.ref}`, (now) => `moveBefore(${codeOf(block, now)}.terminator)`),
+            }))}
           />
         )}
-        <button type="button" onClick={() => act(`erase ${name}`, "eraseFromParent()")}>
+        <button type="button" onClick={() => act(`erase ${name}`, () => "eraseFromParent()")}>
           Erase
         </button>
       </dd>

@@ -1,13 +1,16 @@
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
-import { download } from "../page/files.js";
-import { positionOf } from "../page/store.js";
-import type { Baseline, Command } from "../protocol.js";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { isInLesson, positionOf } from "../page/store.js";
+import type { Baseline } from "../protocol.js";
 import { GraphPane } from "./graph.js";
+import { HelpPane } from "./help.js";
 import { Inspector } from "./inspector.js";
 import { handleKey } from "./keys.js";
 import { LessonPane } from "./lesson-pane.js";
 import { Listing } from "./listing.js";
+import { Notices } from "./notices.js";
+import { OutputPane } from "./output.js";
+import { Plans } from "./plans.js";
 import type { Props } from "./props.js";
 import { Timeline } from "./timeline.js";
 import { Toolbar } from "./toolbar.js";
@@ -18,51 +21,6 @@ const BASELINES: Record<Baseline, string> = {
   step: "this step",
   start: "all since the start",
 };
-
-const textOf = (command: Command): string =>
-  command.kind === "script"
-    ? command.code
-    : `// ${command.kind}${command.kind === "pipeline" ? ` ${JSON.stringify(command.text)}` : ""}`;
-
-function Notices({ state: { notice, pending, unreadable }, controller }: Props): JSX.Element {
-  return (
-    <div role="alert">
-      {notice && (
-        <div class={`notice ${notice.tone}`}>
-          <span class="grow">{notice.text}</span>
-          <button type="button" aria-label="Dismiss" onClick={() => controller.store.set({ notice: null })}>
-            ×
-          </button>
-        </div>
-      )}
-      {unreadable && (
-        <div class="notice bad">
-          <span class="grow">Your stored work cannot be opened, and is kept aside: {unreadable.problem}.</span>
-          <button type="button" onClick={() => download("stored-work.json", unreadable.json)}>
-            Download it
-          </button>
-          <button type="button" onClick={() => controller.store.set({ unreadable: null })}>
-            Discard it
-          </button>
-        </div>
-      )}
-      {pending.length > 0 && (
-        <div class="notice">
-          <details class="grow">
-            <summary>This link's history has scripts, which have not been run. Read them</summary>
-            <pre>{pending.map(textOf).join("\n\n")}</pre>
-          </details>
-          <button type="button" class="primary" onClick={() => controller.runPending()}>
-            Run them
-          </button>
-          <button type="button" onClick={() => controller.store.set({ pending: [] })}>
-            Discard
-          </button>
-        </div>
-      )}
-    </div>
-  );
-}
 
 function IRPane({ state, controller }: Props): JSX.Element {
   const { view, status, selected } = state;
@@ -99,7 +57,9 @@ function IRPane({ state, controller }: Props): JSX.Element {
           </select>
         </label>
       </header>
-      {view && <Listing view={view} selected={selected} onSelect={(id) => controller.select(id)} />}
+      {view && (
+        <Listing label="IR at this step" view={view} selected={selected} onSelect={(id) => controller.select(id)} />
+      )}
       <ul class="problems">
         {status === null && state.problems.length > 0 && <li>The source has an error, so there is no live IR.</li>}
         {problems.map((problem, index) => (
@@ -122,49 +82,43 @@ export function App(props: Props): JSX.Element {
       event.preventDefault();
       // An editor would paste the file.
       event.stopPropagation();
-      controller.openFile(file.name, file);
+      controller.opener.openFile(file.name, async () => file);
     };
     addEventListener("drop", onDrop, { capture: true });
   }, []);
 
+  const [hasHelp, showHelp] = useState(false);
+  const { view, selected, comparison, sides } = state;
+  const isComparing = comparison !== null && sides.length > 0 && state.status?.rows[comparison.decision] !== undefined;
   const isReading = state.input.kind === "trace" && state.tab !== "run";
+  const layout = isComparing ? "with-plans" : isInLesson(state) ? "with-lesson" : isReading ? "with-trace" : "";
   return (
-    <div class="app" data-busy={state.busy > 0}>
-      <Toolbar {...props} />
+    <div class="app" data-busy={state.busy > 0 || state.isSaving}>
+      <Toolbar {...props} onHelp={() => showHelp(!hasHelp)} />
       <Notices {...props} />
-      <main class={state.lesson !== "" ? "with-lesson" : isReading ? "with-trace" : ""}>
-        <div class="side">
-          {state.lesson !== "" && <LessonPane {...props} />}
-          <Workbench {...props} />
-        </div>
-        <section class="pane output" aria-label="Output">
-          <header>
-            <h2 class="grow">Output</h2>
-            {state.busy > 0 && (
-              <span class="working">
-                Working…{" "}
-                <button type="button" onClick={() => controller.session.stop()}>
-                  Stop
-                </button>
-              </span>
-            )}
-          </header>
-          <div class="body" role="log">
-            {state.log.map(({ tone, text }, index) => (
-              <pre key={index} class={tone}>
-                {text}
-              </pre>
-            ))}
+      {/* Until work is open, what was typed would belong to nothing. */}
+      <main class={`${layout} ${hasHelp ? "with-help" : ""}`}>
+        {!isComparing && (
+          <div class="side" inert={state.openings === 0}>
+            {isInLesson(state) && <LessonPane {...props} />}
+            <Workbench {...props} />
           </div>
-        </section>
-        <IRPane {...props} />
-        {state.view ? (
-          <GraphPane view={state.view} selected={state.selected} onSelect={(id) => controller.select(id)} />
-        ) : (
-          <section class="pane graph" />
+        )}
+        <OutputPane {...props} />
+        {isComparing ? <Plans {...props} comparison={comparison} /> : <IRPane {...props} />}
+        {!isComparing && !hasHelp && view === null && <section class="pane graph" />}
+        {!isComparing && !hasHelp && view !== null && (
+          <GraphPane
+            view={view}
+            kind={state.graph}
+            selected={selected}
+            onKind={(graph) => controller.store.set({ graph })}
+            onSelect={(id) => controller.select(id)}
+          />
         )}
         <Timeline {...props} />
-        <Inspector {...props} />
+        {!isComparing && !hasHelp && <Inspector {...props} />}
+        {hasHelp && <HelpPane onClose={() => showHelp(false)} />}
       </main>
     </div>
   );

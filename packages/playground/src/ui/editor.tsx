@@ -1,6 +1,6 @@
 import { javascript } from "@codemirror/lang-javascript";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, Prec, type Text } from "@codemirror/state";
+import { Prec, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { minimalSetup } from "codemirror";
 import type { JSX } from "preact";
@@ -12,11 +12,16 @@ interface EditorProps {
   readonly label: string;
   readonly language: "llvm" | "typescript";
   readonly text: string;
+  /** The undo history lasts while this stays the same, even if the editor is hidden meanwhile. */
+  readonly document: number;
   readonly problems?: readonly Problem[];
   /** Moves the cursor to this problem whenever it is a new object. */
   readonly reveal?: Problem | null;
   onChange(text: string): void;
 }
+
+/** Marks a change that the page makes, which the user can undo like their own. */
+const FROM_PAGE = "replace";
 
 function diagnosticOf({ line, column, message, severity }: Problem, doc: Text): Diagnostic {
   const { from: start, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
@@ -26,36 +31,52 @@ function diagnosticOf({ line, column, message, severity }: Problem, doc: Text): 
   return { from: start + offset, to: start + offset + length, message, severity };
 }
 
-export function Editor({ label, language, text, problems, reveal, onChange }: EditorProps): JSX.Element {
+interface Kept {
+  readonly view: EditorView;
+  readonly document: number;
+  text: string;
+  onChange(text: string): void;
+}
+
+/** The editors by their labels. They outlive their tabs. */
+const editors = new Map<string, Kept>();
+
+function editorFor({ label, language, text, document, onChange }: EditorProps): Kept {
+  const old = editors.get(label);
+  if (old?.document === document) return Object.assign(old, { onChange });
+  old?.view.destroy();
+  const extensions = [
+    // The page runs and checks the script on these keys.
+    Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => true, shift: () => true }])),
+    colours,
+    minimalSetup,
+    lineNumbers(),
+    language === "llvm" ? [llvm, lintGutter()] : [javascript({ typescript: true }), EditorView.lineWrapping],
+    EditorView.contentAttributes.of({ "aria-label": label }),
+    EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+      if (!docChanged || transactions.some((each) => each.isUserEvent(FROM_PAGE))) return;
+      kept.text = state.doc.toString();
+      kept.onChange(kept.text);
+    }),
+  ];
+  const kept: Kept = { view: new EditorView({ doc: text, extensions }), document, text, onChange };
+  editors.set(label, kept);
+  return kept;
+}
+
+export function Editor(props: EditorProps): JSX.Element {
+  const { text, document, problems, reveal } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | null>(null);
-  const latest = useRef({ text: null as string | null, onChange });
-  latest.current.onChange = onChange;
 
   useLayoutEffect(() => {
-    view.current = new EditorView({ parent: parent.current as HTMLElement });
-    return () => view.current?.destroy();
-  }, []);
-
-  useLayoutEffect(() => {
-    if (latest.current.text === text) return;
-    latest.current.text = text;
-    const extensions = [
-      // The page runs the script on this key.
-      Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => true }])),
-      colours,
-      minimalSetup,
-      lineNumbers(),
-      language === "llvm" ? [llvm, lintGutter()] : [javascript({ typescript: true }), EditorView.lineWrapping],
-      EditorView.contentAttributes.of({ "aria-label": label }),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (!docChanged) return;
-        latest.current.text = state.doc.toString();
-        latest.current.onChange(latest.current.text);
-      }),
-    ];
-    view.current?.setState(EditorState.create({ doc: text, extensions }));
-  }, [text]);
+    const kept = editorFor(props);
+    view.current = kept.view;
+    if (kept.view.dom.parentNode !== parent.current) parent.current?.append(kept.view.dom);
+    if (kept.text === text) return;
+    kept.text = text;
+    kept.view.dispatch({ changes: { from: 0, to: kept.view.state.doc.length, insert: text }, userEvent: FROM_PAGE });
+  }, [text, document]);
 
   useLayoutEffect(() => {
     const { state } = view.current as EditorView;
@@ -66,7 +87,7 @@ export function Editor({ label, language, text, problems, reveal, onChange }: Ed
           problems.map((problem) => diagnosticOf(problem, state.doc)),
         ),
       );
-  }, [problems]);
+  }, [problems, document]);
 
   useLayoutEffect(() => {
     if (!reveal || view.current === null) return;

@@ -1,7 +1,15 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Item, View } from "../protocol.js";
-import { type Drawing, draw, type GraphKind, LINE_HEIGHT, omissionsOf, subgraphOf } from "./graph-model.js";
+import {
+  type Drawing,
+  draw,
+  type GraphKind,
+  LINE_HEIGHT,
+  omissionsOf,
+  type Subgraph,
+  subgraphOf,
+} from "./graph-model.js";
 import { hueOf, relationsOf } from "./relations.js";
 import { Tabs } from "./tabs.js";
 import { useSize } from "./use-size.js";
@@ -10,6 +18,12 @@ interface GraphProps {
   readonly view: View;
   readonly selected: number | null;
   onSelect(id: number): void;
+}
+
+interface GraphViewProps extends GraphProps {
+  readonly kind: GraphKind;
+  readonly subgraph: Subgraph;
+  readonly zoom: number;
 }
 
 const KINDS = { "def-use": "Def-use", cfg: "CFG" };
@@ -29,12 +43,36 @@ function neighbourOf(node: Element, key: string): Element | null {
   return key === "ArrowLeft" || key === "ArrowUp" ? node.previousElementSibling : null;
 }
 
-export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element {
-  const [kind, setKind] = useState<GraphKind>("def-use");
+export function GraphPane(
+  props: GraphProps & { readonly kind: GraphKind; onKind(kind: GraphKind): void },
+): JSX.Element {
+  const { view, selected, kind, onKind } = props;
   const [zoom, setZoom] = useState(1);
+  const subgraph = useMemo(() => subgraphOf(view, kind, selected), [view, kind, selected]);
+  return (
+    <section class="pane graph" aria-label="Graphs">
+      <header>
+        <Tabs names={KINDS} current={kind} onPick={onKind} />
+        <span class="muted grow" title={omissionsOf(subgraph)}>
+          {omissionsOf(subgraph)}
+        </span>
+        <button type="button" aria-label="Zoom out" onClick={() => setZoom(Math.max(0.25, zoom / ZOOM_STEP))}>
+          −
+        </button>
+        <button type="button" aria-label="Zoom in" onClick={() => setZoom(Math.min(4, zoom * ZOOM_STEP))}>
+          +
+        </button>
+      </header>
+      <GraphView {...props} subgraph={subgraph} zoom={zoom} />
+    </section>
+  );
+}
+
+export function GraphView({ view, selected, onSelect, kind, subgraph, zoom }: GraphViewProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const size = useSize(frame);
-  const subgraph = useMemo(() => subgraphOf(view, kind, selected), [view, kind, selected]);
+  // Two graphs may be on the page, and a marker is found by its id.
+  const prefix = useId();
   const { boxes, arrows, width, height } = useMemo(() => draw(subgraph), [JSON.stringify(subgraph)]);
   const relations = relationsOf(view, selected);
   const scale = zoom * Math.max(LEAST_FIT, Math.min(MOST_FIT, (size.width - 4) / width, (size.height - 4) / height));
@@ -53,101 +91,92 @@ export function GraphPane({ view, selected, onSelect }: GraphProps): JSX.Element
   // The one node that the Tab key stops at.
   const entry = boxes.find(({ item }) => item.id === selected) ?? boxes[0];
   return (
-    <section class="pane graph" aria-label="Graphs">
-      <header>
-        <Tabs names={KINDS} current={kind} onPick={(name) => setKind(name)} />
-        <span class="muted grow">{omissionsOf(subgraph)}</span>
-        <button type="button" aria-label="Zoom out" onClick={() => setZoom(Math.max(0.25, zoom / ZOOM_STEP))}>
-          −
-        </button>
-        <button type="button" aria-label="Zoom in" onClick={() => setZoom(Math.min(4, zoom * ZOOM_STEP))}>
-          +
-        </button>
-      </header>
-      <div class="canvas" ref={frame}>
-        <svg
-          class={kind}
-          viewBox={`0 0 ${width} ${height}`}
-          width={width * scale}
-          height={height * scale}
-          aria-label={`${KINDS[kind]} graph of ${view.function}`}
-        >
-          <defs>
-            {ARROWS.map((name) => (
-              <marker
-                key={name}
-                id={`arrow-${name}`}
-                class={name}
-                viewBox="0 0 8 8"
-                refX="7"
-                refY="4"
-                markerWidth="8"
-                markerHeight="8"
-                markerUnits="userSpaceOnUse"
-                orient="auto"
-              >
-                <path d="M0,0.5L8,4L0,7.5z" />
-              </marker>
-            ))}
-          </defs>
-          {arrows.map(({ from, to, label, presence, points }) => {
-            const relation = to === selected ? "operand" : from === selected ? "user" : null;
-            const look = presence === "same" ? (relation ?? presence) : presence;
-            return (
-              <g key={`${from} ${to} ${label}`} class={`edge ${look}`}>
-                <path d={pathOf(points)} marker-end={`url(#arrow-${look})`} />
-                {kind === "cfg" && (
-                  <text x={points[1].x + 4} y={points[1].y + 2}>
-                    {label}
-                  </text>
-                )}
-              </g>
-            );
-          })}
-          {boxes.map(({ item, lines, x, y, width, height }) => (
-            // biome-ignore lint/a11y/useSemanticElements: SVG has no button element
-            <g
-              key={item.id}
-              role="button"
-              tabindex={item === entry?.item ? 0 : -1}
-              class={[
-                "node",
-                item.kind,
-                item.presence,
-                relations.get(item.id),
-                item.bundle && "bundle",
-                item.id === view.target && "target",
-                item.id === holder && "holds-selected",
-              ]
-                .filter(Boolean)
-                .join(" ")}
-              style={{
-                transform: `translate(${x - width / 2}px, ${y - height / 2}px)`,
-                "--hue": item.bundle && hueOf(item.bundle),
-              }}
-              onClick={() => onSelect(item.id)}
-              onKeyDown={(event) => {
-                const next = neighbourOf(event.currentTarget, event.key);
-                if (event.key === "Enter") onSelect(item.id);
-                else if (next?.matches(".node") && !event.altKey) (next as SVGElement).focus();
-              }}
+    <div class="canvas" ref={frame}>
+      <svg
+        class={kind}
+        viewBox={`0 0 ${width} ${height}`}
+        width={width * scale}
+        height={height * scale}
+        aria-label={`${KINDS[kind]} graph of ${view.function}`}
+      >
+        <defs>
+          {ARROWS.map((name) => (
+            <marker
+              key={name}
+              id={`${prefix}-${name}`}
+              class={name}
+              viewBox="0 0 8 8"
+              refX="7"
+              refY="4"
+              markerWidth="8"
+              markerHeight="8"
+              markerUnits="userSpaceOnUse"
+              orient="auto"
             >
-              <title>{titleOf(item)}</title>
-              <rect width={width} height={height} rx={item.kind === "argument" ? 12 : 4} />
-              {lines.map(({ id, text }, index) => (
-                <text
-                  key={index}
-                  class={index === 0 && item.ref !== "" ? "head" : kind === "cfg" ? relations.get(id) : ""}
-                  x={kind === "cfg" ? 8 : width / 2}
-                  y={(index + 1) * LINE_HEIGHT}
-                >
-                  {text}
-                </text>
-              ))}
-            </g>
+              <path d="M0,0.5L8,4L0,7.5z" />
+            </marker>
           ))}
-        </svg>
-      </div>
-    </section>
+        </defs>
+        {arrows.map(({ from, to, label, presence, points }) => {
+          const relation = to === selected ? "operand" : from === selected ? "user" : null;
+          const look = presence === "same" ? (relation ?? presence) : presence;
+          return (
+            <g key={`${from} ${to} ${label}`} class={`edge ${look}`}>
+              <path d={pathOf(points)} marker-end={`url(#${prefix}-${look})`} />
+              {kind === "cfg" && (
+                <text x={points[1].x + 4} y={points[1].y + 2}>
+                  {label}
+                </text>
+              )}
+            </g>
+          );
+        })}
+        {boxes.map(({ item, lines, x, y, width, height }) => (
+          // biome-ignore lint/a11y/useSemanticElements: SVG has no button element
+          <g
+            key={item.id}
+            role="button"
+            data-role={item.role}
+            tabindex={item === entry?.item ? 0 : -1}
+            class={[
+              "node",
+              item.kind,
+              item.presence,
+              relations.get(item.id),
+              item.bundle && "bundle",
+              item.id === view.target && "target",
+              item.id === holder && "holds-selected",
+            ]
+              .filter(Boolean)
+              .join(" ")}
+            style={{
+              transform: `translate(${x - width / 2}px, ${y - height / 2}px)`,
+              "--hue": item.bundle && hueOf(item.bundle),
+            }}
+            onClick={() => onSelect(item.id)}
+            onKeyDown={(event) => {
+              const next = neighbourOf(event.currentTarget, event.key);
+              if (event.key === "Enter") onSelect(item.id);
+              else if (next?.matches(".node") && !event.altKey) (next as SVGElement).focus();
+            }}
+          >
+            <title>{titleOf(item)}</title>
+            <rect width={width} height={height} rx={item.kind === "argument" ? 12 : 4} />
+            {lines.map(({ id, text }, index) => (
+              <text
+                key={index}
+                class={
+                  index === 0 && (item.ref !== "" || kind === "cfg") ? "head" : kind === "cfg" ? relations.get(id) : ""
+                }
+                x={kind === "cfg" ? 8 : width / 2}
+                y={(index + 1) * LINE_HEIGHT}
+              >
+                {text}
+              </text>
+            ))}
+          </g>
+        ))}
+      </svg>
+    </div>
   );
 }

@@ -53,6 +53,7 @@ export function Inspector({ state, controller }: Props): JSX.Element {
               item.opcode || item.kind,
               item.type,
               item.bundle && laneText(item.bundle),
+              item.role,
               item.presence === "removed" && "erased",
             ]
               .filter(Boolean)
@@ -81,7 +82,13 @@ export function Inspector({ state, controller }: Props): JSX.Element {
               ({ to }) => to,
             )}
             {handles !== null && !isPast && (
-              <Actions key={item.id} name={item.ref || item.opcode} handles={handles} controller={controller} />
+              <Actions
+                key={item.id}
+                id={item.id}
+                name={item.ref || item.opcode}
+                handles={handles}
+                controller={controller}
+              />
             )}
           </dl>
         )}

@@ -12,6 +12,7 @@ import { hueOf, laneText, relationsOf } from "./relations.js";
 interface ListingProps {
   readonly view: View;
   readonly selected: number | null;
+  readonly label: string;
   onSelect(id: number): void;
 }
 
@@ -31,6 +32,7 @@ function decorate(view: View, selected: number | null, doc: Text): DecorationSet
     ].filter(Boolean);
     const attributes = {
       class: classes.join(" "),
+      ...(item?.role && presence !== "removed" && { "data-role": item.role }),
       ...(item?.bundle && { "data-lane": laneText(item.bundle), style: `--hue: ${hueOf(item.bundle)}` }),
     };
     if (classes.length > 1 || presence !== "same") ranges.push(Decoration.line({ attributes }).range(from));
@@ -82,7 +84,7 @@ export function Listing(props: ListingProps): JSX.Element {
       marks.of([]),
       keymap.of(standardKeymap),
       EditorState.readOnly.of(true),
-      EditorView.contentAttributes.of({ "aria-label": "IR at this step" }),
+      EditorView.contentAttributes.of({ "aria-label": props.label }),
     ];
     editor.current = new EditorView({ parent: parent.current as HTMLElement, extensions });
     return () => editor.current?.destroy();

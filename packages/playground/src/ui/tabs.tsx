@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { rove } from "./keys.js";
 
 interface TabsProps<Name extends string> {
   readonly names: Partial<Record<Name, string>>;
@@ -8,7 +9,7 @@ interface TabsProps<Name extends string> {
 
 export function Tabs<Name extends string>({ names, current, onPick }: TabsProps<Name>): JSX.Element {
   return (
-    <div class="tabs" role="tablist">
+    <div class="tabs" role="tablist" onKeyDown={(event) => rove(event, ["ArrowLeft", "ArrowRight"])?.click()}>
       {(Object.keys(names) as Name[]).map((name) => (
         <button type="button" role="tab" key={name} aria-selected={name === current} onClick={() => onPick(name)}>
           {names[name]}

@@ -2,37 +2,35 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { attemptOf, badgeOf, decisionNear, endOf, matching } from "../page/rows.js";
 import { positionOf } from "../page/store.js";
 import type { Row } from "../protocol.js";
 import type { Props } from "./props.js";
 import { useSize } from "./use-size.js";
 
 const ROW_HEIGHT = 24;
-const MAX_INDENT = 12;
+const [INDENT, MAX_INDENT] = [9, 6];
 /** With more rows than this, there is a filter. */
 const FEW_ROWS = 12;
 const NO_ROWS: readonly Row[] = [];
 
-const badgeOf = ({ outcome, kind }: Row): string => (outcome === "none" ? kind : outcome);
-
-/** The rows that have every word of the filter. */
-function matching(rows: readonly Row[], filter: string): readonly Row[] {
-  const words = filter.toLowerCase().match(/\S+/g);
-  if (words === null) return rows;
-  return rows.filter((row) => {
-    const text = `${badgeOf(row)} ${row.label} ${row.detail} ${row.function ?? ""}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+/** Where a row is, unless its label says so. */
+function placeOf({ functions, label }: Row): string {
+  if (functions.length > 1) return `in ${functions.length} functions`;
+  return functions.length === 0 || label.endsWith(` on ${functions[0]}`) ? "" : `in ${functions[0]}`;
 }
 
 export function Timeline({ state, controller }: Props): JSX.Element {
-  const { status, view } = state;
+  const { status, view, filter, only, comparison } = state;
   const all = status?.rows ?? NO_ROWS;
-  const [filter, setFilter] = useState("");
-  const hasFilter = all.length > FEW_ROWS;
-  const rows = useMemo(() => matching(all, hasFilter ? filter : ""), [all, filter]);
+  const rows = useMemo(() => matching(all, filter, only), [all, filter, only]);
+  const functions = useMemo(() => [...new Set(all.flatMap((row) => row.functions))].sort(), [all]);
+  const hasFunctions = functions.length > 1 || (only !== "" && all.length > 0);
+  const hasFilter = all.length > FEW_ROWS || hasFunctions || rows.length < all.length;
   const [position, length] = [positionOf(state), status?.length ?? 0];
-  const current = state.row ?? view?.row ?? -1;
+  const current = controller.row;
+  const attempt = useMemo(() => attemptOf(all, current), [all, current]);
+  const decision = useMemo(() => decisionNear(all, current), [all, current]);
   // The present row, or the last before it that the filter lets through.
   const place = useMemo(() => rows.findLastIndex(({ index }) => index <= current), [rows, current]);
   const frame = useRef<HTMLDivElement>(null);
@@ -48,7 +46,10 @@ export function Timeline({ state, controller }: Props): JSX.Element {
   }, [place, rows]);
 
   const choose = (row: Row | undefined): void => {
-    if (row !== undefined) controller.seek(row.outcome === "kept" ? row.to : row.peak, row.index);
+    if (row === undefined) return;
+    controller.seek(endOf(row), row.index);
+    const near = decisionNear(all, row.index);
+    if (comparison !== null && near !== undefined) controller.compare(near);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const above = rows[place]?.index === current ? place - 1 : place;
@@ -64,6 +65,15 @@ export function Timeline({ state, controller }: Props): JSX.Element {
     <section class="pane timeline" aria-label="Timeline">
       <header>
         <h2>Timeline</h2>
+        <button
+          type="button"
+          aria-label="Go to the attempt's start"
+          title="Go to the attempt's start (Alt+[)"
+          disabled={attempt === undefined || position === attempt.from}
+          onClick={() => controller.jump("start")}
+        >
+          «
+        </button>
         <button
           type="button"
           aria-label="Step back"
@@ -82,6 +92,15 @@ export function Timeline({ state, controller }: Props): JSX.Element {
         >
           ›
         </button>
+        <button
+          type="button"
+          aria-label="Go to the attempt's end"
+          title="Go to the attempt's end (Alt+])"
+          disabled={attempt === undefined || position === endOf(attempt)}
+          onClick={() => controller.jump("end")}
+        >
+          »
+        </button>
         <input
           class="grow"
           type="range"
@@ -96,21 +115,42 @@ export function Timeline({ state, controller }: Props): JSX.Element {
           {position} / {length}
         </span>
       </header>
-      <p class="step" title={view?.step}>
-        {length > 0 ? view?.step : "No steps yet. Run a script or passes, or edit a value."}
-      </p>
+      <div class="caption">
+        <p class="step grow" title={view?.step}>
+          {length > 0 ? view?.step : "No steps yet. Run a script or passes, or edit a value."}
+        </p>
+        {decision !== undefined && comparison === null && (
+          <button type="button" class="primary" onClick={() => controller.compare(decision)}>
+            Compare plans
+          </button>
+        )}
+      </div>
       {hasFilter && (
-        <label class="filter">
+        <div class="filter">
+          {hasFunctions && (
+            <select
+              aria-label="Rows of one function"
+              value={only}
+              onChange={({ currentTarget: { value } }) =>
+                controller.show({ only: value, function: value || state.function })
+              }
+            >
+              <option value="">all functions</option>
+              {functions.map((ref) => (
+                <option key={ref}>{ref}</option>
+              ))}
+            </select>
+          )}
           <input
             class="grow"
             aria-label="Filter the rows"
-            placeholder="Filter, such as: reverted inline"
+            placeholder="Filter: reverted"
             spellcheck={false}
             value={filter}
-            onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+            onInput={({ currentTarget }) => controller.store.set({ filter: currentTarget.value })}
           />
           <span class="muted">{rows === all ? all.length : `${rows.length} of ${all.length}`} rows</span>
-        </label>
+        </div>
       )}
       <div
         class="rows"
@@ -125,6 +165,7 @@ export function Timeline({ state, controller }: Props): JSX.Element {
         <div style={{ height: `${rows.length * ROW_HEIGHT}px` }}>
           {rows.slice(first, first + Math.ceil(height / ROW_HEIGHT) + 8).map((row, offset) => {
             const { index } = row;
+            const isInAttempt = attempt !== undefined && row.from >= attempt.from && row.from <= attempt.to;
             return (
               // biome-ignore lint/a11y: the list has the focus and the keys
               <div
@@ -132,23 +173,25 @@ export function Timeline({ state, controller }: Props): JSX.Element {
                 id={`row-${index}`}
                 role="option"
                 aria-selected={index === current}
-                class={`row ${row.kind} ${row.from > position ? "ahead" : ""}`}
+                class={`row ${row.kind} ${row.from > position ? "ahead" : ""} ${isInAttempt ? "in-attempt" : ""}`}
                 style={{
                   top: `${(first + offset) * ROW_HEIGHT}px`,
                   height: `${ROW_HEIGHT}px`,
-                  paddingLeft: `${8 + Math.min(row.depth, MAX_INDENT) * 14}px`,
+                  paddingLeft: `${8 + Math.min(row.depth, MAX_INDENT) * INDENT}px`,
                 }}
-                title={`${row.label}\n${row.detail}`}
+                title={[row.label, row.cost, row.detail, placeOf(row)].filter(Boolean).join("\n")}
                 onClick={() => choose(row)}
               >
                 <span class={`badge ${row.outcome}`}>{badgeOf(row)}</span>
                 <span class="label">{row.label}</span>
+                {hasFunctions && only === "" && <span class="where muted">{placeOf(row)}</span>}
                 <span class="detail muted">{row.detail}</span>
                 {row.changes > 0 && (
                   <span class="count muted">
                     {row.changes} {row.changes === 1 ? "change" : "changes"}
                   </span>
                 )}
+                {row.cost !== "" && <span class="cost">{row.cost}</span>}
               </div>
             );
           })}

@@ -1,14 +1,19 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
-import { EXAMPLES, LESSONS } from "../page/library.js";
+import { useRef, useState } from "preact/hooks";
+import { courseOf } from "../page/course.js";
+import { EXAMPLES } from "../page/library.js";
+import { isInLesson } from "../page/store.js";
+import { quietly } from "../storage/tab.js";
 import { HISTORY_BUTTONS } from "./keys.js";
+import { ProgressBadge } from "./lesson-pane.js";
 import { Menu } from "./menu.js";
+import { MyWork } from "./my-work.js";
 import type { Props } from "./props.js";
 
 const THEME = "sandbox-ir/theme";
 
 export function restoreTheme(): void {
-  document.documentElement.style.colorScheme = localStorage.getItem(THEME) ?? "";
+  document.documentElement.style.colorScheme = quietly(() => localStorage.getItem(THEME)) ?? "";
 }
 
 function switchTheme(): void {
@@ -16,50 +21,61 @@ function switchTheme(): void {
   const isDark =
     style.colorScheme === "" ? matchMedia("(prefers-color-scheme: dark)").matches : style.colorScheme === "dark";
   style.colorScheme = isDark ? "light" : "dark";
-  localStorage.setItem(THEME, style.colorScheme);
+  quietly(() => localStorage.setItem(THEME, style.colorScheme));
 }
 
-export function Toolbar({ state, controller }: Props): JSX.Element {
+export function Toolbar({ state, controller, onHelp }: Props & { onHelp(): void }): JSX.Element {
   const picker = useRef<HTMLInputElement>(null);
-  const { previous, status } = state;
+  const [isListing, showList] = useState(false);
+  const { status, piece } = state;
+  const { opener, desk } = controller;
+  const course = courseOf(state.pieces);
+  const solved = course.filter(({ progress }) => progress === "solved").length;
+  const openList = (): void => {
+    showList(true);
+    void desk.relist();
+  };
   const onFile = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const [file] = currentTarget.files ?? [];
-    if (file !== undefined) controller.openFile(file.name, file);
+    if (file !== undefined) opener.openFile(file.name, async () => file);
     currentTarget.value = "";
   };
   return (
     <header class="toolbar">
       <h1>sandbox-ir</h1>
-      <div class="group">
+      <div class="group work">
         <Menu
           label="Course"
-          options={LESSONS.map(({ title }, index) => `${index + 1}. ${title}`)}
-          onPick={(index) => controller.open(() => LESSONS[index].work)}
+          mark={
+            <span class="muted">
+              {" "}
+              {solved}/{course.length}
+            </span>
+          }
+          options={course.map(({ title, progress, opens }) => ({
+            label: title,
+            mark: <ProgressBadge progress={progress} />,
+            pick: () => ("work" in opens ? opener.open(() => opens.work) : opener.reopen(opens.id)),
+          }))}
         />
         <Menu
           label="Examples"
-          options={EXAMPLES.map(({ title }) => title)}
-          onPick={(index) => controller.open(() => EXAMPLES[index].work)}
+          options={EXAMPLES.map(({ title, work }) => ({ label: title, pick: () => opener.open(() => work, title) }))}
         />
         <button
           type="button"
-          title="Open a .ll file, a trace or a lesson, or drop it on the page"
+          title="Open a .ll file, a trace, a lesson or downloaded work, or drop it on the page"
           onClick={() => picker.current?.click()}
         >
           Open…
         </button>
         <input type="file" hidden ref={picker} onChange={onFile} />
-        {previous && (
-          <button
-            type="button"
-            title={`Go back to ${previous.input.name}`}
-            onClick={() => controller.open(() => previous)}
-          >
-            Previous work
-          </button>
-        )}
+        <button type="button" class="current" aria-label="My work" title={piece?.title} onClick={openList}>
+          My work<span class="muted">: {piece?.title}</span>
+        </button>
+        {isListing && <MyWork state={state} controller={controller} onClose={() => showList(false)} />}
       </div>
-      <div class="group middle">
+      <div class="group">
         {HISTORY_BUTTONS.map(({ kind, label, hint, isEnabled }) => (
           <button
             type="button"
@@ -73,7 +89,7 @@ export function Toolbar({ state, controller }: Props): JSX.Element {
         ))}
         <button
           type="button"
-          title="Go back to the source, with no history"
+          title="Go back to the source. The steps stay in My work"
           disabled={state.commands.length === 0}
           onClick={() => controller.startOver()}
         >
@@ -84,14 +100,20 @@ export function Toolbar({ state, controller }: Props): JSX.Element {
         </span>
       </div>
       <div class="group">
-        <button type="button" onClick={() => controller.share()}>
+        <button type="button" onClick={() => controller.share(isInLesson(state) ? "starter" : "work")}>
           Share
         </button>
         <Menu
           label="Download"
-          options={["IR at this step", "Trace"]}
-          onPick={(index) => controller.download(index === 0 ? "ll" : "trace.json")}
+          options={[
+            { label: "IR at this step", pick: () => controller.downloadIR() },
+            { label: "Trace", pick: () => controller.downloadTrace() },
+            { label: "This work", pick: () => void opener.download(piece === null ? [] : [piece.id]) },
+          ]}
         />
+        <button type="button" onClick={onHelp}>
+          Help
+        </button>
         <button type="button" aria-label="Switch between light and dark" title="Light or dark" onClick={switchTheme}>
           ◐
         </button>

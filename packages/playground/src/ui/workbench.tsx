@@ -2,17 +2,45 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { commandLine, stemOf } from "../page/files.js";
-import { isLive, type Tab } from "../page/store.js";
+import { commandLine, stemOf, stepFileName } from "../page/files.js";
+import { isInLesson, isLive, positionOf, type State, type Tab } from "../page/store.js";
 import type { Item, Problem } from "../protocol.js";
 import { Editor } from "./editor.js";
+import { AnswerMenu } from "./lesson-pane.js";
 import type { Props } from "./props.js";
 import { Tabs } from "./tabs.js";
 
 const TABS: Record<Tab, string> = { source: "Source", script: "Script", passes: "Passes", run: "Test" };
 
-function CommandLine({ words }: { readonly words: readonly string[] }): JSX.Element {
-  return <pre class="command">{words.map((word, index) => [index > 0 && " ", <span key={index}>{word}</span>])}</pre>;
+interface CommandLineProps extends Props {
+  readonly title: string;
+  /** Of the IR that the command reads. */
+  readonly position: number;
+  words(file: string): readonly string[];
+}
+
+function CommandLine({ state, controller, title, position, words }: CommandLineProps): JSX.Element {
+  const file = stepFileName(state.input.name, position);
+  return (
+    <>
+      <h3>{title}</h3>
+      <p class="muted">
+        <button type="button" disabled={state.status === null} onClick={() => controller.downloadIR(position)}>
+          Download {file}
+        </button>{" "}
+        and run:
+      </p>
+      <pre class="command">{words(file).map((word, index) => [index > 0 && " ", <span key={index}>{word}</span>])}</pre>
+    </>
+  );
+}
+
+/** The IR that the pipeline has just run on, or else that it would run on now. */
+function pipelineInput({ commands, pipeline, status }: State): number {
+  const last = commands.at(-1);
+  const hasRun = last?.kind === "pipeline" && last.text === pipeline.trim();
+  const run = hasRun ? status?.rows.findLast(({ label }) => label === `passes ${last.text}`) : undefined;
+  return run === undefined ? (status?.length ?? 0) : run.from - 1;
 }
 
 function Source({ state, controller }: Props): JSX.Element {
@@ -23,6 +51,7 @@ function Source({ state, controller }: Props): JSX.Element {
         label="Source IR"
         language="llvm"
         text={state.input.text}
+        document={state.openings}
         problems={state.problems}
         reveal={reveal}
         onChange={(text) => controller.editSource(text)}
@@ -48,26 +77,31 @@ function Script({ state, controller }: Props): JSX.Element {
         label="Script"
         language="typescript"
         text={state.script}
+        document={state.openings}
         onChange={(script) => controller.store.set({ script })}
       />
       <footer>
         <button
           type="button"
-          class={state.lesson === "" ? "primary" : ""}
+          class={isInLesson(state) ? "" : "primary"}
           title="Ctrl+Enter"
           disabled={!isLive(state)}
           onClick={() => controller.runScript()}
         >
           Run script
         </button>
-        {state.lesson === "" ? (
+        {!isInLesson(state) ? (
           <span class="muted">
             It has <code>module</code>, <code>ctx</code> and <code>fn</code>, and may import <code>sandbox-ir</code>.
           </span>
         ) : (
-          <button type="button" class="primary" onClick={() => controller.grade()}>
-            Check my answer
-          </button>
+          <>
+            <button type="button" class="primary" title="Ctrl+Shift+Enter" onClick={() => controller.grade()}>
+              Check my answer
+            </button>
+            <span class="muted grow shortcut">Ctrl+Shift+Enter</span>
+            <AnswerMenu state={state} controller={controller} />
+          </>
         )}
       </footer>
     </>
@@ -75,7 +109,6 @@ function Script({ state, controller }: Props): JSX.Element {
 }
 
 function Passes({ state, controller }: Props): JSX.Element {
-  const { name } = state.input;
   const run = (event: Event): void => {
     event.preventDefault();
     controller.runPipeline();
@@ -94,9 +127,14 @@ function Passes({ state, controller }: Props): JSX.Element {
           Run passes
         </button>
       </form>
-      <h3>The same on the command line</h3>
       <CommandLine
-        words={commandLine("opt", "-S", `-passes=${state.pipeline.trim()}`, `-trace=${stemOf(name)}.trace.json`, name)}
+        state={state}
+        controller={controller}
+        title="The same on the command line"
+        position={pipelineInput(state)}
+        words={(file) =>
+          commandLine("opt", "-S", `-passes=${state.pipeline.trim()}`, `-trace=${stemOf(file)}.trace.json`, file)
+        }
       />
       <h3>What a pipeline may name</h3>
       {state.passes
@@ -129,7 +167,6 @@ function Test({ state, controller }: Props): JSX.Element {
     event.preventDefault();
     controller.runFunction(given);
   };
-  const file = `${stemOf(state.input.name)}.ll`;
   return (
     <div class="body">
       <h3>Run {view?.function} as it is at this step</h3>
@@ -155,14 +192,28 @@ function Test({ state, controller }: Props): JSX.Element {
           A pointer is <code>null</code> or a global such as <code>@data</code>.
         </p>
       )}
-      <CommandLine words={commandLine("run", file, `-entry-function=${view?.function.slice(1) ?? ""}`, ...given)} />
-      <h3>Does it still do what it did at the start?</h3>
+      <h3>Does it still do what it did before?</h3>
       <p class="muted">
-        Both versions run on up to 1,000 inputs. A difference is a counterexample; agreement is not a proof.
+        Before is the start, and after is this step. Both run on up to 1,000 inputs. A difference is a counterexample;
+        agreement is not a proof.
       </p>
       <button type="button" class="primary" disabled={!view?.function} onClick={() => controller.checkFunction()}>
         Check before against after
       </button>
+      <CommandLine
+        state={state}
+        controller={controller}
+        position={positionOf(state)}
+        words={(file) =>
+          commandLine(
+            "run",
+            file,
+            `-entry-function=${view?.function.slice(1).replace(/^"(.*)"$/, "$1") ?? ""}`,
+            ...given,
+          )
+        }
+        title="The run on the command line"
+      />
     </div>
   );
 }
@@ -184,7 +235,7 @@ function ReadOnly({ state, controller }: Props): JSX.Element {
 const BODIES = { source: Source, script: Script, passes: Passes, run: Test };
 
 export function Workbench(props: Props): JSX.Element {
-  const { tab, input, problems } = props.state;
+  const { tab, input, problems, lesson, isLessonClosed, openings } = props.state;
   const isTrace = input.kind === "trace";
   const current = isTrace && tab !== "run" ? "source" : tab;
   const Body = isTrace && current === "source" ? ReadOnly : BODIES[current];
@@ -195,8 +246,13 @@ export function Workbench(props: Props): JSX.Element {
       <header>
         <Tabs names={names} current={current} onPick={(tab) => props.controller.store.set({ tab })} />
         <span class="muted grow file-name">{input.name}</span>
+        {lesson !== "" && isLessonClosed && (
+          <button type="button" onClick={() => props.controller.store.set({ isLessonClosed: false })}>
+            Show the lesson
+          </button>
+        )}
       </header>
-      <Body {...props} />
+      <Body key={openings} {...props} />
     </section>
   );
 }
