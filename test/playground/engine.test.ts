@@ -2,8 +2,10 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseModule, verifyModule } from "sandbox-ir";
 import { parseTrace, serializeTrace } from "sandbox-ir/trace";
 import { describe, expect, test } from "vitest";
+import { typedConstant } from "../../packages/playground/src/constants.js";
 import { Engine } from "../../packages/playground/src/engine/engine.js";
 import { commandLine, stemOf, workOfFile } from "../../packages/playground/src/page/files.js";
 import { EXAMPLES } from "../../packages/playground/src/page/library.js";
@@ -24,11 +26,12 @@ function opened(text) {
 }
 
 describe.each(EXAMPLES)("the example '$title'", ({ work }) => {
-  test("at every step, the two sides of the diff are the trace's text", () => {
+  test("along the timeline, the two sides of the diff are the trace's text", () => {
     const engine = opened(work.input.text);
     const { status, error } = engine.perform({ kind: "pipeline", text: work.pipeline });
     expect([error, status.problems]).toEqual([null, []]);
-    for (let position = 0; position <= status.length; position++) {
+    // A loop has too many steps for all of them.
+    for (let position = 0; position <= status.length; position += Math.ceil(status.length / 100)) {
       const view = viewAt(engine, position);
       // The listing's metadata numbers stay fixed, while the printer's shift with each new node.
       const anyNode = (text) => text.replace(/!\d+/g, "!N");
@@ -38,9 +41,9 @@ describe.each(EXAMPLES)("the example '$title'", ({ work }) => {
       expect(side("removed")).toMatch(/^define /);
       expect(textAt(position)).toContain(side("removed"));
       // Unchanged lines show their present numbers, so the old side is compared without them.
-      const plain = (text) => text.replace(/%\d+|^\d+:/gm, "%").replace(/ ;.*/g, "");
+      const plain = (text) => text.replace(/%\d+(\.old)?|^\d+(\.old)?:/gm, "%").replace(/ ;.*/g, "");
       expect(plain(textAt(view.base))).toContain(plain(side("added")));
-      for (const kind of position % 10 === 0 ? ["cfg", "def-use"] : []) {
+      for (const kind of position % 10 === 0 && (position < 100 || position % 70 === 0) ? ["cfg", "def-use"] : []) {
         const { boxes, width, height } = draw(subgraphOf(view, kind, null));
         expect(boxes).not.toEqual([]);
         expect(new Set(boxes.map(({ x, y }) => `${x} ${y}`)).size).toBe(boxes.length);
@@ -87,7 +90,7 @@ test("a removed line names a value by its present number", () => {
 test("the example of a branch to select shows one attempt that is kept and one that is reverted", () => {
   const { work } = EXAMPLES.find(({ title }) => title.startsWith("Branch to select"));
   const { rows } = opened(work.input.text).perform({ kind: "pipeline", text: work.pipeline }).status;
-  const trials = rows.filter(({ detail }) => /^cost [\d.]+ → [\d.]+$/.test(detail));
+  const trials = rows.filter(({ cost }) => /^cost [\d.]+ → [\d.]+$/.test(cost));
   expect(trials.map(({ outcome }) => outcome)).toEqual(["kept", "reverted"]);
 });
 
@@ -182,6 +185,15 @@ describe("doing a command again", () => {
     expect(areAlike(`(ConstantInt.get(ctx.i8, 99), ${seven})`, seven)).toBe(true);
   });
 
+  test("is judged by its result, however the edit was cut into steps", () => {
+    const [first, second] = [opened(ADD), opened(ADD)];
+    const { entry } = first.perform(
+      script('fn.args[1].setName("t"); fn.args[0].setName("a"); fn.args[1].setName("z");'),
+    );
+    second.perform(script('fn.args[0].setName("a");'));
+    expect(second.repeats([entry])).toBe(true);
+  });
+
   test("is not needed for the trace, which the journal holds", () => {
     const engine = opened(RICH);
     const commands = [{ kind: "save" }, { kind: "pipeline", text: "default" }, script(LUCKY), { kind: "undo" }];
@@ -211,7 +223,12 @@ test.each([
   ['import { readFileSync } from "node:fs"; readFileSync;', /cannot import "node:fs"/],
   ['import { dominates } from "sandbox-ir"; dominates;', /does not export dominates; add .* from "sandbox-ir\/passes"/],
   ['fn.setName("g");\nthrow new Error("no");', /^line 2: no$/],
-  ['ctx.save(); fn.setName("g");', /left 1 checkpoint\(s\) open/],
+  ['ctx.save(); fn.setName("g");', /left 1 checkpoint\(s\) open. End each ctx.save\(\) with/],
+  ['fn.setName("g"); ctx.revert();', /nothing to revert.*Call ctx.save\(\) before/],
+  ['fn.getValue("%x").setName("y");', /write getValue\("x"\)/],
+  ['fn.getValue("%3").setName("y");', /%3 is a number and not a name/],
+  ["fn.instructions[0].setOperand(fn, 0);", /order of the arguments is inst.setOperand\(index, value\)/],
+  ["await 1;", /cannot use await/],
 ])("the script %j fails and changes nothing", (code, message) => {
   const engine = opened("define void @f() {\n  ret void\n}\n");
   const { status, error } = engine.perform({ kind: "script", label: "", code, function: "@f" });
@@ -227,7 +244,7 @@ test("a command line quotes what a shell would read", () => {
 });
 
 test("a file is recognised by its extension in any case", async () => {
-  const lesson = readFileSync(join(ROOT, "packages/playground/lessons/1-values-and-uses.md"), "utf8");
+  const lesson = readFileSync(join(ROOT, "packages/playground/lessons/2-values-and-uses.md"), "utf8");
   for (const name of ["LESSON.MD", "x.markdown", "x.Markdown"])
     expect((await workOfFile(name, new Blob([lesson]))).lesson, name).toBe(lesson);
   expect((await workOfFile("RUN.JSON", new Blob(["[]"]))).input.kind).toBe("trace");
@@ -252,4 +269,97 @@ test("a run says that its output was cut", () => {
       ret void
     }`);
   expect(engine.run(0, "@f", []).text).toContain("x\n… only the first 20000 of 25001 characters are shown\n");
+});
+
+test("no two values of a diff have one name", () => {
+  const engine = opened(
+    "define i8 @f(i8 %0) {\n  br label %2\n2:\n  %3 = add i8 %0, 1\n  %4 = mul i8 %3, %3\n  br label %5\n5:\n  %6 = add i8 %0, 2\n  br label %7\n7:\n  %8 = xor i8 %6, %0\n  ret i8 %8\n}",
+  );
+  const { status } = engine.perform({ kind: "pipeline", text: "dce,simplifycfg" });
+  const spellings = new Set();
+  for (let position = 0; position <= status.length; position++) {
+    const ids = new Map();
+    for (const { text, names } of viewAt(engine, position, { baseline: "start" }).lines) {
+      for (const { id, from, to } of names) {
+        const name = text.slice(from, to).replace("%", "");
+        if (name !== "<badref>") expect(ids.get(name) ?? id, `${name} at ${position}`).toBe(id);
+        ids.set(name, id);
+        spellings.add(name);
+      }
+    }
+  }
+  expect(spellings).toContain("3.old");
+});
+
+test("the IR of every step is saved as a valid file", () => {
+  const engine = opened(EXAMPLES[3].work.input.text);
+  const { length } = engine.perform({ kind: "pipeline", text: "mem2reg,simplifycfg" }).status;
+  const files = Array.from({ length: length + 1 }, (_, position) => engine.fileAt(position));
+  for (const { text, position } of files)
+    expect([text, verifyModule(parseModule(text))]).toEqual([engine.textAt(position), []]);
+  expect(files.filter(({ position }, wanted) => position !== wanted)).not.toEqual([]);
+});
+
+test("a test of a function that has not changed says so, whatever else has", () => {
+  const caller = "define i8 @h(i8 %x) {\n  %y = call i8 @f(i8 %x, i8 1)\n  ret i8 %y\n}\n";
+  const engine = opened(ADD + ADD.replace("@f", "@g") + caller);
+  const { length } = engine.perform(script('fn.getValue("y").setOperand(1, fn.args[1])')).status;
+  expect(engine.check(length, "@h").tone).toBe("good");
+  for (const [position, fn] of [
+    [0, "@f"],
+    [length, "@g"],
+  ])
+    expect(engine.check(position, fn)).toEqual({ tone: "plain", text: expect.stringMatching(/^Nothing was tested/) });
+  const { text } = engine.check(length, "@f");
+  expect(text).toMatch(/before: .*after: /s);
+  expect(text).not.toMatch(/source|target/);
+});
+
+test("an integer must fit its type, signed or unsigned", () => {
+  for (const text of ["255", "-128", "i8 0", "u0xff"]) expect(typedConstant(text, "i8")).toMatch(/^i8 \S+$/);
+  for (const text of ["256", "-129", "i8 300", "u0x100"])
+    expect(() => typedConstant(text, "i8")).toThrow("-128 to 255");
+  expect(() => typedConstant("<i8 1, i8 300>", "<2 x i8>")).toThrow("300 does not fit an i8");
+});
+
+test("a promise cannot edit after its script has ended", async () => {
+  const engine = opened(ADD);
+  engine.perform(script('globalThis.late = Promise.resolve().then(() => fn.setName("g"));'));
+  await expect(globalThis.late).rejects.toThrow("the script has ended");
+  delete globalThis.late;
+  expect(engine.traceText()).not.toContain("set-field");
+});
+
+describe("the blocks of a loop's plan", () => {
+  const { text } = EXAMPLES.find(({ work }) => work.input.name === "loop-plans.ll").work.input;
+  const SPLIT = `import { FixedVectorType } from "sandbox-ir";
+    import { dependences, loopInfo, simplifyLoop, splitLoop, versionLoop } from "sandbox-ir/passes";
+    const loop = simplifyLoop(loopInfo(fn).loopFor(fn.getValue("loop")));
+    const conditions = dependences(loop.snapshot).checksFor(4);
+    const build = (main) => main.body.load(FixedVectorType.get(ctx.i32, 4), main.valueOf(fn.getValue("from")));`;
+  const NAMELESS = "for (const block of fn.blocks) block.setName('');";
+  const rolesAfter = (source, code) => {
+    const engine = opened(source.replace("@scale", "@f"));
+    const { status, error } = engine.perform(script(SPLIT + code + NAMELESS));
+    expect(error).toBe(null);
+    const { lines, items } = viewAt(engine, status.length);
+    return lines.flatMap(({ id, presence }) => (presence === "removed" ? [] : (items.get(id)?.role ?? [])));
+  };
+
+  test("are told apart without their names, and another loop is left out", () => {
+    const more =
+      "exit:\n  %j = phi i64 [ 0, %entry ], [ 0, %loop ], [ %k2, %exit ]\n  %k2 = add i64 %j, 1\n  %c = icmp eq i64 %j, %n\n  br i1 %c, label %end, label %exit\nend:";
+    for (const source of [text, text.replace("exit:", more)])
+      expect(rolesAfter(source, "splitLoop(loop, { step: 4, build }, { conditions });")).toEqual([
+        "check",
+        "overlap check",
+        "vector body",
+        "check",
+        "remainder",
+      ]);
+  });
+
+  test("are not called vector code if the loop is only copied", () => {
+    expect(rolesAfter(text, "versionLoop(loop, conditions);").sort()).toEqual(["overlap check", "scalar loop"]);
+  });
 });

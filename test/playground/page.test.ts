@@ -1,25 +1,24 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer, get } from "node:http";
 import { dirname, extname, join } from "node:path";
-import { deflateSync } from "node:zlib";
 import { parseTrace } from "sandbox-ir/trace";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { parseLesson } from "../../packages/playground/src/page/lesson.js";
 import { ROOT } from "../../scripts/bundle.js";
 import { scratchFolder } from "../support/command.js";
-import { buildPlayground, describeWithChromium, User } from "./browser.js";
+import { buildPlayground, describeWithChromium, fixture, input, linkFrom, User } from "./browser.js";
+import { courseTests } from "./suites/course.js";
+import { firefoxTests } from "./suites/firefox.js";
+import { releasedWorkTests } from "./suites/released.js";
+import { timelineTests } from "./suites/timeline.js";
+import { truthTests } from "./suites/truth.js";
+import { workTests } from "./suites/work.js";
 
 const { sandboxIR, serve } = await buildPlayground();
 const scratch = scratchFolder();
 const home = await serve();
 const PLANS = join(ROOT, "packages/playground/examples/3-plans.ll");
-/** The fixtures were written by the first release, commit ab3ffba. */
-const FIXTURES = join(ROOT, "test/playground/fixtures");
-const RELEASED_WORK = JSON.parse(readFileSync(join(FIXTURES, "work-v1.json"), "utf8"));
-const linkTo = (work, version = 1) =>
-  `${home}#share=${version}.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
-const input = { kind: "ir", name: "f.ll", text: "define i8 @f(i8 %x) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n" };
+const linkTo = (work, version) => linkFrom(home, work, version);
 
 describe("sandbox-ir play", () => {
   const request = async (url, path, options = {}) => {
@@ -50,7 +49,16 @@ describe("sandbox-ir play", () => {
   });
 });
 
+firefoxTests(home);
+
+// The suites share one build and one browser.
 describeWithChromium("the playground", () => {
+  describe("keeps work", () => workTests(home));
+  describe("opens what the first release stored", () => releasedWorkTests(home));
+  describe("says what is so", () => truthTests(home, sandboxIR, scratch));
+  describe("has a timeline", () => timelineTests(home));
+  describe("has a course", () => courseTests(home));
+
   test("edits an instruction, reverts, undoes and redoes, and keeps it all across a reload", async () => {
     const body =
       "%eighth = udiv i32 %a, 8\n%five = mul i32 %b, 5\n%sum = add i32 %eighth, %five\n%mix = xor i32 %sum, %eighth";
@@ -120,7 +128,7 @@ describeWithChromium("the playground", () => {
   });
 
   test("scrubs through a rejected vector plan by keyboard", async () => {
-    const path = join(FIXTURES, "plans-v1.trace");
+    const path = fixture("plans-v1.trace");
     const user = await User.at(await serve(path));
     expect(await user.ir()).toContain("store <4 x i32>");
     await user.pick(".row", /plan '2 lanes'.*loses/);
@@ -137,11 +145,8 @@ describeWithChromium("the playground", () => {
     expect(await user.texts(".step")).toEqual([expect.stringMatching(/^erase/)]);
 
     const position = Number(await user.page.getByLabel("Position").inputValue());
-    const [download] = await Promise.all([
-      user.page.waitForEvent("download"),
-      user.click("Download", "IR at this step"),
-    ]);
-    expect(readFileSync(await download.path(), "utf8")).toBe(parseTrace(readFileSync(path)).textAt(position));
+    const { text } = await user.download("Download", "IR at this step");
+    expect(text).toBe(parseTrace(readFileSync(path)).textAt(position));
     await user.click("Edit the IR from this step", "Run passes");
     expect(await user.output()).toContain("Done.");
   });
@@ -149,12 +154,19 @@ describeWithChromium("the playground", () => {
   test("runs a function, and shows a counterexample to a wrong rewrite", async () => {
     const user = await User.at(home);
     await user.click("Examples", /^A wrong rewrite/, "Test", "Check before against after");
-    expect(await user.output()).toContain("tested on 257 inputs (exhaustive)");
+    expect(await user.texts(".output .plain")).toEqual([expect.stringContaining("Nothing was tested")]);
     await user.click("Script", "Run script", "Test", "Check before against after");
-    expect(await user.output()).toMatch(/wrong.*%x = .*source: .*target: /s);
+    expect(await user.output()).toMatch(/wrong.*%x = .*before: .*after: /s);
     await user.write("i8 %x", "-3");
     await user.click("Run function");
     expect(await user.output()).toContain("returned i8 -2");
+    await user.write("i8 %x", "300");
+    await user.click("Run function");
+    expect(await user.output()).toContain("300 does not fit an i8");
+    await user.pick(".node", "ashr");
+    await user.write("Replacement", "300");
+    await user.click("Replace");
+    expect(await user.output()).toBe("300 does not fit an i8, which holds -128 to 255.");
   });
 
   test("a share link brings the history, but runs no script until it is told to", async () => {
@@ -176,7 +188,7 @@ describeWithChromium("the playground", () => {
     expect(before).toEqual([expect.stringContaining("%y = add"), ["opencheckpoint"]]);
     for (const [link, message] of [
       [linkTo({ input }).slice(0, -9), "damaged or was cut short"],
-      [linkTo({ input }, 2), "has version 2"],
+      [linkTo({ input }, 3), "has version 3"],
       [linkTo({ input: { ...input, text: 5 } }), "damaged: input.text"],
       [linkTo({ input, script: " ".repeat(17 * 2 ** 20) }), "limit of 16 MB"],
     ]) {
@@ -198,7 +210,7 @@ describeWithChromium("the playground", () => {
     expect([await user.ir(), await user.texts(".row")]).toEqual(before);
     await user.open("windows.ll", `\ufeff${input.text.replace("@f", "@g").replaceAll("\n", "\r\n")}`);
     expect(await user.ir()).toContain("@g");
-    await user.click("Previous work");
+    await user.reopen("f.ll");
     expect([await user.ir(), await user.texts(".row")]).toEqual(before);
   });
 
@@ -246,7 +258,7 @@ describeWithChromium("the playground", () => {
     await user.reload();
     expect([await user.ir(), await user.texts(".row")]).toEqual(edited);
     expect(await user.notice()).toContain("gave another result, so this is their trace");
-    await user.click("Previous work");
+    await user.click("Try again");
     expect([await user.ir(), await user.texts(".row")]).toEqual(edited);
     await user.click("Edit the IR from this step");
     expect(await user.ir()).toBe(edited[0]);
@@ -268,70 +280,6 @@ describeWithChromium("the playground", () => {
     await user.click("Stop");
     expect([await user.ir(), await user.texts(".row")]).toEqual(edited);
     expect(await user.notice()).toContain("was stopped, so this is their trace");
-  });
-
-  describe("what the first release stored", () => {
-    async function expectWhole(user) {
-      const { ir, position } = RELEASED_WORK.shown;
-      expect([await user.ir(), await user.texts(".position"), await user.notice()]).toEqual([ir, [position], ""]);
-      expect(await user.texts(".workbench .cm-line")).toEqual(["// a draft"]);
-      await user.click("Undo");
-      expect(await user.ir()).toBe(ir);
-      await user.click("Revert");
-      expect(await user.ir()).toBe("define i8 @f(i8 %x) {\n%y = add i8 %x, 1\nret i8 %y\n}");
-    }
-
-    async function userWhoStored(stored) {
-      const user = await User.at(home);
-      // The site's own page would write over it.
-      await user.page.goto(`${home}LICENSES.md`);
-      await user.page.evaluate(async ({ database, local, session }) => {
-        const { result } = await new Promise((resolve) => {
-          indexedDB.open("keyval-store").onsuccess = ({ target }) => resolve(target);
-        });
-        const transaction = result.transaction("keyval", "readwrite");
-        transaction.objectStore("keyval").clear();
-        for (const [key, value] of database) transaction.objectStore("keyval").put(value, key);
-        await new Promise((resolve) => transaction.addEventListener("complete", resolve));
-        Object.assign(localStorage, local);
-        Object.assign(sessionStorage, session);
-      }, stored);
-      await user.page.goto(home);
-      await user.idle();
-      return user;
-    }
-
-    test("in the browser opens live, with its history and its open checkpoint", async () => {
-      await expectWhole(await userWhoStored(RELEASED_WORK));
-    });
-
-    test("in the browser is kept aside if it is damaged, until the user discards it", async () => {
-      const database = RELEASED_WORK.database.map(([key, value]) => [key, /\/position$/.test(key) ? "far" : value]);
-      const user = await userWhoStored({ ...RELEASED_WORK, database });
-      const told = "Your stored work cannot be opened, and is kept aside: position: Invalid input: expected number";
-      expect(await user.notice()).toContain(told);
-      await user.open("f.ll", input.text);
-      await user.reload();
-      expect(await user.notice()).toContain(told);
-      const [download] = await Promise.all([user.page.waitForEvent("download"), user.click("Download it")]);
-      const kept = JSON.parse(readFileSync(await download.path(), "utf8"));
-      expect(kept).toMatchObject({ script: "// a draft", position: "far" });
-      expect(kept.journal).toEqual(database.filter(([key]) => Array.isArray(key)).map(([, part]) => part));
-      await user.click("Discard it");
-      await user.reload();
-      expect(await user.notice()).toBe("");
-    });
-
-    test("in the browser is no cause for a notice once the browser has cleared it", async () => {
-      const user = await userWhoStored({ ...RELEASED_WORK, database: [] });
-      expect(await user.notice()).toBe("");
-    });
-
-    test("in a link opens at the same step", async () => {
-      const user = await User.at(home + RELEASED_WORK.link);
-      await user.click("Run them");
-      await expectWhole(user);
-    });
   });
 
   test("a duplicate of a tab keeps its work apart", async () => {
@@ -363,14 +311,14 @@ describeWithChromium("the playground", () => {
     const attempts = [
       `const x = new XMLHttpRequest(); x.open("GET", "${url}/xhr", false); x.send()`,
       `importScripts("${url}/script")`,
-      `indexedDB.open("keyval-store")`,
+      `indexedDB.open("sandbox-ir")`,
     ];
     for (const attempt of attempts) expect(await user.run(attempt), attempt).toContain("Nothing was changed");
     await user.run(
       `fetch("${url}/fetch").catch(() => {}); eval('import("${url}/module")').catch(() => {}); new WebSocket("${url.replace("http", "ws")}/socket");`,
     );
     // The same browser does reach the server from outside a script.
-    await user.page.waitForTimeout(300);
+    await user.run("//");
     await (await user.page.context().newPage()).goto(`${url}/control`);
     expect(hits.filter((path) => path !== "/favicon.ico")).toEqual(["/control"]);
   });
@@ -389,24 +337,6 @@ describeWithChromium("the playground", () => {
     expect((await user.texts(".canvas text")).join()).toContain("<img src=x");
     expect(await user.page.locator('.node[tabindex="0"]').count()).toBe(1);
     expect(await user.page.locator("img[src=x]").count()).toBe(0);
-  });
-
-  test("grades a wrong and a right answer in each lesson", async () => {
-    const folder = join(ROOT, "packages/playground/lessons");
-    const user = await User.at(home);
-    await user.click("Course", /^1\. /);
-    for (const [index, file] of readdirSync(folder)
-      .sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
-      .entries()) {
-      const { title, solution } = parseLesson(readFileSync(join(folder, file), "utf8"));
-      if (index > 0) await user.click("Next lesson");
-      expect(await user.texts(".lesson h2")).toEqual([`${index + 1}. ${title}`]);
-      await user.click("Check my answer");
-      expect(await user.output(), file).toMatch(/^Not yet/);
-      await user.write("Script", solution);
-      await user.click("Check my answer");
-      expect(await user.output(), file).toMatch(/^Correct/);
-    }
   });
 
   test("opens a dropped file, and follows the system's theme until it is switched", async () => {

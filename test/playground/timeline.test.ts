@@ -7,12 +7,15 @@ import { parseTrace, recordTrace, serializeTrace } from "sandbox-ir/trace";
 import { describe, expect, test } from "vitest";
 import { Engine } from "../../packages/playground/src/engine/engine.js";
 import { EXAMPLES } from "../../packages/playground/src/page/library.js";
+import { attemptOf, comparisonOf, decisionNear, matching, plansOf } from "../../packages/playground/src/page/rows.js";
 
 const ADD = "define i8 @f(i8 %x, i8 %z) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n";
 
 const rowsOf = (text) => new Engine().open({ kind: "trace", name: "", text }).status.rows;
 const outline = (rows) =>
-  rows.map(({ depth, outcome, label, detail }) => `${"  ".repeat(depth)}${outcome} ${label} | ${detail}`.trimEnd());
+  rows.map(({ depth, outcome, label, cost, detail }) =>
+    `${"  ".repeat(depth)}${outcome} ${label} | ${[cost, detail].filter(Boolean).join(" · ")}`.trimEnd(),
+  );
 
 function rowsAfter(text, work) {
   const module = parseModule(text);
@@ -42,12 +45,12 @@ test("passes and transactions nest as they ran, each with its costs, changes and
   expect(outline(rows)).toEqual([
     "none outer |",
     "  none helper on @f |",
-    "  kept shorten | cost 5 → 1 · in @f",
-    "  reverted lengthen | cost 1 → 6 · in @f",
+    "  kept shorten | cost 5 → 1",
+    "  reverted lengthen | cost 1 → 6",
     "    none helper on @f |",
   ]);
   expect(rows.map(({ changes }) => changes)).toEqual([3, 1, 1, 1, 1]);
-  expect(rows.map((row) => row.function)).toEqual([null, "@f", "@f", "@f", "@f"]);
+  expect(rows.map((row) => row.functions)).toEqual(Array(5).fill(["@f"]));
 });
 
 test("plans are named from a remark's data, whatever its wording", () => {
@@ -67,9 +70,9 @@ test("plans are named from a remark's data, whatever its wording", () => {
   });
   expect(outline(rows)).toEqual([
     "stashed attempt |",
-    "stashed plan 'p0' | costs 7.13, and loses to 'p1'",
-    "stashed plan 'p1' | costs 5, the least",
-    "stashed plan 'p2' | is refused: cycle",
+    "stashed plan 'p0' | cost 7.13 · loses to 'p1'",
+    "stashed plan 'p1' | cost 5 · the cheapest",
+    "stashed plan 'p2' | refused: cycle",
     "none apply plan 'p1' |",
     "none plan 'only words' costs 1, the least |",
   ]);
@@ -81,11 +84,11 @@ test("the vectorizer's cheapest plan is the one that is applied", () => {
   const plans = rows.filter(({ outcome }) => outcome === "stashed");
   const [winner, ...losers] = plans.toSorted((a, b) => a.candidate.cost - b.candidate.cost);
   expect(losers).not.toEqual([]);
-  expect(winner.detail).toMatch(/^costs [\d.]+, the least$/);
+  expect(winner.detail).toBe("the cheapest");
   for (const { detail } of losers) expect(detail).toContain(`loses to '${winner.candidate.name}'`);
   expect(rows.at(-1).label).toBe(`apply ${winner.label}`);
   expect(rows[0].changes).toBe(winner.changes);
-  expect(new Set(rows.map((row) => row.function))).toEqual(new Set(["@blend"]));
+  expect(new Set(rows.flatMap((row) => row.functions))).toEqual(new Set(["@blend"]));
 });
 
 test("the inliner's attempts stand under it, not under the passes that it ran", () => {
@@ -93,9 +96,9 @@ test("the inliner's attempts stand under it, not under the passes that it ran", 
   const rows = rowsOfPipeline(ADD + caller("g") + caller("h"), "inline");
   const attempts = rows.filter(({ label }) => label === "inline @f");
   const parentOf = ({ index, depth }) => rows.findLast((row) => row.index < index && row.depth < depth);
-  expect(attempts.map((row) => [parentOf(row).label, row.function, row.detail.split(" · ").at(-1)])).toEqual([
-    ["inline", "@g", "in @g"],
-    ["inline", "@h", "in @h"],
+  expect(attempts.map((row) => [parentOf(row).label, ...row.functions])).toEqual([
+    ["inline", "@g"],
+    ["inline", "@h"],
   ]);
   expect(rows.map(({ index }) => index)).toEqual([...rows.keys()]);
 });
@@ -111,6 +114,26 @@ test("rows that come command by command are those of the whole trace", () => {
   expect(rows).toEqual(rowsOf(engine.traceText()));
 });
 
+test("a row knows the functions that it changes, though no pass or remark names them", () => {
+  const engine = new Engine();
+  engine.open({ kind: "ir", name: "", text: ADD + ADD.replace("@f", "@fn") });
+  const code = `import { IRBuilder } from "sandbox-ir";
+    for (const each of module.functions) ctx.transaction((tx) => (each.args[0].setName("w"), tx.revert()));
+    new IRBuilder({ before: fn.instructions[0] }).intrinsic("llvm.smax", fn.args);`;
+  const commands = [{ kind: "script", label: "script", code, function: "@f" }, { kind: "undo" }];
+  const rows = commands.flatMap((command) => engine.perform(command).status.rows);
+  expect(rows.map(({ functions }) => functions)).toEqual([["@f", "@fn"], ["@f"], ["@fn"], ["@f"]]);
+  const found = (...filter) => matching(rows, ...filter).map(({ index }) => index);
+  expect([found("reverted @f", ""), found("REVERTED", "@fn"), found("", "@f")]).toEqual([[1], [2], [0, 1, 3]]);
+});
+
+test("a decision is found from the rows around it and in it", () => {
+  const rows = rowsOf(readFileSync(new URL("fixtures/plans-v1.trace", import.meta.url), "utf8"));
+  expect(rows.map(({ index }) => decisionNear(rows, index))).toEqual([2, 2, 2, 2, 2]);
+  expect(rows.map(({ index }) => attemptOf(rows, index)?.index)).toEqual([undefined, 1, 2, 3, 1]);
+  expect([plansOf(rows, 2), comparisonOf(rows, 2, 0), rows[1].before.cost]).toEqual([rows.slice(2, 4), [2, 3], 12]);
+});
+
 describe("a trace of version 1", () => {
   const fixture = (name) => readFileSync(new URL(`fixtures/${name}-v1.trace`, import.meta.url), "utf8");
 
@@ -118,7 +141,7 @@ describe("a trace of version 1", () => {
     const text = fixture(name);
     const trace = parseTrace(text);
     const saved = JSON.parse(serializeTrace(trace));
-    expect([JSON.parse(text).version, saved.version]).toEqual([1, 2]);
+    expect([JSON.parse(text).version, saved.version > 1]).toEqual([1, true]);
     expect(saved.steps.map(({ end, candidate, ...step }) => step)).toEqual(JSON.parse(text).steps);
     expect(parseTrace(JSON.stringify(saved)).steps).toEqual(trace.steps);
   });
@@ -128,8 +151,8 @@ describe("a trace of version 1", () => {
     expect(outline(rows)).toEqual([
       "none vectorize on @blend |",
       "  kept vectorize stores of 4 x i32 | cost 12 → 11",
-      "    stashed plan '4 lanes' | costs 11, the least",
-      "    stashed plan '2 lanes' | costs 18.7, and loses to '4 lanes'",
+      "    stashed plan '4 lanes' | cost 11 · the cheapest",
+      "    stashed plan '2 lanes' | cost 18.7 · loses to '4 lanes'",
       "    none apply plan '4 lanes' |",
     ]);
     expect(rows[0].changes).toBe(rows[2].changes);
@@ -138,10 +161,10 @@ describe("a trace of version 1", () => {
   test("has the inliner's attempts under the inliner", () => {
     expect(outline(rowsOf(fixture("inline")))).toEqual([
       "none inline |",
-      "  kept inline @f | cost 10 → 0.25 · in @g",
+      "  kept inline @f | cost 10 → 0.25",
       "  none simplifycfg on @g |",
-      "  kept inline @f | cost 10 → 0.25 · in @h",
-      "  kept inline @f | cost 10 → 0.25 · in @h",
+      "  kept inline @f | cost 10 → 0.25",
+      "  kept inline @f | cost 10 → 0.25",
       "none simplifycfg on @h |",
     ]);
   });
