@@ -4,7 +4,7 @@
 // that the seed picks, and the rest with random moves and plans. Each result must print the same in the interpreter and under
 // lli, pass `testRefinement`, and revert exactly. It prints how often each part of the vectorizer made the code, and
 // from 2,000 loops on each must have done so. FOLDER gets the programs that fail, before and after.
-// N (1) is the `inputs` of `testRefinement`. It is spent on each region, so at 8 the tester takes most of the time.
+// N (16) is the `inputs` of `testRefinement`, which runs each function from its entry.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -21,7 +21,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     first: { type: "string", default: "1" },
-    inputs: { type: "string", default: "1" },
+    inputs: { type: "string", default: "16" },
     keep: { type: "string" },
   },
 });

@@ -5,14 +5,22 @@ import { recurrence } from "./recurrences.js";
 import { statement } from "./statements.js";
 import { type Carried, type Typed, Writer } from "./writer.js";
 
-/** Writes a guarded loop of `bound` iterations, and returns the values that leave it. */
-function loop(w: Writer, bound: string, body: (leaveIf: (condition: string) => void) => void): Typed[] {
+/**
+ * Writes a guarded loop of `bound` iterations, and returns the values that leave it.
+ * `hoistedGuard` says that the bound is positive, and gives the loop a 64-bit counter.
+ */
+function loop(
+  w: Writer,
+  bound: string,
+  body: (leaveIf: (condition: string) => void) => void,
+  hoistedGuard?: string,
+): Typed[] {
   const { pick, chance } = w.random;
-  const type = pick(["i64", "i64", "i64", "i32", "i32", "i16", "i8"]);
+  const type = hoistedGuard ? "i64" : pick(["i64", "i64", "i64", "i32", "i32", "i16", "i8"]);
   const isUp = chance(0.8);
   const count = w.cast({ type: "i64", ref: bound }, type);
   const [header, exit, counter] = [w.name("loop"), w.name("exit"), w.name("%i")];
-  const guard = w.emit(`icmp sgt ${type} ${count}, 0`);
+  const guard = hoistedGuard ?? w.emit(`icmp sgt ${type} ${count}, 0`);
   const before = w.block;
   w.jump(`br i1 ${guard}, label %${header}, label %${exit}`, header);
   const [phisAt, inScope] = [w.lines.length, w.values.length];
@@ -105,11 +113,31 @@ function nest(w: Writer): Typed[] {
   });
 }
 
+/** A nest as `licm` leaves it, which the moves on nests can take. */
+function rectangle(w: Writer): Typed[] {
+  const { chance, pick } = w.random;
+  const [outer, inner] = [pick(["%n", w.emit("and i64 %n, 15")]), w.emit("and i64 %m, 7")];
+  const [hasOuter, hasInner] = [outer, inner].map((bound) => w.emit(`icmp sgt i64 ${bound}, 0`));
+  const type = w.type();
+  const at = (base: string): string => w.element(type, base, w.subscript(1, chance(0.8) ? 0 : pick([1, -1])));
+  const body = (): void => {
+    const term = w.load(type, at("%q"));
+    if (chance(0.3)) {
+      const sum = w.carry(type, "0");
+      sum.next = w.emit(`add ${type} ${sum.ref}, ${term}`);
+    } else w.store(type, w.emit(`add ${type} ${term}, ${chance(0.5) ? w.load(type, at("%p")) : 3}`), at("%p"));
+  };
+  const row = (): void => {
+    for (const result of loop(w, inner, body, hasInner)) w.store(result.type, result.ref, at("%p"));
+  };
+  return loop(w, outer, row, hasOuter);
+}
+
 const VECTOR_KERNELS: KernelSource = {
   write(random, name, noalias) {
     const w = new Writer(random);
-    const results = random.chance(0.2)
-      ? nest(w)
+    const results = random.chance(0.25)
+      ? random.pick([nest, rectangle])(w)
       : innermost(w, random.chance(0.9) ? "%n" : `${4 + random.below(37)}`, 3);
     const total = results.reduce(
       (sum, result) => w.emit(`add i64 ${w.emit(`mul i64 ${sum}, 31`)}, ${bitsOfResult(w, result, "i64")}`),

@@ -114,11 +114,38 @@ const pointers: Statement = (w) => {
   w.store(type, w.load(type, chosen));
 };
 
+/** A division by a value that varies. */
+const divide: Statement = (w) => {
+  const type = w.type();
+  const divisor = w.emit(`or ${type} ${w.load(type)}, 1`);
+  w.store(type, w.emit(`${w.random.pick(["udiv", "sdiv", "urem", "srem"])} ${type} ${w.load(type)}, ${divisor}`));
+};
+
+/** Reads what a later statement wrote in an earlier iteration, so the two must change places. */
+const backwards: Statement = (w) => {
+  const type = w.type();
+  const at = (base: string, offset: number): string => w.element(type, base, w.subscript(1, offset));
+  w.store(type, w.load(type, at("%p", -1 - w.random.below(3))), at("%q", 0));
+  w.store(type, w.cast({ type: "i64", ref: w.loop.index }, type), at("%p", 0));
+};
+
+/** Mixes the output of a scalar generator into an array. Only SLP on the unrolled body can give that lanes. */
+const scramble: Statement = (w) => {
+  const type = w.type();
+  const state = w.carry(type, "77");
+  state.next = w.emit(
+    `xor ${type} ${w.emit(`lshr ${type} ${state.ref}, 1`)}, ${w.emit(`mul ${type} ${state.ref}, 5`)}`,
+  );
+  const pointer = w.element(type, "%p", w.subscript(1, 0));
+  w.store(type, w.emit(`add ${type} ${w.load(type, pointer)}, ${state.next}`), pointer);
+};
+
+const RARE = [pointers, pointers, scalarCall, divide, divide, backwards, scramble];
 const PLAIN = [assign, assign, assign, assign, assign, assign, update, update, records, records];
 
 /** Branches nest at most `depth` deep. */
 export function statement(w: Writer, depth = 2): void {
   const { pick, chance } = w.random;
-  if (depth === 2 && chance(0.08)) pick([pointers, pointers, scalarCall])(w, depth);
+  if (depth === 2 && chance(0.25)) pick(RARE)(w, depth);
   else pick(depth > 0 && chance(0.35) ? [choice, choice, guarded] : PLAIN)(w, depth);
 }

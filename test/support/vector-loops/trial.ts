@@ -49,7 +49,7 @@ function checkResult(source: Module, target: Module, inputs: number, counts: Cou
   for (const before of kernelsOf(source)) {
     const after = target.getFunction(before.name) as IRFunction;
     if (`${before}` === `${after}`) continue;
-    const verdict = testRefinement(before, after, { inputs, maxSteps: 4000 });
+    const verdict = testRefinement(before, after, { inputs, maxSteps: 4000, regions: false });
     if (verdict.verdict === "wrong") throw new Error(`${before.ref} is ${formatVerdict(verdict)}`);
     // So few inputs seldom reach all the new code, but those that were tried have agreed.
     count(counts, "inputs" in verdict && verdict.inputs ? TESTED : "functions with no input to test on");

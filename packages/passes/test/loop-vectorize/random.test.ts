@@ -7,7 +7,7 @@ import { TESTED, tryProgram } from "../../../../test/support/vector-loops/trial.
 describeWithLLVM("random loops", () => {
   test.each([1, 3])("are vectorized correctly with seed %i", (seed) => {
     const counts = new Map();
-    expect(tryProgram(seed, 5, 1, counts)?.message).toBeUndefined();
+    expect(tryProgram(seed, 5, 16, counts)?.message).toBeUndefined();
     expect(counts.get(TESTED)).toBeGreaterThan(1);
   });
 }, ["lli"]);
