@@ -29,7 +29,7 @@ function* wholeIntegerPlans({ group: { seeds, scope }, context }: PlanRequest): 
   const [first] = seed.nodes;
   const [whole, ...others] = seed.lanes.map(sourceOfByte);
   if (whole?.type.primitiveSizeInBits !== 8 * seed.lanes.length || others.some((other) => other !== whole)) return;
-  if (first.dataLayout.isBigEndian) return;
+  if (first.dataLayout.knownByteOrder !== "little") return;
   yield {
     name: "whole integer",
     emit() {
@@ -44,6 +44,8 @@ function* wholeIntegerPlans({ group: { seeds, scope }, context }: PlanRequest): 
 }
 
 const module = parseModule(`
+target datalayout = "e"
+
 define void @put(ptr %p, i32 %x) {
   %b0 = trunc i32 %x to i8
   store i8 %b0, ptr %p

@@ -16,7 +16,13 @@ export type { LoopLimit } from "./cost/iteration.js";
 export type { LoopPrice, PartPrice } from "./cost/price.js";
 export { COST_MODEL_NAMES, costModelFor, costModelNamed } from "./cost/targets.js";
 export type { LoopAccess } from "./dependences/accesses.js";
-export { type Dependence, type DependenceOptions, type Dependences, dependences } from "./dependences/dependences.js";
+export {
+  type Dependence,
+  type DependenceOptions,
+  type Dependences,
+  dependences,
+  loopAccesses,
+} from "./dependences/dependences.js";
 export { isDereferenceableInLoop } from "./dependences/dereferenceable.js";
 export type { Direction } from "./dependences/directions.js";
 export { type Condition, formatCondition } from "./evolution/conditions.js";
@@ -70,7 +76,7 @@ export {
   type Recurrences,
   recurrences,
 } from "./recurrences/recurrences.js";
-export type { Reduction } from "./recurrences/reductions.js";
+export { choicesOf, computedFrom, extremeChosenBy, type Reduction } from "./recurrences/reductions.js";
 export { nearestName, suggestion } from "./settings/nearest-name.js";
 export { validate } from "./settings/validate.js";
 export type { KnownBits } from "./values/bits.js";

@@ -59,6 +59,25 @@ describe("an iteration", () => {
     expect(copy(1, 1).cycles).toBeGreaterThan(3 * copy(1, 100).cycles);
   });
 
+  test("stalls on a load that straddles two recent stores, even if no chain leads through it", () => {
+    const behind = (elements) =>
+      priceOf(
+        `store <8 x i32> splat (i32 1), ptr %a
+        %earlier = getelementptr i32, ptr %a, i64 -${elements}
+        %x = load <8 x i32>, ptr %earlier
+        store <8 x i32> %x, ptr %b`,
+        { step: 8 },
+      ).cycles;
+    // The cycles are those of native runs on a Xeon.
+    for (const [elements, cycles] of [
+      [1, 21.6],
+      [9, 10.7],
+      [17, 7.4],
+    ])
+      expect(Math.abs(behind(elements) - cycles)).toBeLessThan(1);
+    expect(behind(8)).toBeLessThan(4);
+  });
+
   test("is bound by the divider, however wide the integers", () => {
     const divide = (lanes, element, opcode) => {
       const type = typeOf(lanes, element);

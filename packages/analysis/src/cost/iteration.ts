@@ -8,7 +8,7 @@ import { foldedCosts } from "./folds.js";
 import { latenciesOf } from "./latency.js";
 import { excessOf } from "./pressure.js";
 import type { Pricing } from "./pricing.js";
-import { countersFor, type Reload, reloadsIn, type Stream, streamsOf, wastedLines } from "./streams.js";
+import { countersFor, type Reload, reloadsIn, type Stream, stallsInARow, streamsOf, wastedLines } from "./streams.js";
 import { Strides } from "./strides.js";
 import { type CostOf, latencyOf, type Usage, usageOf } from "./usage.js";
 
@@ -41,7 +41,7 @@ export function iterationOf(body: Body, pricing: Pricing): Iteration {
   const insts = blocks.flatMap((block) => block.instructions);
   const strides = new Strides(loop, insts);
   const streams = streamsOf(insts, strides);
-  const reloads = streams.flatMap((stream) => reloadsIn(stream, registers.vectorBits / 8));
+  const reloads = streams.map((stream) => reloadsIn(stream, registers.vectorBits / 8));
   const costs = foldedCosts(insts, pricing);
   for (const inst of strides.addressArithmetic()) costs.set(inst, 0);
   for (const inst of insts) if (!costs.has(inst)) costs.set(inst, pricing.costOf(inst));
@@ -55,7 +55,7 @@ export function iterationOf(body: Body, pricing: Pricing): Iteration {
   const { carried, depth } = latenciesOf({
     loop,
     insts,
-    reloads,
+    reloads: reloads.flat(),
     reloadLatency,
     shareOf,
     latencyOf: (inst) => latencyOf(inst, costOf(inst), pricing),
@@ -66,7 +66,8 @@ export function iterationOf(body: Body, pricing: Pricing): Iteration {
   bounds.set("branch", Math.max(1, used.branch / machine.ports.branch));
   // Independent iterations overlap only as far as the window reaches.
   const windowed = depth * Math.min(1, used.issue / machine.window);
-  bounds.set("latency", Math.max(carried / overlap(body, used.issue, machine), windowed));
+  const stalled = reloads.reduce((most, each) => Math.max(most, stallsInARow(each)), 0) * machine.stallCycles;
+  bounds.set("latency", Math.max(carried / overlap(body, used.issue, machine), windowed, stalled));
 
   const [limit, bound] = [...bounds].reduce((a, b) => (b[1] > a[1] ? b : a));
   const cycles =

@@ -6,6 +6,7 @@ import { DominatorTree } from "../cfg/dominators.js";
 import { type FlowGraph, flowGraphFrom } from "../cfg/order.js";
 import { frequenciesIn } from "../loops/frequency.js";
 import { type Loop, LoopInfo } from "../loops/loops.js";
+import { accessOf } from "./accesses.js";
 import { foldedCosts } from "./folds.js";
 import { iterationOf, type LoopLimit } from "./iteration.js";
 import type { Pricing } from "./pricing.js";
@@ -18,6 +19,7 @@ export interface PartPrice {
   readonly setup: number;
   /** The outermost loops, each with the loops inside it, but for remainders. */
   readonly body: number;
+  /** The loops that follow one with longer strides, and the blocks after a loop that load or store vectors. */
   readonly remainder: number;
   /** `sizeWeight` for each instruction, however rarely it runs. */
   readonly size: number;
@@ -85,8 +87,14 @@ export function priceOfPart(part: Part, pricing: Pricing): PartPrice {
   }
 
   const price = { setup: 0, body: 0, remainder: 0, size: 0 };
-  for (const block of ownBlocks.get(null) as BasicBlock[])
-    price.setup += frequencyOf(block) * straightCost(block, pricing);
+  let isPastLoop = false;
+  for (const block of graph.blocks.filter((each) => part.blocks.has(each))) {
+    if (info.loopFor(block) !== null) isPastLoop = true;
+    else {
+      const isRemainder = isPastLoop && block.instructions.some((inst) => accessOf(inst)?.type.isVector);
+      price[isRemainder ? "remainder" : "setup"] += frequencyOf(block) * straightCost(block, pricing);
+    }
+  }
   for (const [loop, { isRemainder, total }] of prices)
     if (loop.parent === null) price[isRemainder ? "remainder" : "body"] += total;
   for (const block of part.blocks) price.size += block.instructions.length * pricing.data.sizeWeight;

@@ -28,21 +28,11 @@ import { type Access, accessOf } from "./accesses.js";
 import type { CompleteCostData, Machine } from "./cost-data.js";
 import { isMask, lanesOf, powerOfTwoAbove, Registers } from "./registers.js";
 import { shuffleKinds } from "./shuffles.js";
-
-type Table = ReadonlyMap<string, number | null>;
+import { Table } from "./table.js";
 
 const GROUP_BITS = 128;
 const SMALL_BITS = 32;
 const MAX_INTERLEAVE = 4;
-
-/** The most specific entry: with the variant and the types, with the variant, with the types, or bare. */
-export function lookUp(table: Table, operation: string, variant: string | null, types: string): number | null {
-  for (const stem of variant === null ? [operation] : [`${operation}.${variant}`, operation]) {
-    const key = table.has(`${stem}.${types}`) ? `${stem}.${types}` : stem;
-    if (table.has(key)) return table.get(key) ?? null;
-  }
-  return null;
-}
 
 export class Pricing {
   readonly registers: Registers;
@@ -54,9 +44,9 @@ export class Pricing {
   constructor(readonly data: CompleteCostData) {
     this.registers = new Registers(data.scalarBits, data.vectorBits);
     this.machine = data.machine;
-    this.latency = new Map(Object.entries(data.machine.latency));
-    this.scalar = new Map(Object.entries(data.scalar));
-    this.vector = new Map(Object.entries(data.vector));
+    this.latency = new Table(data.machine.latency);
+    this.scalar = new Table(data.scalar);
+    this.vector = new Table(data.vector);
   }
 
   costOf(inst: Instruction): number {
@@ -87,7 +77,7 @@ export class Pricing {
 
   plain(operation: string, variant: string | null, types = ""): number {
     const fallback = operation.startsWith("llvm.") ? "call" : "default";
-    return lookUp(this.scalar, operation, variant, types) ?? (this.scalar.get(fallback) as number);
+    return this.scalar.lookUp(operation, variant, types) ?? (this.scalar.get(fallback) as number);
   }
 
   vectorEntry(
@@ -100,12 +90,12 @@ export class Pricing {
     const usual = type.isFPOrFPVector
       ? ["float", "double"].includes(type.scalarType.kind)
       : this.registers.bitsOf(type) <= 64;
-    return usual ? lookUp(this.vector, operation, variant, types) : (this.vector.get(`${operation}.${types}`) ?? null);
+    return usual ? this.vector.lookUp(operation, variant, types) : (this.vector.get(`${operation}.${types}`) ?? null);
   }
 
   laneCost(operation: string, variant: string | null, type: Type): number {
     return (
-      lookUp(this.vector, operation, variant, this.registers.nameOf(type)) ?? (this.vector.get(operation) as number)
+      this.vector.lookUp(operation, variant, this.registers.nameOf(type)) ?? (this.vector.get(operation) as number)
     );
   }
 
@@ -175,7 +165,7 @@ export class Pricing {
     const stored = inst instanceof StoreInst ? inst.valueOperand : null;
     const small = lanesOf(type) * this.registers.bitsOf(type) < SMALL_BITS;
     const variant = small ? "small" : stored instanceof Constant && !stored.isNullValue ? "const" : null;
-    const perRegister = lookUp(this.vector, opcode, variant, this.registers.nameOf(type));
+    const perRegister = this.vector.lookUp(opcode, variant, this.registers.nameOf(type));
     if (perRegister === null) return this.laneByLane(this.plain(opcode, null), type, 0, type);
     // No byte past the end may be touched, so an odd remainder goes in pieces that are powers of two.
     const lanes = this.registers.lanesIn(this.data.vectorBits, type);

@@ -3,6 +3,8 @@
 import { BinaryOperator, CmpInst, ShuffleVectorInst, type Type, type Value, VectorType } from "sandbox-ir";
 
 const MASK_DEPTH = 4;
+/** A name that is built anew must be hashed anew for each look-up. */
+const INTEGER_NAMES = new Map([8, 16, 32, 64].map((bits) => [bits, `i${bits}`]));
 
 export const powerOfTwoAbove = (n: number): number => (n <= 1 ? 1 : 2 ** (32 - Math.clz32(n - 1)));
 export const lanesOf = (type: Type): number => (type instanceof VectorType ? type.numElements : 1);
@@ -22,7 +24,9 @@ export class Registers {
 
   /** The element type, as the keys of a cost table spell it. */
   nameOf(type: Type): string {
-    return type.isFPOrFPVector ? type.scalarType.kind : `i${this.bitsOf(type)}`;
+    return type.isFPOrFPVector
+      ? type.scalarType.kind
+      : (INTEGER_NAMES.get(this.bitsOf(type)) ?? `i${this.bitsOf(type)}`);
   }
 
   lanesIn(bits: number, type: Type): number {

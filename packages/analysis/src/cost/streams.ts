@@ -25,6 +25,8 @@ export interface Reload {
   readonly load: Instruction;
   readonly store: Instruction;
   readonly iterations: number;
+  /** How many stores of the stream lie between the two. */
+  readonly storesBetween: number;
   /** The store does not hold all that is loaded, so the load waits until it has reached the cache. */
   readonly stalls: boolean;
   /** It loads just what was stored earlier in the iteration, so the back end uses the stored value. */
@@ -104,6 +106,17 @@ export function reloadsIn(stream: Stream, registerBytes: number): Reload[] {
   return reloads;
 }
 
+/**
+ * How many stalls in a row the reloads of one stream add to an iteration, whether or not a chain leads through them.
+ * A store reaches the cache only after every earlier load has finished, so just the stalls since that store overlap.
+ */
+export function stallsInARow(reloads: readonly Reload[]): number {
+  const shares = new Map<Instruction, number>();
+  for (const { store, stalls, storesBetween } of reloads)
+    if (stalls) shares.set(store, Math.max(shares.get(store) ?? 0, 1 / (storesBetween + 1)));
+  return [...shares.values()].reduce((sum, share) => sum + share, 0);
+}
+
 /** Goes back in time through the stores, of which the first `earlier` come before the load in its iteration. */
 function latestStore(
   load: Member,
@@ -122,7 +135,8 @@ function latestStore(
     const [loaded, stored] = [Math.min(load.size, registerBytes), Math.min(store.size, registerBytes)];
     const within = ((distance % stored) + stored) % stored;
     const isRedundant = iterations === 0 && distance === 0 && load.size === store.size;
-    return { load: load.inst, store: store.inst, iterations, stalls: within + loaded > stored, isRedundant };
+    const stalls = within + loaded > stored;
+    return { load: load.inst, store: store.inst, iterations, storesBetween: back - 1, stalls, isRedundant };
   }
   return null;
 }

@@ -12,7 +12,7 @@ import {
 } from "sandbox-ir";
 import { type Access, accessOf } from "./accesses.js";
 import type { Port } from "./cost-data.js";
-import { lookUp, type Pricing } from "./pricing.js";
+import type { Pricing } from "./pricing.js";
 import { inVectorRegister, lanesOf } from "./registers.js";
 
 /** In the units of `instructionCost`. */
@@ -98,7 +98,7 @@ export function latencyOf(inst: Instruction, cost: number, pricing: Pricing): nu
   const { registers } = pricing;
   const { name, reducesWith, takesStart } = inst.facts;
   const listed = (operation: string, variant: string | null): number | null =>
-    lookUp(pricing.latency, operation, variant, registers.nameOf(inst.type));
+    pricing.latency.lookUp(operation, variant, registers.nameOf(inst.type));
   const access = accessOf(inst);
   if (access !== null) return access.isWrite ? 0 : (listed("load", inst.type.isVector ? "vector" : null) ?? 1);
   if (reducesWith !== null) {

@@ -13,6 +13,8 @@ const NEAR_BITS = 24n;
 export interface Footprint {
   readonly size: number;
   readonly extent: Extent | null;
+  /** The `groupOf` its extent. */
+  readonly group: string | null;
   /** Its first address and its stride, if that is a constant and it is in no inner loop. */
   readonly walk: { readonly start: Expression; readonly stride: bigint } | null;
 }
@@ -24,16 +26,15 @@ const withoutOffset = (expression: Expression): Expression => expression.minus(e
 const hull = (a: Interval, b: Interval = a): Interval => ({ min: smaller(a.min, b.min), max: larger(a.max, b.max) });
 
 /** Extents that differ only by constants are checked as one. */
-function groupOf({ extent }: Footprint): string | null {
-  if (extent === null) return null;
+export function groupOf(extent: Extent): string {
   const neighbourhood = (extent.start.polynomial.offset + (1n << (NEAR_BITS - 1n))) >> NEAR_BITS;
   return `${withoutOffset(extent.start).key} ${neighbourhood} ${withoutOffset(extent.length).key}`;
 }
 
 /** The two groups that a range check would compare. Null if there is no such check. */
-function groupsOf([source, sink]: Pair): string | null {
-  const [a, b] = [groupOf(source), groupOf(sink)];
-  return a === null || b === null || a === b ? null : [a, b].sort().join("\n");
+function groupsOf([{ group: a }, { group: b }]: Pair): string | null {
+  if (a === null || b === null || a === b) return null;
+  return a < b ? `${a}\n${b}` : `${b}\n${a}`;
 }
 
 /** The sink's address less the source's in any one iteration, if that is an invariant but no constant. */
@@ -50,11 +51,11 @@ export function rangeChecks(pairs: readonly Pair[]): Condition[] | null {
   if (pairs.some((pair) => groupsOf(pair) === null)) return null;
   const members = new Map<string | null, Extent[]>();
   for (const footprint of new Set(pairs.flat())) {
-    members.set(groupOf(footprint), [...(members.get(groupOf(footprint)) ?? []), footprint.extent as Extent]);
+    members.set(footprint.group, [...(members.get(footprint.group) ?? []), footprint.extent as Extent]);
   }
   const compared = new Map(pairs.map((pair) => [groupsOf(pair), pair]));
   const conditions = [...compared.values()].flatMap((pair): Condition[] => {
-    const [a, b] = pair.map((footprint) => union(members.get(groupOf(footprint)) as Extent[]));
+    const [a, b] = pair.map((footprint) => union(members.get(footprint.group) as Extent[]));
     const isPast = (from: Extent, to: Extent): Condition => ({
       predicate: "uge",
       lhs: to.start.minus(from.start),

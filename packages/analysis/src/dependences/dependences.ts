@@ -16,7 +16,7 @@ import { aliasAnalysis } from "../memory/alias.js";
 import { scopesAreDisjoint } from "../memory/alias-metadata.js";
 import { intrinsicOf } from "../values/inspect.js";
 import { type LoopAccess, memoryInstructions, plainAddress, type Site, siteOf } from "./accesses.js";
-import { type Footprint, isCheckable, laneChecks, type Pair, rangeChecks } from "./checks.js";
+import { type Footprint, groupOf, isCheckable, laneChecks, type Pair, rangeChecks } from "./checks.js";
 import { commonLoops, type Direction, everyOverlap, type Overlap, PairTest } from "./directions.js";
 import { extentOf } from "./extents.js";
 
@@ -138,11 +138,12 @@ function scopesDeclaredIn(loop: Loop): Set<Metadata | null> {
 function footprintOf(site: Site, tables: Tables, assumptions: Assumptions): Footprint {
   const { address, size } = site.access;
   if (tables.layout.isNonIntegralAddressSpace((address.type as PointerType).addressSpace))
-    return { size, extent: null, walk: null };
+    return { size, extent: null, group: null, walk: null };
   const recurrence = site.loops.length === 1 ? address.recurrenceIn(site.loops[0]) : null;
   const stride = recurrence?.step.constant ?? null;
   const walk = recurrence === null || stride === null ? null : { start: recurrence.start.integer(), stride };
-  return { size, extent: extentOf(site, tables, assumptions), walk };
+  const extent = extentOf(site, tables, assumptions);
+  return { size, extent, group: extent && groupOf(extent), walk };
 }
 
 function dependenceOf(
@@ -164,13 +165,31 @@ function dependenceOf(
   return { source, sink, kind, directions: oriented, distances, minDistance, isForward: from.order < to.order };
 }
 
-function analyze(loop: Loop, tables: Tables, { assume = false, unitStrides = false }: DependenceOptions): Dependences {
+/** The first half of the analysis, whose time is in step with the number of accesses. */
+interface Survey {
+  readonly sites: readonly Site[];
+  readonly others: readonly Instruction[];
+  readonly assumptions: Assumptions;
+  /** The second half, once it has been asked for. */
+  dependences?: Dependences;
+}
+
+function survey(loop: Loop, tables: Tables, { assume = false, unitStrides = false }: DependenceOptions): Survey {
   const { plain, others } = memoryInstructions(loop, tables);
   const assumptions = new Assumptions(tables, loop, assume);
   if (unitStrides)
     for (const inst of plain) assumptions.assumeUnitStride(plainAddress(inst, tables), inst.parent as BasicBlock);
   const sites = plain.map((inst, order) => siteOf(inst, order, loop, tables, assumptions));
-  const footprints = new Map(sites.map((site) => [site.access, footprintOf(site, tables, assumptions)]));
+  return { sites, others, assumptions };
+}
+
+function analyze(loop: Loop, tables: Tables, { sites, others, assumptions }: Survey, assume: boolean): Dependences {
+  // Only the accesses of a dependence need one.
+  const footprints = new Map<LoopAccess, Footprint>();
+  const footprint = (site: Site): Footprint => {
+    if (!footprints.has(site.access)) footprints.set(site.access, footprintOf(site, tables, assumptions));
+    return footprints.get(site.access) as Footprint;
+  };
   if (assume) assumptions.lastIteration(loop);
 
   const alias = aliasAnalysis(loop.header.parent as IRFunction);
@@ -186,9 +205,7 @@ function analyze(loop: Loop, tables: Tables, { assume = false, unitStrides = fal
       ? new PairTest(first, second, budget).overlaps()
       : everyOverlap(commonLoops(first, second).length);
     if (overlaps.length === 0) return [];
-    const canCheck =
-      a.address.type === b.address.type &&
-      isCheckable([footprints.get(a) as Footprint, footprints.get(b) as Footprint]);
+    const canCheck = a.address.type === b.address.type && isCheckable([footprint(first), footprint(second)]);
     const cause = isSameObject ? "same-object" : "may-alias";
     return overlaps.map((overlap) => {
       const dependence = dependenceOf(first, second, overlap);
@@ -198,17 +215,29 @@ function analyze(loop: Loop, tables: Tables, { assume = false, unitStrides = fal
     });
   };
   const all = sites.flatMap((first, i) => sites.slice(i).flatMap((second) => between(first, second)));
-  return new Dependences([...footprints.keys()], others, all, assumptions.conditions, footprints);
+  const accesses = sites.map(({ access }) => access);
+  return new Dependences(accesses, others, all, assumptions.conditions, footprints);
 }
 
-const results = new WeakMap<Tables, Map<string, Dependences>>();
+const surveys = new WeakMap<Tables, Map<string, Survey>>();
+
+function surveyOf(loop: Loop, tables: Tables, options: DependenceOptions): Survey {
+  const known = surveys.get(tables) ?? new Map<string, Survey>();
+  const key = `${loop.header.id} ${Boolean(options.assume)} ${Boolean(options.unitStrides)}`;
+  const found = known.get(key) ?? survey(tables.current(loop), tables, options);
+  surveys.set(tables, known.set(key, found));
+  return found;
+}
 
 /** Cached under the function's stamps. A loop from before an edit is looked up again by its header. */
 export function dependences(loop: Loop, options: DependenceOptions = {}): Dependences {
   const tables = tablesAround(loop);
-  const known = results.get(tables) ?? new Map<string, Dependences>();
-  const key = `${loop.header.id} ${Boolean(options.assume)} ${Boolean(options.unitStrides)}`;
-  const found = known.get(key) ?? analyze(tables.current(loop), tables, options);
-  results.set(tables, known.set(key, found));
-  return found;
+  const found = surveyOf(loop, tables, options);
+  found.dependences ??= analyze(tables.current(loop), tables, found, Boolean(options.assume));
+  return found.dependences;
+}
+
+/** The `accesses` of `dependences`, without the time that testing each pair of them takes. */
+export function loopAccesses(loop: Loop, options: DependenceOptions = {}): LoopAccess[] {
+  return surveyOf(loop, tablesAround(loop), options).sites.map(({ access }) => access);
 }

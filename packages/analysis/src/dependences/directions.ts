@@ -88,8 +88,17 @@ export class PairTest {
     if (level === this.loops.length) return this.overlapWith(directions);
     if (carrier !== undefined && (level >= MAX_LEVELS || this.budget.proofs <= 0 || !this.moves(level)))
       return this.overlaps([...directions, "*"]);
-    if (level > 0 && this.areApart(this.meeting(directions))) return [];
+    if (level === 0 ? this.areOutOfPhase() : this.areApart(this.meeting(directions))) return [];
     return (["<", "=", ">"] as const).flatMap((direction) => this.overlaps([...directions, direction]));
+  }
+
+  /** The GCD test, for all directions at once. It settles most pairs of an unrolled body. */
+  private areOutOfPhase(): boolean {
+    const [first, second] = this.addresses;
+    return this.areApart({
+      difference: second.replace((atom) => this.seenBySecond(atom, [])).minus(first),
+      facts: null,
+    });
   }
 
   private moves(level: number): boolean {

@@ -19,6 +19,8 @@ const ITERATION_BITS = 160;
 /** Padded, so that keys sort in the order in which values were made. */
 const idOf = (value: Value): string => value.id.toString(36).padStart(6, "0");
 
+const iterations = new WeakMap<BasicBlock, Atom>();
+
 /** A variable of a polynomial: some bits, read as a signed or an unsigned integer. Equal keys mean equal atoms. */
 export class Atom {
   readonly key: string;
@@ -47,7 +49,12 @@ export class Atom {
   }
 
   static iteration({ header, depth }: Loop): Atom {
-    return new Atom("iteration", `i${idOf(header)}`, ITERATION_BITS, false, [], header, depth);
+    let atom = iterations.get(header);
+    if (atom?.depth !== depth) {
+      atom = new Atom("iteration", `i${idOf(header)}`, ITERATION_BITS, false, [], header, depth);
+      iterations.set(header, atom);
+    }
+    return atom;
   }
 
   static operation(kind: "wrapped" | "udiv" | Extreme, operands: readonly Expression[]): Atom {

@@ -68,6 +68,8 @@ export class Expander {
 
   /** Computes an expression, reusing the instructions that dominate the position. It adds no flags and no trap. */
   expand(expression: Expression): Value {
+    if (expression.base === null && expression.constant !== null)
+      return ConstantInt.get(expression.type, expression.constant);
     return this.build([expression], () => this.value(expression));
   }
 

@@ -6,7 +6,7 @@ import { ConstantInt, type DataLayout, IntegerType, IRError, type Type, type Val
 import type { Loop } from "../loops/loops.js";
 import { Atom, type Extreme } from "./atom.js";
 import { formatExpression } from "./format.js";
-import { shiftInto } from "./intervals.js";
+import { limits, shiftInto } from "./intervals.js";
 import { Polynomial, type Split } from "./polynomial.js";
 
 /** `nusw` reads the value as unsigned and the step as signed, as for a pointer that moves down. */
@@ -199,6 +199,9 @@ function reduced(polynomial: Polynomial, width: number): Polynomial {
     if (atom.kind === "wrapped") return reduced(atom.operands[0].polynomial, width);
     return atom.signed ? null : Polynomial.of(atom.read(true));
   });
+  const { min, max } = limits(width, true);
+  const fits = (n: bigint): boolean => n >= min && n <= max;
+  if (fits(plain.offset) && plain.terms.every(({ coefficient }) => fits(coefficient))) return plain;
   return plain.mapCoefficients((coefficient) => BigInt.asIntN(width, coefficient));
 }
 

@@ -26,6 +26,8 @@ export class Facts {
   private readonly intervals = new Map<string, Interval>();
   private renamed: readonly Polynomial[] | null = null;
   private readonly byAtom = new Map<string, Polynomial[]>();
+  private readonly extensions = new Map<string, Facts>();
+  private readonly proofs = new Map<string, boolean>();
   private readonly simplified = new Map<string, Polynomial | null>();
 
   constructor(
@@ -38,6 +40,14 @@ export class Facts {
   with(...facts: Polynomial[]): Facts {
     const news = facts.filter((fact) => this.bounds(fact).min < 0n);
     if (news.length === 0) return this;
+    // The accesses of a loop add the same few facts, and can then share what is derived from them.
+    const key = news.map((fact) => fact.key).join();
+    const extended = this.extensions.get(key) ?? this.extend(news);
+    this.extensions.set(key, extended);
+    return extended;
+  }
+
+  private extend(news: readonly Polynomial[]): Facts {
     const stated = new Map(this.stated);
     for (const fact of news) this.tighten(stated, fact);
     const given = [...this.given, ...news.filter((fact) => fact.atoms.length > 1)];
@@ -64,8 +74,14 @@ export class Facts {
   }
 
   isNonNegative(polynomial: Polynomial): boolean {
-    const goal = polynomial.replace((atom) => this.preferUnsigned(atom));
-    return lowerBound(this, goal, 0n) >= 0n;
+    if (polynomial.constant !== null) return polynomial.constant >= 0n;
+    let holds = this.proofs.get(polynomial.key);
+    if (holds === undefined) {
+      const goal = polynomial.replace((atom) => this.preferUnsigned(atom));
+      holds = lowerBound(this, goal, 0n) >= 0n;
+      this.proofs.set(polynomial.key, holds);
+    }
+    return holds;
   }
 
   isAtLeast(polynomial: Polynomial, bound: bigint): boolean {

@@ -94,8 +94,9 @@ export class Polynomial {
     return this.distinct;
   }
 
-  get leaves(): Atom[] {
-    return this.atoms.flatMap((atom) => atom.leaves);
+  get leaves(): readonly Atom[] {
+    const { atoms } = this;
+    return atoms.every(({ value }) => value !== null) ? atoms : atoms.flatMap((atom) => atom.leaves);
   }
 
   /** The greatest common divisor of the coefficients, or 0 for a constant. */
@@ -127,6 +128,7 @@ export class Polynomial {
 
   /** `this + factor * other`, by merging the sorted terms. The factor is not 0. */
   plusTimes(other: Polynomial, factor: bigint): Polynomial {
+    if (other.terms.length === 0) return this.plus(other.offset * factor);
     const terms: Term[] = [];
     let next = 0;
     for (const { key, atoms, coefficient } of other.terms) {
@@ -157,31 +159,31 @@ export class Polynomial {
 
   /** The offset counts as a coefficient. */
   mapCoefficients(change: (coefficient: bigint) => bigint): Polynomial {
-    const terms = this.terms.map(({ key, atoms, coefficient }) => ({ key, atoms, coefficient: change(coefficient) }));
-    return new Polynomial(
-      change(this.offset),
-      terms.filter(({ coefficient }) => coefficient !== 0n),
-    );
+    const terms: Term[] = [];
+    for (const term of this.terms) {
+      const coefficient = change(term.coefficient);
+      if (coefficient === term.coefficient) terms.push(term);
+      else if (coefficient !== 0n) terms.push({ key: term.key, atoms: term.atoms, coefficient });
+    }
+    return new Polynomial(change(this.offset), terms);
   }
 
   /** Replaces the atoms for which `replacement` is not null. It does not look inside atoms. */
   replace(replacement: (atom: Atom) => Polynomial | null): Polynomial {
-    if (this.terms.length === 0) return this;
-    const terms: Term[] = [];
+    // Most calls change nothing, and then nothing is allocated.
+    let terms: Term[] | null = null;
     let { offset } = this;
-    let changed = false;
-    for (const term of this.terms) {
-      const factors = term.atoms.map(replacement);
-      if (factors.every((factor) => factor === null)) {
-        terms.push(term);
-        continue;
+    for (let i = 0; i < this.terms.length; i++) {
+      const term = this.terms[i];
+      const whole = replacedIn(term, replacement);
+      if (whole === null) terms?.push(term);
+      else {
+        terms ??= this.terms.slice(0, i);
+        terms.push(...whole.times(term.coefficient).terms);
+        offset += whole.offset * term.coefficient;
       }
-      const whole = factors.map((factor, i) => factor ?? Polynomial.of(term.atoms[i])).reduce((a, b) => a.times(b));
-      terms.push(...whole.times(term.coefficient).terms);
-      offset += whole.offset * term.coefficient;
-      changed = true;
     }
-    return changed ? Polynomial.sum(offset, terms) : this;
+    return terms === null ? this : Polynomial.sum(offset, terms);
   }
 
   substitute(atom: Atom, replacement: Polynomial): Polynomial {
@@ -211,4 +213,12 @@ export class Polynomial {
     }
     return { min, max };
   }
+}
+
+/** The product of a term's atoms after the replacement, or null if it takes none of them. */
+function replacedIn({ atoms }: Term, replacement: (atom: Atom) => Polynomial | null): Polynomial | null {
+  if (atoms.length === 1) return replacement(atoms[0]);
+  const factors = atoms.map(replacement);
+  if (factors.every((factor) => factor === null)) return null;
+  return factors.map((factor, i) => factor ?? Polynomial.of(atoms[i])).reduce((a, b) => a.times(b));
 }

@@ -58,6 +58,12 @@ export class ScalarEvolution {
     return expression.withFlags(flags);
   }
 
+  /** `of(value).recurrenceIn(loop)` for a value of any type, without the proofs that the flags of `of` take. */
+  recurrence(value: Value, loop: Loop): Recurrence | null {
+    if (!value.type.isInteger && !value.type.isPointer) return null;
+    return tablesOf(this.fn).expression(value).recurrenceIn(loop);
+  }
+
   /** How many backedges are taken before the loop is left by a branch. It is unsigned, and one more may wrap to 0. */
   backedgeTakenCount(loop: Loop): Expression | null {
     const tables = tablesOf(this.fn);

@@ -4,7 +4,7 @@ import { type BasicBlock, type IRFunction, MDNode, MDString } from "sandbox-ir";
 import { defineAnalysis } from "../cache.js";
 import { type FlowGraph, flowGraph } from "../cfg/order.js";
 import { metadataInteger } from "../values/inspect.js";
-import { maxTripCount, tripCount } from "./induction.js";
+import { quickTripCountBound, tripCount } from "./induction.js";
 import { type Loop, type LoopInfo, loopInfo } from "./loops.js";
 
 /** One less than a power of two leaves the longest remainder, so a plan that is bad for short runs loses. */
@@ -16,7 +16,7 @@ const LIKELY_WEIGHT = 2000;
 
 /**
  * How often the header is expected to run each time that the loop is entered: its `llvm.loop.estimated_trip_count`,
- * or else its `tripCount`, or else what its branch weights say or 511, but no more than its `maxTripCount`.
+ * or else its `tripCount`, or else what its branch weights say or 511, but no more than its exits allow.
  */
 export function estimatedTripCount(loop: Loop): number {
   const stated = statedTripCount(loop);
@@ -27,7 +27,7 @@ export function estimatedTripCount(loop: Loop): number {
   if (whole?.header !== header) return ASSUMED_TRIP_COUNT;
   const exact = tripCount(whole);
   if (exact !== null) return Number(exact);
-  return Math.min(profiledTripCount(whole) ?? ASSUMED_TRIP_COUNT, Number(maxTripCount(whole) ?? Infinity));
+  return Math.min(profiledTripCount(whole) ?? ASSUMED_TRIP_COUNT, Number(quickTripCountBound(whole) ?? Infinity));
 }
 
 function statedTripCount(loop: Loop): number | null {

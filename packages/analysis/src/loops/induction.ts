@@ -82,6 +82,15 @@ export function maxTripCount(loop: Loop): bigint | null {
   return counts.length === 0 ? null : counts.reduce(smaller);
 }
 
+/** A bound on `tripCount` from the intervals of the values in its counts, such as 7 for a trip count of `n & 7`. */
+export function quickTripCountBound(loop: Loop): bigint | null {
+  const tables = tablesAround(loop);
+  const current = tables.current(loop);
+  const facts = tables.factsOnEntry(current);
+  const bounds = tables.knownCounts(current, false).map(({ count }) => facts.bounds(count.read(false)).max + 1n);
+  return bounds.length === 0 ? null : bounds.reduce(smaller);
+}
+
 function headerRuns(backedges: AssumedCount | null): bigint | null {
   const count = backedges?.count.unsignedConstant ?? null;
   return count === null ? null : count + 1n;

@@ -93,9 +93,7 @@ function classify(phi: PHINode, loop: Loop): PhiRecurrence | null {
 }
 
 function inductionOf(phi: PHINode, loop: Loop): Induction | null {
-  if (!phi.type.isInteger && !phi.type.isPointer) return null;
-  const evolution = scalarEvolution(phi.function as IRFunction);
-  const linear = evolution.of(phi).recurrenceIn(loop);
+  const linear = scalarEvolution(phi.function as IRFunction).recurrence(phi, loop);
   return linear && { kind: "induction", phi, ...linear };
 }
 

@@ -42,7 +42,7 @@ const REPLACES = "replaces";
 
 export function reductionOf(phi: PHINode, update: Instruction, loop: Loop): Reduction | null {
   const running = computedFrom(phi, loop);
-  if (running === null || !running.has(update)) return null;
+  if (!running.has(update) || loop.header.phis.some((other) => other !== phi && running.has(other))) return null;
   const members = loop.blocks.flatMap((block) => block.instructions).filter((inst) => running.has(inst));
   const stores = members.filter((inst) => inst instanceof StoreInst);
   if (stores.some((store) => !loop.isInvariant(store.pointerOperand))) return null;
@@ -66,26 +66,22 @@ export function reductionOf(phi: PHINode, update: Instruction, loop: Loop): Redu
   return { ...common, operation: role, flags, isOrdered: !mayRegroup(role, flags) };
 }
 
-/** The phi and all that the loop computes from it in one iteration. Null if another header phi takes any of it. */
-function computedFrom(phi: PHINode, loop: Loop): Set<Value> | null {
-  const running = new Set<Value>([phi]);
-  for (const value of running) {
-    for (const user of value.users) {
-      if (!(user instanceof Instruction) || !loop.contains(user)) continue;
-      if (user !== phi && user instanceof PHINode && user.parent === loop.header) return null;
-      running.add(user);
-    }
-  }
-  return running;
+/** A phi, and all that the loop computes from it in this iteration or a later one. */
+export function computedFrom(phi: PHINode, loop: Loop): Set<Value> {
+  const reached = new Set<Value>([phi]);
+  for (const value of reached)
+    for (const user of value.users) if (user instanceof Instruction && loop.contains(user)) reached.add(user);
+  return reached;
 }
 
-const choicesOf = (inst: Instruction): Value[] =>
+/** What a select or a phi chooses among. */
+export const choicesOf = (inst: Instruction): Value[] =>
   inst instanceof PHINode ? inst.incomingValues : inst.operands.slice(1);
 
 /** The operation with which an instruction folds a term in, `CHOOSES` or `REPLACES`. Null if it does anything else. */
 function roleOf(inst: Instruction, running: ReadonlySet<Value>): string | null {
   if (inst instanceof SelectInst && running.has(inst.condition)) {
-    return choicesOf(inst).filter((value) => running.has(value)).length === 1 ? extremeChosenBy(inst) : null;
+    return choicesOf(inst).filter((value) => running.has(value)).length === 1 ? reducingExtreme(inst) : null;
   }
   if (inst instanceof SelectInst || inst instanceof PHINode)
     return choicesOf(inst).every((value) => running.has(value)) ? CHOOSES : REPLACES;
@@ -102,11 +98,15 @@ function roleOf(inst: Instruction, running: ReadonlySet<Value>): string | null {
 /** Whether a comparison serves only as the condition of a minimum or maximum that is written as a select. */
 function decidesExtreme(inst: Instruction): boolean {
   const [user] = inst.users;
-  return inst.hasOneUse && user instanceof SelectInst && user.condition === inst && extremeChosenBy(user) !== null;
+  return inst.hasOneUse && user instanceof SelectInst && user.condition === inst && reducingExtreme(user) !== null;
 }
 
+/** A reduction takes its flags from the select. Without `nnan` its identity would be a NaN, which the comparison rejects. */
+const reducingExtreme = (select: SelectInst): string | null =>
+  select.type.isInteger || select.hasFlag("nnan") ? extremeChosenBy(select) : null;
+
 /** The intrinsic that `a < b ? a : b` and its likes are equal to, or null. */
-function extremeChosenBy(select: SelectInst): string | null {
+export function extremeChosenBy(select: SelectInst): string | null {
   const { condition, trueValue, falseValue } = select;
   if (!(condition instanceof ICmpInst || condition instanceof FCmpInst)) return null;
   const [a, b] = condition.operands;
@@ -114,14 +114,14 @@ function extremeChosenBy(select: SelectInst): string | null {
   if (!picksLeft && !(trueValue === b && falseValue === a)) return null;
   if (condition instanceof ICmpInst) {
     const { predicate } = condition;
-    if (!select.type.isInteger || IntPredicate.isEquality(predicate)) return null;
+    if (!select.type.isIntOrIntVector || IntPredicate.isEquality(predicate)) return null;
     const extreme = IntPredicate.isLess(predicate) === picksLeft ? "min" : "max";
     return `llvm.${IntPredicate.isSigned(predicate) ? "s" : "u"}${extreme}`;
   }
   const isLess = FloatPredicate.isLess(condition.predicate);
   if (!isLess && !FloatPredicate.isGreater(condition.predicate)) return null;
   // Otherwise the order shows in which zero is chosen, and in what a NaN does.
-  if (!select.hasFlag("nsz") || !select.hasFlag("nnan") || !condition.hasFlag("nnan")) return null;
+  if (!select.hasFlag("nsz") || !condition.hasFlag("nnan")) return null;
   return isLess === picksLeft ? "llvm.minnum" : "llvm.maxnum";
 }
 

@@ -27,7 +27,7 @@ function forwardingsIn(loop: SimpleLoop, fn: IRFunction): Forwarding[] {
   if (pairs === 0 || pairs > MAX_PAIRS) return [];
   const evolution = scalarEvolution(fn);
   const addresses = new Map(
-    [...loads, ...stores].map((inst) => [inst, evolution.of(inst.pointerOperand).recurrenceIn(snapshot)]),
+    [...loads, ...stores].map((inst) => [inst, evolution.recurrence(inst.pointerOperand, snapshot)]),
   );
   const found: Forwarding[] = [];
   for (const store of stores.filter(({ parent }) => snapshot.runsEveryIteration(parent as BasicBlock))) {

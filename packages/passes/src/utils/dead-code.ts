@@ -1,4 +1,4 @@
-import { CallBase, InlineAsm, Instruction } from "sandbox-ir";
+import { type BasicBlock, CallBase, InlineAsm, Instruction } from "sandbox-ir";
 import { salvageDebugValues } from "./debug-info.js";
 import { integerOf } from "./integers.js";
 import { calledIntrinsic, isLifetimeMarker } from "./intrinsics.js";
@@ -28,4 +28,10 @@ export function eraseWithOperands(root: Instruction): void {
     for (const operand of operands)
       if (operand instanceof Instruction && isTriviallyDead(operand)) doomed.push(operand);
   }
+}
+
+/** Erases the trivially dead instructions of some blocks, and whatever only they used. */
+export function eraseDeadCodeIn(blocks: readonly BasicBlock[]): void {
+  for (const inst of blocks.flatMap((block) => block.instructions))
+    if (!inst.isErased && isTriviallyDead(inst)) eraseWithOperands(inst);
 }

@@ -2,7 +2,7 @@
 
 export { builderBefore } from "./builder.js";
 export { constantFromBytes, loadFromConstant } from "./constant-memory.js";
-export { eraseWithOperands, isTriviallyDead, wouldBeTriviallyDead } from "./dead-code.js";
+export { eraseDeadCodeIn, eraseWithOperands, isTriviallyDead, wouldBeTriviallyDead } from "./dead-code.js";
 export {
   type Declaration,
   declarePiece,
@@ -42,6 +42,7 @@ export {
   setLoopProperty,
 } from "./loops/metadata.js";
 export { type NestGuard, type RectangularNest, rectangularNest } from "./loops/nest.js";
+export { priceStage, type StagePrice } from "./loops/price-stage.js";
 export {
   alwaysReaches,
   type InvariantLocation,
@@ -55,7 +56,8 @@ export type { LoopRewrite, RewrittenLoop } from "./loops/rewrite.js";
 export { rotateLoop } from "./loops/rotate.js";
 export type { SimpleLoop } from "./loops/simple-loop.js";
 export { simplifyLoop, simplifyLoops } from "./loops/simplify.js";
-export { type LoopSplit, type SplitOptions, type Stage, splitLoop } from "./loops/split.js";
+export { type LoopSplit, type SplitOptions, splitLoop } from "./loops/split.js";
+export { roundsOf, type Stage } from "./loops/splitter.js";
 export { unrollByFactor, unrollFully } from "./loops/unroll.js";
 export { unrollAndJam } from "./loops/unroll-and-jam.js";
 export { invariantBranches, unswitchLoop } from "./loops/unswitch.js";

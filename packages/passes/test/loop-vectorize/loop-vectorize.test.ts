@@ -1,6 +1,6 @@
 import { parseModule, printModule } from "sandbox-ir";
 import { formatVerdict, testRefinement } from "sandbox-ir/check";
-import { createLoopVectorizer, formatRemark, PassRegistry, runPipeline } from "sandbox-ir/passes";
+import { createLoopVectorizer, formatRemark, loopInfo, PassRegistry, runPipeline } from "sandbox-ir/passes";
 import { describe, expect, test } from "vitest";
 import { FILTER, loop, REFUSED, VECTORIZED } from "./loops.js";
 
@@ -86,6 +86,43 @@ describe("the search", () => {
     expect(vectorize(text, "loop-vectorize(force)").text).toContain("x float>");
   });
 
+  test("estimates several plans, and builds only the best one whole", () => {
+    const { remarks } = vectorize(copy);
+    const figures = (verb) =>
+      Array.from(remarks.matchAll(new RegExp(`plan '([^']*)' ${verb} [\\d.]+ .*?body ([\\d.]+)`, "g")), (match) =>
+        match.slice(1),
+      );
+    const [estimates, [[name, body], another]] = [new Map(figures("is estimated at")), figures("costs")];
+    expect(estimates.size).toBeGreaterThan(2);
+    expect(another).toBeUndefined();
+    expect(estimates.get(name) / body).toBeCloseTo(1, 1);
+  });
+
+  test("estimates a sum with its final reduction", () => {
+    const { remarks } = vectorize(VECTORIZED["a count of matches"][0], "loop-vectorize(interleave=1,lanes=8)");
+    const setUps = Array.from(remarks.matchAll(/plan '8 lanes(, wide-sums)?' is estimated at \S+ \(set-up ([\d.]+)/g));
+    expect(Number(setUps[1][2])).toBeGreaterThan(Number(setUps[0][2]));
+  });
+
+  test("gives no backedge to a stage that cannot run twice", () => {
+    const loopsOf = (...steps) => {
+      const result = withPlan(
+        copy,
+        steps.map(([interleave, tail]) => ({ lanes: 4, interleave, tail })),
+      );
+      expectRefines(copy, result);
+      return loopInfo(result.module.getFunction("f")).loops.length;
+    };
+    expect([loopsOf([2], [1]), loopsOf([4], [1]), loopsOf([1], [1, "masked"])]).toEqual([2, 3, 2]);
+  });
+
+  test("leaves a loop alone that has at most seven iterations, and knows a longer one's bound", () => {
+    const upTo = (most) => copy.replace("entry:", `entry:\n%m = and i64 %n, ${most}`).replace("%next, %n", "%next, %m");
+    expect(vectorize(upTo(7)).remarks).toContain("too-short");
+    const [, scalarCost] = vectorize(upTo(31)).remarks.match(/kept: .*\(cost ([\d.]+)/);
+    expect(Number(scalarCost)).toBeLessThan(10 * 31);
+  });
+
   test("obeys pragmas", () => {
     const hints = [
       'vectorize.enable", i1 true',
@@ -96,7 +133,7 @@ describe("the search", () => {
     const { remarks } = vectorize(
       loop("store i32 %x, ptr %to", { hints: hints.map((hint) => `!{!"llvm.loop.${hint}}`).join() }),
     );
-    expect(remarks.match(/plan '[^']*'/g)).toEqual(["plan '2 lanes x 2, then 2 lanes masked'"]);
+    expect(remarks.match(/plan '[^']*' costs/g)).toEqual(["plan '2 lanes x 2, then 2 lanes masked' costs"]);
   });
 
   test("needs no check for accesses that are declared parallel", () => {

@@ -11,7 +11,7 @@ import {
   replaceTerminator,
   type Value,
 } from "sandbox-ir";
-import { type Dependence, dependences, type Expression, recurrences, scalarEvolution } from "#analysis";
+import { type Dependence, dependences, type Expression, loopAccesses, recurrences, scalarEvolution } from "#analysis";
 import { builderBefore } from "../builder.js";
 import { nameAfter, splitPredecessors } from "../edges.js";
 import { simplifyBlocks } from "../simplify.js";
@@ -25,7 +25,7 @@ import { restoreForm } from "./simplify.js";
 /** How many more of the inner loop's accesses would move by at most their size in an iteration, after interchange. */
 export function localityGain({ outer, inner }: RectangularNest): number {
   const countNear = (loop: SimpleLoop): number =>
-    dependences(loop.snapshot, { assume: true }).accesses.filter(({ inst, stride, size }) => {
+    loopAccesses(loop.snapshot, { assume: true }).filter(({ inst, stride, size }) => {
       const bytes = stride?.constant ?? null;
       return inner.contains(inst) && bytes !== null && bytes >= -size && bytes <= size;
     }).length;

@@ -4,7 +4,7 @@
 //   body:    index = phi(done, index + step); the stage's work; repeat until index + step is the end
 //   middle:  the values with which the next stage, the remainder or the exit goes on
 
-import { type BasicBlock, type Instruction, type IRBuilder, IRError, PHINode, type Value } from "sandbox-ir";
+import { ArrayType, type BasicBlock, type Instruction, type IRBuilder, IRError, PHINode, type Value } from "sandbox-ir";
 import { Expression, type Loop, type Recurrence, scalarEvolution } from "#analysis";
 import { builderBefore } from "../builder.js";
 import { integerOf } from "../integers.js";
@@ -28,7 +28,7 @@ export interface Original {
   /** Where the original loop takes over. */
   readonly resume: BasicBlock;
   /** Computes an invariant in the old preheader. */
-  expand(expression: Expression): Value;
+  readonly expand: (expression: Expression) => Value;
 }
 
 /** What a stage of `splitLoop` builds its loop with. Each builder may add blocks, for instance with `ifThen`. */
@@ -83,8 +83,13 @@ export class MainLoop {
     const { recurrences, snapshot } = this.original;
     let recurrence: Recurrence | null;
     if (value instanceof Expression) recurrence = value.recurrenceIn(snapshot);
-    else recurrence = recurrences.get(value) ?? recurrenceOf(value, snapshot);
+    else recurrence = recurrences.get(value) ?? scalarEvolution(this.body.function).recurrence(value, snapshot);
     return recurrence && this.after(this.body, recurrence, this.index);
+  }
+
+  /** Builds with `b` what a recurrence is after so many iterations of the original loop. */
+  after(b: IRBuilder, recurrence: Recurrence, iterations: Value): Value {
+    return recurrenceAfter(b, recurrence, iterations, this.original.expand);
   }
 
   /** What a phi of the original header holds when this stage starts. */
@@ -133,11 +138,11 @@ export class MainLoop {
     });
   }
 
-  /** @internal Completes the phis from `carry`. */
-  closePhis(latch: BasicBlock): void {
+  /** @internal Completes the phis from `carry`. A stage that runs only once has no latch. */
+  closePhis(latch: BasicBlock | null): void {
     for (const [phi, next] of this.nextValues) {
       if (next === null) throw new IRError(`the main loop's phi ${phi.ref} has no next value; call setNext`);
-      phi.addIncoming(next, latch);
+      if (latch !== null) phi.addIncoming(next, latch);
     }
   }
 
@@ -174,24 +179,27 @@ export class MainLoop {
     return values;
   }
 
-  /** The value of a recurrence after some iterations. */
-  private after(b: IRBuilder, { start, step }: Recurrence, iterations: Value): Value {
-    const first = this.invariant(start);
-    if (step.constant === 0n) return first;
-    const times = b.intCast(iterations, step.type, false);
-    const distance = step.constant === 1n ? times : b.mul(times, this.invariant(step));
-    if (first.type.isPointer) return b.gep(b.context.i8, first, [distance]);
-    return integerOf(first) === 0n ? distance : b.add(first, distance);
-  }
-
   private notInHeader(phi: PHINode): never {
     throw new IRError(`${phi.ref} is not a phi of the header ${this.original.loop.header.ref}`);
   }
 }
 
-/** How a value of any type moves in a loop, if it is an integer or a pointer with an invariant step. */
-export function recurrenceOf(value: Value, loop: Loop): Recurrence | null {
-  const fn = loop.header.parent;
-  if (fn === null || !(value.type.isInteger || value.type.isPointer)) return null;
-  return scalarEvolution(fn).of(value).recurrenceIn(loop);
+/** Builds `start + iterations * step`, without flags. `expand` computes an invariant. */
+export function recurrenceAfter(
+  b: IRBuilder,
+  { start, step }: Recurrence,
+  iterations: Value,
+  expand: (invariant: Expression) => Value,
+): Value {
+  const first = expand(start);
+  const stride = step.constant;
+  if (stride === 0n) return first;
+  const times = b.intCast(iterations, step.type, false);
+  const { i8 } = b.context;
+  // LLVM counts the size of a type in bits, which overflows for a huge array.
+  if (first.type.isPointer && stride !== null && stride > 1n && stride < 2n ** 31n)
+    return b.gep(ArrayType.get(i8, stride), first, [times]);
+  const distance = stride === 1n ? times : b.mul(times, expand(step));
+  if (first.type.isPointer) return b.gep(i8, first, [distance]);
+  return integerOf(first) === 0n ? distance : b.add(first, distance);
 }

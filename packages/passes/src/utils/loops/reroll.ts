@@ -15,7 +15,7 @@ import { type Expression, estimatedTripCount, type Recurrence, scalarEvolution }
 import { builderBefore } from "../builder.js";
 import { killDebugValue } from "../debug-info.js";
 import { areSameOperation, isDeterministic } from "../expressions.js";
-import { recurrenceOf } from "./main-loop.js";
+import { recurrenceAfter } from "./main-loop.js";
 import { removeLoopProperties, setEstimatedTripCount } from "./metadata.js";
 import { behindChecks, dependencesOf, type LoopRewrite, rewriteObstacle } from "./rewrite.js";
 import type { SimpleLoop } from "./simple-loop.js";
@@ -44,7 +44,8 @@ class Copies {
   match(first: Value, other: Value, n: number): boolean {
     const { loop } = this;
     if (loop.isInvariant(first) || loop.isInvariant(other)) return first === other;
-    const [a, b] = [first, other].map((value) => recurrenceOf(value, loop.snapshot));
+    const evolution = scalarEvolution(loop.header.parent as IRFunction);
+    const [a, b] = [first, other].map((value) => evolution.recurrence(value, loop.snapshot));
     if (a !== null) return b !== null && this.matchLinear(first, a, b, n);
 
     const [inst, twin] = [first, other] as Instruction[];
@@ -101,11 +102,9 @@ function reroll(loop: SimpleLoop, copies: Copies, backedges: Expression, estimat
   const b = builderBefore(header.firstNonPhi as Instruction);
   const index = b.phi(context.i64, [[ConstantInt.get(context.i64, 0), preheader]], "index");
   const replacements = new Map<Value, Value>();
-  for (const [value, { start, step }] of copies.linear) {
-    const distance = b.mul(b.intCast(index, step.type, false), expander.expand(step));
-    const first = expander.expand(start);
-    replacements.set(value, first.type.isPointer ? b.gep(context.i8, first, [distance]) : b.add(first, distance));
-  }
+  const expand = (invariant: Expression): Value => expander.expand(invariant);
+  for (const [value, recurrence] of copies.linear)
+    replacements.set(value, recurrenceAfter(b, recurrence, index, expand));
   for (const [inst, twins] of copies.twins) {
     keepCommonPromises(inst, twins);
     for (const use of inst.operandUses) use.set(replacements.get(use.value) ?? use.value);

@@ -2,7 +2,7 @@
 
 import type { BasicBlock } from "sandbox-ir";
 import { type Condition, Expression } from "#analysis";
-import { eraseWithOperands, isTriviallyDead, splitLoop } from "../../utils/index.js";
+import { eraseDeadCodeIn, type Stage, splitLoop } from "../../utils/index.js";
 import { markVectorized } from "./hints.js";
 import type { LegalLoop } from "./legality.js";
 import { SEPARATE_ARRAYS } from "./memory.js";
@@ -37,15 +37,10 @@ export function emitPlan(
   rules: readonly WideningRule[],
   consulted = new Set<string>(),
 ): BasicBlock[] {
-  const uses = (tactic: string): boolean => {
-    consulted.add(tactic);
-    return tactics.includes(tactic);
-  };
   checkShapes(stages);
   const lanes = Math.max(...stages.map((shape) => shape.lanes));
-  const memory = legal.memory.plan(lanes, tactics.includes(SEPARATE_ARRAYS));
-  const emission: Emission = { legal, memory, rules, uses };
-  const conditions = [...legal.assumptions, ...memory.checks];
+  const emission = emissionFor(legal, lanes, tactics, rules, consulted);
+  const conditions = [...legal.assumptions, ...legal.memory.checks(lanes, tactics.includes(SEPARATE_ARRAYS))];
   if (conditions.length > MAX_CHECKS) throw new LoopRefusal("too-many-checks", undefined, `${conditions.length}`);
   const limit = Math.min(...legal.carriers.map(({ maxTripCount }) => maxTripCount ?? Number.POSITIVE_INFINITY));
   if (legal.maxTripCount > limit) conditions.push(countIs("ult", limit, legal.count));
@@ -53,25 +48,41 @@ export function emitPlan(
 
   const split = splitLoop(
     legal.loop,
-    stages.map((shape) => ({
-      name: "vector",
-      step: shape.lanes * shape.interleave,
-      masked: shape.tail !== undefined,
-      build: (main) => new VectorStage(emission, shape, main).emit(),
-    })),
-    { count: legal.count, conditions, keepLast: legal.keepsLast },
+    stages.map((shape) => stageFor(emission, shape)),
+    { count: legal.count, conditions, keepLast: legal.keepsLast, straighten: true },
   );
   if (typeof split === "string") throw new LoopRefusal("control-flow", undefined, split);
   for (const loop of [...split.mains, split.remainder]) if (loop !== null) markVectorized(loop);
   // The preheader comes first, and what was dead in it before is not this plan's gain.
-  for (const inst of split.blocks.slice(1).flatMap((block) => block.instructions)) {
-    if (!inst.isErased && isTriviallyDead(inst)) eraseWithOperands(inst);
-  }
+  eraseDeadCodeIn(split.blocks.slice(1));
   return split.blocks;
 }
 
+export function emissionFor(
+  legal: LegalLoop,
+  lanes: number,
+  tactics: readonly string[],
+  rules: readonly WideningRule[],
+  consulted: Set<string>,
+): Emission {
+  const uses = (tactic: string): boolean => {
+    consulted.add(tactic);
+    return tactics.includes(tactic);
+  };
+  return { legal, memory: legal.memory.plan(lanes, tactics.includes(SEPARATE_ARRAYS)), rules, uses };
+}
+
+export function stageFor(emission: Emission, shape: StageShape): Stage {
+  return {
+    name: "vector",
+    step: shape.lanes * shape.interleave,
+    masked: shape.tail !== undefined,
+    build: (main) => new VectorStage(emission, shape, main).emit(),
+  };
+}
+
 /** Plans may come from a user's planner. */
-function checkShapes(stages: readonly StageShape[]): void {
+export function checkShapes(stages: readonly StageShape[]): void {
   const refuse = (problem: string): never => {
     throw new LoopRefusal("unsupported-plan", undefined, problem);
   };

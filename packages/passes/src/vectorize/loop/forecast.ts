@@ -1,4 +1,4 @@
-// Real code is full of legal loops that only move scattered bytes about. A quick count spares them their plans.
+// Quick counts that spare a loop some plans, or all: real code is full of legal loops that only move scattered bytes.
 
 import type { BasicBlock } from "sandbox-ir";
 import type { CostModel } from "#analysis";
@@ -39,4 +39,20 @@ export function mayGain(legal: LegalLoop, model: CostModel): boolean {
   }
   // A scalar recurrence may wait for its latency, which this count does not see.
   return scattered < (carriers.length > 0 ? 1.5 : 0.9) * scalar;
+}
+
+/** The least that an iteration costs if the fields of records are loaded and stored one by one. */
+export function leastIfUngrouped({ memory }: LegalLoop, model: CostModel): number {
+  const strided = [...memory.accesses.values()].filter(({ size, stride }) => stride && Math.abs(stride) !== size);
+  return strided.reduce((sum, { inst }) => sum + model.instructionCost(inst) + LANE_MOVE, 0);
+}
+
+/** The least that a lane of a masked stage costs, for the accesses that the target must do with a branch for each lane. */
+export function leastIfMasked({ memory }: LegalLoop, model: CostModel): number {
+  const { vector } = model.data;
+  const byLane = [...memory.accesses.values()].filter(({ inst, size, stride }) => {
+    const key = `llvm.masked.${inst.opcode}`;
+    return stride && Math.abs(stride) === size && (vector[`${key}.i${8 * size}`] ?? vector[key]) == null;
+  });
+  return byLane.reduce((sum, { inst }) => sum + model.instructionCost(inst) + LANE_MOVE + LANE_BRANCH, 0);
 }

@@ -2,6 +2,7 @@
 
 export type { Carrier, CarrierCode, CarrierRule } from "./carrier.js";
 export { emitPlan, type VectorPlan } from "./emit.js";
+export type { PlanEstimate } from "./estimates.js";
 export { judgeLoop, type LegalLoop } from "./legality.js";
 export type { Masks } from "./masks.js";
 export type { LoopMemory, MemoryPlan, VectorAccess } from "./memory.js";

@@ -54,8 +54,8 @@ export interface LegalLoop {
   readonly keepsLast: boolean;
 }
 
-/** Throws a `LoopRefusal` if the loop cannot be vectorized. */
-export function judgeLoop(loop: SimpleLoop, rules: readonly CarrierRule[]): LegalLoop {
+/** Throws a `LoopRefusal` if the loop cannot be vectorized, or if its count varies but stays below `minTripCount`. */
+export function judgeLoop(loop: SimpleLoop, rules: readonly CarrierRule[], minTripCount = 0): LegalLoop {
   const { snapshot } = loop;
   // The dependences speak of the snapshot's order of blocks.
   const { blocks } = snapshot;
@@ -70,6 +70,9 @@ export function judgeLoop(loop: SimpleLoop, rules: readonly CarrierRule[]): Lega
   const assumed = evolution.assumedBackedgeTakenCount(snapshot);
   const count = assumed?.count ?? evolution.symbolicMaxBackedgeTakenCount(snapshot);
   if (count === null) throw new LoopRefusal("unknown-trip-count", loop.exitingBlocks[0]?.terminator ?? undefined);
+  const maxTripCount = Math.min(2 ** count.width, Number(evolution.maxBackedgeTakenCount(snapshot) ?? 2n ** 64n) + 1);
+  if (count.constant === null && maxTripCount < minTripCount)
+    throw new LoopRefusal("too-short", undefined, `at most ${maxTripCount}`);
   const earlyExits = assumed ? [] : loop.exitingBlocks.filter((block) => evolution.exitCount(snapshot, block) === null);
   const exitsAtLatch = loop.exitingBlocks.every((block) => block === loop.latch) && earlyExits.length === 0;
 
@@ -88,7 +91,7 @@ export function judgeLoop(loop: SimpleLoop, rules: readonly CarrierRule[]): Lega
     loop,
     instructions,
     count,
-    maxTripCount: Math.min(2 ** count.width, Number(evolution.maxBackedgeTakenCount(snapshot) ?? 2n ** 64n) + 1),
+    maxTripCount,
     assumptions: [...(assumed?.assumptions ?? []), ...found.assumptions],
     unconditional,
     earlyExits,
@@ -158,7 +161,7 @@ function linearValues(
 ): Map<Value, Recurrence> {
   const linear = new Map<Value, Recurrence>();
   for (const inst of instructions) {
-    const found = inst.type.isInteger || inst.type.isPointer ? evolution.of(inst).recurrenceIn(loop) : null;
+    const found = evolution.recurrence(inst, loop);
     if (found !== null) linear.set(inst, found);
   }
   return linear;

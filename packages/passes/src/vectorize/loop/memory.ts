@@ -32,9 +32,8 @@ export interface VectorAccess {
   readonly isAlwaysSafe: boolean;
 }
 
-/** What one plan relies on. */
+/** The order that one plan must keep, once its run-time checks have passed. */
 export interface MemoryPlan {
-  readonly checks: readonly Condition[];
   /** For each access, those before it in the text that a step must also do first. */
   readonly earlier: ReadonlyMap<Instruction, readonly Instruction[]>;
   /** The accesses that some dependence ties to another, despite the checks. */
@@ -107,21 +106,28 @@ export class LoopMemory {
    * `separate` asks for checks after which different arrays do not overlap at all, so that their accesses may
    * pass each other. Otherwise the checks are cheaper, and also admit an array that is rewritten in place.
    */
-  plan(lanes: number, separate: boolean): MemoryPlan {
-    const isSeparated = (dependence: Dependence): boolean =>
-      this.movesFreely(dependence) || (separate && dependence.cause === "may-alias" && dependence.isCheckable);
-    const checks = this.checksFor(lanes, this.all.filter(isSeparated));
+  checks(lanes: number, separate: boolean): Condition[] {
+    const separated = this.all.filter((dependence) => this.isSeparated(dependence, separate));
+    const checks = this.checksFor(lanes, separated);
     if (checks === null) throw new LoopRefusal("dependence", undefined, `at most ${this.maxLanes} lanes are safe`);
+    return checks;
+  }
 
+  /** What is left of the dependences behind the `checks` for the same arguments. */
+  plan(lanes: number, separate: boolean): MemoryPlan {
     const earlier = new Map<Instruction, Instruction[]>();
     const dependent = new Set<Instruction>();
-    for (const dependence of this.all.filter((each) => !isSeparated(each))) {
+    for (const dependence of this.all.filter((each) => !this.isSeparated(each, separate))) {
       const { source, sink, isForward, minDistance } = dependence;
       const [first, second] = isForward ? [source.inst, sink.inst] : [sink.inst, source.inst];
       dependent.add(first).add(second);
       if (minDistance < lanes) earlier.set(second, [...(earlier.get(second) ?? []), first]);
     }
-    return { checks, earlier, dependent };
+    return { earlier, dependent };
+  }
+
+  private isSeparated(dependence: Dependence, separate: boolean): boolean {
+    return this.movesFreely(dependence) || (separate && dependence.cause === "may-alias" && dependence.isCheckable);
   }
 
   /** Whether the dependence has an access that the vector loop hoists or omits. Such a one must be ruled out. */
@@ -132,7 +138,8 @@ export class LoopMemory {
 
   private checksFor(lanes: number, separated: readonly Dependence[]): Condition[] | null {
     const apart = this.found.checksToSeparate(separated);
-    const others = this.isParallel ? [] : this.all.filter((dependence) => !separated.includes(dependence));
+    const settled = new Set(separated);
+    const others = this.isParallel ? [] : this.all.filter((dependence) => !settled.has(dependence));
     const inStep = this.found.checksFor(lanes, others);
     return apart && inStep && [...apart, ...inStep];
   }

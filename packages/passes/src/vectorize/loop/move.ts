@@ -10,7 +10,7 @@ import type { LoopRefusal } from "./refusal.js";
 export interface MoveRequest {
   /** An innermost loop, or a loop around others. */
   readonly loop: SimpleLoop;
-  /** For an innermost loop, what legality found as the loop stands. */
+  /** For an innermost loop, what legality found as the loop stands, or why every plan was refused. */
   readonly verdict: LegalLoop | LoopRefusal | null;
   readonly pass: PassContext<LoopVectorizeOptions>;
 }

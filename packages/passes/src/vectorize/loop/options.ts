@@ -4,15 +4,14 @@ import * as z from "zod/mini";
 export const isVectorCount = (count: number): boolean =>
   count >= 1 && count <= 64 && Number.isInteger(Math.log2(count));
 
-const countFrom = (least: number) =>
-  z.optional(z.int().check(z.gte(least), z.refine(isVectorCount, "expected a power of two up to 64")));
+const count = z.optional(z.int().check(z.refine(isVectorCount, "expected a power of two up to 64")));
 
 export const LOOP_OPTIONS = z.object({
   /** Keeps the best legal plan whatever it costs. */
   force: z._default(z.boolean(), false),
   /** 1 leaves every loop scalar. */
-  lanes: countFrom(1),
-  interleave: countFrom(1),
+  lanes: count,
+  interleave: count,
 });
 
 export type LoopVectorizeOptions = z.infer<typeof LOOP_OPTIONS>;

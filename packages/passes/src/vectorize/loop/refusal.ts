@@ -33,6 +33,11 @@ const REASONS = {
     "an instruction has no vector form that is safe here",
     "move it out of the loop or of its condition",
   ],
+  "too-short": [
+    "it has too few iterations to pay for the tests in front of a vector loop",
+    "if it is what unrolling has left, vectorize before unrolling",
+  ],
+  "too-costly": ["no vector loop would be much cheaper than the scalar one", "see the estimates of its plans"],
   "nothing-to-gain": [
     "its lanes would be loaded and stored one by one",
     "keep what neighbouring iterations use side by side in memory",

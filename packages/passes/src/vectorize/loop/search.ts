@@ -1,4 +1,4 @@
-// The search. Each plan for a loop is emitted as real IR, priced and stashed, and so is each preparing move
+// The search. Each plan that the planner yields is emitted as real IR, priced and stashed, and so is each preparing move
 // together with the best plans for what it leaves. The cheapest is applied again, or the loop stays scalar.
 
 import type { Instruction, IRFunction } from "sandbox-ir";
@@ -6,13 +6,13 @@ import type { PartPrice } from "#analysis";
 import type { Price } from "../../manager/meters.js";
 import { type Candidate, definePass, type FunctionPass, type PassContext } from "../../manager/pass.js";
 import { type SimpleLoop, simplifyLoop, simplifyLoops } from "../../utils/index.js";
-import { emitPlan, nameOfPlan, type VectorPlan } from "./emit.js";
 import { mayGain } from "./forecast.js";
 import { hasHintsInside, hintsOf, isVectorized } from "./hints.js";
-import { judgeLoop, type LegalLoop } from "./legality.js";
+import { judgeLoop } from "./legality.js";
 import type { LoopMove, MoveRequest, Preparation } from "./move.js";
 import { LOOP_OPTIONS, type LoopVectorizeOptions } from "./options.js";
 import { type LoopVectorizerParts, STANDARD_LOOP_PARTS } from "./parts.js";
+import { LoopPlanning } from "./planning.js";
 import { LoopRefusal, orRefusal } from "./refusal.js";
 
 type Plan = Candidate<unknown>;
@@ -23,6 +23,8 @@ const MAX_MOVES = 2;
 const MARGIN = 0.1;
 /** No move is tried once a plan costs less than this share of the scalar loop. */
 const GOOD_ENOUGH = 0.2;
+/** A loop that never has so many iterations, such as what unrolling by 8 leaves, is not worth a guard. */
+const MIN_TRIP_COUNT = 8;
 
 /** Makes a loop vectorizer. The parts that are not given are those of `loop-vectorize`. */
 export function createLoopVectorizer({
@@ -63,25 +65,34 @@ class LoopSearch {
   }
 
   private visitInnermost(loop: SimpleLoop, made: readonly LoopMove[]): boolean {
-    const ban = banOn(loop);
-    if (ban !== null) return this.refuse(loop, ban);
-    const verdict = orRefusal(() => judgeLoop(loop, this.parts.carriers));
-    const prepared = this.preparedBy(loop, verdict, made);
-    if (verdict instanceof LoopRefusal) this.refuse(loop, verdict);
-    else if (this.isForced(loop) || mayGain(verdict, this.pass.costModel))
-      return this.decide(loop, (scalarCost) => this.plansFor(verdict, scalarCost), prepared);
-    else this.refuse(loop, new LoopRefusal("nothing-to-gain"));
-    return prepared.length > 0 && this.decide(loop, () => [], prepared);
+    const { pass, parts } = this;
+    const isForced = this.isForced(loop);
+    let verdict = this.banOn(loop);
+    if (verdict !== null) return this.refuse(loop, verdict);
+    const legal = orRefusal(() => judgeLoop(loop, parts.carriers, isForced ? 0 : MIN_TRIP_COUNT));
+    if (legal instanceof LoopRefusal) verdict = legal;
+    else if (!isForced && !mayGain(legal, pass.costModel)) verdict = new LoopRefusal("nothing-to-gain");
+    else {
+      const scalar = this.priceOf(loop);
+      const ceiling = isForced ? Number.POSITIVE_INFINITY : (1 - MARGIN) * scalar.total;
+      const plans = new LoopPlanning(legal, parts, pass, scalar).candidates(ceiling);
+      if (!(plans instanceof LoopRefusal)) return this.decide(loop, plans, this.preparedBy(loop, legal, made), scalar);
+      verdict = plans;
+    }
+    this.refuse(loop, verdict);
+    const isUnprofitable = verdict.reason === "nothing-to-gain" || verdict.reason === "too-costly";
+    const prepared = this.preparedBy(loop, isUnprofitable ? legal : verdict, made);
+    return prepared.length > 0 && this.decide(loop, [], prepared);
   }
 
   private visitNest(loop: SimpleLoop, made: readonly LoopMove[]): boolean {
     const { snapshot } = loop;
     const inner = snapshot.children.map(simplifyLoop).filter((child) => typeof child !== "string");
     // A move on a nest would overrule what a pragma says of a loop inside it.
-    const prepared = banOn(loop) !== null || hasHintsInside(snapshot) ? [] : this.preparedBy(loop, null, made);
+    const prepared = this.banOn(loop) !== null || hasHintsInside(snapshot) ? [] : this.preparedBy(loop, null, made);
     if (prepared.length === 0) return this.visitAll(inner, made);
     const run = (): string | undefined => (this.visitAll(inner, made) ? undefined : "none of them gains");
-    return this.decide(loop, () => [{ name: "inner loops", run }], prepared);
+    return this.decide(loop, [{ name: "inner loops", run }], prepared);
   }
 
   private refuse(loop: SimpleLoop, { message, at }: LoopRefusal): false {
@@ -94,15 +105,21 @@ class LoopSearch {
     return this.pass.options.force || hintsOf(loop).enabled === true;
   }
 
+  private priceOf({ preheader, exitBlocks }: SimpleLoop): PartPrice {
+    return this.pass.costModel.priceBetween(preheader, exitBlocks);
+  }
+
   /** Tries the loop as it stands, and then the preparing moves unless that has left little to gain. */
-  private decide(loop: SimpleLoop, asItStands: (scalarCost: number) => Iterable<Plan>, prepared: Plan[]): boolean {
+  private decide(loop: SimpleLoop, asItStands: Iterable<Plan>, prepared: Plan[], scalar = this.priceOf(loop)): boolean {
     const { pass } = this;
-    const { preheader, exitBlocks } = loop;
-    const price = (): PartPrice => pass.costModel.priceBetween(preheader, exitBlocks);
-    const scalarCost = this.isForced(loop) ? Number.POSITIVE_INFINITY : price().total;
+    const { preheader, exitBlocks, header } = loop;
+    const { version } = header.context.tracker;
+    const price = (): PartPrice =>
+      header.context.tracker.version === version ? scalar : pass.costModel.priceBetween(preheader, exitBlocks);
+    const scalarCost = this.isForced(loop) ? Number.POSITIVE_INFINITY : scalar.total;
     let least = scalarCost;
     function* candidates(): Generator<Plan> {
-      for (const plan of asItStands(scalarCost)) {
+      for (const plan of asItStands) {
         const priced = (cost: number): void => {
           least = Math.min(least, cost);
           plan.priced?.(cost);
@@ -137,42 +154,16 @@ class LoopSearch {
     return { name, run };
   }
 
-  private *plansFor(legal: LegalLoop, scalarCost: number): Generator<Plan> {
-    const { pass, parts } = this;
-    const hints = hintsOf(legal.loop);
-    const costs = new Map<VectorPlan, number>();
-    const consulted = new Map<VectorPlan, Set<string>>();
-    const plans = parts.planner({
-      legal,
-      costModel: pass.costModel,
-      lanes: pass.options.lanes ?? hints.lanes,
-      interleave: pass.options.interleave ?? hints.interleave,
-      masked: hints.masked,
-      scalarCost,
-      costOf: (plan) => costs.get(plan) ?? Number.POSITIVE_INFINITY,
-      tacticsOf: (plan) => consulted.get(plan) ?? [],
-    });
-    for (const plan of plans) {
-      const tactics = new Set<string>();
-      consulted.set(plan, tactics);
-      const run = (): void => {
-        emitPlan(legal, plan, parts.rules, tactics);
-        pass.count("loops vectorized");
-      };
-      yield { name: nameOfPlan(plan), run, priced: (cost) => costs.set(plan, cost) };
-    }
+  /** Why neither a plan nor a move may touch a loop. */
+  private banOn(loop: SimpleLoop): LoopRefusal | null {
+    const fn = loop.header.parent as IRFunction;
+    const { enabled } = hintsOf(loop);
+    if (enabled === false) return new LoopRefusal("disabled");
+    // Checks and remainders make code larger, so only a pragma overrules a wish for small code.
+    const wishes = enabled ? [] : (["optsize", "minsize"] as const);
+    const attribute = (["noimplicitfloat", "strictfp", "presplitcoroutine", ...wishes] as const).find((kind) =>
+      fn.hasFnAttr(kind),
+    );
+    return attribute === undefined ? null : new LoopRefusal("function-attribute", undefined, attribute);
   }
-}
-
-/** Why neither a plan nor a move may touch a loop. */
-function banOn(loop: SimpleLoop): LoopRefusal | null {
-  const fn = loop.header.parent as IRFunction;
-  const { enabled } = hintsOf(loop);
-  if (enabled === false) return new LoopRefusal("disabled");
-  // Checks and remainders make code larger, so only a pragma overrules a wish for small code.
-  const wishes = enabled ? [] : (["optsize", "minsize"] as const);
-  const attribute = (["noimplicitfloat", "strictfp", "presplitcoroutine", ...wishes] as const).find((kind) =>
-    fn.hasFnAttr(kind),
-  );
-  return attribute === undefined ? null : new LoopRefusal("function-attribute", undefined, attribute);
 }

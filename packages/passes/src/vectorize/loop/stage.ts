@@ -1,16 +1,7 @@
 // One vector loop. Each of its iterations takes `interleave` steps in a row, and each step does the work
 // of `lanes` scalar iterations. Steps never overlap, so only `lanes` matters to the dependences.
 
-import {
-  ArrayType,
-  type BasicBlock,
-  Constant,
-  type IntegerType,
-  type IRBuilder,
-  type PHINode,
-  type Type,
-  type Value,
-} from "sandbox-ir";
+import type { BasicBlock, IntegerType, IRBuilder, PHINode, Type, Value } from "sandbox-ir";
 import type { Expression, Recurrence } from "#analysis";
 import type { MainLoop } from "../../utils/index.js";
 import { range, widen } from "../shared/lanes.js";
@@ -38,6 +29,12 @@ export interface Emission {
   uses(tactic: string): boolean;
 }
 
+/** In the first lane of an iteration, a linear value is `value + distance`. */
+interface Anchor {
+  readonly value: Value;
+  readonly distance: Expression;
+}
+
 export class VectorStage {
   readonly lanes: number;
   readonly interleave: number;
@@ -47,7 +44,7 @@ export class VectorStage {
   readonly index: Value;
   private readonly remembered = new Map<unknown, unknown>();
   private readonly splats = new Map<Value, Value>();
-  private readonly computed: { linear: Recurrence; value: Value }[] = [];
+  private readonly anchors = new Map<Recurrence, Anchor>();
 
   constructor(
     readonly emission: Emission,
@@ -112,29 +109,25 @@ export class VectorStage {
   }
 
   /** A linear value, `ahead` scalar iterations after this iteration's first lane. It has no flags. */
-  valueAt({ start, step }: Recurrence, ahead: number): Value {
-    const wanted = start.plus(step.times(ahead));
-    for (const { linear, value } of this.computed) {
-      const isAlike = linear.start.type === start.type && linear.start.base === start.base && linear.step.equals(step);
-      const distance = isAlike ? wanted.minus(linear.start) : null;
-      if (distance?.constant != null) return this.plus(value, distance);
-    }
-    const value = this.valueAtIndex({ start, step });
-    this.computed.push({ linear: { start, step }, value });
-    return this.plus(value, step.times(ahead));
+  valueAt(linear: Recurrence, ahead: number): Value {
+    const { value, distance } = this.anchors.get(linear) ?? this.anchor(linear);
+    return this.plus(value, ahead === 0 ? distance : linear.step.times(ahead).plus(distance));
   }
 
-  private valueAtIndex({ start, step }: Recurrence): Value {
-    const b = this.main.body;
-    const first = this.main.invariant(start);
-    const index = b.intCast(this.index, step.type, false);
-    const bytes = step.constant;
-    // LLVM counts the size of a type in bits, which overflows for a huge array.
-    if (first.type.isPointer && bytes !== null && bytes > 0n && bytes < 2n ** 31n)
-      return b.gep(ArrayType.get(b.context.i8, bytes), first, [index]);
-    const distance = bytes === 1n ? index : b.mul(index, this.main.invariant(step));
-    if (first.type.isPointer) return b.gep(b.context.i8, first, [distance]);
-    return first instanceof Constant && first.isNullValue ? distance : b.add(first, distance);
+  /** Values that are a constant apart share one computation. */
+  private anchor(linear: Recurrence): Anchor {
+    const { start, step } = linear;
+    let anchor: Anchor | undefined;
+    for (const [other, { value, distance }] of this.anchors) {
+      const isAlike = other.start.type === start.type && other.start.base === start.base && other.step.equals(step);
+      const apart = isAlike ? start.minus(other.start) : null;
+      if (apart?.constant == null) continue;
+      anchor = { value, distance: distance.plus(apart) };
+      break;
+    }
+    anchor ??= { value: this.main.after(this.main.body, linear, this.index), distance: step.times(0) };
+    this.anchors.set(linear, anchor);
+    return anchor;
   }
 
   private plus(value: Value, distance: Expression): Value {

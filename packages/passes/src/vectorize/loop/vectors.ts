@@ -1,4 +1,4 @@
-// Joining vectors, and folding their lanes.
+// Joining vectors.
 
 import type { IRBuilder, Value } from "sandbox-ir";
 import { elementsOf, range } from "../shared/lanes.js";
@@ -16,12 +16,4 @@ export function halvesOf(b: IRBuilder, vectors: readonly Value[]): readonly Valu
 export function concatenate(b: IRBuilder, vectors: readonly Value[]): Value {
   const [low, high] = halvesOf(b, vectors);
   return high === undefined ? low : b.shuffleVector(low, high, range(2 * elementsOf(low.type)));
-}
-
-/** Combines the lanes of a vector into a scalar, by combining its halves again and again. */
-export function foldLanes(b: IRBuilder, vector: Value, combine: (low: Value, high: Value) => Value): Value {
-  const half = elementsOf(vector.type) / 2;
-  if (half === 1) return combine(b.extractElement(vector, 0), b.extractElement(vector, 1));
-  const [low, high] = [0, half].map((first) => b.shuffleVector(vector, null, range(half, first)));
-  return foldLanes(b, combine(low, high), combine);
 }

@@ -1,16 +1,19 @@
 import {
-  CmpInst,
+  type CmpInst,
   ConstantInt,
   FCmpInst,
-  FreezeInst,
   Instruction,
+  type IRBuilder,
   type IRFlag,
   identityOf,
   operationFacts,
   SelectInst,
   type Value,
 } from "sandbox-ir";
+import { choicesOf, extremeChosenBy } from "#analysis";
+import { builderBefore } from "../../utils/index.js";
 import { laneOperands, shapeOf } from "./lane-wise.js";
+import { elementsOf, range } from "./lanes.js";
 import { commonFlags, createOperation } from "./widen.js";
 
 /** An instruction, read as an operation whose operands may be regrouped. */
@@ -43,55 +46,43 @@ function asLogical({ type, condition, trueValue, falseValue }: SelectInst): Comb
   return null;
 }
 
-/** The operation that takes the left operand of a comparison where that holds. */
-const EXTREMES = new Map(
-  Object.entries({
-    "llvm.smax": "icmp sgt,icmp sge",
-    "llvm.smin": "icmp slt,icmp sle",
-    "llvm.umax": "icmp ugt,icmp uge",
-    "llvm.umin": "icmp ult,icmp ule",
-    "llvm.maxnum": "fcmp ogt,fcmp oge,fcmp ugt,fcmp uge",
-    "llvm.minnum": "fcmp olt,fcmp ole,fcmp ult,fcmp ule",
-  }).flatMap(([name, tests]) => tests.split(",").map((test) => [test, name] as const)),
-);
-
 function asExtreme(select: SelectInst): Combination | null {
-  const { condition: compare, trueValue, falseValue } = select;
-  if (!(compare instanceof CmpInst) || shapeOf(compare) === null || select.type.isPtrOrPtrVector) return null;
-  const inOrder = compare.lhs === trueValue && compare.rhs === falseValue;
-  if (!inOrder && !(compare.lhs === falseValue && compare.rhs === trueValue)) return null;
-  const name = EXTREMES.get(`${compare.opcode} ${inOrder ? compare.predicate : compare.swappedPredicate}`);
-  // With a NaN, or with zeros of both signs, the order of the operands would show.
-  const isFloat = compare instanceof FCmpInst;
-  if (name === undefined || (isFloat && !(compare.hasFlag("nnan") && select.hasFlag("nsz")))) return null;
-  return {
-    name,
-    operands: [trueValue, falseValue],
-    flags: isFloat ? ["nnan", "nsz"] : [],
-    compare,
-    hidesPoison: false,
-  };
+  const name = extremeChosenBy(select);
+  const compare = select.condition as CmpInst;
+  if (name === null || shapeOf(compare) === null) return null;
+  const flags = compare instanceof FCmpInst ? (["nnan", "nsz"] as const) : [];
+  return { name, operands: choicesOf(select), flags, compare, hidesPoison: false };
+}
+
+/** Combines the lanes of a vector into a scalar, by combining its halves again and again. */
+export function foldLanes(b: IRBuilder, vector: Value, combine: (low: Value, high: Value) => Value): Value {
+  const half = elementsOf(vector.type) / 2;
+  if (half === 1) return combine(b.extractElement(vector, 0), b.extractElement(vector, 1));
+  const [low, high] = [0, half].map((first) => b.shuffleVector(vector, null, range(half, first)));
+  return foldLanes(b, combine(low, high), combine);
 }
 
 /** Writes the code that regroups a chain or tree of one associative operation, such as `add` or `llvm.smax`. */
 export class Reducer {
-  private readonly flags: IRFlag[];
-  private readonly hidesPoison: boolean;
-
-  /** `nodes` are the scalar operations that are replaced. New code goes before `before`, and takes its location. */
+  /** `flags` are for the new operations. `hidesPoison` is as in `Combination`. */
   constructor(
     private readonly name: string,
-    nodes: readonly Instruction[],
-    private readonly before: Instruction,
-  ) {
+    private readonly b: IRBuilder,
+    private readonly flags: readonly IRFlag[] = [],
+    private readonly hidesPoison = false,
+  ) {}
+
+  /** A reducer in the place of some scalar operations. New code goes before `before`, and takes its location. */
+  static replacing(name: string, nodes: readonly Instruction[], before: Instruction): Reducer {
     // Regrouping changes the partial results, so wrap flags go and only fast-math flags stay.
-    this.flags = commonFlags(nodes.map((node) => combinationOf(node)?.flags ?? node.fastMathFlags));
-    this.hidesPoison = nodes.some((node) => combinationOf(node)?.hidesPoison);
+    const flags = commonFlags(nodes.map((node) => combinationOf(node)?.flags ?? node.fastMathFlags));
+    const hidesPoison = nodes.some((node) => combinationOf(node)?.hidesPoison);
+    return new Reducer(name, builderBefore(before), flags, hidesPoison);
   }
 
   /** An operand of the scalar code, or a vector of them, made fit to be combined in any order. */
   admit(value: Value): Value {
-    return this.hidesPoison ? this.located(FreezeInst.create(value, { before: this.before })) : value;
+    return this.hidesPoison ? this.b.freeze(value) : value;
   }
 
   /** Combines scalars, or vectors lane by lane, in a balanced tree. */
@@ -103,17 +94,14 @@ export class Reducer {
 
   /** Combines the lanes of a vector into a scalar. */
   reduce(vector: Value): Value {
-    const reduction = operationFacts(this.name).reduction as string;
+    const { reduction } = operationFacts(this.name);
+    if (reduction === null) return foldLanes(this.b, vector, (low, high) => this.combine([low, high]));
     if (!operationFacts(reduction).takesStart) return this.create(reduction, [vector]);
     return this.create(reduction, [identityOf(this.name, vector.type.scalarType) as Value, vector]);
   }
 
   private create(name: string, operands: readonly Value[]): Instruction {
-    return this.located(createOperation(name, operands, { before: this.before, flags: this.flags }));
-  }
-
-  private located(inst: Instruction): Instruction {
-    inst.setDebugLoc(this.before.debugLoc);
-    return inst;
+    const { b, flags } = this;
+    return createOperation(name, operands, { ...b.position, flags, debugLoc: b.debugLoc });
   }
 }

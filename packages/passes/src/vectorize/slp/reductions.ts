@@ -101,7 +101,7 @@ export function emitReduction(emitter: Emitter, seed: ReductionSeed, width: numb
   }
   if (vectors.length === 0 || !vectors.every((vector) => scheduler.isAvailable(vector, root))) return false;
 
-  const reducer = new Reducer(opcode, nodes, root);
+  const reducer = Reducer.replacing(opcode, nodes, root);
   const admit = (value: Value): Value => reducer.admit(value);
   const byType = groupBy(vectors, ({ type }) => type);
   const reduced = Array.from(byType.values(), (alike) => reducer.reduce(reducer.combine(alike.map(admit))));

@@ -17,9 +17,9 @@ import {
 } from "sandbox-ir";
 import type { Loop } from "#analysis";
 import { range } from "../../shared/lanes.js";
+import { foldLanes } from "../../shared/reductions.js";
 import type { CarrierCode, CarrierRule } from "../carrier.js";
 import type { VectorStage } from "../stage.js";
-import { foldLanes } from "../vectors.js";
 import { mostPositions, Positions, positionType } from "./positions.js";
 
 interface Extreme {

@@ -10,12 +10,13 @@ import {
   SelectInst,
   type Value,
 } from "sandbox-ir";
+import { choicesOf, computedFrom } from "#analysis";
 import { range, widen } from "../../shared/lanes.js";
 import type { CarrierCode, CarrierRule } from "../carrier.js";
-import { choicesOf, choose } from "../rules/operations.js";
+import { choose } from "../rules/operations.js";
 import type { VectorStage } from "../stage.js";
 import type { VectorStep } from "../step.js";
-import { computedFrom, type Scan, scanCode } from "./scan.js";
+import { type Scan, scanCode } from "./scan.js";
 
 interface LinearRecurrence {
   readonly phi: PHINode;

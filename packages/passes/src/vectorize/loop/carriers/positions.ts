@@ -43,11 +43,7 @@ export class Positions {
   }
 
   /** The same for a linear value, which needs no vector of its own. */
-  compute(b: IRBuilder, position: Value, { start, step }: Recurrence, initial: Value): Value {
-    const { main } = this.stage;
-    const first = main.invariant(start);
-    const distance = b.mul(b.intCast(position, step.type, false), main.invariant(step));
-    const value = first.type.isPointer ? b.gep(b.context.i8, first, [distance]) : b.add(first, distance);
-    return b.select(b.icmp("slt", position, 0), initial, value);
+  compute(b: IRBuilder, position: Value, linear: Recurrence, initial: Value): Value {
+    return b.select(b.icmp("slt", position, 0), initial, this.stage.main.after(b, linear, position));
   }
 }

@@ -1,11 +1,10 @@
 // Each lane of each step keeps a partial result of its own, and they are combined after the loop.
 
-import { type FastMathFlag, Instruction, type IRBuilder, identityOf, operationFacts, type Value } from "sandbox-ir";
+import { type FastMathFlag, Instruction, identityOf, type Value } from "sandbox-ir";
 import type { Reduction } from "#analysis";
 import { range, widen } from "../../shared/lanes.js";
-import { createOperation } from "../../shared/widen.js";
+import { Reducer } from "../../shared/reductions.js";
 import type { CarrierRule } from "../carrier.js";
-import { foldLanes } from "../vectors.js";
 
 export const carryReduction: CarrierRule = (phi, reduction) => {
   if (reduction?.kind !== "reduction" || reduction.isOrdered) return null;
@@ -30,7 +29,10 @@ export const carryReduction: CarrierRule = (phi, reduction) => {
           }
           return state.with(step.part, step.whereActive(next, state[step.part]));
         },
-        finish: (b, state) => [reduceVectors(b, operation, state, flags)],
+        finish(b, state) {
+          const reducer = new Reducer(operation, b, flags);
+          return [reducer.reduce(reducer.combine(state))];
+        },
       };
     },
   };
@@ -40,11 +42,4 @@ export const carryReduction: CarrierRule = (phi, reduction) => {
 function flagsAfterRegrouping({ operation, flags }: Reduction): FastMathFlag[] {
   const mayOverflow = operation === "fadd" || operation === "fmul";
   return flags.filter((flag) => !mayOverflow || (flag !== "nnan" && flag !== "ninf"));
-}
-
-function reduceVectors(b: IRBuilder, operation: string, vectors: readonly Value[], flags: FastMathFlag[]): Value {
-  const combine = (x: Value, y: Value): Value =>
-    createOperation(operation, [x, y], { ...b.position, flags, debugLoc: b.debugLoc });
-  const vector = vectors.reduce(combine);
-  return operationFacts(operation).reduction ? b.reduce(operation, vector, { flags }) : foldLanes(b, vector, combine);
 }

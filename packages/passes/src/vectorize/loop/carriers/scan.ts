@@ -10,7 +10,7 @@ import {
   type PHINode,
   type Value,
 } from "sandbox-ir";
-import type { Loop } from "#analysis";
+import { computedFrom } from "#analysis";
 import { floorPowerOfTwo, range } from "../../shared/lanes.js";
 import { createOperation } from "../../shared/widen.js";
 import type { CarrierCode, CarrierRule } from "../carrier.js";
@@ -48,14 +48,6 @@ export const carryScan: CarrierRule = (phi, _, loop) => {
   };
   return { phis: [phi], begin: (stage, [initial]) => scanCode(scan, stage, initial) };
 };
-
-/** A phi, and all that the loop computes from it in this iteration or a later one. */
-export function computedFrom(phi: PHINode, loop: Loop): Set<Value> {
-  const reached = new Set<Value>([phi]);
-  for (const value of reached)
-    for (const user of value.users) if (loop.contains(user as Instruction)) reached.add(user);
-  return reached;
-}
 
 export function scanCode(scan: Scan, stage: VectorStage, initial: Value): CarrierCode {
   const { phi, update } = scan;

@@ -2,10 +2,10 @@
 // a value of that iteration, so that the last such iteration decides (find-last).
 
 import { CmpInst, ConstantInt, IntegerType, type PHINode, PoisonValue, SelectInst, type Value } from "sandbox-ir";
-import type { Reduction } from "#analysis";
+import { choicesOf, type Reduction } from "#analysis";
 import { widen } from "../../shared/lanes.js";
 import type { CarrierRule } from "../carrier.js";
-import { choicesOf, choose } from "../rules/operations.js";
+import { choose } from "../rules/operations.js";
 import type { VectorStep } from "../step.js";
 import { mostPositions, Positions, positionType } from "./positions.js";
 

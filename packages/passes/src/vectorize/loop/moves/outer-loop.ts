@@ -14,7 +14,7 @@ import { overlappingIndex } from "../stage.js";
 
 export const vectorizeOuterLoop: LoopMove = ({ loop, verdict, pass }) => {
   const nest = verdict === null ? orRefusal(() => judgeNest(loop)) : null;
-  if (nest === null || nest instanceof LoopRefusal || nest.consecutive.size === 0) return [];
+  if (nest === null || nest instanceof LoopRefusal) return [];
   const { options, costModel } = pass;
   const lanes =
     options.lanes ?? floorPowerOfTwo(Math.max(2, costModel.vectorBits / 8 / Math.max(...nest.consecutive.values())));
@@ -43,7 +43,7 @@ function emitNest(nest: LegalNest, lanes: number, registers: number): [] | strin
     };
     return { name: "vector", step, masked, build };
   });
-  const split = splitLoop(loop, stages, { count, conditions, keepLast });
+  const split = splitLoop(loop, stages, { count, conditions, keepLast, straighten: true });
   if (typeof split === "string") return split;
   for (const each of [...split.mains, split.remainder]) if (each !== null) markVectorized(each);
   return [];

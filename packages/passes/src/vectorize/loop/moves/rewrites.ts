@@ -1,5 +1,6 @@
 // The preparing moves that rewrite an innermost loop into one or several scalar loops.
 
+import { recurrences } from "#analysis";
 import {
   type LoopRewrite,
   loopProperty,
@@ -11,7 +12,7 @@ import {
 } from "../../../utils/index.js";
 import { markVectorized } from "../hints.js";
 import type { LoopMove, MoveRequest } from "../move.js";
-import { LoopRefusal } from "../refusal.js";
+import { LoopRefusal, type LoopRefusalReason } from "../refusal.js";
 
 function moveFor(
   name: string,
@@ -31,14 +32,30 @@ function moveFor(
   };
 }
 
-const isRefused = ({ verdict }: MoveRequest): boolean => verdict instanceof LoopRefusal;
+/** Only rerolling makes a loop smaller or longer, and no rewrite here removes a call or an inner cycle. */
+const LASTING: readonly LoopRefusalReason[] = ["side-effect", "control-flow", "too-large", "too-short"];
+/** A dependence that allows so many lanes hardly holds a loop back. */
+const ENOUGH_LANES = 32;
+
+const isCurable = ({ verdict }: MoveRequest): boolean =>
+  verdict instanceof LoopRefusal && !LASTING.includes(verdict.reason);
+
+function isHeldBack(request: MoveRequest): boolean {
+  const { verdict } = request;
+  return verdict === null || verdict instanceof LoopRefusal
+    ? isCurable(request)
+    : verdict.memory.maxLanes < ENOUGH_LANES;
+}
+
+function mayGainFromDistribution(request: MoveRequest): boolean {
+  const { loop } = request;
+  if (loopProperty(loop, "llvm.loop.distribute.enable") === false) return false;
+  if (request.verdict instanceof LoopRefusal) return isCurable(request);
+  return isHeldBack(request) || recurrences(loop.snapshot).reductions.some(({ isOrdered }) => isOrdered);
+}
 
 /** A legal loop's invariant loads and stores are dealt with by the plans themselves. */
-export const promoteFirst = moveFor("promote", planCheckedPromotion, isRefused);
-export const reorderFirst = moveFor("reorder", planReordering, () => true);
-export const distributeFirst = moveFor(
-  "distribute",
-  planDistribution,
-  ({ loop }) => loopProperty(loop, "llvm.loop.distribute.enable") !== false,
-);
+export const promoteFirst = moveFor("promote", planCheckedPromotion, isCurable);
+export const reorderFirst = moveFor("reorder", planReordering, isHeldBack);
+export const distributeFirst = moveFor("distribute", planDistribution, mayGainFromDistribution);
 export const rerollFirst = moveFor("reroll", planRerolling, () => true);

@@ -1,6 +1,6 @@
 // Jams several outer iterations into one inner loop, if they share an access or each has a recurrence to wait for.
 
-import { dependences } from "#analysis";
+import { loopAccesses } from "#analysis";
 import {
   loopProperty,
   type RectangularNest,
@@ -36,10 +36,9 @@ export const jamOuterIterations: LoopMove = ({ loop, verdict }) => {
 };
 
 function mayGain({ outer, inner }: RectangularNest): boolean {
-  const { accesses } = dependences(outer.snapshot, { assume: true });
-  return (
-    inner.liveOuts.length > 0 || accesses.some(({ inst, stride }) => inner.contains(inst) && stride?.constant === 0n)
-  );
+  if (inner.liveOuts.length > 0) return true;
+  const accesses = loopAccesses(outer.snapshot, { assume: true });
+  return accesses.some(({ inst, stride }) => inner.contains(inst) && stride?.constant === 0n);
 }
 
 function jam(nest: RectangularNest): SimpleLoop[] | string {

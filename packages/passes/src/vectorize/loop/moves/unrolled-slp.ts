@@ -26,7 +26,12 @@ const MAX_COPIED = 400;
 export const vectorizeUnrolledBody: LoopMove = ({ loop, verdict, pass }) => {
   if (verdict === null || (verdict instanceof LoopRefusal && !PARTIAL.includes(verdict.reason))) return [];
   const limit = verdict instanceof LoopRefusal ? 1 : verdict.memory.maxLanes;
-  if (!Number.isFinite(limit) || loop.blocks.length > 1 || loopProperty(loop, "llvm.loop.unroll.disable")) return [];
+  if (
+    limit >= pass.costModel.vectorBits / 8 ||
+    loop.blocks.length > 1 ||
+    loopProperty(loop, "llvm.loop.unroll.disable")
+  )
+    return [];
   const strides = stridesOfSeeds(loop);
   if (strides.length === 0 || copyObstacle(loop) !== null) return [];
   const filling = pass.costModel.vectorBits / 8 / Math.min(...strides);
@@ -48,7 +53,7 @@ function stridesOfSeeds(loop: SimpleLoop): number[] {
     // The lanes of a recurrence can only be packed.
     const isWork = (value instanceof LoadInst || shapeOf(value) !== null) && !carried.includes(value);
     if (!isWork || !store.isSimple || !isLaneType(value.type)) return [];
-    const step = scalarEvolution(fn).of(pointer).recurrenceIn(snapshot)?.step.constant;
+    const step = scalarEvolution(fn).recurrence(pointer, snapshot)?.step.constant;
     const [own, others] = [true, false].map((same) =>
       accesses.filter((access) => (underlyingObject(access.pointerOperand) === underlyingObject(pointer)) === same),
     );

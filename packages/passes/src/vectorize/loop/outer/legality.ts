@@ -8,6 +8,7 @@ import {
   type Expression,
   estimatedTripCount,
   type Loop,
+  loopAccesses,
   type Recurrence,
   scalarEvolution,
 } from "#analysis";
@@ -53,20 +54,21 @@ export function judgeNest(loop: SimpleLoop): LegalNest {
   if (count === null || !allEnd) throw new LoopRefusal("unknown-trip-count");
   const inductions = new Map<Value, Recurrence>();
   for (const phi of header.phis) {
-    const recurrence = phi.type.isInteger || phi.type.isPointer ? evolution.of(phi).recurrenceIn(snapshot) : null;
+    const recurrence = evolution.recurrence(phi, snapshot);
     if (recurrence === null) throw new LoopRefusal("unknown-recurrence", phi);
     inductions.set(phi, recurrence);
   }
 
-  const found = dependences(snapshot, { assume: true });
-  if (found.checksFor(2) === null) throw new LoopRefusal("dependence");
   const consecutive = new Map<Instruction, number>();
-  for (const { inst, stride } of found.accesses) {
+  for (const { inst, stride } of loopAccesses(snapshot, { assume: true })) {
     const size = packedSize(inst instanceof StoreInst ? inst.valueOperand.type : inst.type, inst);
     const isInner = innerLoops.some((each) => each.contains(inst));
     if (size !== null && stride?.constant === BigInt(size)) consecutive.set(inst, size);
     else if (isInner && varying.has(inst)) throw new LoopRefusal("no-vector-form", inst, "its lanes are not adjacent");
   }
+  if (consecutive.size === 0) throw new LoopRefusal("nothing-to-gain");
+  const found = dependences(snapshot, { assume: true });
+  if (found.checksFor(2) === null) throw new LoopRefusal("dependence");
   const inner = new Map(innerLoops.map((each) => [each, estimatedTripCount(each)]));
   return { loop, count, inductions, varying, consecutive, dependences: found, inner };
 }

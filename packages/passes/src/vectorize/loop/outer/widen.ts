@@ -11,7 +11,7 @@ import {
   StoreInst,
   type Value,
 } from "sandbox-ir";
-import { dropUndefinedBehavior, type Recurrence } from "#analysis";
+import { dropUndefinedBehavior } from "#analysis";
 import { type MainLoop, nameAfter, setEstimatedTripCount } from "../../../utils/index.js";
 import { laneOperands } from "../../shared/lane-wise.js";
 import { widen } from "../../shared/lanes.js";
@@ -96,7 +96,7 @@ export class NestWidener {
   private emitInductions(): void {
     const { b, main, lanes } = this;
     for (const [phi, recurrence] of this.nest.inductions) {
-      const first = this.inductionAt(recurrence);
+      const first = main.after(b, recurrence, this.index);
       this.scalars.set(phi, first);
       if (!this.wantsVector.has(phi)) continue;
       const step = main.invariant(recurrence.step);
@@ -106,13 +106,6 @@ export class NestWidener {
         phi.type.isPointer ? b.gep(b.context.i8, first, [offsets]) : b.add(b.splat(first, lanes), offsets),
       );
     }
-  }
-
-  private inductionAt({ start, step }: Recurrence): Value {
-    const { b, main } = this;
-    const distance = b.mul(b.intCast(this.index, step.type, false), main.invariant(step));
-    const first = main.invariant(start);
-    return first.type.isPointer ? b.gep(b.context.i8, first, [distance]) : b.add(first, distance);
   }
 
   private emitPhis(phis: readonly PHINode[]): void {

@@ -32,8 +32,7 @@ function laneOffsets(linear: Recurrence, stage: VectorStage): Value {
 
 function vectorCounter(linear: Recurrence, stage: VectorStage, name: string): Value {
   const { main, setup } = stage;
-  const done = setup.intCast(main.firstIndex, linear.step.type, false);
-  const first = setup.add(main.invariant(linear.start), setup.mul(done, main.invariant(linear.step)));
+  const first = main.after(setup, linear, main.firstIndex);
   const counter = main.carry(setup.add(stage.splat(first), laneOffsets(linear, stage)), name);
   main.setNext(counter, main.body.add(counter, stepsOf(linear, stage, stage.lanes * stage.interleave)));
   return counter;

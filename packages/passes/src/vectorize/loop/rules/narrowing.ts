@@ -11,14 +11,14 @@ import {
   SelectInst,
   type Value,
 } from "sandbox-ir";
-import { fitsSigned, fitsUnsigned } from "#analysis";
+import { choicesOf, fitsSigned, fitsUnsigned } from "#analysis";
 import { laneOperands } from "../../shared/lane-wise.js";
 import { widen } from "../../shared/lanes.js";
 import { canNarrow } from "../../shared/narrowing.js";
 import { widenInstruction } from "../../shared/widen.js";
 import type { LegalLoop } from "../legality.js";
 import type { VectorStep, WideningRule } from "../step.js";
-import { choicesOf, choose } from "./operations.js";
+import { choose } from "./operations.js";
 
 const WIDTHS = [8, 16, 32];
 const EXTENSIONS: readonly string[] = ["zext", "sext"];

@@ -64,11 +64,6 @@ export function choose(inst: PHINode | SelectInst, step: VectorStep, vectorOf: (
   return blend;
 }
 
-/** What a select or a phi chooses among. */
-export function choicesOf(inst: PHINode | SelectInst): Value[] {
-  return inst instanceof PHINode ? inst.incomingValues : [inst.trueValue, inst.falseValue];
-}
-
 /** Whether an edge is taken when no condition of the nearest branch holds. */
 function isOtherwise(from: BasicBlock, to: BasicBlock): boolean {
   const { terminator, singlePredecessor } = from;
