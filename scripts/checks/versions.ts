@@ -1,5 +1,5 @@
 // Writes modules of LLVM 22 for LLVM 23, reads that, and writes it for LLVM 22 again. Each must come back the same,
-// apart from the differences that docs/llvm-versions.md lists, and llvm-as must take what differs without a warning.
+// apart from the differences that docs/llvm-versions.md lists, and llvm-as must take what differs with no new warning.
 // Random floats make the same trip, and random decimals are judged by exact arithmetic.
 // Usage: tsx scripts/checks/versions.ts SIZE [FOLDER...]    (SIZE floats of each type, and at most SIZE files a folder)
 
@@ -136,6 +136,9 @@ const comparable = (module: Module): string =>
       call.replace(/"(?!align|cold|deref|nonnull|noundef|separate)\w+"/g, '"ignore"'),
     );
 
+/** Without the numbers of nodes, which shift when one is added. */
+const complaintAbout = (text: string): string => assemblerWarnings(text).replace(/!\d+/g, "!N");
+
 /** "same", or the last of the listed differences that had to be taken out. Throws if that does not do. */
 function outcomeOf(original: Module): string {
   const first = printModule(original);
@@ -150,8 +153,8 @@ function outcomeOf(original: Module): string {
   const warning = warnings.find((each) => !known.has(each));
   if (warning !== undefined) throw new Error(warning);
   if (text.replace(/; preds = .*/g, "") === first.replace(/; preds = .*/g, "")) return "same";
-  const complaint = assemblerWarnings(text);
-  if (complaint !== "" && complaint !== assemblerWarnings(first)) throw new Error(complaint);
+  const complaint = complaintAbout(text);
+  if (complaint !== "" && complaint !== complaintAbout(first)) throw new Error(complaint);
   if (comparable(before) === comparable(after)) return "assumption's tag";
   for (const [name, remove] of Object.entries(DIFFERENCES)) {
     remove(before);
