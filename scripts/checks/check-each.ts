@@ -1,5 +1,5 @@
 // Runs `default` under -check-each on the corpus's C files. No change may be called wrong, and 70% must be tested.
-// The share differs much between files, so of a slice, the FILES smallest, only half must be.
+// A slice is the FILES smallest.
 // Usage: tsx scripts/checks/check-each.ts CORPUS_FOLDER [FILES] [LEVEL] [--verbose]
 
 import { readdirSync, readFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import { parseModule } from "sandbox-ir";
 import { EachChecker, formatVerdict } from "sandbox-ir/check";
 import { runPipeline } from "sandbox-ir/passes";
 
-const LEAST_TESTED = { whole: 0.7, slice: 0.5 };
+const LEAST_TESTED = 0.7;
 
 const isVerbose = process.argv.includes("--verbose");
 const [corpus, count, level = "O2"] = process.argv.slice(2).filter((arg) => arg !== "--verbose");
@@ -39,4 +39,4 @@ for (const { name, text } of texts) {
 const { tested, wrong, unknown } = checker.counts;
 const share = tested / (tested + wrong + unknown);
 console.log(`${(100 * share).toFixed(1)}% tested`);
-process.exitCode = wrong === 0 && share >= LEAST_TESTED[count === undefined ? "whole" : "slice"] ? 0 : 1;
+process.exitCode = wrong === 0 && share >= LEAST_TESTED ? 0 : 1;

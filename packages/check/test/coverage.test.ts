@@ -246,27 +246,7 @@ describe("code that is new and cannot be reached from the entry", () => {
   ) => `loop: %i = phi i64 [ ${start} ], [ %j, %body ] | %more = icmp ult i64 %i, %n | br i1 %more, label %body, label %out
     body: %at = getelementptr i8, ptr %p, i64 %i | store i8 1, ptr %at | %j = add i64 %i, 1 | br label %loop | out: ret void`;
   const source = `entry: br label %loop | ${scalar("0, %entry")}`;
-  const wide = (
-    name,
-    lanes,
-    start,
-    from,
-    next,
-  ) => `${name}: %${name}.i = phi i64 [ ${start}, %${from} ], [ %${name}.j, %${name} ]
-    %${name}.at = getelementptr i8, ptr %p, i64 %${name}.i | store <${lanes} x i8> splat (i8 1), ptr %${name}.at, align 1
-    %${name}.j = add i64 %${name}.i, ${lanes} | %${name}.more = icmp ne i64 %${name}.j, %${name}.end | br i1 %${name}.more, label %${name}, label %${next}`;
   const verdict = (target) => testRefinement(...pair(SIGNATURE, source, target), { inputs: 200 });
-
-  test("the second iteration of an epilogue that runs once is excused", () => {
-    const target = `entry: %many = icmp uge i64 %n, 8 | br i1 %many, label %setup, label %guard
-      setup: %over = urem i64 %n, 8 | %main.end = sub i64 %n, %over | br label %main | ${wide("main", 8, "0", "setup", "middle")}
-      middle: br label %guard
-      guard: %done = phi i64 [ 0, %entry ], [ %main.end, %middle ] | %left = sub i64 %n, %done | %some = icmp uge i64 %left, 4
-      br i1 %some, label %again, label %loop
-      again: %rest = urem i64 %left, 4 | %half.end = sub i64 %n, %rest | br label %half | ${wide("half", 4, "%done", "again", "loop")}
-      ${scalar("%done, %guard ], [ %half.end, %half")}`;
-    expect(formatVerdict(verdict(target))).toMatch(/^tested/);
-  });
 
   test.each([
     ["0", "tested"],

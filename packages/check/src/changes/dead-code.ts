@@ -10,7 +10,6 @@ import {
   type Value,
 } from "sandbox-ir";
 import { knownBits, loopInfo, scalarEvolution } from "#analysis";
-import { isSingleEpilogue } from "./epilogue.js";
 
 function mayEqual(value: Value, number: bigint): boolean {
   const { zero, one } = knownBits(value);
@@ -49,7 +48,7 @@ export function feasibleEdges(fn: IRFunction): Map<BasicBlock, BasicBlock[]> {
   for (const successors of edges.values())
     for (const to of successors) if (!edges.has(to)) edges.set(to, possibleSuccessors(to));
   for (const loop of loopInfo(fn).loops) {
-    if (scalarEvolution(fn).maxBackedgeTakenCount(loop) !== 0n && !isSingleEpilogue(loop)) continue;
+    if (scalarEvolution(fn).maxBackedgeTakenCount(loop) !== 0n) continue;
     for (const latch of loop.latches.filter((block) => edges.has(block)))
       edges.set(
         latch,
