@@ -256,4 +256,12 @@ describe("code that is new and cannot be reached from the entry", () => {
       fill: call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 %n, i1 false) | br label %out | ${scalar(`${start}, %entry`)}`;
     expect(verdict(target).verdict).toBe(expected);
   });
+
+  test("such an edge is met beside a new loop too", () => {
+    const target = `entry: %huge = icmp ugt i64 %n, 4000000000 | br i1 %huge, label %loop, label %down
+      down: %k = phi i64 [ %n, %entry ], [ %l, %fill ] | %done = icmp eq i64 %k, 0 | br i1 %done, label %out, label %fill
+      fill: %l = sub i64 %k, 1 | %to = getelementptr i8, ptr %p, i64 %l | store i8 1, ptr %to | br label %down
+      ${scalar("0, %entry")}`;
+    expect(formatVerdict(verdict(target))).toMatch(/^tested/);
+  });
 });

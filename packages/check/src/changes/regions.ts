@@ -55,6 +55,8 @@ export function reachedFrom<Node>(start: Iterable<Node>, next: (node: Node) => I
 export interface Reach {
   readonly up: number;
   readonly down: number;
+  /** Whether it ends at an old loop even if a new loop leads there. */
+  readonly stopsAtLoops?: boolean;
 }
 
 export class Regions {
@@ -74,7 +76,7 @@ export class Regions {
   }
 
   /** The region with all paths to `block` from a cut that dominates it. */
-  around(block: Block, { up, down }: Reach): Region {
+  around(block: Block, { up, down, stopsAtLoops }: Reach): Region {
     const dominators: Block[] = [];
     for (let at: Block | null = block; at !== null && dominators.length <= up; at = at.dominator)
       if (at.dominator === null || this.isCut(at)) dominators.push(at);
@@ -105,7 +107,8 @@ export class Regions {
     const loops = this.versions[0].outline.loops.filter(({ blocks }) => !blocks.has(starts[0]));
     const loopsAround = (exit: Block): Block[] => loops.flatMap(({ blocks }) => (blocks.has(exit) ? [...blocks] : []));
     const nearest = starts.map(inside);
-    if (nearest.flat().some((at) => this.loneHeaders.has(at))) pass(exitsOf(nearest).flatMap(loopsAround));
+    if (!stopsAtLoops && nearest.flat().some((at) => this.loneHeaders.has(at)))
+      pass(exitsOf(nearest).flatMap(loopsAround));
     for (let layer = 0; layer < down; layer++)
       for (const exit of exitsOf(starts.map(inside))) pass([exit, ...loopsAround(exit)]);
     const blocks = starts.map(inside);

@@ -127,7 +127,7 @@ export class RegionTester {
       unsupported ??= search.skipReasons.get("unsupported");
       if (difference === null || reach.up > 1) break;
     }
-    if (difference !== null && this.agreesOnNewEdge(goal, block)) return { kind: "agrees", isWidened: true };
+    if (reaches === REACHES && this.agreesOnNewEdge(goal, block)) return { kind: "agrees", isWidened: true };
     return difference === null ? { kind: "unreached", unsupported } : { kind: "differs", reason: difference };
   }
 
@@ -137,7 +137,7 @@ export class RegionTester {
    */
   private agreesOnNewEdge(goal: Goal, from: Block): boolean {
     if (goal.kind !== "edge" || goal.version.role !== "target" || this.change.matching?.keepsEdges(from)) return false;
-    const region = this.regions.around(from, REACHES[0]);
+    const region = this.regions.around(from, { up: 0, down: 0, stopsAtLoops: true });
     const search = this.searchIn(region, false, goal);
     if (search === null) return false;
     // Runs that enter a new loop are of no use here, so they are cut short.
