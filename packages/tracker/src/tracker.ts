@@ -20,6 +20,8 @@ interface Checkpoint {
   scoped: boolean;
   /** Hidden from `depth` and from observers' checkpoint events. */
   quiet: boolean;
+  /** How many checkpoints up to this one are not quiet. */
+  depth: number;
 }
 
 /** @internal Reads the model while `replay` takes it from a checkpoint back to the present. */
@@ -49,9 +51,7 @@ export class Tracker {
 
   /** The number of open checkpoints. */
   get depth(): number {
-    let depth = 0;
-    for (let i = 0; i < this.open; i++) if (!this.checkpoints[i].quiet) depth++;
-    return depth;
+    return this.open === 0 ? 0 : this.checkpoints[this.open - 1].depth;
   }
 
   /** Whether changes are being recorded, which they are while a checkpoint is open. */
@@ -243,11 +243,13 @@ export class Tracker {
   /** A checkpoint that `depth` counts. After `tx.revert()` there may be only a quiet one. */
   private checkpoint(depth: number | undefined): Checkpoint {
     if (this.open === 0) throw new TrackerError("no checkpoint is open; call save() first");
-    const open = this.checkpoints.slice(0, this.open);
-    const visible = open.filter(({ quiet }) => !quiet);
-    const found = depth === undefined ? (visible.at(-1) ?? open[0]) : visible[depth - 1];
-    if (found === undefined) throw new TrackerError(`there is no checkpoint ${depth}: ${visible.length} are open`);
-    return found;
+    const wanted = depth ?? this.depth;
+    for (let i = this.open - 1; i >= 0; i--) {
+      const checkpoint = this.checkpoints[i];
+      if (!checkpoint.quiet && checkpoint.depth === wanted) return checkpoint;
+    }
+    if (depth === undefined) return this.checkpoints[0];
+    throw new TrackerError(`there is no checkpoint ${depth}: ${this.depth} are open`);
   }
 
   /** With `stashes`, the changes are stashed into it and not accepted. */
@@ -306,12 +308,14 @@ export class Tracker {
   private begin(scoped: boolean, quiet: boolean): void {
     this.assertWritable();
     if (!quiet) this.notify("before", "save");
-    if (this.open === this.checkpoints.length) this.checkpoints.push({ top: 0, version: 0, scoped, quiet });
+    const depth = quiet ? this.depth : this.depth + 1;
+    if (this.open === this.checkpoints.length) this.checkpoints.push({ top: 0, version: 0, scoped, quiet, depth });
     const checkpoint = this.checkpoints[this.open++];
     checkpoint.top = this.log.length;
     checkpoint.version = this.current;
     checkpoint.scoped = scoped;
     checkpoint.quiet = quiet;
+    checkpoint.depth = depth;
     this.period++;
     if (!quiet) this.notify("after", "save");
   }

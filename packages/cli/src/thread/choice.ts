@@ -8,8 +8,8 @@ const SMALL_TO_TRANSFORM = 2 ** 15;
 /** These can take any time and memory, whatever the input's size. */
 const OPEN_ENDED = /^--?(load-pass-plugin|check-each|trace)|search/;
 
-export function runsPasses(args: readonly string[]): boolean {
-  return args.some((arg) => /^--?(p|passes|O\w)(=|$)/.test(arg));
+export function onlyReads([command, ...rest]: readonly string[]): boolean {
+  return ["opt", "verify", "extract"].includes(command) && !rest.some((arg) => /^--?(p|passes|O\w)(=|$)/.test(arg));
 }
 
 /** Whether plain.ts has all that the call needs. */
@@ -22,7 +22,7 @@ export function needsWorker(args: readonly string[]): boolean {
   const [command, ...rest] = args;
   if (command === undefined || command.startsWith("-") || command === "help" || command === "play") return false;
   if ((command !== "opt" && command !== "verify") || rest.some((arg) => OPEN_ENDED.test(arg))) return true;
-  return inputSize(rest) > (runsPasses(rest) ? SMALL_TO_TRANSFORM : SMALL_TO_READ);
+  return inputSize(rest) > (onlyReads(args) ? SMALL_TO_READ : SMALL_TO_TRANSFORM);
 }
 
 /** Infinite for a pipe, whose size is not known in advance. */

@@ -4,11 +4,11 @@ import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { errorStatus, errorText } from "../failure.js";
 import { isInteractive, showStatus, writeErr } from "../terminal.js";
-import { runsPasses } from "./choice.js";
+import { onlyReads } from "./choice.js";
 import { forwardSignals } from "./signals.js";
 
 /** What passes allocate is mostly short-lived, and dies for free if there is room. What the parser allocates stays. */
-const YOUNG_MEGABYTES = { passes: 96, reading: 24 };
+const YOUNG_MEGABYTES = { working: 96, reading: 24 };
 
 /** Node's own flag overrides the limit of a worker too. */
 function outOfMemory(): string {
@@ -22,7 +22,7 @@ const worker = new Worker(new URL("worker.js", import.meta.url), {
   argv,
   workerData: signals,
   transferList: [signals.port],
-  resourceLimits: { maxYoungGenerationSizeMb: runsPasses(argv) ? YOUNG_MEGABYTES.passes : YOUNG_MEGABYTES.reading },
+  resourceLimits: { maxYoungGenerationSizeMb: onlyReads(argv) ? YOUNG_MEGABYTES.reading : YOUNG_MEGABYTES.working },
   // The worker writes to the descriptors itself.
   stdout: true,
   stderr: true,

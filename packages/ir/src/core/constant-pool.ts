@@ -37,6 +37,7 @@ import {
 
 /** Past this many lanes, a splat of something other than a number is refused rather than spelled out. */
 const MAX_SPELLED_LANES = 2 ** 20;
+const LONG_KEY = 8192;
 
 export function isNullValue(node: Node): boolean {
   const { kind } = node;
@@ -277,7 +278,10 @@ export class ConstantPool {
 }
 
 function keyOf(kind: ConstantKind | "asm", type: Type, detail: string): string {
-  return `${kind} ${type.id} ${detail}`;
+  // V8 hashes a long string by its length alone, so long keys must differ at their start.
+  let hash = 0;
+  if (detail.length > LONG_KEY) for (let i = 0; i < detail.length; i++) hash = (hash * 31 + detail.charCodeAt(i)) | 0;
+  return `${kind} ${type.id} ${hash} ${detail}`;
 }
 
 /** Gives a new constant the depth, and the reliance on structs, that its operands call for. */

@@ -187,8 +187,14 @@ export abstract class Instruction extends Operator {
   }
 
   setSuccessor(index: number, block: BasicBlock): void {
-    const edges = successorEdges(this.node);
-    this.setOperand(edges[checkIndex(index, edges.length, "successor", this.node)].index, block);
+    const { node } = this;
+    // Listing the successors of a switch to set each one would be quadratic.
+    if (node.op.format === "switch") {
+      this.setOperand(2 * checkIndex(index, node.operands.length >> 1, "successor", node) + 1, block);
+      return;
+    }
+    const edges = successorEdges(node);
+    this.setOperand(edges[checkIndex(index, edges.length, "successor", node)].index, block);
   }
 
   setDebugLoc(location: MDNode | null): void {

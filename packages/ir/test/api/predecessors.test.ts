@@ -49,3 +49,19 @@ test("getBasicBlockIndex finds a block's first entry, whether it has fewer uses 
   phi.eraseFromParent();
   agrees();
 });
+
+test("setSuccessor counts a switch's default and then its cases", () => {
+  const fn = parseModule(`
+    define void @f(i32 %x) {
+      switch i32 %x, label %a [ i32 0, label %a
+                                i32 1, label %a ]
+    a:
+      ret void
+    b:
+      ret void
+    }`).getFunction("f");
+  const [inst] = fn.instructions;
+  for (const index of [0, 2]) inst.setSuccessor(index, fn.getValue("b"));
+  expect(inst.successors.map(({ name }) => name)).toEqual(["b", "a", "b"]);
+  expect(() => inst.setSuccessor(3, fn.getValue("b"))).toThrow("has no successor 3; it has 3");
+});

@@ -11,6 +11,7 @@ import {
   HEX,
   IN_KEYWORD,
   IN_NAME,
+  isDigit,
   MINUS,
   NEWLINE,
   PERCENT,
@@ -95,10 +96,6 @@ export abstract class Lexer {
     this.advance();
   }
 
-  /**
-   * Every rule calls this. It is one long method so that V8 will not inline it: compiling hundreds of copies takes
-   * longer than parsing a large file does.
-   */
   advance(): void {
     const { bytes, length } = this;
     let at = this.end;
@@ -109,37 +106,43 @@ export abstract class Lexer {
       const byte = bytes[at];
       if (byte === SPACE || byte === NEWLINE) continue;
       const kind = CLASSES[byte];
-      const next = at + 1;
       this.start = at;
       if (kind === PUNCTUATION) {
-        this.end = next;
+        this.end = at + 1;
         this.token = byte;
-      } else if ((kind & DIGIT) !== 0) this.token = this.scanNumber(at);
-      else if ((kind & IN_KEYWORD) !== 0) this.token = this.scanKeyword(at);
-      else if (byte === PERCENT)
-        this.token = this.is(next, DIGIT) ? this.scanId(next, T.LOCAL_ID) : this.scanName(next, T.LOCAL);
-      else if (byte === T.BANG) this.token = this.scanMetadata(next);
-      else if (byte === AT)
-        this.token = this.is(next, DIGIT) ? this.scanId(next, T.GLOBAL_ID) : this.scanName(next, T.GLOBAL);
-      else if (byte === T.HASH) {
-        this.end = next;
-        this.token = this.is(next, DIGIT) ? this.scanId(next, T.GROUP_ID) : T.HASH;
-      } else if (byte === QUOTE) {
-        this.scanQuoted(at);
-        this.token = this.peek(this.end) === T.COLON ? this.finishLabel(this.end) : T.STRING;
-      } else if (byte === SEMICOLON) {
+        return;
+      }
+      if (byte === SEMICOLON) {
         while (at < length && bytes[at] !== NEWLINE && bytes[at] !== RETURN) at++;
-        continue;
-      } else if (byte === SLASH) {
-        at = this.blockCommentEnd(at);
-        continue;
-      } else if (byte === RETURN || byte === TAB || byte === 0) continue;
-      else this.token = this.scanRare(byte, at);
-      return;
+      } else if (byte === SLASH) at = this.blockCommentEnd(at);
+      else if (byte !== RETURN && byte !== TAB && byte !== 0) {
+        this.token = (kind & (IN_KEYWORD | DIGIT)) === IN_KEYWORD ? this.scanKeyword(at) : this.scan(byte, at);
+        return;
+      }
     }
     this.start = Math.min(this.previousEnd, length);
     this.end = length;
     this.token = T.END;
+  }
+
+  private scan(byte: number, at: number): number {
+    if (isDigit(byte)) return this.scanNumber(at);
+    switch (byte) {
+      case PERCENT:
+        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.LOCAL_ID) : this.scanName(at + 1, T.LOCAL);
+      case AT:
+        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GLOBAL_ID) : this.scanName(at + 1, T.GLOBAL);
+      case T.BANG:
+        return this.scanMetadata(at + 1);
+      case T.HASH:
+        this.end = at + 1;
+        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GROUP_ID) : T.HASH;
+      case QUOTE:
+        this.scanQuoted(at);
+        return this.peek(this.end) === T.COLON ? this.finishLabel(this.end) : T.STRING;
+      default:
+        return this.scanRare(byte, at);
+    }
   }
 
   private scanRare(byte: number, at: number): number {
