@@ -1,7 +1,8 @@
-// Usage: tsx scripts/checks/csmith.ts [--levels=O0,O2] [COUNT] [PIPELINE...]
+// Usage: tsx scripts/checks/csmith.ts [--levels=O0,O2] [--spread] [COUNT] [PIPELINE...]
 //
 // Takes the first COUNT (300) csmith programs that lli finishes within two seconds, compiled at -O0 without
 // optnone and at -O2. Each must print the same after each PIPELINE as before, and a revert must bring back its text.
+// With --spread the pipelines take turns, so that each program goes through one of them.
 // Without a pipeline it runs `default`, and also counts the instructions that our clean-up passes and LLVM's leave
 // of the -O0 programs. Programs and their outputs are kept in the system's temporary folder, under sandbox-ir-csmith.
 
@@ -20,12 +21,12 @@ const MAX_RATIO = 1.15;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { levels: { type: "string", default: Object.keys(LEVELS).join() } },
+  options: { levels: { type: "string", default: Object.keys(LEVELS).join() }, spread: { type: "boolean" } },
 });
 const [count = "300", ...given] = positionals;
 const levels = values.levels.split(",");
 if (!/^[1-9]\d*$/.test(count) || !levels.every((level) => level in LEVELS))
-  usage("csmith.ts [--levels=O0,O2] [COUNT] [PIPELINE...]");
+  usage("csmith.ts [--levels=O0,O2] [--spread] [COUNT] [PIPELINE...]");
 
 const tallies = new Map(
   (given.length > 0 ? given : ["default"]).map((each) => [each, { alike: 0, unchanged: 0, failed: 0 }]),
@@ -63,7 +64,8 @@ for (let seed = 1; programs < Number(count); seed++) {
     const path = pathOf(seed, `${level}.ll`);
     const module = parseModule(readFileSync(path));
     const text = printModule(module);
-    for (const [pipeline, tally] of tallies) {
+    const turn = values.spread ? [[...tallies][programs % tallies.size]] : tallies;
+    for (const [pipeline, tally] of turn) {
       try {
         tally[check(module, text, pipeline, expected) ? "alike" : "unchanged"]++;
       } catch (error) {
@@ -77,7 +79,10 @@ for (let seed = 1; programs < Number(count); seed++) {
     theirs += sizeOf(runOpt(text, [LLVM_CLEAN_UP]));
   }
 }
-for (const [pipeline, tally] of tallies) console.log(`${programs} programs after ${pipeline}: ${formatCounts(tally)}`);
+for (const [pipeline, tally] of tallies) {
+  const runs = tally.alike + tally.unchanged + tally.failed;
+  console.log(`${runs / levels.length} programs after ${pipeline}: ${formatCounts(tally)}`);
+}
 if (theirs > 0)
   console.log(
     `instructions left: ${ours} against LLVM's ${theirs}, ratio ${(ours / theirs).toFixed(3)} (at most ${MAX_RATIO})`,
