@@ -12,6 +12,8 @@ export const LOOP_OPTIONS = z.object({
   /** 1 leaves every loop scalar. */
   lanes: count,
   interleave: count,
+  /** Also builds the plans that were only estimated, so that a trace shows them. */
+  "build-all": z._default(z.boolean(), false),
 });
 
 export type LoopVectorizeOptions = z.infer<typeof LOOP_OPTIONS>;

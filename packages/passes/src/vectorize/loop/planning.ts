@@ -19,6 +19,8 @@ export class LoopPlanning {
   private readonly consulted = new Map<VectorPlan, Set<string>>();
   /** By the name of the plan. */
   private readonly estimates = new Map<string, PlanEstimate | LoopRefusal>();
+  /** The plans that have an estimate and were not refused, by name. */
+  private readonly estimated = new Map<string, VectorPlan>();
 
   /** `scalar` is the price of the loop as it stands. */
   constructor(
@@ -60,13 +62,22 @@ export class LoopPlanning {
       costOf: (plan) => costs.get(plan) ?? Number.POSITIVE_INFINITY,
       tacticsOf: (plan) => this.consulted.get(plan) ?? [],
     });
-    for (const plan of plans) {
+    for (const plan of pass.options["build-all"] ? this.withUnbuilt(plans) : plans) {
       const run = (): void => {
         emitPlan(legal, plan, parts.rules, this.tacticsOf(plan));
         pass.count("loops vectorized");
       };
       yield { name: nameOfPlan(plan), run, priced: (cost) => costs.set(plan, cost) };
     }
+  }
+
+  private *withUnbuilt(plans: Iterable<VectorPlan>): Generator<VectorPlan, void> {
+    const built = new Set<string>();
+    for (const plan of plans) {
+      built.add(nameOfPlan(plan));
+      yield plan;
+    }
+    for (const [name, plan] of this.estimated) if (!built.has(name)) yield plan;
   }
 
   private tacticsOf(plan: VectorPlan): Set<string> {
@@ -81,6 +92,7 @@ export class LoopPlanning {
     if (!this.estimates.has(name))
       this.pass.remark(`plan '${name}' ${describe(outcome)}`, this.legal.loop.latch.terminator as Instruction);
     this.estimates.set(name, outcome);
+    if (!(outcome instanceof LoopRefusal)) this.estimated.set(name, plan);
     return outcome;
   }
 }
