@@ -7,7 +7,14 @@ import { parseTrace, recordTrace, serializeTrace } from "sandbox-ir/trace";
 import { describe, expect, test } from "vitest";
 import { Engine } from "../../packages/playground/src/engine/engine.js";
 import { EXAMPLES } from "../../packages/playground/src/page/library.js";
-import { attemptOf, comparisonOf, decisionNear, matching, plansOf } from "../../packages/playground/src/page/rows.js";
+import {
+  attemptOf,
+  comparisonOf,
+  decisionNear,
+  estimatesOf,
+  matching,
+  plansOf,
+} from "../../packages/playground/src/page/rows.js";
 
 const ADD = "define i8 @f(i8 %x, i8 %z) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n";
 
@@ -132,6 +139,24 @@ test("a decision is found from the rows around it and in it", () => {
   expect(rows.map(({ index }) => decisionNear(rows, index))).toEqual([2, 2, 2, 2, 2]);
   expect(rows.map(({ index }) => attemptOf(rows, index)?.index)).toEqual([undefined, 1, 2, 3, 1]);
   expect([plansOf(rows, 2), comparisonOf(rows, 2, 0), rows[1].before.cost]).toEqual([rows.slice(2, 4), [2, 3], 12]);
+});
+
+test("a loop's plans that are only estimated are listed with their costs, and can be built", () => {
+  const { text } = EXAMPLES.find(({ work }) => work.input.name === "loop-plans.ll").work.input;
+  const [usual, all] = ["loop-vectorize", "loop-vectorize(build-all)"].map((pipeline) => {
+    const rows = rowsOfPipeline(text, pipeline);
+    const decision = decisionNear(rows, 0);
+    return {
+      built: plansOf(rows, decision).map((row) => row.candidate),
+      estimated: estimatesOf(rows, decision).map((row) => row.estimate),
+    };
+  });
+  expect([usual.estimated.length > 0, all.estimated]).toEqual([true, []]);
+  expect(usual.built.length + usual.estimated.length).toBe(all.built.length);
+  for (const { name, cost, parts } of usual.estimated) {
+    expect(Object.values(parts).reduce((a, b) => a + b)).toBeCloseTo(cost, 1);
+    expect(all.built.find((plan) => plan.name === name).cost).toBeGreaterThan(0);
+  }
 });
 
 describe("a trace of version 1", () => {

@@ -1,5 +1,5 @@
 ; The plans for a loop: checks, vector body and remainder
-; passes: loop-vectorize
+; passes: loop-vectorize(build-all)
 
 target triple = "x86_64-unknown-linux-gnu"
 

@@ -40,7 +40,16 @@ async function main(): Promise<void> {
   const { opener, session, desk } = controller;
   restoreTheme();
   const old = await upgrade(shelf);
-  store.subscribe((state) => render(<App state={state} controller={controller} />, document.body));
+  let isDrawn = true;
+  // One action makes several changes, which are drawn together.
+  store.subscribe(() => {
+    if (!isDrawn) return;
+    isDrawn = false;
+    queueMicrotask(() => {
+      isDrawn = true;
+      render(<App state={store.state} controller={controller} />, document.body);
+    });
+  });
 
   if (file !== null) {
     const name = new URLSearchParams(fragment.slice(1)).get("file") ?? "";

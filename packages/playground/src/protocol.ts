@@ -49,6 +49,8 @@ export interface Row {
   /** For a stashed attempt, the plan that it tried, and the row of the first plan that it competed with. */
   candidate?: TraceCandidate;
   decision?: number;
+  /** For a note about a plan that was estimated without being built. */
+  estimate?: Pick<TraceCandidate, "name" | "cost" | "parts">;
   /** For an attempt that was priced, the price of the code before it. */
   before?: Pick<TraceCandidate, "cost" | "parts">;
   depth: number;

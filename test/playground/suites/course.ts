@@ -49,7 +49,7 @@ export function courseTests(home) {
     const user = await User.at(home, { viewport: { width: 1024, height: 768 } });
     await user.click("Course", /^7\. /);
     const poisoning = lessons[6].solution.text.replace("total === wrapped", "total < 128n");
-    expect(await check(user, poisoning)).toMatch(/^Not yet.*before: .*after: poison.*add nsw i8 %x, -100/s);
+    expect(await check(user, poisoning)).toMatch(/^Not yet.*before: .*after: returns i8 poison.*add nsw i8 %x, -100/s);
     await user.click("Course", /^5\. /);
     expect(await check(user, 'fn.getValue("then").setName("other");')).toBe("Not yet. %next could move too.");
     expect(await check(user, "ctx.revert();")).toContain("Call ctx.save() before");

@@ -68,6 +68,7 @@ export function timelineTests(home) {
     const user = await User.at(home);
     await user.click("Examples", /^The plans for a loop/, "Run passes", "Compare plans");
     const costs = (await user.texts(".plans td.cost")).slice(1).map(Number).filter(Number.isFinite);
+    expect(costs.length).toBeGreaterThan(1);
     expect(costs).toEqual(costs.toSorted((a, b) => a - b));
     expect(await user.texts(".plans .best .cost")).toEqual([costs[0].toFixed(2)]);
     const roles = await user.page

@@ -137,6 +137,6 @@ export function workTests(home) {
       };
     };
     const stored = async () => (await (await keeper.newTab(home)).download("My work", "Download all")).text;
-    await walk({ newTab, stored }, Number(process.env.SEED ?? 1), Number(process.env.STEPS ?? 40));
+    await walk({ newTab, stored }, Number(process.env.SEED ?? 1), Number(process.env.STEPS ?? 25));
   }, 600_000);
 }

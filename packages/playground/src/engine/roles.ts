@@ -40,6 +40,13 @@ export function rolesBetween(first: Page, second: Page, id: number): Map<number,
   const copies = loops.filter((loop) => !vectorLoops.includes(loop) && loop.blocks.every(isNew));
   if (![...vectorLoops, ...copies].some(({ header }) => isNew(header))) return roles;
   for (const loop of vectorLoops) mark(loop.blocks, "vector body");
+  // A stage that runs at most once is no loop.
+  const accessesVector = (inst: Instruction): boolean =>
+    isVector(inst) && inst.operands.some(({ type }) => type.isPointer);
+  mark(
+    fn.blocks.filter((block) => isNew(block) && block.instructions.some(accessesVector)),
+    "vector body",
+  );
 
   const resumes = (loop: Loop): boolean =>
     loop.header.phis.some((phi) => {

@@ -24,6 +24,16 @@ function fateOf({ cost, refusal, best }: TraceCandidate, winner: TraceCandidate 
   return joined(cost === undefined ? "no finite cost" : "", winner && `loses to '${winner.name}'`);
 }
 
+/** A remark has data only for a plan that was built, so an estimate is read from the loop vectorizer's words. */
+function estimateIn({ message }: TraceRemark): Partial<Row> | null {
+  const [, name, cost, detail] = /^plan '(.*)' is estimated at ([\d.]+) \((.*)\)$/.exec(message) ?? [];
+  if (name === undefined) return null;
+  const parts = Object.fromEntries(
+    Array.from(detail.matchAll(/([\w-]+) ([\d.]+)/g), ([, part, value]) => [part, Number(value)]),
+  );
+  return { label: `plan '${name}'`, cost: `estimate ${cost}`, detail, estimate: { name, cost: Number(cost), parts } };
+}
+
 /** A running pass, an open transaction, or the top level. */
 interface Level {
   readonly row: Row | null;
@@ -206,7 +216,8 @@ export class Timeline {
     const isAboutClosed = closed !== null && (closed.kind === "transaction" ? isVerdict : remark.pass === PAGE);
     const row = isAboutClosed ? closed : this.push("note", "", position);
     const detail = joined(remark.reason, remark.location);
-    Object.assign(row, { label: remark.message, cost: costOf(remark), detail, to: position });
+    Object.assign(row, { label: remark.message, cost: costOf(remark), detail, to: position }, estimateIn(remark));
+    if (row.estimate !== undefined && closed?.outcome === "reverted") closed.label = "trial for an estimate";
     if (remark.costBefore !== undefined) row.before = { cost: remark.costBefore, parts: remark.partsBefore };
     this.addSubject(remark, row);
   }

@@ -54,3 +54,19 @@ export function comparisonOf(rows: readonly Row[], decision: number, chosen: num
   const other = others.find(({ index }) => index === chosen) ?? others.find((row) => row.candidate?.cost !== undefined);
   return [best.index, other?.index ?? null];
 }
+
+/** The estimates of the plans that a decision did not build. They are noted just before its attempt, or inside it. */
+export function estimatesOf(rows: readonly Row[], decision: number): Row[] {
+  const attempt = lineageOf(rows, decision)[1];
+  if (attempt === undefined) return [];
+  const { index, depth } = attempt;
+  // An estimate may come from a trial, which is reverted without a price.
+  const isPlanning = (row: Row): boolean =>
+    row.kind === "note" ? row.label.startsWith("plan '") : row.outcome === "reverted" && row.cost === "";
+  const near: Row[] = [];
+  for (let i = index - 1; rows[i]?.depth > depth || (rows[i]?.depth === depth && isPlanning(rows[i])); i--)
+    if (rows[i].depth === depth) near.push(rows[i]);
+  for (let i = index + 1; rows[i]?.depth > depth; i++) if (rows[i].depth === depth + 1) near.push(rows[i]);
+  const built = new Set(near.map(({ candidate }) => candidate?.name));
+  return near.filter(({ estimate }) => estimate !== undefined && !built.has(estimate.name));
+}

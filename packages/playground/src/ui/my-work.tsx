@@ -1,14 +1,13 @@
 // The list of the user's pieces of work.
 
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { summaryOf } from "../page/identity.js";
 import { EXAMPLES, LESSONS } from "../page/library.js";
 import type { Summary } from "../page/work.js";
 import { ProgressBadge } from "./lesson-pane.js";
 import type { Props } from "./props.js";
 
-const BUILT_IN = new Set([...LESSONS, ...EXAMPLES].map(({ work, title }) => summaryOf(work, title).origin));
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 interface ListProps extends Props {
@@ -86,8 +85,9 @@ export function MyWork(props: ListProps): JSX.Element {
   const { state, controller, onClose } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  const builtIn = useMemo(() => [...LESSONS, ...EXAMPLES].map(({ work, title }) => summaryOf(work, title).origin), []);
   const pieces = state.pieces.filter(
-    ({ id, isEdited, origin }) => isEdited || id === state.piece?.id || !BUILT_IN.has(origin),
+    ({ id, isEdited, origin }) => isEdited || id === state.piece?.id || !builtIn.includes(origin),
   );
   return (
     <dialog class="pane my-work" aria-label="My work" ref={dialog} onClose={onClose}>

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { costText } from "../constants.js";
-import { endOf, lineageOf, plansOf } from "../page/rows.js";
+import { endOf, estimatesOf, lineageOf, plansOf } from "../page/rows.js";
 import type { Comparison } from "../page/work.js";
 import type { Row, View } from "../protocol.js";
 import { GraphView } from "./graph.js";
@@ -25,12 +25,13 @@ interface Entry extends NonNullable<Row["before"]> {
 
 /** The cheapest plan is applied, but the attempt around the decision may still be reverted. */
 function entriesOf(plans: readonly Row[], attempt: Row | undefined): Entry[] {
-  const fateOf = ({ candidate, detail }: Row): string => {
+  const fateOf = ({ candidate, estimate, detail }: Row): string => {
+    if (estimate !== undefined) return "only estimated";
     if (candidate?.best) return attempt?.outcome === "kept" ? "the cheapest, and kept" : "the cheapest, but not kept";
     return candidate?.cost === undefined ? detail : "";
   };
   const costOf = ({ cost }: Entry): number => cost ?? Number.MAX_VALUE;
-  const entries = plans.map((row) => ({ name: "", ...row.candidate, row, fate: fateOf(row) }));
+  const entries = plans.map((row) => ({ name: "", ...row.candidate, ...row.estimate, row, fate: fateOf(row) }));
   const fate = attempt?.outcome === "reverted" ? ["stays", attempt.detail].filter(Boolean).join(": ") : "";
   return [{ ...attempt?.before, row: null, name: BEFORE, fate }, ...entries.sort((a, b) => costOf(a) - costOf(b))];
 }
@@ -78,7 +79,10 @@ export function Plans({ state, controller, comparison }: Props & { readonly comp
   const { decision, sides, as } = comparison;
   const rows = state.status?.rows ?? [];
   const attempt = lineageOf(rows, decision)[1];
-  const entries = useMemo(() => entriesOf(plansOf(rows, decision), attempt), [rows, decision]);
+  const entries = useMemo(
+    () => entriesOf([...plansOf(rows, decision), ...estimatesOf(rows, decision)], attempt),
+    [rows, decision],
+  );
   const parts = [...new Set(entries.flatMap(({ parts }) => Object.keys(parts ?? {})))];
   const most = Math.max(...entries.map(({ cost = 0 }) => cost));
   const indexOf = ({ row }: Entry): number | null => row?.index ?? null;
@@ -127,6 +131,7 @@ export function Plans({ state, controller, comparison }: Props & { readonly comp
                     <input
                       type="radio"
                       name={side}
+                      disabled={entry.row?.estimate !== undefined}
                       aria-label={`${side}: ${entry.name}`}
                       checked={sides[index] === indexOf(entry)}
                       onChange={() => pick(index, entry)}
@@ -150,6 +155,11 @@ export function Plans({ state, controller, comparison }: Props & { readonly comp
           </tbody>
         </table>
       </div>
+      {entries.some(({ row }) => row?.estimate) && (
+        <p class="caption muted">
+          To see the code of an estimated plan, run <code>loop-vectorize(build-all)</code>
+        </p>
+      )}
       <div class="pair">
         {state.sides.map((view, index) => (
           <Side
