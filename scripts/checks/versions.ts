@@ -83,7 +83,7 @@ const DIFFERENCES: Readonly<Record<string, (module: Module) => void>> = {
   "nofree or nosync"(module) {
     for (const fn of module.functions) dropFromValues(fn, "nofree");
     for (const owner of [...module.functions, ...callsIn(module)])
-      owner.setAttributes(owner.attributes.without("fn", "nosync"));
+      owner.setAttributes(owner.attributes.without("fn", "nosync", "nofree"));
   },
   "order of local debug entities"(module) {
     const keyOf = (item: MDNode): string => {

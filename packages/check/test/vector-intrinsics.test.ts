@@ -66,6 +66,21 @@ describe("vector intrinsics", () => {
   });
 });
 
+describe("vector intrinsics of LLVM 23", () => {
+  const IDENT = '!llvm.ident = !{!0}\n!0 = !{!"clang version 23.1.0"}';
+  const run23 = (body) =>
+    interpret(valid(define("f", `${V} ()`, `${body} | ret ${V} %r`) + IDENT).getFunction("f"), []);
+
+  test("a dependence mask takes integers", () => {
+    expect(run23(widened("@llvm.loop.dependence.war.mask(i64 8, i64 10, i64 1)")).value).toEqual([1n, 1n, 0n, 0n]);
+  });
+
+  test.each(["%n", "5"])("a splice by %s is not guessed at", (offset) => {
+    const body = `%n = add i32 0, 1 | %r = call ${V} @llvm.vector.splice.left(${A}, ${B}, i32 ${offset})`;
+    expect(run23(body).kind).toBe("unsupported");
+  });
+});
+
 describeWithLLVM("vector intrinsics under lli", () => {
   test("give the same lanes", () => {
     // LLVM 22 cannot compile these for x86.

@@ -2,6 +2,10 @@
 
 import type { Command } from "commander";
 
+// The values that LLVM's switches take.
+const ON = /^(1|true)$/i;
+const OFF = /^(0|false)$/i;
+
 /** Rewrites `-passes=x` as `--passes x`. The values of flags stay as they are. */
 export function toDoubleDash(args: readonly string[], command: Command): string[] {
   const result: string[] = [];
@@ -22,7 +26,9 @@ export function toDoubleDash(args: readonly string[], command: Command): string[
       else if (i + 1 < args.length) result.push(args[++i]);
     }
     // The `=` keeps `-pass-remarks x.ll` from taking the file for its pattern.
-    else result.push(option.optional || value !== undefined ? `${flag}=${value ?? ""}` : flag);
+    else if (option.optional) result.push(`${flag}=${value ?? ""}`);
+    else if (value === undefined || ON.test(value)) result.push(flag);
+    else if (!OFF.test(value)) result.push(`--${name}=${value}`);
   }
   return result;
 }

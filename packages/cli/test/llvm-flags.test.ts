@@ -45,6 +45,13 @@ describe("opt's flags", () => {
     expect(["-mcpu=corei7", "-mcpu=haswell", "-mattr=avx2"].map(stores)).toEqual(["store <4", "store <8", "store <8"]);
   });
 
+  test("a switch may have a value", () => {
+    expect(opt("-S=true -disable-output=0").stdout).toContain("define void @fill");
+    const { stdout, stderr } = opt("-passes=sroa -disable-output=1 -print-changed=diff-quiet");
+    expect([stdout, stderr]).toEqual(["", expect.stringContaining("IR Changed By sroa")]);
+    expect(opt("-S=maybe").stderr).toContain("unknown option '-S=maybe'");
+  });
+
   test("a flag that has no effect gets a warning", () => {
     expect(opt("-passes=dce -cost-model=llc-size").stderr).toContain("there is neither");
     expect(opt("-mcpu=haswell")).toMatchObject({

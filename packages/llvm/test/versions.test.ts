@@ -6,6 +6,7 @@ import { ParseError, parseModule, printModule } from "sandbox-ir";
 import { findTool, llcSize, runLLVMPasses, runOpt } from "sandbox-ir/llvm";
 import { afterEach, expect, test, vi } from "vitest";
 import { scratchFolder } from "../../../test/support/command.js";
+import { describeWithLLVM } from "../../../test/support/llvm.js";
 
 const scratch = scratchFolder();
 const { PATH } = process.env;
@@ -99,4 +100,17 @@ test("so does output that we cannot read", () => {
   standIns({ opt: 24 }).prints("define void @f() {\n  teleport\n}");
   expect(() => runOpt("", [])).toThrow(ParseError);
   expect(() => runOpt("", [])).toThrow(CAVEAT);
+});
+
+describeWithLLVM("a function of LLVM 23", () => {
+  test("keeps the attributes that LLVM 22 is not shown", () => {
+    const module = parseModule(`declare void @use(ptr)
+      define void @f(ptr dead_on_return(4) dereferenceable(8) %p) flatten {
+        call void @use(ptr %p)
+        ret void
+      }`);
+    const before = printModule(module);
+    expect(runLLVMPasses(module, "dce")).toEqual([]);
+    expect(printModule(module)).toBe(before);
+  });
 });

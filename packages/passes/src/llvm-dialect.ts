@@ -6,6 +6,7 @@ import type { Content, ElementSyntax, OptionSyntax } from "./manager/pipeline-sy
 /** Our loop passes visit a function's loops themselves, and `inline` orders the call graph itself. */
 const ADAPTORS = new Map([
   ["cgscc", GROUP],
+  ["devirt", GROUP],
   ["loop", "function"],
   ["loop-mssa", "function"],
 ]);
@@ -44,6 +45,7 @@ const oneOf = (names: string): RegExp => new RegExp(`^(${names})$`);
 
 const PARAMETERS = new Map<string, Parameters>([
   ["function", { met: oneOf("eager-inv|no-rerun") }],
+  ["devirt", { met: /^\d+$/ }],
   ["verify", { met: oneOf("cycles|domtree|loops|memoryssa|regions|scalar-evolution") }],
   ["print<access-info>", { unused: oneOf("allow-partial") }],
   ["sroa", { met: oneOf("preserve-cfg|modify-cfg") }],

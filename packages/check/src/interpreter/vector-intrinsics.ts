@@ -1,6 +1,6 @@
 // Intrinsics that move lanes about, make masks, or access memory under a mask.
 
-import type { CallBase, ConstantInt, Type } from "sandbox-ir";
+import { type CallBase, ConstantInt, type Type } from "sandbox-ir";
 import { binaryLane, bitsOf } from "./arithmetic.js";
 import { requireDefined } from "./constraints.js";
 import { LOCAL_ADDRESS } from "./doubts.js";
@@ -63,6 +63,11 @@ export function laneOrder(name: string, call: CallBase, shapes: Shapes): number[
   const { length } = shapes.of(call.type).lanes;
   const from = (pick: (lane: number) => number): number[] => Array.from({ length }, (_, lane) => pick(lane));
   const immediate = (argument: number): number => Number((call.getArgOperand(argument) as ConstantInt).zextValue);
+  // LLVM 23 allows a splice any offset.
+  const offset = (): number =>
+    call.getArgOperand(2) instanceof ConstantInt && immediate(2) <= length
+      ? immediate(2)
+      : unsupported("a splice whose offset is variable or past the end");
   const weaving = /^vector\.(de)?interleave(\d)$/.exec(name);
   if (weaving !== null) {
     const factor = Number(weaving[2]);
@@ -73,9 +78,9 @@ export function laneOrder(name: string, call: CallBase, shapes: Shapes): number[
     case "vector.reverse":
       return from((lane) => length - 1 - lane);
     case "vector.splice.left":
-      return from((lane) => lane + immediate(2));
+      return from((lane) => lane + offset());
     case "vector.splice.right":
-      return from((lane) => lane + length - immediate(2));
+      return from((lane) => lane + length - offset());
     case "vector.extract":
       return from((lane) => lane + immediate(1));
     case "vector.insert": {
@@ -109,6 +114,8 @@ function dependenceMask(isReadFirst: boolean, indices: readonly bigint[]): Intri
   return (machine, [first, second, size]) => {
     if (first === "poison" || second === "poison") return indices.map(() => "poison");
     const [from, to] = [first, second].map((pointer) => {
+      // In LLVM 23 the addresses are integers.
+      if (typeof pointer === "bigint") return pointer;
       if (!(pointer instanceof Pointer)) return machine.doubts.resolveUndef();
       if (pointer.object?.isLocal) machine.doubts.note(LOCAL_ADDRESS);
       return pointer.address;

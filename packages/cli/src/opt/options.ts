@@ -59,6 +59,12 @@ function parseLimit(text: string): number {
   return text === "-1" ? Number.POSITIVE_INFINITY : Number(text);
 }
 
+/** Each of LLVM's forms for a terminal gets our diff. */
+function parseChangeForm(text: string): true {
+  if (!/^(|quiet|c?diff(-quiet)?)$/.test(text)) throw new InvalidArgumentError("Give diff, or no form.");
+  return true;
+}
+
 function parseThreshold(text: string): number {
   if (!/^-?\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Give a number.");
   return Number(text);
@@ -115,7 +121,7 @@ export function addOptOptions(command: Command): Command {
   addTargetOptions(command.optionsGroup("Target:"));
   command
     .optionsGroup("Watching a pipeline:")
-    .option("--print-changed", "show a diff after each pass that changes something")
+    .option("--print-changed [form]", "show a diff after each pass that changes something", parseChangeForm)
     .option("--print-before <passes>", "print the IR before each run of these passes", addNames)
     .option("--print-after <passes>", "print the IR after each run of these passes", addNames)
     .option("--print-before-all", "print the IR before each pass")

@@ -31,7 +31,7 @@ export function foldExpression(
       if (a.kind === "poison") return pool.poison(type);
       if (a.kind === "undef") return pool.undef(type);
       if (type.kind === "x86_amx" || op.name === "addrspacecast") return null;
-      if (isZero(a)) return pool.nullValue(type);
+      if (isZero(a)) return pool.isNullZero(a.type) && pool.isNullZero(type) ? pool.nullValue(type) : null;
       if (a.kind !== "int" && a.kind !== "fp" && a.kind !== "byte") return null;
       if (a.type.kind === "ppc_fp128" || type.kind === "ppc_fp128") return null;
       if (type.isByte) return pool.byte(type, bitsOf(a));

@@ -5,6 +5,7 @@
 import { IRError } from "../errors.js";
 import type { OpcodeInfo } from "../instructions/opcodes.js";
 import { MAX_NESTING } from "../limits.js";
+import type { DataLayout } from "../types/data-layout.js";
 import { bitWidthOf, elementCount, elementType } from "../types/elements.js";
 import type { Type } from "../types/type.js";
 import { foldExpression } from "./constant-expressions.js";
@@ -53,7 +54,21 @@ export class ConstantPool {
   /** Those that do, under their youngest operand that is not plain, so that they are collected with it. */
   private readonly dependent = new WeakMap<Node, Map<string, Node>>();
 
+  /** The layouts with the flag `o` that modules of this context have had, by their text. */
+  private readonly onesLayouts = new Map<string, DataLayout>();
+
   constructor(private readonly graph: Graph) {}
+
+  /** A constant belongs to no module, so it folds only in ways that are right under the layouts of them all. */
+  admitLayout(layout: DataLayout): void {
+    if (layout.hasOnesNull) this.onesLayouts.set(layout.text, layout);
+  }
+
+  /** Whether a type's `null`s are zero bits in every module of this context. */
+  isNullZero(type: Type): boolean {
+    for (const layout of this.onesLayouts.values()) if (!layout.isNullZero(type)) return false;
+    return true;
+  }
 
   /** An integer, wrapped to its type's width. */
   int(type: Type, value: bigint | number): Node {

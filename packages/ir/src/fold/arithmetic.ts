@@ -68,11 +68,12 @@ export function foldCast(opcode: CastOpcode, a: Node, to: Type, flags: Flags, la
   if (a.type === to) return a;
   if (to.kind === "x86_amx" || to.kind === "target") return null;
   if (isPoison(a)) return constants.poison(to);
+  const nulls = layout ?? constants;
+  if (!nulls.isNullZero(a.type) || !nulls.isNullZero(to)) return null;
   if (isUndef(a)) return REACH_EVERY_RESULT.includes(opcode) ? constants.undef(to) : constants.nullValue(to);
-  if (layout !== undefined && !(layout.isNullZero(a.type) && layout.isNullZero(to))) return null;
   if (isNullValue(a) && opcode !== "addrspacecast") return constants.nullValue(to);
   if (!sameShape(a.type, to)) return layout?.isStated ? regroup(a, to, layout.isBigEndian) : null;
-  if (to.isVector) return byLane(to, [a], (lane) => foldCast(opcode, lane, to.scalarType, flags));
+  if (to.isVector) return byLane(to, [a], (lane) => foldCast(opcode, lane, to.scalarType, flags, layout));
   return operation !== null && isNumber(a) ? constantOf(to, operation(bitsOf(a))) : null;
 }
 

@@ -188,7 +188,7 @@ function atomicrmw(node: Node, [address, { value }]: readonly Edge[]): Problem {
       ? [type.isInteger || type.isFloatingPoint || type.isPointer, "an integer, floating-point or pointer value"]
       : operation.startsWith("f")
         ? [type.isFPOrFPVector && !type.isScalable, "a floating-point value"]
-        : [type.isInteger, "an integer"];
+        : [type.isIntOrIntVector && !type.isScalable, "an integer"];
   return (
     pointer(node, address) ??
     ordering(node, "unordered") ??

@@ -125,6 +125,7 @@ class Extractor extends ModuleCopier {
   ) {
     super(newModule(new Context().graph, source.name));
     this.module.data = { ...moduleData(source), namedMetadata: new Map(), source: null };
+    this.module.graph.constants.admitLayout(moduleData(source).dataLayout);
   }
 
   run(roots: readonly Node[]): void {

@@ -70,6 +70,11 @@ export class DataLayout {
     return this.spec.nonIntegral.has(addressSpace);
   }
 
+  /** @internal Whether any address space has the flag `o`. */
+  get hasOnesNull(): boolean {
+    return this.spec.onesNull.size > 0;
+  }
+
   /** Whether a type's `null`s, if it has any, are all zero bits. The flag `o` of LLVM 23 makes them all ones. */
   isNullZero(type: Type): boolean {
     const { onesNull } = this.spec;

@@ -198,6 +198,7 @@ export class Module {
   setDataLayout(layout: DataLayout | string): void {
     const dataLayout = layout instanceof DataLayout ? layout : new DataLayout(checkString(layout, "a data layout"));
     updateData<ModuleData>(this.node, { dataLayout });
+    this.node.graph.constants.admitLayout(dataLayout);
   }
 
   /** Replaces all of the assembly. Only LLVM 23 has blocks with properties. */

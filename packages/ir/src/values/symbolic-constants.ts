@@ -40,6 +40,11 @@ function expression(
   return handleOf(graph.constants.expression(trial.op, trial.type, operandsOf(trial), trial.flags, data));
 }
 
+/** It folds to `null`, unless the layout's flag `o` puts that elsewhere. */
+function addressZero({ context: { i64, ptr } }: Type): Constant {
+  return ConstantExpr.getCast("inttoptr", ConstantInt.get(i64, 0), ptr);
+}
+
 /** An operation on constants. Each `get…` returns a simpler constant if the operation folds. */
 export class ConstantExpr extends Constant {
   static getBinary(
@@ -84,17 +89,17 @@ export class ConstantExpr extends Constant {
 
   /** A type's allocation size as an i64, spelled so that it holds for any data layout. */
   static getSizeOf(type: Type): Constant {
-    const { i32, i64, ptr } = graphOfType(type).context;
-    const next = ConstantExpr.getGetElementPtr(type, Constant.getNullValue(ptr), [ConstantInt.get(i32, 1)]);
+    const { i32, i64 } = graphOfType(type).context;
+    const next = ConstantExpr.getGetElementPtr(type, addressZero(type), [ConstantInt.get(i32, 1)]);
     return ConstantExpr.getCast("ptrtoint", next, i64);
   }
 
   /** Like `getSizeOf`, for the ABI alignment. */
   static getAlignOf(type: Type): Constant {
     const { context, types } = graphOfType(type);
-    const { i1, i32, i64, ptr } = context;
+    const { i1, i32, i64 } = context;
     const path = [ConstantInt.get(i64, 0), ConstantInt.get(i32, 1)];
-    const field = ConstantExpr.getGetElementPtr(types.struct([i1, type], false), Constant.getNullValue(ptr), path);
+    const field = ConstantExpr.getGetElementPtr(types.struct([i1, type], false), addressZero(type), path);
     return ConstantExpr.getCast("ptrtoint", field, i64);
   }
 

@@ -44,6 +44,7 @@ export const ADDITIONS = {
   noipa: refused("the attribute noipa"),
   numberAtomic: refused("atomicrmw with fmaximumnum or fminimumnum"),
   elementwise: refused("atomicrmw elementwise"),
+  vectorAtomic: refused("atomicrmw on a vector of integers"),
   onesNull: refused("the data layout's flag 'o'"),
   elementAligned: refused("the data layout's item 've'"),
   resultElement: refused("elementtype on a result"),
@@ -88,11 +89,12 @@ export function layoutAdditions(layout: string): Addition[] {
   });
 }
 
-/** What an instruction's opcode and flags need, leaving aside its types and attributes. */
-export function operationAddition({ op, flags, data }: Node): Addition | null {
+/** What an instruction's opcode and flags need, leaving aside new types and its attributes. */
+export function operationAddition({ op, type, flags, data }: Node): Addition | null {
   if (op.format === "cast") return (flags & FAST) === 0 || op.float ? null : ADDITIONS.conversionFlags;
   if (op.format !== "atomicrmw") return null;
   if ((flags & ELEMENTWISE) !== 0) return ADDITIONS.elementwise;
+  if (type.isVector && type.isIntOrIntVector) return ADDITIONS.vectorAtomic;
   const { operation } = data as AtomicData;
   return operation === "fmaximumnum" || operation === "fminimumnum" ? ADDITIONS.numberAtomic : null;
 }

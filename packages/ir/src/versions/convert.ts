@@ -8,6 +8,7 @@ import { withDenormalAttribute, withDenormalStrings } from "../attributes/denorm
 import { childrenOf, forEachInBody, functionOf, GLOBAL, type Node } from "../core/node.js";
 import {
   type Bundle,
+  bitsOf,
   bundlesOf,
   type CallData,
   callData,
@@ -22,12 +23,14 @@ import {
 import { FAST } from "../instructions/flags.js";
 import {
   hasUnnamedStruct,
+  type Intrinsic,
   intrinsicAttributes,
   lookupIntrinsic,
   mangleName,
   matchSignature,
 } from "../intrinsics/index.js";
-import { hasNewSuffix, inVersion } from "../intrinsics/revisions.js";
+import { hasNewSuffix, inVersion, SPLICES } from "../intrinsics/revisions.js";
+import { spliceOffsets } from "../intrinsics/splice.js";
 import { FIXED_KINDS, NEW_FIXED_KINDS } from "../metadata/fixed-kinds.js";
 import type { MDNode } from "../metadata/metadata.js";
 import { VersionError } from "../text/diagnostic.js";
@@ -43,11 +46,13 @@ import {
   moduleAdditions,
 } from "./additions.js";
 import { convertDebugInfoTo22, convertDebugInfoTo23 } from "./debug-info.js";
-import { weakenPromises } from "./promises.js";
+import { weakenPromisesFor22, weakenPromisesFor23 } from "./promises.js";
 import { Replacements } from "./replacement.js";
 import type { LLVMVersion } from "./version.js";
 
 type Place = Node | MDNode | number;
+
+const CHANGED_INTRINSIC = "an intrinsic of this name and type";
 
 /** Throws a `VersionError` for the first thing that the version has no equivalent of. */
 export function convertModule(module: Node, llvmVersion: LLVMVersion): Replacements {
@@ -87,6 +92,12 @@ function isAssumptionOf22({ tag, inputs }: Bundle): boolean {
   return tag !== "ignore" || inputs.length <= 2;
 }
 
+function isSpliceOf23(node: Node): boolean {
+  if (!isCall(node) || !SPLICES.test(calleeOf(node).name)) return false;
+  const offset = node.operands[2]?.value;
+  return offset?.kind !== "int" || bitsOf(offset) > spliceOffsets(node)[1];
+}
+
 /** Gives a declaration the name and attributes that a version has for it. Tells whether that version has its type. */
 function redeclare(fn: Node, version: LLVMVersion, replacements: Replacements): boolean {
   const found = fn.first === null ? lookupIntrinsic(fn.name) : null;
@@ -100,6 +111,10 @@ function redeclare(fn: Node, version: LLVMVersion, replacements: Replacements): 
   return true;
 }
 
+function isCalledAsIn22(fn: Node): boolean {
+  return fn.firstUse !== null && matchSignature(lookupIntrinsic(fn.name) as Intrinsic, signatureOf(fn)).ok;
+}
+
 function convertTo23(module: Node, replacements: Replacements): void {
   const { llvmVersion } = moduleData(module);
   forEachNode(module, (node) => {
@@ -108,7 +123,8 @@ function convertTo23(module: Node, replacements: Replacements): void {
       const respelled = attributesFor23(attributes.fn);
       if (respelled !== attributes.fn)
         replacements.update<GlobalData>(node, { attributes: attributes.withFn(respelled) });
-      if (llvmVersion === 22) redeclare(node, 23, replacements);
+      if (llvmVersion === 22 && !redeclare(node, 23, replacements) && isCalledAsIn22(node))
+        refuse(module, node, CHANGED_INTRINSIC, 23);
     } else if (isAssume(node)) ignoreBundles(node, replacements, ({ tag }) => ASSUME_BUNDLES.includes(tag));
     const { attachments } = node;
     if (
@@ -118,6 +134,7 @@ function convertTo23(module: Node, replacements: Replacements): void {
     )
       replacements.set(node, { attachments: attachments.toSorted((a, b) => rankIn23(a.kind) - rankIn23(b.kind)) });
   });
+  if (llvmVersion === 22) weakenPromisesFor23(module, replacements);
   convertDebugInfoTo23(module, metadataOf(module), replacements);
 }
 
@@ -148,7 +165,7 @@ function convertTo22(module: Node, replacements: Replacements): void {
   const refuseAny = (additions: readonly Addition[], place: Place): void => {
     // What LLVM 22 reads without knowing it may have come from there.
     const found = additions.find((each) => each.for22 === "refused" && (isFrom23 || each !== ADDITIONS.wasmReference));
-    if (found !== undefined) refuse(module, place, found.what);
+    if (found !== undefined) refuse(module, place, found.what, 22);
   };
   refuseAny(moduleAdditions(module), source?.targetAt.datalayout ?? -1);
   if (isFrom23 && triple.startsWith("amdgpu")) refuseAny([ADDITIONS.amdgpuTriple], source?.targetAt.triple ?? -1);
@@ -173,10 +190,11 @@ function convertTo22(module: Node, replacements: Replacements): void {
       convertNodeTo22(node, replacements);
     }
     if (!isFrom23) return;
-    if (node.kind === "function" && !isDeclarable(node)) refuse(module, node, "an intrinsic of this name and type");
+    if (node.kind === "function" && !isDeclarable(node)) refuse(module, node, CHANGED_INTRINSIC, 22);
+    if (isSpliceOf23(node)) refuse(module, node, "a splice whose offset is variable or past the end", 22);
     if (isAssume(node)) ignoreBundles(node, replacements, isAssumptionOf22);
   });
-  if (isFrom23) weakenPromises(module, replacements);
+  if (isFrom23) weakenPromisesFor22(module, replacements);
 
   const metadata = metadataOf(module);
   for (const node of metadata) {
@@ -206,12 +224,12 @@ function convertNodeTo22(node: Node, replacements: Replacements): void {
 }
 
 /** `place` is a node, or a position in the module's text. */
-function refuse(module: Node, place: Place, what: string): never {
+function refuse(module: Node, place: Place, what: string, version: LLVMVersion): never {
   const { source } = moduleData(module);
   const pos = typeof place === "number" ? place : place.pos;
   const location = source === null || pos < 0 || pos > source.bytes.length ? null : source.locate(pos);
   const node = location !== null || typeof place === "number" || "form" in place ? null : place;
   const global = node === null || (node.state & GLOBAL) !== 0 ? node : functionOf(node);
   const where = global === null ? "" : ` (in @${nameText(global.name)})`;
-  throw new VersionError(`${what} has no equivalent in LLVM 22${where}`, location);
+  throw new VersionError(`${what} has no equivalent in LLVM ${version}${where}`, location);
 }

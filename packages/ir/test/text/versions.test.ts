@@ -2,7 +2,10 @@ import { spawnSync } from "node:child_process";
 import {
   AtomicRMWInst,
   ByteType,
+  Constant,
   ConstantByte,
+  ConstantExpr,
+  ConstantInt,
   cloneFunction,
   extract,
   Fold,
@@ -264,6 +267,59 @@ describe("writing for LLVM 23", () => {
   });
 });
 
+describe("operations whose operands changed", () => {
+  const around = (line) => `define void @f(ptr %p, i32 %n, <2 x i32> %v) {\n ${line}\n ret void\n}`;
+  const splice = (side, offset) =>
+    `call <2 x i32> @llvm.vector.splice.${side}(<2 x i32> %v, <2 x i32> %v, i32 ${offset})`;
+
+  test.each([
+    splice("left", "%n"),
+    splice("left", 2),
+    splice("right", 3),
+    splice("right", -1),
+    "call <4 x i1> @llvm.loop.dependence.war.mask.v4i1.i32(i32 %n, i32 8, i32 4)",
+    "call <4 x i1> @llvm.loop.dependence.raw.mask.v4i1.i32(i32 %n, i32 8, i32 4)",
+    "atomicrmw add ptr %p, <2 x i32> %v monotonic",
+  ])("%s is valid in LLVM 23 only", (line) => {
+    const module = strict(printModule(strict(around(line), { llvmVersion: 23 })), { llvmVersion: 23 });
+    expect(problemsOf(module)).toEqual([]);
+    expect(() => printModule(module, { llvmVersion: 22 })).toThrow("has no equivalent in LLVM 22");
+  });
+
+  test("a splice's offset is an immarg in LLVM 22 only", () => {
+    expect(for23(around(splice("right", 2)))).toContain("(<2 x i32>, <2 x i32>, i32) #0");
+    expect(for22(around(splice("right", 2)))).toContain("(<2 x i32>, <2 x i32>, i32 immarg) #0");
+  });
+
+  test("a dependence mask on pointers is not written for LLVM 23", () => {
+    const text = around("call <4 x i1> @llvm.loop.dependence.war.mask(ptr %p, ptr null, i64 4)");
+    expect(() => for23(text)).toThrow("has no equivalent in LLVM 23");
+  });
+
+  test.each([
+    ["load atomic i32, ptr %p acquire, align 4", false],
+    ["cmpxchg ptr %p, i32 0, i32 1 monotonic acquire", false],
+    ["fence seq_cst", false],
+    ["load atomic i32, ptr %p monotonic, align 4", true],
+    ["load i32, ptr %p", true],
+  ])("nofree around %s is written for LLVM 23: %s", (line, isKept) => {
+    const text = `define void @f(ptr %p) nofree {\n ${line}\n ret void\n}
+      define void @g() nofree {\n call void @f(ptr null) nofree\n ret void\n}`;
+    expect(for23(text).includes("nofree")).toBe(isKept);
+    expect(printModule(strict(text, { llvmVersion: 23 }))).toContain("nofree");
+  });
+
+  test("llvm.fake.use may be invoked", () => {
+    const text = `define void @f() personality ptr null {
+      invoke void (...) @llvm.fake.use(i32 1) to label %done unwind label %pad
+      pad: landingpad i32 cleanup
+      br label %done
+      done: ret void
+    }`;
+    expect(problemsOf(strict(text))).toEqual([]);
+  });
+});
+
 describe("edits", () => {
   const FUNCTION = "define float @f(ptr %p, i32 %x, <2 x i32> %v) {\n %r = sitofp i32 %x to float\n ret float %r\n}";
 
@@ -352,6 +408,30 @@ describe("meanings", () => {
       const { function: fn } = first('target datalayout = "po1:32:32"', `freeze ${cast}`);
       expect(printModule(extract(fn))).toContain(cast);
     }
+  });
+
+  test("such a null is not zero to what folds without a layout either", () => {
+    const later = strict("");
+    later.setDataLayout("po:64:64");
+    const fn = first('target datalayout = "po:64:64"', "inttoptr i8 undef to ptr").function;
+    expect(Fold.instruction(fn.instructions[0])).toBeNull();
+    for (const { context } of [later, fn.parent, extract(fn)]) {
+      const [none, zero] = [Constant.getNullValue(context.ptr), ConstantInt.get(context.i64, 0)];
+      expect([Fold.cast("ptrtoint", none, context.i64), Fold.cast("inttoptr", zero, context.ptr)]).toEqual([
+        null,
+        null,
+      ]);
+      expect(`${ConstantExpr.getCast("ptrtoint", none, context.i64)}`).toBe("i64 ptrtoint (ptr null to i64)");
+      expect(`${ConstantExpr.getSizeOf(context.i32)}`).toContain("ptr inttoptr (i64 0 to ptr), i32 1");
+    }
+    const { context } = strict("");
+    expect(`${ConstantExpr.getSizeOf(context.i32)}`).toContain("ptr null, i32 1");
+  });
+
+  test("a cast stays when such a null replaces its operand", () => {
+    const module = strict('target datalayout = "po:64:64"\n@a = global i8 0\n@b = global i64 ptrtoint (ptr @a to i64)');
+    module.getGlobalVariable("a").replaceAllUsesWith(Constant.getNullValue(module.context.ptr));
+    expect(printModule(module)).toContain("ptrtoint (ptr null to i64)");
   });
 
   test("a conversion with ninf that overflows is poison", () => {

@@ -11,7 +11,9 @@ import {
 } from "sandbox-ir";
 import { Refusal } from "sandbox-ir/passes";
 import { Importer } from "#ir";
+import { dialectOf, findTool } from "../tools.js";
 import { ANCHORS, type Isolation } from "./isolate.js";
+import { restoreAttributes } from "./restore-attributes.js";
 
 /** Returns the functions that changed. A `Refusal` comes before any edit. */
 export function bringBack(roots: readonly IRFunction[], isolation: Isolation, result: Module): IRFunction[] {
@@ -34,6 +36,9 @@ export function bringBack(roots: readonly IRFunction[], isolation: Isolation, re
     if (!theirs) throw new Refusal(`LLVM lost track of ${ours}`);
     addresses.set(ours, theirs);
   }
+
+  if (dialectOf(findTool("opt")) < module.llvmVersion)
+    for (const [i, root] of roots.entries()) restoreAttributes(root, functions[i]);
 
   const constants = [...isolation.globals.keys()].filter((global) => isPrivateConstant(global) && global.hasUses);
   return module.context.tracker.atomically(() => {

@@ -1,6 +1,6 @@
 // pipeline := [element ("," element)*]
 // element  := name [brackets(options)] [brackets(pipeline)]  |  name [brackets(text)]
-// options  := [option (("," | ";") option)*]
+// options  := [option (("," | ";") option)* [";"]]
 // option   := name ["=" value]
 //
 // Brackets are (…) or <…>. We write `a(option)<b>` and LLVM writes `a<option>(b)`, so it is the name, and not the kind
@@ -55,12 +55,16 @@ export function parseSyntax(text: string, contentOf: (name: string) => Content):
     return { name, offset: at - name.length };
   };
 
+  // `opt -print-pipeline-passes` ends some lists of options with a `;`.
+  const isMore = (separator: string | null, closer: string): boolean =>
+    separator === "," || (separator === ";" && peek() !== closer);
+
   /** Reads items up to `closer`, which is empty for the end of the text. */
   function list<Item>(closer: string, separator: RegExp, item: () => Item): Item[] {
     const items: Item[] = [];
     if (peek() !== closer) {
       do items.push(item());
-      while (take(separator) !== null);
+      while (isMore(take(separator), closer));
     }
     if (peek() !== closer) expected(closer === "" ? "','" : `',' or '${closer}'`);
     at += closer.length;

@@ -12,6 +12,8 @@ describe("LLVM's spelling", () => {
     ["module(cgscc(inline,function<eager-inv>(dce)),verify)", "inline,function<dce>,verify"],
     ["function(loop-mssa(licm<allowspeculation>),loop(indvars))", "function<function<licm>,function<indvars>>"],
     ["sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,sroa<>", "sroa,early-cse,instcombine,sroa"],
+    ["cgscc(devirt<4>(inline,function<eager-inv;no-rerun>(dce)))", "inline,function<dce>"],
+    ["loop-vectorize<no-interleave-forced-only;no-vectorize-forced-only;>", "loop-vectorize"],
     ["slp-vectorizer,loop-unroll-full,verify<loops>", "vectorize,loop-unroll,verify"],
     ["always-inline,inline<only-mandatory>,default<O0>", "inline(max-callee=0),".repeat(3).slice(0, -1)],
     ["sandbox-vectorizer", "seed-collection<tr-save,bottom-up-vec,tr-accept-or-revert>"],

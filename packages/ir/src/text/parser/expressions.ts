@@ -102,10 +102,7 @@ export function parseExpression(p: Parser, parseValue: (p: Parser, type: Type) =
     op.format === "cast" && flags !== 0 ? "a constant cast cannot have flags" : typingProblem(instruction);
   if (problem !== null) p.fail(problem, at);
   if (EXPRESSION_OPCODES.has(op.name) && operands.every(({ kind }) => kind !== "instruction")) {
-    const { constants } = p.graph;
-    // The pool folds without a layout, and takes every null for zero.
-    const mayFold = op.format !== "cast" || (p.layout.isNullZero(type) && p.layout.isNullZero(operands[0].type));
-    return constants[mayFold ? "expression" : "unfolded"](op, type, operands, flags, data);
+    return p.graph.constants.expression(op, type, operands, flags, data);
   }
   if (inRange !== null) instruction.data = { ...(data as GepData), inRange: null };
   return p.expansions.add(instruction);

@@ -123,6 +123,7 @@ function parseTargetDefinitions(p: Parser, data: Draft<ModuleData>): void {
     else if (what === "source_filename") data.sourceFileName = value;
     else {
       p.layout = data.dataLayout = new DataLayout(value);
+      p.graph.constants.admitLayout(p.layout);
       for (const addition of layoutAdditions(value)) p.uses(addition, p.previousStart);
     }
   }

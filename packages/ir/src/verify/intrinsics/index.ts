@@ -21,7 +21,7 @@ import { TARGET_RULES } from "./targets.js";
 import { VECTOR_RULES } from "./vectors.js";
 
 const INVOKABLE =
-  /^(donothing|seh\.(try|scope)\.(begin|end)|coro\.(resume|destroy|await\.suspend\..*)|experimental\.(patchpoint.*|gc\.statepoint)|wasm\.(re)?throw)$/;
+  /^(donothing|fake\.use|seh\.(try|scope)\.(begin|end)|coro\.(resume|destroy|await\.suspend\..*)|experimental\.(patchpoint.*|gc\.statepoint)|wasm\.(re)?throw)$/;
 
 interface Callee {
   /** Empty if LLVM does not know it. */

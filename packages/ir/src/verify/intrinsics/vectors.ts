@@ -1,10 +1,12 @@
 // Intrinsics that make, cut and reshape vectors and matrices.
 
 import type { Node } from "../../core/node.js";
-import { globalData } from "../../core/payloads.js";
+import { calleeOf } from "../../core/payloads.js";
+import { SPLICES } from "../../intrinsics/revisions.js";
+import { spliceOffsets } from "../../intrinsics/splice.js";
 import { bitWidthOf, elementCount } from "../../types/elements.js";
 import type { Type } from "../../types/type.js";
-import { enclosingFunction, signedValue } from "../queries.js";
+import { signedValue } from "../queries.js";
 import { need, type Reason } from "../run.js";
 import { immediate, type RuleTable, type Site } from "./rule.js";
 
@@ -17,12 +19,10 @@ function subvector(whole: Type, part: Type, position: Node): Reason {
   );
 }
 
-function splice({ name, args, call }: Site): Reason {
-  if (args[2].kind !== "int") return null;
-  const range = globalData(enclosingFunction(call)).attributes.fn.get("vscale_range");
-  const predicated = name.includes("vp.");
-  const lanes = elementCount(call.type) * (range !== null && (predicated || call.type.isScalable) ? range.min : 1);
-  const [low, high] = [predicated ? -lanes : 0, name.endsWith("right") ? lanes : lanes - 1];
+function splice({ run, args, call }: Site): Reason {
+  // In LLVM 23 an offset past the end gives poison.
+  if (args[2].kind !== "int" || (run.version === 23 && SPLICES.test(calleeOf(call).name))) return null;
+  const [low, high] = spliceOffsets(call);
   const index = signedValue(args[2]);
   return need(index >= low && index <= high, `needs an index from ${low} to ${high}`);
 }
