@@ -265,3 +265,10 @@ describe("code that is new and cannot be reached from the entry", () => {
     expect(formatVerdict(verdict(target))).toMatch(/^tested/);
   });
 });
+
+test("a counterexample may be left as it was found", () => {
+  const functions = pair("i32 (i32 %x)", "%r = sdiv i32 %x, 1000 | ret i32 %r", "ret i32 0");
+  const [small, found] = [true, false].map((shrink) => testRefinement(...functions, { shrink }));
+  expect([small.verdict, found.verdict]).toEqual(["wrong", "wrong"]);
+  expect(argumentsOf(found)).not.toEqual(argumentsOf(small));
+});

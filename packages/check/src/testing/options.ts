@@ -13,6 +13,8 @@ export interface TestOptions {
   readonly maxSteps?: number;
   /** Whether a change that few inputs reach is also tested on its own. The default is true. */
   readonly regions?: boolean;
+  /** Whether a counterexample is made small, which often takes longer than finding it. The default is true. */
+  readonly shrink?: boolean;
 }
 
 export function checkedTestOptions({
@@ -20,7 +22,14 @@ export function checkedTestOptions({
   inputs = 1000,
   maxSteps = 1_000_000,
   regions = true,
+  shrink = true,
 }: TestOptions): Required<TestOptions> {
   if (!Number.isSafeInteger(seed)) throw new IRError(`seed must be a whole number, but is ${seed}`);
-  return { seed, inputs: checkedCount(inputs, "inputs"), maxSteps: checkedCount(maxSteps, "maxSteps"), regions };
+  return {
+    seed,
+    inputs: checkedCount(inputs, "inputs"),
+    maxSteps: checkedCount(maxSteps, "maxSteps"),
+    regions,
+    shrink,
+  };
 }

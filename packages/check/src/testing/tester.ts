@@ -98,7 +98,7 @@ class Tester {
     if (!showsDeadCode) this.explore();
     if (search.finding !== null) {
       this.allow(Math.max(SHORT_STEPS, 2 * search.finding.source.machine.steps));
-      return wrongVerdict(shrink(search.judge, search.finding));
+      return wrongVerdict(this.options.shrink ? shrink(search.judge, search.finding) : search.finding);
     }
 
     return this.conclusion(showsDeadCode ? [] : this.openGoals(), exhaustive);

@@ -79,7 +79,7 @@ function reviewer(checker: EachChecker, { isSuspect }: Trial): Instrumentation {
 export async function firstFailure(module: Module, pipeline: Pipeline, trial: Trial): Promise<PassFailure | null> {
   const { plan, options, limit } = trial;
   const checker = options.checkEach
-    ? new EachChecker({ ...options, defersUnknown: options.proof, onVerdict: stopIfWrong })
+    ? new EachChecker({ ...options, shrink: false, defersUnknown: options.proof, onVerdict: stopIfWrong })
     : null;
   const run = (): unknown =>
     runPipeline(module, pipeline, {
