@@ -94,6 +94,25 @@ describeWithLLVM("llc-size", () => {
     expect(cost.price(texts.map((text) => cost.sample(moduleOf(text).getFunction("f"))))).toEqual(sizes);
   });
 
+  test("versions of a function whose assembly defines a label are priced in one call", () => {
+    const cost = llcSize();
+    const texts = ["nop", "nop; nop"].map(
+      (code) => `define void @f() nounwind { call void asm "here: ${code}", ""() | ret void }`,
+    );
+    expect(cost.price(texts.map((text) => cost.sample(moduleOf(text).getFunction("f"))))).toEqual([2, 3]);
+  });
+
+  test("a function that reaches into another's frame has a price of its own", () => {
+    const [small, large] = ["", "store volatile i32 1, ptr %a"].map((more) =>
+      pricesOf(
+        llcSize(),
+        moduleOf(`define void @parent() { %a = alloca i32 | call void (...) @llvm.localescape(ptr %a) | ${more} | ret void }
+          define ptr @f(ptr %fp) { %p = call ptr @llvm.localrecover(ptr @parent, ptr %fp, i32 0) | ret ptr %p }`),
+      ),
+    );
+    expect([small[0] < large[0], small[1] > 0, small[1]]).toEqual([true, true, large[1]]);
+  });
+
   test("a failure names the function, and a slow llc is stopped", async () => {
     const module = moduleOf(`${PARTS.plain} | define void @broken() { call void asm "nonsense", ""() | ret void }`);
     expect(() => llcSize().of(module)).toThrow(/llc rejected @broken:.*nonsense/s);

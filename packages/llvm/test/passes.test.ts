@@ -144,6 +144,8 @@ describeWithLLVM("LLVM's passes as an edit", () => {
     const puts = "define internal i32 @puts(ptr %s) noinline { ret i32 0 }";
     expect(refusal(GREETING + puts, "instcombine")).toMatch(/the library's @puts, and this module has one of its own/);
     expect(refusal(`${GREETING}@puts = external global i32`, "instcombine")).toMatch(/the library's @puts/);
+    const calling = GREETING.replace("ret void", "call i32 @puts(ptr null) | ret void");
+    expect(refusal(calling + puts.replace("noinline", ""), "default<O2>")).toMatch(/the library's @puts/);
     const malloc = `@count = global i32 0
       define ptr @malloc(i64 %n) noinline { store i32 1, ptr @count | ret ptr @count }
       define i32 @f() { store i32 0, ptr @count | call ptr @malloc(i64 4) | %c = load i32, ptr @count | ret i32 %c }`;
@@ -215,6 +217,12 @@ describeWithLLVM("LLVM's passes as an edit", () => {
     expect(refusal(foreign, "instcombine")).toMatch(/address of a block of @g/);
   });
 
+  test("a function that reaches into another's frame is refused", () => {
+    const text = `define void @parent() { %a = alloca i32 | call void (...) @llvm.localescape(ptr %a) | ret void }
+      define ptr @f(ptr %frame) { %p = call ptr @llvm.localrecover(ptr @parent, ptr %frame, i32 0) | ret ptr %p }`;
+    expect(refusal(text, "dce")).toMatch(/a stack slot of @parent/);
+  });
+
   test("a function that LLVM splits off comes along", () => {
     const text = after(
       `declare void @sink(i32) cold
@@ -232,6 +240,9 @@ describeWithLLVM("LLVM's passes as an edit", () => {
     const text = "@g = global i32 0 | define i32 @f() sanitize_address { %v = load i32, ptr @g | ret i32 %v }";
     expect(refusal(text, "internalize")).toMatch(/changed the type or linkage of @f/);
     expect(refusal(text, "internalize,globaldce")).toBe("LLVM removed @f");
+    expect(refusal("%S = type { i8 } | define void @f() { alloca %S | ret void }", "strip")).toMatch(
+      /names of the structs/,
+    );
     expect(refusal(text, "asan")).toMatch(/for the whole module/);
     expect(refusal(text, "debugify")).toMatch(/metadata of the whole module/);
   });

@@ -6,7 +6,15 @@ import { DATA } from "../core/changes.js";
 import { partsOf } from "../core/dependents.js";
 import { move, setField } from "../core/edits.js";
 import { childrenOf, GLOBAL, type GlobalKind, handleOf, type Node } from "../core/node.js";
-import { type GlobalData, globalData, isDeclaration, type Linkage, moduleData } from "../core/payloads.js";
+import {
+  calleeOf,
+  type GlobalData,
+  globalData,
+  isCall,
+  isDeclaration,
+  type Linkage,
+  moduleData,
+} from "../core/payloads.js";
 import { MDNode, type Stored } from "../metadata/metadata.js";
 import type { StructType } from "../types/struct-type.js";
 import { fail, nodeOf, usableAs } from "../values/checks.js";
@@ -60,10 +68,11 @@ export function isPartOfMeaning(global: GlobalValue): boolean {
   return [...reached].some(({ kind }) => kind === "variable");
 }
 
-const globalsIn = (alias: Node): Node[] => partsOf(alias.operands[0].value).filter(({ state }) => state & GLOBAL);
+/** The globals in the first operand, such as an alias's target. */
+const globalsIn = (user: Node): Node[] => partsOf(user.operands[0].value).filter(({ state }) => state & GLOBAL);
 
 export interface CopyRules {
-  /** Whether a definition is copied, or only declared. One that is aliased or holds a block in use is copied anyway. */
+  /** Whether a definition is copied, or only declared. One that is aliased, or holds a block or a slot in use, is copied anyway. */
   defines(global: GlobalValue): boolean;
   /** `outline` leaves out the members of types, which no pass reads and which are most of it. */
   readonly debugInfo: "all" | "outline" | "none";
@@ -163,6 +172,18 @@ class Extractor extends ModuleCopier {
       return this.addGlobal(global, data.valueType.kind === "function" ? "function" : "variable", data);
     for (const target of globalsIn(global)) this.defined.add(target);
     return this.addGlobal(global, global.kind as GlobalKind, data);
+  }
+
+  protected override define(original: Node): void {
+    super.define(original);
+    if (original.kind !== "function") return;
+    // An SEH filter reaches into its parent's frame, which only a definition has.
+    for (const block of childrenOf(original)) {
+      for (const node of childrenOf(block)) {
+        if (node.kind !== "instruction" || !isCall(node) || calleeOf(node).name !== "llvm.localrecover") continue;
+        for (const parent of globalsIn(node)) if (!isDeclaration(parent)) this.needsBody(parent);
+      }
+    }
   }
 
   protected override needsBody(fn: Node): void {

@@ -86,6 +86,12 @@ test("the address of another function's block brings that function along", () =>
   expect(extracted(text, "f")).toContain("define void @g()");
 });
 
+test("so does a slot of its frame", () => {
+  const text = `define ptr @f(ptr %frame) {\n %p = call ptr @llvm.localrecover(ptr @g, ptr %frame, i32 0)\n ret ptr %p\n}
+    define void @g() {\n %slot = alloca i32\n call void (...) @llvm.localescape(ptr %slot)\n ret void\n}`;
+  expect(extracted(text, "f")).toContain("define void @g()");
+});
+
 test("cycles of uniqued metadata stay uniqued, and long chains need no stack", () => {
   const chain = Array.from({ length: 20_000 }, (_, i) => `!${i} = !{!${i + 1}}`).join("\n");
   const text = `define void @f() {\n ret void, !x !0\n}\n${chain}\n!20000 = !{!0}`;

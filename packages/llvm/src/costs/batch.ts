@@ -1,6 +1,6 @@
 // Starting `llc` costs as much as compiling a small function, so samples are linked into a few modules.
 
-import { type GlobalValue, IRFunction, type Module } from "sandbox-ir";
+import { CallBase, type GlobalValue, InlineAsm, IRFunction, type Module } from "sandbox-ir";
 import { copyOut, Importer } from "#ir";
 import { inputFor } from "../bridge.js";
 import { type Job, outputOf } from "../jobs.js";
@@ -39,7 +39,7 @@ export function makeBatches(
   for (const sample of samples) {
     const source = sample.fn.parent as Module;
     const { module } = copyOut(source, [], { defines: () => false, debugInfo: "none" });
-    const own = kindOf(sample);
+    const own = hasInlineAsm(source) ? null : kindOf(sample);
     const kind = `${own} ${module.llvmVersion}\n${module}`;
     const declared = declarationsIn(source);
     const hasRoom = (batch: OpenBatch): boolean =>
@@ -63,6 +63,14 @@ export function makeBatches(
     batch.symbols += 1 + sample.data.length;
   }
   return batches;
+}
+
+/** Assembly may define a label, which two versions of one function cannot both do, or change the assembler's state. */
+function hasInlineAsm({ functions }: Module): boolean {
+  const hasText = (callee: unknown): boolean => callee instanceof InlineAsm && callee.asm.trim() !== "";
+  return functions.some((fn) =>
+    fn.instructions.some((inst) => inst instanceof CallBase && hasText(inst.calledOperand)),
+  );
 }
 
 /** Declarations keep their names, by which the code generator knows intrinsics and the library. */

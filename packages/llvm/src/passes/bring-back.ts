@@ -30,6 +30,9 @@ export function bringBack(roots: readonly IRFunction[], isolation: Isolation, re
     const theirs = result.context.getStructByName(name);
     if (theirs !== null) structs.set(theirs, ours);
   }
+  // Only a name tells which struct is which. The text is printed only if one is missing.
+  if (structs.size < isolation.structs.size && /^%\d+ = type /m.test(`${result}`))
+    throw new Refusal("LLVM took away the names of the structs");
   const addresses = new Map<Constant, Constant>();
   for (const [ours, name] of isolation.addresses) {
     const theirs = result.getGlobalVariable(name)?.initializer;

@@ -52,12 +52,18 @@ export function isolate(roots: readonly IRFunction[], inlining: boolean): Isolat
   return { ...extraction, addresses };
 }
 
-const hasAddressedBlock = (fn: IRFunction): boolean => fn.blocks.some((block) => block.hasAddressTaken);
+/** What other functions may refer to inside this one. That holds only while LLVM neither changes nor drops its body. */
+function exposedPart(fn: IRFunction): string | null {
+  if (fn.blocks.some((block) => block.hasAddressTaken)) return "the address of a block";
+  const escapes = (inst: unknown): boolean =>
+    inst instanceof CallBase && inst.calledFunction?.name === "llvm.localescape";
+  return fn.blocks[0]?.instructions.some(escapes) ? "a stack slot" : null;
+}
 
 function inlinableCallees(fn: IRFunction): IRFunction[] {
   const callees = new Set(fn.instructions.map((inst) => (inst instanceof CallBase ? inst.calledFunction : null)));
   return [...callees].flatMap((callee) =>
-    callee === null || callee.isInterposable || callee.hasFnAttr("noinline") || hasAddressedBlock(callee) ? [] : callee,
+    callee === null || callee.isInterposable || callee.hasFnAttr("noinline") || exposedPart(callee) ? [] : callee,
   );
 }
 
@@ -66,16 +72,18 @@ function disguise(original: GlobalValue, copy: GlobalValue): void {
   if (original.isDeclaration) return;
   if (copy instanceof GlobalObject) copy.setComdat(null);
   // LLVM may want the name for something of its own, such as a call of `puts`, which must not reach ours.
-  if (original.hasLocalLinkage && (copy.isDeclaration || copy.kind !== "function")) copy.setName(`local.${copy.name}`);
+  if (original.hasLocalLinkage) copy.setName(`local.${copy.name}`);
 
   if (copy.isDeclaration) {
     // LLVM takes two declarations to have different addresses, unless one is weak.
     if (original.isInterposable || original.kind !== copy.kind) copy.setLinkage("extern_weak");
   } else if (copy instanceof GlobalAlias) copy.setLinkage(original.isInterposable ? "weak" : "external");
   else if (copy instanceof GlobalVariable) copy.setLinkage(isPartOfMeaning(original) ? "weak_odr" : "weak");
-  else if (hasAddressedBlock(original as IRFunction))
-    throw new Refusal(`it uses the address of a block of ${original.ref}, which LLVM could change`);
-  else copy.setLinkage("available_externally");
+  else {
+    const part = exposedPart(original as IRFunction);
+    if (part !== null) throw new Refusal(`it uses ${part} of ${original.ref}, which LLVM could change`);
+    copy.setLinkage("available_externally");
+  }
 
   if (copy instanceof IRFunction) {
     // A `malloc` that this module defines is not the library's, and it may well call back into the module.
