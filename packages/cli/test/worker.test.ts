@@ -34,6 +34,14 @@ test("what a plug-in prints comes at once, in order with the command's output", 
   expect(stdout).toMatch(/^one\ntwo\n; ModuleID/);
 });
 
+test("a plug-in can hand the command's output to a program", () => {
+  const run = 'run("echo", ["child"], { stdio: ["ignore", process.stdout, process.stderr] })';
+  const plugin = `import { spawnSync as run } from "node:child_process"; export default { name: "p", runOnModule() { ${run}; } };`;
+  writeFileSync(join(cwd, "child.mjs"), plugin);
+  const result = command(["opt", "small.ll", "-load-pass-plugin=child.mjs", "-p=p", "-disable-output"], { cwd });
+  expect(result).toEqual({ status: 0, stdout: "child\n", stderr: "" });
+});
+
 test("a plug-in can end the command with a status of its own", () => {
   expect(runPass('console.error("bye"); process.exit(7);')).toEqual({ status: 7, stdout: "", stderr: "bye\n" });
 });

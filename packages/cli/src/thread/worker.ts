@@ -8,14 +8,13 @@ import { STDERR, STDIN, STDOUT, writeAll } from "../terminal.js";
 import { receiveSignals } from "./signals.js";
 
 /** A worker's own streams go through the main thread, so a plug-in's `console.log` would come late and out of order. */
-function directOutput(descriptor: number): Writable {
-  if (isatty(descriptor)) return new WriteStream(descriptor);
-  return new Writable({
-    write(chunk, _, done) {
-      writeAll(descriptor, chunk);
-      done();
-    },
-  });
+function directOutput(fd: number): Writable {
+  const write = (chunk: Buffer, _: string, done: () => void): void => {
+    writeAll(fd, chunk);
+    done();
+  };
+  // Node documents `fd`, and needs it to hand a stream to a child process.
+  return Object.assign(isatty(fd) ? new WriteStream(fd) : new Writable({ write }), { fd });
 }
 
 function provide(name: "stdin" | "stdout" | "stderr", make: () => object): void {
