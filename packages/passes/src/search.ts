@@ -87,7 +87,8 @@ export async function searchAsync<Of extends Subject>(
 
 async function searchNow<Of extends Subject>(subject: Of, options: AsyncSearchOptions<Of>): Promise<SearchResult> {
   const cost = options?.cost ?? defaultCost(options);
-  if (typeof cost !== "function" && !("priceAsync" in cost)) return search(subject, { ...options, cost });
+  if (typeof cost !== "function" && (typeof cost !== "object" || !("priceAsync" in cost)))
+    return search(subject, { ...options, cost });
   const { tracker } = subject.context;
   const rounds = roundsOf(subject, options, () => (typeof cost === "function" ? [] : samplesOf(cost, subject)));
   let round = rounds.next();

@@ -165,6 +165,10 @@ describe("searchAsync", () => {
     },
   });
 
+  test("the name of a cost is no cost", async () => {
+    await expect(searchAsync(counter().fn, { ...options, cost: "llc-size" })).rejects.toThrow("'cost' must be");
+  });
+
   describe.each(["a function", "a batch"])("with %s as the cost", (kind) => {
     test("it finds what search finds, with no checkpoint open while it waits", async () => {
       const { module, tracker } = counter();
