@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { assemble, findTool } from "sandbox-ir/llvm";
 import { expect, test, vi } from "vitest";
 import { ROOT } from "../../../scripts/bundle.js";
 import { buildCommand, scratchFolder } from "../../../test/support/command.js";
@@ -74,14 +75,28 @@ const hanging = (name) =>
   script(
     `${name}.sh`,
     `grep -q load "$1" || exit 1
-    if ! grep -q udiv "$1" && [ ! -e ${name}.pid ]; then sleep 100 & echo $! > ${name}.pid; wait; fi`,
+    if ! grep -q udiv "$1" && [ ! -e ${name}.pid ]; then
+      # Like timeout(1), Perl moves to a process group of its own.
+      sleep 100 & echo $! > ${name}.pid; perl -e 'setpgrp; sleep 100' & echo $! >> ${name}.pid; wait
+    fi`,
   );
 
 test("the time limit ends a script with its children, and the search goes on", () => {
   hanging("slow");
   const { status, stderr } = reduce("mean.ll", "--test=slow.sh", "-time-limit=2");
   expect([status, stderr]).toEqual([0, expect.stringMatching(/to 2 in \d+ tests, of which \d ran out of time/)]);
-  expect(isRunning(read("slow.pid").trim())).toBe(false);
+  expect(read("slow.pid").trim().split("\n").map(isRunning)).toEqual([false, false]);
+});
+
+test("what a script leaves in the background ends with it", () => {
+  script("untidy.sh", "sleep 100 & echo $! > untidy.pid; exit 1");
+  expect([reduce("mean.ll", "--test=untidy.sh").status, isRunning(read("untidy.pid").trim())]).toEqual([1, false]);
+});
+
+test("an error on the way does not cost the best result", () => {
+  script("vanishing.sh", 'grep -q load "$1" || exit 1; grep -q udiv "$1" || { cp "$1" last.ll; rm "$0"; }');
+  const { status, stdout, stderr } = reduce("mean.ll", "--test=vanishing.sh");
+  expect([status, stdout, stderr]).toEqual([2, read("last.ll"), expect.stringContaining("cannot run vanishing.sh")]);
 });
 
 test("Ctrl-C ends the script and leaves the best result so far", async () => {
@@ -112,6 +127,9 @@ write(
     if (has(fn, "load")) throw new Error("a load");
     while (has(fn, "udiv") && has(fn, "icmp"));
   } };
+  export const needsBodies = { name: "needs-bodies", runOnFunction(fn) {
+    if (has(fn, "call")?.calledFunction.isDeclaration) throw new Error("no body");
+  } };
   export const sinks = { name: "sinks", runOnFunction(fn) { has(fn, "getelementptr")?.moveAfter(has(fn, "load")); } };
   export const swaps = { name: "swaps", runOnFunction(fn) { has(fn, "udiv")?.getOperandUse(0).swap(has(fn, "udiv").getOperandUse(1)); } };`,
 );
@@ -136,6 +154,13 @@ test.each([
   expect(paste(lastLine(stdout))).toMatchObject({ status: 1, stdout: expect.stringContaining(`the pass '${pass}'`) });
 });
 
+test("-check-each does not take up a failure that the input itself lacks", () => {
+  const large = `define void @large(ptr %p) {\n${"store i8 0, ptr %p\n".repeat(101)}ret void\n}`;
+  write("calls.ll", `define void @small(ptr %p) {\ncall void @large(ptr %p)\nret void\n}\n${large}`);
+  const { status, stderr } = reduce("calls.ll", PLUGIN, "-passes=needs-bodies", "-check-each");
+  expect([status, stderr]).toEqual([1, expect.stringContaining("does not fail on the input")]);
+});
+
 test("a pass that hangs on a candidate is stopped", () => {
   write(
     "hang.ll",
@@ -151,5 +176,16 @@ describeWithLLVM("bitcode", () => {
     script("bitcode.sh", '[ "$(head -c 2 "$1")" = BC ]');
     expect(reduce("mean.bc", "--test=bitcode.sh", "-o", "empty.bc").stderr).toContain("11 instructions to 0");
     expect(read("empty.bc").slice(0, 2)).toBe("BC");
+  });
+
+  test("Ctrl-C leaves the best result if it ends llvm-as too", () => {
+    write("bits.bc", assemble(read("mean.ll")));
+    mkdirSync(join(cwd, "llvm"));
+    const interrupt = "[ -e enough ] && rm enough && kill -INT $PPID && sleep 1 && kill -INT $$";
+    script("llvm/llvm-as", `${interrupt}\nexec "${findTool("llvm-as").path}" "$@"`);
+    script("once.sh", "touch enough");
+    const settings = { cwd, env: { ...env, LLVM_BINDIR: "llvm" } };
+    const { status, stdout } = sandboxIR(["reduce", "bits.bc", "--test=once.sh"], settings);
+    expect([status, stdout, readdirSync(temporary)]).toEqual([130, expect.stringContaining("udiv"), []]);
   });
 });

@@ -1,4 +1,13 @@
-import { IRError, type Module, ParseError, parseModule, printModule, type Stash, verifyModule } from "sandbox-ir";
+import {
+  type Diagnostic,
+  IRError,
+  type Module,
+  ParseError,
+  parseModule,
+  printModule,
+  type Stash,
+  verifyModule,
+} from "sandbox-ir";
 
 export interface Candidate {
   readonly text: string;
@@ -25,15 +34,19 @@ export function errorsOf(module: Module): string[] {
   return verifyModule(module).flatMap(({ severity, message }) => (severity === "error" ? [message] : []));
 }
 
-/** Gives null for a text that is invalid, or that a reader would repair, as by dropping broken debug info. */
-export function validCopy(text: string, { llvmVersion }: Module): Module | null {
-  let isRepaired = false;
-  const onWarning = (): void => {
-    isRepaired = true;
-  };
+export interface Copy {
+  readonly module: Module;
+  /** What the reader said. Mostly it has then made a repair, as by dropping broken debug info. */
+  readonly warnings: readonly string[];
+}
+
+/** Gives null for a text that is invalid. */
+export function validCopy(text: string, { llvmVersion }: Module): Copy | null {
+  const warnings: string[] = [];
+  const onWarning = ({ message }: Diagnostic): void => void warnings.push(message);
   try {
-    const copy = parseModule(text, { llvmVersion, maxBytes: Number.POSITIVE_INFINITY, onWarning });
-    return isRepaired || errorsOf(copy).length > 0 ? null : copy;
+    const module = parseModule(text, { llvmVersion, maxBytes: Number.POSITIVE_INFINITY, onWarning });
+    return errorsOf(module).length > 0 ? null : { module, warnings };
   } catch (error) {
     if (error instanceof ParseError) return null;
     throw error;

@@ -66,6 +66,8 @@ class Reducer {
   private readonly verdicts = new Map<string, boolean>();
   /** For each reduction, the number of kept steps at which it last found nothing to remove. */
   private readonly exhaustedAt = new Map<Reduction, number>();
+  /** What reading the input's own text draws, as an unknown intrinsic does. Any other warning rules a candidate out. */
+  private inputWarnings: ReadonlySet<string> | undefined;
 
   constructor(
     private readonly module: Module,
@@ -141,7 +143,10 @@ class Reducer {
     const known = this.verdicts.get(hash);
     if (known !== undefined) return known;
     const copy = validCopy(text, this.module);
-    const verdict = copy !== null && (await this.ask(copy, text));
+    this.inputWarnings ??= new Set(copy?.warnings);
+    const verdict =
+      copy?.warnings.every((warning) => this.inputWarnings?.has(warning)) === true &&
+      (await this.ask(copy.module, text));
     this.verdicts.set(hash, verdict);
     return verdict;
   }

@@ -29,6 +29,15 @@ test("it reduces in place, and reports the result", async () => {
   expect(result.tests).toBeLessThan(25);
 });
 
+test("an input that draws a warning whenever it is read can be reduced", async () => {
+  const source = `declare i32 @llvm.x86.nonesuch(i32)
+    define i32 @f(i32 %x) {\n %y = add i32 %x, 1\n %z = call i32 @llvm.x86.nonesuch(i32 %y)\n ret i32 %z\n}`;
+  const warnings = [];
+  const module = parseModule(source, { onWarning: (warning) => warnings.push(warning) });
+  await reduce(module, (candidate) => opcodesOf(candidate).includes("call"));
+  expect([warnings.length, opcodesOf(module)]).toEqual([1, ["call", "ret"]]);
+});
+
 test("an async test sees its own copy of the candidate, and no checkpoint is open meanwhile", async () => {
   const module = chain(20);
   const { text } = await reduce(module, async (candidate, text) => {

@@ -40,7 +40,7 @@ export function keepBodies(module: Module, isKept: (fn: IRFunction) => boolean):
 
 /**
  * Checking every change of a large file takes minutes, and any wrong one will do. So the first look is at the small
- * functions, and at the passes of plug-ins if there are any. If it finds a failure, the module keeps only those bodies.
+ * functions, and at the passes of plug-ins if there are any. If it finds one, the module keeps only those bodies.
  */
 async function likelyFailure(session: Session, plan: Plan): Promise<PassFailure | null> {
   const { module, options, limit } = session;
@@ -54,8 +54,15 @@ async function likelyFailure(session: Session, plan: Plan): Promise<PassFailure 
     session.countTest("the input");
     const failure = await limit.watch(() => firstFailure(keepBodies(copyOf(module), isInClass), plan.pipeline, trial));
     if (failure === null) continue;
-    keepBodies(module, isInClass);
-    return failure;
+    if (failure.kind === "is wrong") {
+      keepBodies(module, isInClass);
+      return failure;
+    }
+    // A pass may fail only because bodies are missing. The whole input is quick to try without the checker.
+    session.countTest("the input");
+    const unchecked = { ...trial, options: { ...options, checkEach: false } };
+    const real = await limit.watch(() => firstFailure(copyOf(module), plan.pipeline, unchecked));
+    if (real !== null) return real;
   }
   return null;
 }

@@ -6,6 +6,7 @@ import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, sta
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Failure, onFile, WRONG_CALL } from "../failure.js";
+import { endGroup, endTree } from "./processes.js";
 import type { TimeLimit } from "./time-limit.js";
 
 const QUICK_CRASHES = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" };
@@ -68,7 +69,7 @@ export class Script {
       // In a process group of its own, it can be ended with all that it started.
       detached: true,
     });
-    const end = (): void => endGroup(child.pid);
+    const end = (): void => endTree(child.pid);
     let isLate = false;
     const giveUp = (): void => {
       isLate = true;
@@ -87,16 +88,9 @@ export class Script {
     } finally {
       clearTimeout(timer);
       signal.removeEventListener("abort", end);
+      // What it left in the background would pile up over hundreds of runs.
+      endGroup(child.pid);
     }
-  }
-}
-
-function endGroup(leader: number | undefined): void {
-  try {
-    if (leader !== undefined) process.kill(-leader, "SIGKILL");
-  } catch (error) {
-    // It has just ended by itself.
-    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { statSync } from "node:fs";
 import { constants } from "node:os";
+import { setTimeout } from "node:timers/promises";
 import type { Module } from "sandbox-ir";
 import { type ReduceTest, reduce } from "sandbox-ir/reduce";
 import { onFile } from "../failure.js";
@@ -19,6 +20,9 @@ export interface ReduceOptions extends Omit<OptOptions, "o">, ScriptOptions {
   /** In seconds. */
   readonly timeLimit?: number;
 }
+
+/** How long a signal may take to get here after it has ended a child. */
+const SIGNAL_MILLISECONDS = 200;
 
 const sizeOf = (module: Module): number => module.functions.reduce((sum, fn) => sum + fn.instructions.length, 0);
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -77,10 +81,23 @@ export class Session {
     this.hasResult = true;
   }
 
+  /** An error does not cost the best result so far. */
   async shrink(test: ReduceTest): Promise<void> {
-    const { module, output, signal } = this;
     // A file follows each step, so that even a crash loses nothing.
-    const isFile = !isStream(output);
+    const isFile = !isStream(this.output);
+    try {
+      await this.search(test, isFile);
+    } catch (error) {
+      // Ctrl-C also ends a running `llvm-as`, and that failure may come first.
+      await setTimeout(SIGNAL_MILLISECONDS);
+      if (this.isInterrupted) return;
+      if (this.hasResult && !isFile) await this.write();
+      throw error;
+    }
+  }
+
+  private async search(test: ReduceTest, isFile: boolean): Promise<void> {
+    const { module, signal } = this;
     const before = this.tests;
     let written = -1;
     await reduce(module, test, {
