@@ -247,6 +247,25 @@ describeWithLLVM("LLVM's passes as an edit", () => {
     expect(refusal(text, "debugify")).toMatch(/metadata of the whole module/);
   });
 
+  test("a type test is not resolved without the type's members", () => {
+    const text = `@member = constant i32 0, !type !0 | !0 = !{i64 0, !"T"}
+      define i1 @f(ptr %p) { %r = call i1 @llvm.type.test(ptr %p, metadata !"T") | ret i1 %r }`;
+    for (const pipeline of ["lto<O2>", "lowertypetests"]) expect(refusal(text, pipeline)).toMatch(/type test/);
+    expect(after(text, "default<O2>")).toContain("call i1 @llvm.type.test");
+  });
+
+  test("a body that needs a new value in a constant is refused", () => {
+    const text = `@size = constant <{ i32, i32 }> <{ i32 0, i32 32 }> | declare void @use(ptr)
+      define ptr @project(ptr %c) { ret ptr %c } | define swiftcc void @go(ptr %c) { ret void }
+      define swiftcc void @f(ptr %c) presplitcoroutine {
+        %slot = alloca [64 x i8] | %id = call token @llvm.coro.id.async(i32 32, i32 16, i32 0, ptr @size)
+        call ptr @llvm.coro.begin(token %id, ptr null) | call void @use(ptr %slot) | %r = call ptr @llvm.coro.async.resume()
+        call { ptr } (i32, ptr, ptr, ...) @llvm.coro.suspend.async.sl_p0s(i32 0, ptr %r, ptr @project, ptr @go, ptr %r)
+        call void @use(ptr %slot) | unreachable
+      }`;
+    expect(refusal(text, "default<O0>")).toMatch(/changed the value of @size/);
+  });
+
   test("llvm(…) runs in a pipeline, and a refusal is a remark", () => {
     const registry = new PassRegistry().add(llvmPass);
     const module = moduleOf("define i32 @f(i32 %x) { %y = mul i32 %x, 8 | ret i32 %y }");

@@ -2,6 +2,8 @@
 
 import {
   type Constant,
+  ConstantInt,
+  ConstantStruct,
   type GlobalValue,
   GlobalVariable,
   IRFunction,
@@ -69,6 +71,8 @@ function matchGlobals(
     if (known !== undefined) {
       if (interfaceOf(theirs) !== interfaceOf(known.copy))
         throw new Refusal(`LLVM changed the type or linkage of ${known.ours.ref}, which other code may rely on`);
+      if (theirs instanceof GlobalVariable && fieldsOf(theirs) !== fieldsOf(known.copy as GlobalVariable))
+        throw new Refusal(`LLVM changed the value of ${known.ours.ref}, which other code may rely on`);
       matches.set(theirs, known.ours);
     } else if (theirs.isDeclaration) checkNameIsFree(module, theirs);
     else if (theirs.hasLocalLinkage) {
@@ -86,6 +90,20 @@ function interfaceOf(global: GlobalValue): string {
   const linkage = global.linkage === "available_externally" ? "external" : global.linkage;
   const own = global instanceof IRFunction ? global.callingConv : global instanceof GlobalVariable && global.isConstant;
   return [global.kind, global.type, global.valueType, linkage, own].join();
+}
+
+/**
+ * The numbers in a struct, where passes record such things as an async coroutine's frame size or a kernel's mode.
+ * Addresses are left out, since LLVM respells them.
+ */
+function fieldsOf({ initializer }: GlobalVariable): string {
+  const numbersIn = (value: unknown): string =>
+    value instanceof ConstantStruct
+      ? `{${value.operands.map(numbersIn)}}`
+      : value instanceof ConstantInt
+        ? `${value}`
+        : "";
+  return numbersIn(initializer);
 }
 
 /** A library function that LLVM has begun to call must be the one that the name means in our module. */

@@ -9,6 +9,9 @@ import { isolate } from "./isolate.js";
 
 /** The passes and pipelines that have a use for the bodies of callees. */
 const INLINERS = /inline|(?:default|lto|pre-link)</;
+/** The passes and pipelines that answer type tests from the vtables that they see, as if those were all. */
+const TYPE_RESOLVERS = /(?<!thin)lto<|lowertypetests|wholeprogramdevirt/;
+const TYPE_TEST = /^llvm\.(?:public\.)?type\./;
 /** Named in a pipeline, `instcombine` aborts if a second round would find more, which only LLVM's own tests want. */
 const INSTCOMBINE = /(?<![\w-])instcombine(?:<([^>]*)>)?(?![\w-])/g;
 
@@ -29,6 +32,8 @@ export function runLLVMPasses(
   if (functions.length === 0) return [];
   const { name, llvmVersion } = functions[0].parent as Module;
   const isolation = isolate(functions, INLINERS.test(pipeline));
+  if (TYPE_RESOLVERS.test(pipeline) && isolation.module.functions.some((fn) => TYPE_TEST.test(fn.name)))
+    throw new Refusal("LLVM would resolve a type test without seeing every member of the type");
   const passes = pipeline
     .replace(/\s+/g, "")
     .replace(INSTCOMBINE, (_, given) => `instcombine<no-verify-fixpoint${given ? `;${given}` : ""}>`);
