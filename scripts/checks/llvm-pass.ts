@@ -1,11 +1,13 @@
-// Usage: tsx --expose-gc scripts/checks/llvm-pass.ts [--max-kb=N] [--attempts=N] [FOLDER...]
+// Usage: tsx scripts/checks/llvm-pass.ts [--max-kb=N] FOLDER...
+//        node --jitless --expose-gc --import tsx scripts/checks/llvm-pass.ts --attempts=N
 //
 // On each .ll file of at most N KB under the folders, with `optnone` taken off:
 //   - a pipeline that does nothing must make no edit, so all that went to LLVM was found again;
 //   - a pipeline on all functions, and `llvm(default<O2>)` on the median one, must leave IR that llvm-as accepts without
 //     a warning, with no more structs, subprograms, units or debug types than before;
 //   - a revert must restore the text, the objects and the order of their uses.
-// Then it runs `llvm(…)` and reverts, a thousand times by default, and fails if the heap grows by more than 512 KB.
+// With --attempts it runs `llvm(…)` and reverts N times, and fails if the heap grows by more than 512 KB. That needs
+// --jitless, since the engine's compilers add about 2 MB to the heap over the first thousand attempts.
 
 import { readFileSync, statSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -24,11 +26,12 @@ import { assemblerWarnings, formatCounts, modulesIn, usage } from "./support.js"
 
 const { values, positionals: folders } = parseArgs({
   allowPositionals: true,
-  options: { "max-kb": { type: "string", default: "Infinity" }, attempts: { type: "string", default: "1000" } },
+  options: { "max-kb": { type: "string", default: "Infinity" }, attempts: { type: "string", default: "0" } },
 });
 const [maxKB, attempts] = [Number(values["max-kb"]), Number(values.attempts)];
-if (!(maxKB > 0 && attempts >= 0) || globalThis.gc === undefined)
-  usage("tsx --expose-gc llvm-pass.ts [--max-kb=N] [--attempts=N] [FOLDER...]");
+const canMeasure = globalThis.gc !== undefined && process.execArgv.includes("--jitless");
+if (!(maxKB > 0 && attempts >= 0) || (attempts > 0 ? !canMeasure : folders.length === 0))
+  usage("llvm-pass.ts [--max-kb=N] FOLDER..., or with node --jitless --expose-gc: llvm-pass.ts --attempts=N");
 
 const MAX_GROWTH = 512 * 1024;
 const SHARED = [/^%.* = type /gm, /distinct !DISubprogram\(/g, /!DICompileUnit\(/g, /!DI\w+Type\(/g];
@@ -142,7 +145,7 @@ if (attempts > 0) {
       module.context.revert();
     }
   };
-  // The engine's own compiled code is on the heap too.
+  // The first attempts fill caches, such as the table of intrinsics.
   attempt(200);
   const before = heapUsed();
   attempt(attempts);
