@@ -4,15 +4,22 @@ import * as ir from "sandbox-ir";
 import { parseTrace, printSnapshot, recordTrace, serializeTrace, snapshot } from "sandbox-ir/trace";
 import { expect, test } from "vitest";
 import { assertAsObserved, assertSameText, observe, StampLedger } from "./observe.js";
+import { isLongArray } from "./picker.js";
 import { EDITS, Session, Tally } from "./session.js";
+import { TABLES } from "./tables.js";
 
 const TEXT = readFileSync(new URL("everything.ll", import.meta.url), "utf8");
 /** `EXACTNESS_SCALE=20` searches twenty times as long. */
 const SCALE = Number(process.env.EXACTNESS_SCALE ?? 1);
 
-function forSeeds(runs, body) {
-  const property = fc.property(fc.noBias(fc.integer()), (seed) => body(ir.parseModule(TEXT), seed));
+function forSeedsOn(text, runs, body) {
+  const property = fc.property(fc.noBias(fc.integer()), (seed) => body(ir.parseModule(text), seed));
   fc.assert(property, { seed: 22, numRuns: runs * SCALE, endOnFailure: true });
+}
+
+function forSeeds(runs, body) {
+  forSeedsOn(TEXT, runs, body);
+  forSeedsOn(TABLES, Math.ceil(runs / 3), body);
 }
 
 test("after every revert and apply, text, identity and use-list order are as they were", () => {
@@ -24,6 +31,40 @@ test("after every revert and apply, text, identity and use-list order are as the
   expect(EDITS.map(([name]) => name).filter((name) => !tally.changed.has(name))).toEqual([]);
   expect(tally.refused).toBeGreaterThan(1000);
   expect(tally.comparisons).toBeGreaterThan(200);
+});
+
+test("a table in use is on the use list of each of its elements, and one out of use is not", () => {
+  const isTable = (value) => value instanceof ir.ConstantArray && isLongArray(value.type);
+  let replaced = 0;
+  forSeedsOn(TABLES, 20, (module, seed) => {
+    const tables = new Set();
+    module.context.addListener(({ kind, value }) => {
+      if (kind !== "set-use" || !isTable(value)) return;
+      tables.add(value);
+      replaced++;
+    });
+    // The session's own edits replace a global too seldom.
+    const replaceGlobal = ({ picker }) => {
+      const [old, other] = [picker.of(module.globalVariables), picker.of(module.globalVariables)];
+      const { i8, i64 } = module.context;
+      old.replaceAllUsesWith(ir.ConstantExpr.getGetElementPtr(i8, other, [ir.ConstantInt.get(i64, picker.int(2))]));
+    };
+    const afterEach = () => {
+      if (session.picker.oneIn(3)) replaceGlobal(session);
+      for (const { initializer } of module.globalVariables) if (isTable(initializer)) tables.add(initializer);
+      // Reading the operands of every old version would leave none of them hollow.
+      for (const table of [...tables].filter(({ hasUses }) => hasUses)) {
+        const stray = table.operandUses.find((use) => use.value.hasUseList && !use.value.uses.includes(use));
+        if (stray !== undefined) throw new Error(`${table} is missing from the users of ${stray.value.ref}`);
+      }
+      const users = module.globalVariables.flatMap((global) => global.users);
+      const idle = users.find((user) => isTable(user) && !user.hasUses);
+      if (idle !== undefined) throw new Error(`${idle} is a user, and is not in use`);
+    };
+    const session = new Session(module, seed, new Tally(), { burst: 20, afterEach });
+    session.round();
+  });
+  expect(replaced).toBeGreaterThan(200);
 });
 
 test("an edit that throws has changed nothing, with no checkpoint open", () => {

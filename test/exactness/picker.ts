@@ -11,6 +11,10 @@ export const NOTHING_TO_PICK = new Error("nothing to pick");
 const NAMES = ["", "", "x", "x", "x1", "n", "entry", "counter", "a b", "é", "0"];
 const KEPT = 40;
 
+/** Past 16 elements, the versions of a constant share their edges. */
+export const isLongArray = (type: ir.Type): type is ir.ArrayType =>
+  type instanceof ir.ArrayType && type.numElements > 16;
+
 export class Picker {
   readonly context: ir.Context;
   /** What edits made or took out of the module lately. */
@@ -90,6 +94,7 @@ export class Picker {
       ...[...(fn === null ? [] : [fn, ...fn.args]), ...blocks, ...instructions, ...records, ...this.globals],
       ...window(instructions, 6).flatMap((inst) => inst.operandUses),
       ...instructions.flatMap((inst) => inst.operands.filter((value) => value instanceof ir.ConstantExpr)),
+      ...instructions.flatMap((inst) => inst.operands.filter(({ type }) => isLongArray(type))),
     ];
   }
 
@@ -157,6 +162,12 @@ export class Picker {
         type,
         type.elements.map((element) => this.constant(element)),
       );
+    }
+    if (isLongArray(type)) {
+      // Two values in a fixed pattern, so that one table often turns into another.
+      const pair = [this.constant(type.elementType), this.constant(type.elementType)];
+      const elements = Array.from({ length: type.numElements }, (_, i) => pair[i % 2]);
+      return ir.ConstantArray.get(type, elements);
     }
     return type.isInteger ? ir.ConstantInt.get(type, this.int(2)) : ir.PoisonValue.get(type);
   }

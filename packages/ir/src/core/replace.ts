@@ -1,5 +1,5 @@
 import { IRError } from "../errors.js";
-import { detachIfUnused, partsOf, weakDependentsOf } from "./dependents.js";
+import { attach, detachIfUnused, weakDependentsOf } from "./dependents.js";
 import { setUse } from "./edits.js";
 import type { Graph } from "./graph.js";
 import { ATTACHED, CONSTANT, DEPENDENT, type Edge, type Node, usesOf, weakUsesOf } from "./node.js";
@@ -17,7 +17,7 @@ export function replaceDirectUses(value: Node, replacement: Node): void {
 export interface Replacement {
   /** The uses to set, each with its new value. */
   readonly uses: readonly (readonly [Edge, Node])[];
-  /** The tables that go out of use, inner ones first. */
+  /** The tables whose uses go to another version, inner ones first. */
   readonly tables: readonly Revision[];
 }
 
@@ -58,8 +58,7 @@ export function planReplacement(value: Node, replacement: Node): Replacement {
       (use) => [use, rebuild(node)] as const,
     ),
   );
-  // A replacement that is made from the value may keep the old tables in use.
-  return { uses, tables: partsOf(replacement).includes(value) ? [] : tables };
+  return { uses, tables };
 }
 
 /** A value and the constants over it. Each one that is in use comes with its operands that lead to the value. */
@@ -80,7 +79,11 @@ export function applyReplacement({ tracker }: Graph, { uses, tables }: Replaceme
   tracker.hold();
   for (const revision of tables) handOver(revision);
   for (const [use, value] of uses) setUse(use, value);
-  // An expression over a table may have folded it away.
-  for (const { to } of tables) detachIfUnused(to);
+  for (const { from, to } of tables) {
+    // A rebuilt constant may be, or hold, a table that has given its edges away.
+    if (from.firstUse !== null) attach(from);
+    // An expression over a table may have folded it away.
+    detachIfUnused(to);
+  }
   tracker.release();
 }

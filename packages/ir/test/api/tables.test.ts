@@ -77,3 +77,28 @@ test("an old version of a table is refused once its global is erased", () => {
   expect(v("@g5").users).toContain(v("@flat").initializer);
   expect(() => v("@flat").setInitializer(old)).toThrow(/erased/);
 });
+
+test.each([
+  ["first", ["@x", "@y"]],
+  ["last", ["@y", "@x"]],
+])("a table that is replaced stays a user if another, defined %s, turns into it", (_, names) => {
+  const step = (pointer) => `getelementptr (i8, ptr ${pointer}, i64 4)`;
+  const wrapped = (...heads) => `{ ${POINTERS} } { ${POINTERS} [${list((i) => `ptr ${heads[i] ?? "@b"}`)}] }`;
+  const tables = { "@x": wrapped(step(step("@a")), step("@a")), "@y": wrapped(step("@a"), "@a") };
+  const definitions = names.map((name) => `${name} = global ${tables[name]}`);
+  const { module, v } = load(["@a = global i8 0", "@b = global i8 0", ...definitions].join("\n"));
+  const second = v("@y").initializer;
+  edit(module, () => ir.parseConstant(`ptr ${step("@a")}`, module).replaceAllUsesWith(v("@a")));
+  expect(v("@x").initializer).toBe(second);
+  expect(useCounts(module)).toEqual(useCounts(ir.parseModule(ir.printModule(module))));
+  ir.replaceGlobal(v("@b"), v("@a"));
+  expectValid(module);
+});
+
+test("a replacement that is made from the global does not copy the table either", () => {
+  const { module, v } = load(TEXT);
+  const use = v("@flat").initializer.getOperandUse(1);
+  edit(module, () => v("@g0").replaceAllUsesWith(ir.parseConstant("ptr getelementptr (i8, ptr @g0, i64 4)", module)));
+  expect(v("@flat").initializer.getOperandUse(1)).toBe(use);
+  expect(useCounts(module)).toEqual(useCounts(ir.parseModule(ir.printModule(module))));
+});
