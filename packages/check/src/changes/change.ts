@@ -120,6 +120,10 @@ export function mayNeverEnd({ version, kind, points }: Goal): boolean {
   return version.outline.loops.some(({ header, mayBeEndless }) => header === points[0].to && mayBeEndless);
 }
 
+/** Whether a goal is a block whose accesses or calls were added, dropped or moved, which only aliases may show. */
+export const changesEffects = ({ kind, points }: Goal, { matching }: Change): boolean =>
+  kind === "block" && matching?.keepsEffects(points[0].from) === false;
+
 export const isDead = ({ version, points }: Goal): boolean =>
   points.every(({ from, to }) => version.outline.isDead(from, to));
 

@@ -120,6 +120,14 @@ export class Matching {
     );
   }
 
+  /** Whether its counterpart has the same accesses and calls in the same order, if perhaps with other operands. */
+  keepsEffects(block: Block): boolean {
+    const [ours, theirs] = [block, this.blockFor(block)].map((each) =>
+      each?.body.slice(0, -1).filter(({ isPure }) => !isPure),
+    );
+    return ours?.length === (theirs?.length ?? 0) && ours.every((item, i) => this.itemFor(item) === theirs?.[i]);
+  }
+
   blockFor(block: Block): Block | null {
     return this.blocks.other.get(block) ?? null;
   }

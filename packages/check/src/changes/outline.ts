@@ -49,7 +49,9 @@ export interface Item {
   readonly incoming: Map<Block, Item | string>;
   readonly callee: GlobalValue | null;
   /** For an alloca. The size is 0 if it is not constant. */
-  readonly slot: { readonly size: number; readonly alignment: number; readonly escapes: boolean } | null;
+  readonly slot: { readonly size: number; readonly alignment: number } | null;
+  /** For an alloca or an argument, whether code that is not handed the pointer might reach its object. */
+  readonly escapes: boolean;
 }
 
 export interface Block {
@@ -105,7 +107,7 @@ function slotOf(inst: AllocaInst): Item["slot"] {
   const { arraySize, allocatedType, alignment, dataLayout } = inst;
   const isFixed = arraySize instanceof ConstantInt && !allocatedType.isScalable;
   const size = isFixed ? Number(arraySize.zextValue) * dataLayout.getTypeAllocSize(allocatedType) : 0;
-  return { size, alignment, escapes: mayEscape(inst) };
+  return { size, alignment };
 }
 
 function argumentItem(value: Argument): Item {
@@ -120,6 +122,7 @@ function argumentItem(value: Argument): Item {
     isPure: false,
     isMovable: false,
     mayFree: false,
+    escapes: mayEscape(value),
     ...nothing,
   };
 }
@@ -144,6 +147,7 @@ function instructionItem(inst: Instruction, block: Block, op: number, matchBy: P
     incoming: inst instanceof PHINode ? new Map() : NO_EDGES,
     callee: inst instanceof CallBase ? inst.calledFunction : null,
     slot: inst instanceof AllocaInst ? slotOf(inst) : null,
+    escapes: inst instanceof AllocaInst && mayEscape(inst),
   };
 }
 

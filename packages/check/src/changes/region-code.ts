@@ -19,23 +19,37 @@ function mayHaveFreed({ version: { subject }, start }: RegionSide): boolean {
   return [...before].some(({ body }) => body.some(({ mayFree }) => mayFree));
 }
 
+/** Whether a region may get to an object by another pointer than its own: one in memory, or a live phi. */
+function hasOtherRoute(object: Item, { version, start, inputs }: RegionSide): boolean {
+  if (object.escapes && start !== version.outline.blocks[0]) return true;
+  const basesOf = ({ type, isPure, operation, operands }: Item): Item[] =>
+    type.isPtrOrPtrVector && (isPure || operation === "phi") ? operands : [];
+  return reachedFrom(inputs.flatMap(basesOf), basesOf).has(object);
+}
+
+/** Whether an attribute of an argument says the same of a region as of its function. */
+function holdsInRegion(kind: string, argument: Item, side: RegionSide): boolean {
+  if (kind === "noalias" || kind === "byval") return !hasOtherRoute(argument, side);
+  if (kind === "dead_on_return") return side.exits.length === 0;
+  return !kind.startsWith("dereferenceable") || !mayHaveFreed(side);
+}
+
 function parameterFor(item: Item, side: RegionSide): Parameter {
   const { subject, outline } = side.version;
   const argument = subject.code.parameters[outline.args.indexOf(item)];
   if (argument !== undefined) {
     const { ref, shape } = argument;
-    const isLost = item.type.isPointer && mayHaveFreed(side);
-    const attributes = argument.attributes.filter(({ kind }) => !isLost || !kind.startsWith("dereferenceable"));
+    const attributes = argument.attributes.filter(({ kind }) => holdsInRegion(kind, item, side));
     // The copy of a `byval` argument has been made, and is memory that the region shares with the rest.
     return { ref, shape, attributes, check: compileCheck([attributeConstraints(attributes)], shape, ref), copy: null };
   }
   const shape = subject.program.shapes.of(item.type);
   let attributes = AttributeSet.of([]);
   if (item.slot !== null) {
-    const { size, alignment, escapes } = item.slot;
+    const { size, alignment } = item.slot;
     attributes = attributes.with("noundef", "nonnull", "writable", { kind: "align", value: alignment });
     if (size > 0) attributes = attributes.with({ kind: "dereferenceable", bytes: BigInt(size) });
-    if (!escapes) attributes = attributes.with("noalias", "dead_on_unwind");
+    if (!item.escapes && !hasOtherRoute(item, side)) attributes = attributes.with("noalias", "dead_on_unwind");
   }
   const ref = `%${item.name}`;
   return { ref, shape, attributes, check: compileCheck([attributeConstraints(attributes)], shape, ref), copy: null };

@@ -86,10 +86,11 @@ const lastEffects = new WeakMap<CallSite, { declared: AttributeList; version: LL
 export function effectsOf(callee: Foreign, site: CallSite, version: LLVMVersion): Effects {
   const lists = attributesOf(callee, site);
   const last = lastEffects.get(site);
-  if (last?.declared === lists[1] && last.version === version) return last.effects;
-  const effects = effectsUnder(lists, site, version);
-  lastEffects.set(site, { declared: lists[1], version, effects });
-  return effects;
+  const isKnown = last?.declared === lists[1] && last.version === version;
+  const effects = isKnown ? last.effects : effectsUnder(lists, site, version);
+  if (!isKnown) lastEffects.set(site, { declared: lists[1], version, effects });
+  // A body in the module can name its private variables, whatever `nocallback` says.
+  return effects.callsBack || !callee.symbol?.callee?.isDefined ? effects : { ...effects, callsBack: true };
 }
 
 function effectsUnder(lists: readonly AttributeList[], site: CallSite, version: LLVMVersion): Effects {

@@ -75,6 +75,7 @@ export class TestWorld extends CallerMemory implements World {
       event.ending = "exits";
       throw new Stop("exited", event.title);
     }
+    if (reads !== undefined) this.input.decisions++;
     if (!this.input.flavor.clobbers) return null;
     // A rewrite may move other accesses into a critical section, or know that no other thread has the address.
     if (kind === "atomic operation") doubts.note("what other threads write");
@@ -216,6 +217,8 @@ export class TestWorld extends CallerMemory implements World {
       mayFree.set(object, label);
       this.lastFreeing.set(object, title);
     }
+    // The arguments do not decide a run in which something else may write, even if nothing does so this time.
+    if (effects.writesAll || written.size > 0) this.input.decisions++;
     if (this.input.flavor.clobbers) this.clobber(event, written, guide);
     return event;
   }

@@ -28,6 +28,8 @@ const branchOf = (block: Block): Item | null =>
 export class Coverage {
   /** For each goal, the number of different inputs that met it. */
   readonly hits = new Map<Goal, number>();
+  /** For each goal that has been met, the first input that did so, which tends to be the plainest. */
+  readonly firstInputs = new Map<Goal, Input>();
   /** By probe and point. */
   private readonly goalsAt = new Map<Probe, Goal[][]>();
   private readonly samplesAt = new Map<Probe, Sample[][]>();
@@ -85,7 +87,10 @@ export class Coverage {
         if (agrees) for (const goal of goalsAt[point]) met.add(goal);
       }
     }
-    for (const goal of met) this.hits.set(goal, (this.hits.get(goal) as number) + 1);
+    for (const goal of met) {
+      this.hits.set(goal, (this.hits.get(goal) as number) + 1);
+      if (!this.firstInputs.has(goal)) this.firstInputs.set(goal, input);
+    }
     return isNew;
   }
 

@@ -1,12 +1,13 @@
 // Meets goals by testing regions on their own. A rewrite may rely on what comes before a region or after it, so a
 // region that differs is widened and tried again.
 
-import { blockGoal, type Change, type Goal, isDead, type Version } from "../changes/change.js";
+import { blockGoal, type Change, changesEffects, type Goal, isDead, type Version } from "../changes/change.js";
 import { mergedHints } from "../changes/hints.js";
 import { type Block, successorsOf } from "../changes/outline.js";
 import { Probe } from "../changes/probe.js";
 import { regionSubject } from "../changes/region-code.js";
 import { type Reach, type Region, Regions, reachedFrom } from "../changes/regions.js";
+import { aliasedVariants, poisonedVariants } from "../inputs/variants.js";
 import type { GlobalSymbol } from "../interpreter/program.js";
 import { Stop } from "../interpreter/values.js";
 import { Judge } from "../judging/judge.js";
@@ -38,8 +39,10 @@ const REACHES: readonly Reach[] = [
   { up: Number.POSITIVE_INFINITY, down: 0 },
 ];
 const WIDE_REACHES = REACHES.filter(({ up }) => up > 0);
-/** A region is tested until so many inputs have met its goal. */
-const WANTED_HITS = 16;
+/** A region is tested until this share of its inputs has met its goal. */
+const WANTED_SHARE = 0.16;
+/** A region has the steps to go past the limits of a byte. */
+const MAX_LIMIT = 256;
 /** With fewer, a region that is wider than one that differed may only have missed that difference. */
 const LEAST_HITS_AFTER_DIFFERENCE = 8;
 const MAX_POINTS = 3;
@@ -181,8 +184,25 @@ export class RegionTester {
     if (search === null) return null;
     if (isNew && this.regions.hasLoneLoop(region)) this.exploreLoop(search);
     this.pursue(search, goal);
-    if (isNew && search.doubt === null) search.tryBoundaries(this.options.inputs * STEPS_PER_INPUT);
+    if (isNew && search.doubt === null) this.tryCorners(search, goal);
     return search;
+  }
+
+  /** A region gets too few inputs to come upon these by chance. */
+  private tryCorners(search: Search, goal: Goal): void {
+    const { change, options } = this;
+    search.tryBoundaries(options.inputs * STEPS_PER_INPUT);
+    search.vary(goal, poisonedVariants);
+    const reordered = change.goals.find((each) => search.coverage.hits.get(each) && changesEffects(each, change));
+    if (reordered !== undefined) search.vary(reordered, (...given) => aliasedVariants(...given, true));
+    this.withAllSteps(search, () => search.passLimits(MAX_LIMIT, change.goals));
+  }
+
+  private withAllSteps({ judge }: Search, work: () => void): void {
+    const { limits } = judge;
+    judge.limits = { ...limits, maxSteps: this.options.maxSteps };
+    work();
+    judge.limits = limits;
   }
 
   /** A new loop gets what it would get from the entry, which is many trip counts. */
@@ -195,17 +215,13 @@ export class RegionTester {
 
   private pursue(search: Search, goal: Goal): void {
     if (!search.coverage.hits.has(goal)) return;
-    const { inputs, maxSteps } = this.options;
+    const { inputs } = this.options;
     const hits = (): number => search.coverage.hits.get(goal) as number;
-    const isDone = (): boolean => search.doubt !== null || hits() >= WANTED_HITS;
+    const isDone = (): boolean => search.doubt !== null || hits() >= WANTED_SHARE * inputs;
     const effort = { inputs, steps: inputs * STEPS_PER_INPUT, goals: [goal], isDone };
     search.explore(effort);
-    const { judge } = search;
     if (hits() >= LEAST_HITS_AFTER_DIFFERENCE || search.tooLong === 0 || search.space.only !== undefined) return;
-    const { limits } = judge;
-    judge.limits = { ...limits, maxSteps };
-    search.explore(effort);
-    judge.limits = limits;
+    this.withAllSteps(search, () => search.explore(effort));
   }
 
   private searchIn(region: Region, entersAll: boolean, only?: Goal): Search | null {

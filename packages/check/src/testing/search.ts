@@ -49,6 +49,7 @@ const CHECK_OFFSETS = [0, 1, -1, 0, 2, 0, -2, 0];
 const FAR_FASTER = 64;
 const MAX_EARLIER_EXITS = 8;
 const MAX_TIGHTENED_DOUBTS = 4;
+const MAX_LIMIT_RUNS = 4;
 
 function comparesAddresses({ operands, operation, type }: Item, depth = 4): boolean {
   if (type.isPointer) return true;
@@ -128,6 +129,30 @@ export class Search {
         }
       }
     }
+  }
+
+  /** Runs the loops past the limits of their counters, up to `most` iterations, if a changed one has been reached. */
+  passLimits(most: number, goals: readonly Goal[]): void {
+    const { hints, seed } = this.space;
+    const reachesLoop = goals.some((goal) => goal.kind === "iteration" && this.coverage.hits.get(goal));
+    if (!reachesLoop || hints.countArguments.length === 0) return;
+    const limits = hints.limits.filter((limit) => limit <= most).sort((a, b) => a - b);
+    for (const [i, limit] of limits.slice(-MAX_LIMIT_RUNS).entries()) {
+      const tripCount = BigInt(limit + 2 * Math.max(1, ...hints.widths) + 1);
+      if (this.finding === null)
+        this.try(freshInput(this.judge.source, new Random(seed, -2 - i, hints), { spread: "small", tripCount }));
+    }
+  }
+
+  /** Tries variants of an input that has met a goal. */
+  vary(goal: Goal, variantsOf: (input: Input, source: Run, random: Random) => Input[]): void {
+    const input = this.coverage.firstInputs.get(goal);
+    if (input === undefined || this.finding !== null) return;
+    for (const probe of this.space.probes.keys()) probe.reset();
+    const judgement = this.judge.judge(input);
+    if (judgement.kind !== "agrees") return;
+    for (const variant of variantsOf(input, judgement.source, this.nextRandom()))
+      if (this.finding === null) this.try(variant);
   }
 
   /** Tries again, with the judge's present limit, the inputs that ran too long. Those with small numbers come first. */

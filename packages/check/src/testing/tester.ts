@@ -2,12 +2,13 @@
 // that this reached seldom or never, and then searches longer from the entry for whatever is still open.
 
 import type { IRFunction, Module } from "sandbox-ir";
-import { type Change, changesBetween, type Goal, isDead, type Version } from "../changes/change.js";
+import { type Change, changesBetween, changesEffects, type Goal, isDead, type Version } from "../changes/change.js";
 import { changedGlobal } from "../changes/globals.js";
 import { mergedHints } from "../changes/hints.js";
 import { Probe } from "../changes/probe.js";
-import { enumeratedInput, freshInput, inputCount, poisonedInputs } from "../inputs/generate.js";
+import { enumeratedInput, inputCount, poisonedInputs } from "../inputs/generate.js";
 import { Random } from "../inputs/random.js";
+import { aliasedVariants } from "../inputs/variants.js";
 import { definedFunction } from "../interpreter/interpreter.js";
 import { type GlobalSymbol, Program } from "../interpreter/program.js";
 import { Judge } from "../judging/judge.js";
@@ -33,7 +34,7 @@ const ENOUGH_HITS = 16;
 const MAX_OPEN_GOALS = 2;
 /** The part of the search from the entry that comes before any region. */
 const FIRST_SHARE = 0.2;
-const MAX_LIMIT_RUNS = 4;
+const MAX_ALIASED_GOALS = 2;
 const MIN_DEEP_INPUTS = 200;
 const NEAR_CALLS = 3;
 
@@ -132,6 +133,9 @@ class Tester {
     search.explore({ ...share(1 - FIRST_SHARE), inputs: inputs - share(FIRST_SHARE).inputs });
     if (this.needsFarCallees) return;
     search.tryBoundaries(steps / 2);
+    const reordered = this.changes.flatMap((change) => change.goals.filter((goal) => changesEffects(goal, change)));
+    for (const goal of reordered.filter((each) => this.hits(each) > 0).slice(0, MAX_ALIASED_GOALS))
+      search.vary(goal, (...given) => aliasedVariants(...given, false));
     this.runLong();
     this.testRegions(this.weakGoals());
     this.searchDeeper();
@@ -210,23 +214,10 @@ class Tester {
 
   /** Runs the loops past the limits of their counters, and gives more steps to some inputs that ran out. */
   private runLong(): void {
-    const { search, source } = this;
-    const { seed, maxSteps } = this.options;
-    const { hints } = search.space;
-    const reachesChangedLoop = this.goals.some((goal) => goal.kind === "iteration" && this.hits(goal) > 0);
-    const limits = hints.limits.filter(
-      (limit) => limit < maxSteps && hints.countArguments.length > 0 && reachesChangedLoop,
-    );
+    const { search } = this;
+    const { maxSteps } = this.options;
     this.allow(maxSteps);
-    for (const [i, limit] of limits
-      .toSorted((a, b) => b - a)
-      .slice(0, MAX_LIMIT_RUNS)
-      .reverse()
-      .entries()) {
-      const tripCount = BigInt(limit + 2 * Math.max(1, ...hints.widths) + 1);
-      if (search.finding === null)
-        search.try(freshInput(source, new Random(seed, -2 - i, hints), { spread: "small", tripCount }));
-    }
+    search.passLimits(maxSteps - 1, this.goals);
     // Once there are enough short runs, a longer one is a spot check and gets a part of the limit.
     const steps = search.compared < ENOUGH_HITS ? maxSteps : maxSteps / 8;
     if (maxSteps > SHORT_STEPS) {
