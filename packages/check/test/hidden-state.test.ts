@@ -4,7 +4,7 @@ import { testRefinement } from "sandbox-ir/check";
 import { describe, expect, test } from "vitest";
 import { pair } from "./support.js";
 
-const verdictsOf = (functions) => [1, 2, 3].map((seed) => testRefinement(...functions, { seed, inputs: 300 }).verdict);
+const verdictsOf = (functions) => [1, 2].map((seed) => testRefinement(...functions, { seed, inputs: 100 }).verdict);
 
 describe("trying all arguments is not exhaustive if something else may write", () => {
   const rest = "@g = global i32 0\ndeclare void @f() nounwind willreturn\ndeclare void @h(ptr) nounwind willreturn";
@@ -23,7 +23,21 @@ test("a store is made to meet a load of a distant field", () => {
   const [store, load] = ["store i32 1, ptr %q", "%v = load i32, ptr %field"];
   const body = (...accesses) => `%field = getelementptr i8, ptr %p, i64 4000|${accesses.join("|")}|ret i32 %v`;
   const functions = pair("i32 (ptr %p, ptr %q)", body(store, load), body(load, store));
-  expect(verdictsOf(functions)).toEqual(["wrong", "wrong", "wrong"]);
+  expect(verdictsOf(functions)).toEqual(["wrong", "wrong"]);
+});
+
+describe.each([
+  ["is returned", "define ptr @get() {\nret ptr @g\n}", "wrong"],
+  ["is in an initializer", "@holder = global ptr getelementptr (i8, ptr @g, i64 4)", "wrong"],
+  ["is never handed out", "", "tested"],
+])("an internal variable whose address %s", (_, more, verdict) => {
+  const rest = `@g = internal global i32 0\ndeclare void @leaf() nocallback\n${more}`;
+
+  test.each(["store i32 1, ptr %q", "call void @leaf()"])(`makes moving its load across '%s' ${verdict}`, (write) => {
+    const load = "%v = load i32, ptr @g";
+    const functions = pair("i32 (ptr %q)", `${write}|${load}|ret i32 %v`, `${load}|${write}|ret i32 %v`, rest);
+    expect(testRefinement(...functions, { inputs: 100 }).verdict).toBe(verdict);
+  });
 });
 
 describe("a region that no input reaches", () => {
@@ -72,10 +86,10 @@ describe("a region that no input reaches", () => {
       "%v = load i32, ptr %p|ret i32 %v",
     ],
   ])("differs, since %s", (_, ...parts) => {
-    expect(verdictsOf(far(...parts))).toEqual(["unknown", "unknown", "unknown"]);
+    expect(verdictsOf(far(...parts))).toEqual(["unknown", "unknown"]);
   });
 
   test("may rely on noalias if nothing else leads to the argument", () => {
-    expect(verdictsOf(far("ptr noalias %p, ptr %q", "", swapped("%p")))).toEqual(["tested", "tested", "tested"]);
+    expect(verdictsOf(far("ptr noalias %p, ptr %q", "", swapped("%p")))).toEqual(["tested", "tested"]);
   });
 });

@@ -230,7 +230,7 @@ export class Input {
     const header = isolated || !random.oneIn(6) || promises.some(({ align }) => align > 8) ? 0 : random.pick([8, 16]);
     if (isolated || !this.flavor.overlaps || random.oneIn(4)) return { ...this.newBuffer(isolated), offset: header };
     const buffers = [...this.buffers].filter(([, buffer]) => !buffer.isolated).map(([key]) => key);
-    const variables = [...this.globals].filter(([, { symbol }]) => !symbol.isConstant && !symbol.isPrivate);
+    const variables = [...this.globals].filter(([, { symbol }]) => !symbol.isConstant && !symbol.isUnexposed);
     if (variables.length > 0 && !this.flavor.initializes && random.oneIn(buffers.length + 1))
       return { key: random.pick(variables)[0], offset: 0 };
     if (buffers.length === 0) return this.newBuffer(false);

@@ -34,19 +34,24 @@ function writtenPlaces({ key, base, origin, loaded }: MemoryObject): Reference[]
   return [{ key, offset: Number(base - origin) + loaded.dirtyFrom }];
 }
 
+function readPlaces({ key, kind, readVia, usedFrom }: MemoryObject, { cells }: Input): Reference[] {
+  const offsets = new Set(Array.from(cells.get(key)?.values() ?? [], ({ offset }) => offset));
+  // What comes from an initializer is no cell of the input.
+  if (kind === "global" && readVia !== 0) offsets.add(usedFrom);
+  return Array.from(offsets, (offset) => ({ key, offset }));
+}
+
 /**
  * Each moves a buffer, so that a place that the run wrote is one that it accessed through another pointer.
- * With `reachesPrivate`, a pointer may also lead to an `internal` variable.
+ * With `reachesAll`, a pointer may also lead to a variable whose address never leaves a function.
  */
-export function aliasedVariants(input: Input, run: Run, random: Random, reachesPrivate: boolean): Input[] {
+export function aliasedVariants(input: Input, run: Run, random: Random, reachesAll: boolean): Input[] {
   const objects = [...run.world.objects.values()].filter(
     ({ key, writable, symbol }) =>
-      writable && !input.buffers.get(key)?.isolated && (reachesPrivate || !symbol?.isPrivate),
+      writable && !input.buffers.get(key)?.isolated && (reachesAll || !symbol?.isUnexposed),
   );
   const written = objects.flatMap(writtenPlaces);
-  const read = objects.flatMap(({ key }) =>
-    Array.from(new Set(input.cells.get(key)?.values()), ({ offset }) => ({ key, offset })),
-  );
+  const read = objects.flatMap((object) => readPlaces(object, input));
   const meetings = someOf(written, random).flatMap((store) =>
     [...written, ...read].flatMap((other) => {
       const [moved, fixed] = input.buffers.has(other.key) ? [other, store] : [store, other];

@@ -3,13 +3,18 @@
 
 import {
   type AttributeList,
+  CallBase,
+  ConstantExpr,
   type FunctionType,
   GlobalAlias,
   type GlobalValue,
   GlobalVariable,
+  Instruction,
   IRFunction,
   type LLVMVersion,
+  MemoryAccessInst,
   type Module,
+  type Value,
 } from "sandbox-ir";
 import type { Code } from "./code.js";
 import { compileFunction } from "./compile.js";
@@ -28,6 +33,8 @@ export interface GlobalSymbol {
   readonly alignment: number;
   readonly isConstant: boolean;
   readonly isPrivate: boolean;
+  /** It is a private variable whose address is never handed out, so only code that names it can reach it. */
+  readonly isUnexposed: boolean;
   /** Its definition is elsewhere, or the linker may replace it. A variable may then be larger than its type. */
   readonly isOpenEnded: boolean;
   readonly mayBeMissing: boolean;
@@ -63,6 +70,21 @@ function cacheOf(module: Module): Cache {
     caches.set(module, cache);
   }
   return cache;
+}
+
+function isOnlyAccessed(variable: GlobalVariable): boolean {
+  const derived = new Set<Value>([variable]);
+  for (const pointer of derived) {
+    for (const { user, operandNo } of pointer.uses) {
+      if (!(user instanceof Instruction || user instanceof ConstantExpr)) return false;
+      const { opcode } = user;
+      const isAddress = user instanceof MemoryAccessInst && operandNo === (opcode === "store" ? 1 : 0);
+      const isCopied = user instanceof CallBase && /^llvm\.mem(cpy|move|set)/.test(user.facts.name);
+      if (opcode === "getelementptr" || opcode === "phi" || opcode === "select") derived.add(user);
+      else if (!isAddress && !isCopied && opcode !== "icmp") return false;
+    }
+  }
+  return true;
 }
 
 export class Program {
@@ -134,6 +156,7 @@ export class Program {
       alignment: 1,
       isConstant: true,
       isPrivate: global.hasLocalLinkage,
+      isUnexposed: false,
       isOpenEnded: global.isDeclaration || global.isInterposable,
       mayBeMissing: global.linkage === "extern_weak",
       initializer: null,
@@ -158,6 +181,7 @@ export class Program {
         size: valueType.isSized ? shapes.layout.getTypeAllocSize(valueType) : 0,
         alignment: global.alignment ?? (valueType.isSized ? shapes.layout.getPrefTypeAlign(valueType) : 1),
         isConstant: global.isConstant,
+        isUnexposed: global.hasLocalLinkage && !global.isConstant && isOnlyAccessed(global),
         initializer,
         references: initializer?.references ?? references,
       };

@@ -45,8 +45,8 @@ export class CallerMemory {
     if (known !== undefined) return known;
     const address = this.input.addressOf(symbol);
     if (address + symbol.size >= 2 ** this.word.bits) unsupported(`globals with ${this.word.bits}-bit pointers`);
-    const { initializer, isConstant, isOpenEnded, isPrivate } = symbol;
-    const era = isConstant ? "" : isPrivate ? this.privateEra : this.era;
+    const { initializer, isConstant, isOpenEnded, isUnexposed } = symbol;
+    const era = isConstant ? "" : isUnexposed ? this.privateEra : this.era;
     const isInitial = isConstant ? !isOpenEnded : this.input.flavor.initializes && era === "";
     const contents =
       initializer !== null && isInitial

@@ -141,7 +141,7 @@ export class TestWorld extends CallerMemory implements World {
 
   /** Whether a callee can reach it without being given a pointer. */
   private isShared(object: MemoryObject, { callsBack }: Effects): boolean {
-    return !this.isConfined(object) && (callsBack || object.symbol?.isPrivate !== true);
+    return !this.isConfined(object) && (callsBack || object.symbol?.isUnexposed !== true);
   }
 
   /** The objects that the arguments with a true in `include` point to. */
