@@ -228,6 +228,9 @@ test.each([
   ['fn.getValue("%x").setName("y");', /write getValue\("x"\)/],
   ['fn.getValue("%3").setName("y");', /%3 is a number and not a name/],
   ["fn.instructions[0].setOperand(fn, 0);", /order of the arguments is inst.setOperand\(index, value\)/],
+  ['fn.name = "g";', /^line 1: name cannot be assigned.*setName/],
+  ["fn.instructions[0].operands[0] = fn; throw new Error();", /operands is a copy.*setOperand/],
+  ["fn.replaceAllUsesWith(0);", /ConstantInt.get\(type, number\)/],
   ["await 1;", /cannot use await/],
 ])("the script %j fails and changes nothing", (code, message) => {
   const engine = opened("define void @f() {\n  ret void\n}\n");

@@ -47,6 +47,10 @@ test("a lesson that lacks a part says which", () => {
   expect(() => parseLesson("Only prose.")).toThrow("no title");
 });
 
+test("a title is plain text", () => {
+  expect(parseLesson(MANUAL.replace("Name a value", "Name _one_ `add` \\* <b>")).title).toBe("Name one add * <b>");
+});
+
 test("the manual's lesson works", () => {
   const lesson = parseLesson(MANUAL);
   expect(review(lesson, true)).toEqual([]);

@@ -1,7 +1,7 @@
 // Pieces of work and the course, without a browser.
 
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { courseOf } from "../../packages/playground/src/page/course.js";
 import { workFile } from "../../packages/playground/src/page/files.js";
 import { handoutOf, lessonWork, parseLesson } from "../../packages/playground/src/page/lesson.js";
@@ -139,6 +139,22 @@ test("opening the same thing again and again adds one piece", async () => {
   expect(tab.state.pieces.map(({ title }) => title).filter((title) => title.startsWith("f.ll"))).toEqual(["f.ll"]);
 });
 
+test("a piece that has been deleted is not said to be kept", async () => {
+  const tab = await editedTab();
+  const { id } = tab.state.piece;
+  await tab.do((page) => page.perform(rename("step")));
+  await tab.do((page) => page.startOver());
+  expect(tab.state.notice.text).toContain("is kept in My work");
+  await tab.do(({ opener }) => opener.remove(id));
+  expect(tab.state.notice).toBe(null);
+});
+
+test("a downloaded piece with a damaged time can still be listed", async () => {
+  const tab = await editedTab();
+  await openFile(tab, "f.work.json", workFile([tab.page.desk.piece]).replace(/"time":\d+/, '"time":1e20'));
+  expect([tab.state.piece.title, new Date(tab.state.piece.time).getTime()]).toEqual(["f.ll (2)", 0]);
+});
+
 test("downloaded work opens in another browser, where its scripts wait", async () => {
   const tab = await editedTab();
   await tab.do((page) => page.perform(rename("moved")));
@@ -174,6 +190,78 @@ describe("the course", () => {
     await openLink(tab, lessonWork(handoutOf(custom.replace("**Task.**", "**Your task.**"))));
     expect([tab.state.script, progress(tab)]).toEqual([answer, ["Homework solved"]]);
     expect(tab.state.lesson).toContain("Your task");
+  });
+
+  const edition = (from, to) => lessonWork(handoutOf(custom.replace(from, to)));
+
+  test("gives a mended starter to a student who has only run the old one", async () => {
+    const tab = await new Profile().newTab();
+    await openLink(tab, lessonWork(handoutOf(custom)));
+    await tab.do((page) => page.runScript());
+    await openLink(tab, lessonWork(handoutOf(custom)));
+    expect(tab.state.notice).toBe(null);
+    await openLink(tab, edition("inst.name, inst.uses", "inst.ref"));
+    expect([tab.state.script, tab.state.notice]).toEqual([expect.stringContaining("inst.ref"), null]);
+  });
+
+  test("goes on from the latest answer through an outdated link too", async () => {
+    const tab = await new Profile().newTab();
+    const [old, mended] = [edition("Task", "Tsak"), edition("", "")];
+    await openLink(tab, old);
+    await tab.type("// a first try");
+    await openLink(tab, mended);
+    await tab.type(answer);
+    for (const work of [old, mended, old]) {
+      await openLink(tab, work);
+      expect([tab.state.script, tab.state.lesson]).toEqual([answer, work.lesson]);
+    }
+    expect(titles(tab)).toHaveLength(3);
+  });
+
+  test("goes on from an answer that the student has gone back to", async () => {
+    const tab = await new Profile().newTab();
+    await openWork(tab, LESSONS[1].work);
+    await tab.type(answer);
+    await tab.do(({ opener }) => opener.restartLesson());
+    await tab.do(({ state }) => state.notice.action.run());
+    await openWork(tab, LESSONS[2].work);
+    await tab.reload();
+    await openWork(tab, LESSONS[1].work);
+    expect(tab.state.script).toBe(answer);
+  });
+
+  test("hands out no answer that a slip has turned into prose", async () => {
+    vi.stubGlobal("location", { href: "http://localhost/" });
+    vi.stubGlobal("navigator", {});
+    onTestFinished(() => vi.unstubAllGlobals());
+    const tab = await new Profile().newTab();
+    for (const [text, said] of [
+      [custom.replace("ts solution", "ts soluton"), /^No link was made.*'ts soluton'/s],
+      [custom, /^This link holds the lesson and its starter/],
+    ]) {
+      await openWork(tab, lessonWork(text));
+      await tab.do((page) => page.share("starter"));
+      expect(tab.state.log[0].text).toMatch(said);
+    }
+  });
+
+  test("runs a script on the function that is graded, whichever is on show", async () => {
+    const tab = await new Profile().newTab();
+    await openWork(tab, edition("%mix\n}\n", "%mix\n}\ndefine void @helper() {\n  ret void\n}\n"));
+    await tab.do((page) => page.show({ function: "@helper" }));
+    await tab.type("console.log(fn.ref);");
+    await tab.do((page) => page.runScript());
+    expect(tab.state.log.at(-1).text).toBe("@f");
+  });
+
+  test("says that an edited source is not what was graded", async () => {
+    const tab = await new Profile().newTab();
+    await openWork(tab, LESSONS[2].work);
+    await tab.do((page) => page.grade());
+    expect(tab.state.verdict.text).not.toContain("source");
+    await tab.do((page) => page.editSource(page.state.input.text.replace("mul i32 %a, 8", "shl i32 %a, 3")));
+    await tab.do((page) => page.grade());
+    expect(tab.state.verdict.text).toMatch(/%big still has users.*not on the source as you have edited it/s);
   });
 
   test("does not count someone else's answer", async () => {
@@ -224,6 +312,23 @@ describe("stored work of version 1", () => {
     expect([ids.get("2"), ids.get("1")]).toEqual([pieces[0].summary.id, pieces[2].summary.id]);
     await openWork(tab, LESSONS[1].work);
     expect([tab.state.script, tab.state.lesson]).toEqual([expect.stringContaining("// mine"), LESSONS[1].work.lesson]);
+  });
+
+  test("gets today's edition of a built-in lesson, as a link does, but keeps a teacher's own", async () => {
+    const [, old] = database.find(([key, value]) => `${key}`.endsWith("/lesson") && value !== "");
+    const changed = old.replace("**Task.**", "**Homework.**");
+    const tab = await new Profile().newTab();
+    for (const [lesson, opened] of [
+      [old, LESSONS[1].work.lesson],
+      [changed, changed],
+    ]) {
+      const work = { ...lessonWork(lesson), script: "// mine" };
+      const entries = Object.entries(work).map(([field, value]) => [`sandbox-ir/1/0/${field}`, value]);
+      await openLink(tab, work);
+      for (const content of [tab.state, migrateSlots(entries, null).pieces[0].content])
+        expect(content).toMatchObject({ lesson: opened, script: "// mine" });
+    }
+    expect(old).not.toBe(LESSONS[1].work.lesson);
   });
 
   test("keeps a damaged slot, what was set aside, and a stored result", () => {

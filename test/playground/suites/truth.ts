@@ -70,5 +70,8 @@ export function truthTests(home, sandboxIR, scratch) {
     const { name, text } = await user.download("Download", "IR at this step");
     expect(verifyModule(parseModule(text))).toEqual([]);
     expect(await user.output()).toContain(`Step 2 is in the middle of an edit, so ${name} holds`);
+    await user.click("Test");
+    const offered = await user.download(/^Download f\./);
+    expect((await user.texts(".command"))[0]).toContain(` ${offered.name} `);
   });
 }

@@ -16,6 +16,12 @@ const REWORDINGS: readonly (readonly [RegExp, string])[] = [
     /the transaction's body left (\d+) checkpoint\(s\) open, so it was reverted/,
     "the script left $1 checkpoint(s) open. End each ctx.save() with ctx.accept() or ctx.revert()",
   ],
+  [
+    // In the words of Chromium, and of Firefox.
+    /(?:Cannot set property (\w+) of .* which has only a getter|setting getter-only property "(\w+)")/,
+    "$1$2 cannot be assigned. The IR is edited by methods, such as setName(name), setOperand(index, value) and " +
+      "replaceWith(value)",
+  ],
   [/^await is only valid.*/, "a script cannot use await: it must finish its work before it ends"],
 ];
 
@@ -60,6 +66,8 @@ export function notesOn(source: string): string[] {
       ? `${sigil}${name} is a number and not a name, so ${method} cannot find it. Pick it from a list, such as fn.instructions.`
       : `${method} takes a name without its ${sigil}: write ${method}("${name}").`,
   );
+  if (/\.operands\[\w+\]\s*=(?!=)/.test(source))
+    notes.push("operands is a copy, so assigning to it edits nothing: write inst.setOperand(index, value).");
   return [...new Set(notes)];
 }
 
@@ -75,5 +83,7 @@ export function adviceOn(error: unknown, source: string): string[] {
   }
   if (line.includes(".eraseFromParent(") && /\buse/.test(messageOf(error)))
     advice.push("Move its uses away first, with old.replaceAllUsesWith(fresh).");
+  if (/expected a value, but got -?\d/.test(messageOf(error)))
+    advice.push("A number becomes a value with ConstantInt.get(type, number).");
   return advice;
 }

@@ -3,6 +3,7 @@
 import type { Command, Finding, Handles, IRFile } from "../protocol.js";
 import type { Desk } from "./desk.js";
 import { download, stemOf, stepFileName } from "./files.js";
+import { isStarter } from "./identity.js";
 import { handoutOf, lessonWork, parseLesson } from "./lesson.js";
 import { SCRIPT } from "./log.js";
 import { Opener } from "./opener.js";
@@ -101,12 +102,16 @@ export class Controller {
     this.session.enqueue(async () => {
       if (this.state.lesson !== lesson) return;
       this.store.set({ verdict: null });
-      const { lateError, ...graded } = await this.session.grade(parseLesson(lesson), answer);
-      const verdict: Finding =
+      const exercise = parseLesson(lesson);
+      const { lateError, ...graded } = await this.session.grade(exercise, answer);
+      const { tone, text }: Finding =
         lateError === undefined ? graded : { tone: "bad", text: `Not yet. The script failed: ${lateError}` };
-      if (verdict.tone === "good") this.store.set({ accepted: answer });
+      const isAsGiven = this.state.input.text === exercise.inputs[0].text;
+      const aside = "\n\nThe script is graded on the lesson's IR, and not on the source as you have edited it.";
+      const verdict = { tone, text: isAsGiven ? text : text + aside, answer };
+      if (tone === "good") this.store.set({ accepted: answer });
       if (this.state.status !== null) await this.run(answer);
-      this.store.set({ verdict: { ...verdict, answer }, log: this.state.log.filter(({ tone }) => tone === "plain") });
+      this.store.set({ verdict, log: this.state.log.filter(({ tone }) => tone === "plain") });
     });
   }
 
@@ -167,13 +172,17 @@ export class Controller {
     this.session.enqueue(async () => {
       const lesson = handoutOf(this.state.lesson);
       const work = what === "starter" ? lessonWork(lesson) : { ...WORK.parse(this.state), lesson };
+      const isHandout = isStarter(work);
+      const [fault] = isHandout ? parseLesson(this.state.lesson).faults : [];
+      if (fault !== undefined)
+        throw new Error(`No link was made, since it might give an answer away. Mend the lesson first:\n${fault}`);
       const link = new URL(await toFragment(work), location.href).href;
       // The clipboard may be closed to the page, so the link is shown as well.
       const isCopied = await navigator.clipboard?.writeText(link).then(
         () => true,
         () => false,
       );
-      const holds = what === "starter" ? "the lesson and its starter, with no answer" : "your work as you see it";
+      const holds = isHandout ? "the lesson and its starter, with no answer" : "your work as you see it";
       const text = `This link holds ${holds}. ${isCopied ? "It is on your clipboard." : "Copy it:"}`;
       this.store.set({
         verdict: null,
@@ -193,6 +202,8 @@ export class Controller {
       const file = await this.session.call("fileAt", wanted);
       const name = stepFileName(this.state.input.name, file.position);
       download(name, file.text);
+      // A command line names the file of the step on show.
+      if (position === shown && file.position !== shown) this.seek(file.position);
       const log = remarksOn(file, wanted, name);
       if (log.length > 0) this.store.set({ log, verdict: null });
     });
@@ -214,9 +225,13 @@ export class Controller {
     });
   }
 
-  /** In a lesson, each run starts from the lesson's IR. */
+  /** In a lesson, each run starts from the lesson's IR, and `fn` is the first function, as it is for the check. */
   private async run(code: string): Promise<void> {
-    if (isInLesson(this.state)) await this.restart("A lesson's script starts from the lesson's IR.");
+    if (isInLesson(this.state)) {
+      await this.restart("A lesson's script starts from the lesson's IR.");
+      await this.session.catchUp();
+      this.store.set({ function: this.state.view?.functions[0]?.ref ?? "" });
+    }
     await this.session.perform({ kind: "script", label: SCRIPT, code, function: this.state.function });
   }
 

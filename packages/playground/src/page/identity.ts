@@ -23,6 +23,10 @@ export function isStarter({ lesson, script, commands, input }: Work): boolean {
   return script === start.text && input.text === inputs[0].text;
 }
 
+/** Whether the script is the user's own. A starter that was only run is no answer. */
+export const hasAnswer = ({ lesson, script }: Work): boolean =>
+  lesson !== "" && script !== parseLesson(lesson).start.text;
+
 export function lessonIdentity(lesson: string): Pick<Summary, "title" | "origin" | "course"> {
   const { title, inputs } = parseLesson(lesson);
   return {

@@ -17,6 +17,9 @@ const ROLES = [...new Set(["llvm input", ...SINGLES, ...ANSWERS])];
 
 const infoOf = (token: Token): string => (token.type === "code" ? (token.lang ?? "") : "");
 
+const plainText = (token: Token): string =>
+  "tokens" in token && token.tokens ? token.tokens.map(plainText).join("") : "text" in token ? token.text : "";
+
 /** Blocks that look as if they had a role, but would be shown as prose. */
 function strayBlocks(token: Token, line: number): string[] {
   const faults: string[] = [];
@@ -43,7 +46,7 @@ export function parseLesson(text: string): Lesson {
       faults.push(`line ${line}: this is a second block '${role}', and only the first is used`);
     faults.push(...strayBlocks(token, line));
     if (found !== undefined && token.type === "code") found.push({ text: `${token.text}\n`, line });
-    else if (title === null && token.type === "heading" && token.depth === 1) title = token.text;
+    else if (title === null && token.type === "heading" && token.depth === 1) title = plainText(token);
     else prose.push(token);
     line += token.raw.split("\n").length - 1;
   }

@@ -3,13 +3,23 @@
 import { messageOf, Stopped } from "../protocol.js";
 import type { Desk } from "./desk.js";
 import { download, isWorkFile, piecesOfFile, workFile, workOfFile } from "./files.js";
-import { freeTitle, isStarter, newSummary, summaryOf } from "./identity.js";
+import { freeTitle, hasAnswer, isStarter, newSummary, summaryOf } from "./identity.js";
 import { handoutOf, parseLesson } from "./lesson.js";
-import { EXAMPLES, LESSONS } from "./library.js";
+import { builtInLesson, EXAMPLES } from "./library.js";
 import type { Session } from "./session.js";
 import { fromFragment } from "./share.js";
 import { firstTab, NO_HISTORY, NO_RESULTS, type Notice, type Store } from "./store.js";
-import { CONTENT, type Content, firstIssue, IN_ENGLISH, newerVersion, type Piece, VERSION, type Work } from "./work.js";
+import {
+  CONTENT,
+  type Content,
+  firstIssue,
+  IN_ENGLISH,
+  newerVersion,
+  type Piece,
+  type Summary,
+  VERSION,
+  type Work,
+} from "./work.js";
 
 /** A piece to open. `from` is its stored revision, or null if it is new. */
 interface Choice {
@@ -17,6 +27,9 @@ interface Choice {
   readonly from: string | null;
   readonly notice?: Notice;
 }
+
+/** Whether work was picked from a menu, or given as a file or a link. */
+type How = "picked" | "given";
 
 /** An error with a way out. */
 class Refusal extends Error {
@@ -59,8 +72,18 @@ export class Opener {
     });
   }
 
+  /** An answer that the user goes back to becomes the latest, from which its lesson goes on. */
   reopen(id: string): void {
-    this.enqueue(() => this.enter(() => this.stored(id)));
+    this.enqueue(() =>
+      this.enter(async () => {
+        const choice = await this.stored(id);
+        const { summary, content } = choice.piece;
+        if (summary.course === null) return choice;
+        const [latest = summary] = await this.desk.relist();
+        const time = Math.max(Date.now(), latest.time + 1);
+        return { ...choice, piece: { summary: { ...summary, time }, content } };
+      }),
+    );
   }
 
   openFile(name: string, load: () => Promise<Blob>): void {
@@ -76,7 +99,7 @@ export class Opener {
   openLink(fragment: string): void {
     this.enqueue(async () => {
       const shared = await fromFragment(fragment);
-      const lesson = LESSONS.find(({ work }) => handoutOf(work.lesson) === shared.lesson)?.work.lesson;
+      const lesson = builtInLesson(shared.lesson);
       const work = { ...shared, lesson: lesson ?? shared.lesson };
       await this.enter(() => this.choose(work, work.input.name, "given"));
       if (lesson === undefined && work.lesson !== "") await this.review(work.lesson, false);
@@ -100,6 +123,8 @@ export class Opener {
   }
 
   remove(id: string): void {
+    // It may say that the piece is kept, or offer to act on it.
+    this.store.set({ notice: null });
     this.enqueue(() => this.desk.remove(id));
     this.resume(this.store.state.pieces.map((piece) => piece.id));
   }
@@ -172,32 +197,15 @@ export class Opener {
   }
 
   /** A lesson goes on from the user's answer. Anything else opens as it is given, beside their edits of it. */
-  private async choose(work: Work, title: string, how: "picked" | "given" = "picked"): Promise<Choice> {
+  private async choose(work: Work, title: string, how: How = "picked"): Promise<Choice> {
     const { desk } = this;
     const pieces = await desk.relist();
     const fresh = summaryOf(work, title);
+    const content = CONTENT.parse({ ...work, isWaiting: true });
+    const answer = isStarter(work) ? await this.answerTo({ summary: fresh, content }, pieces, how) : null;
+    if (answer !== null) return answer;
     const alike = pieces.filter(({ origin }) => origin === fresh.origin);
     const edited = alike.find(({ isEdited }) => isEdited);
-    const content = CONTENT.parse({ ...work, isWaiting: true });
-    if (isStarter(work)) {
-      const answer = edited ?? pieces.find(({ isEdited, course }) => isEdited && course?.key === fresh.course?.key);
-      // A damaged answer stays in the list, and must not bar the lesson.
-      const earlier = answer && (await this.stored(answer.id).catch(() => undefined));
-      if (earlier !== undefined) {
-        const action = { label: "Use the starter", run: () => this.restartLesson() };
-        const notice: Notice = { tone: "plain", text: "This browser has your answer to this lesson.", action };
-        const { summary, content: old } = earlier.piece;
-        if (answer === edited) {
-          const lesson = work.lesson === handoutOf(work.lesson) ? old.lesson : work.lesson;
-          const piece = { summary, content: { ...old, lesson, isLessonClosed: false } };
-          return { ...earlier, piece, ...(how === "given" && { notice }) };
-        }
-        const carried = { ...fresh, title: freeTitle(fresh.title, pieces), isEdited: true };
-        const text = "This lesson has changed. The script is your answer to the earlier one.";
-        const piece = { summary: carried, content: { ...content, script: old.script } };
-        return { piece, from: null, notice: { ...notice, text } };
-      }
-    }
     const notice: Notice | undefined = edited && {
       tone: "plain",
       text: `Your earlier edits of this are in My work, as “${edited.title}”.`,
@@ -206,6 +214,38 @@ export class Opener {
     const unused = alike.find(({ isEdited, id }) => !isEdited && !desk.tab.isHeldElsewhere(id));
     const summary = unused ? { ...unused, time: Date.now() } : { ...fresh, title: freeTitle(fresh.title, pieces) };
     return { piece: { summary, content }, from: unused?.revision ?? null, notice };
+  }
+
+  /** The latest work on a lesson, or the latest answer to another edition of it if that is newer. */
+  private async answerTo(starter: Piece<Content>, pieces: readonly Summary[], how: How): Promise<Choice | null> {
+    const { summary: fresh, content } = starter;
+    const action = { label: "Use the starter", run: () => this.restartLesson() };
+    let own: Choice | undefined;
+    let carried: string | undefined;
+    for (const { id, isEdited, course, origin } of pieces) {
+      const isOwn = origin === fresh.origin;
+      if (!isEdited || course?.key !== fresh.course?.key || (!isOwn && carried !== undefined)) continue;
+      // A damaged answer stays in the list, and must not bar the lesson.
+      const earlier = await this.stored(id).catch(() => undefined);
+      if (earlier === undefined) continue;
+      if (isOwn) {
+        own = earlier;
+        break;
+      }
+      if (hasAnswer(earlier.piece.content)) carried = earlier.piece.content.script;
+    }
+    if (carried !== undefined && carried !== own?.piece.content.script) {
+      const summary = { ...fresh, title: freeTitle(fresh.title, pieces), isEdited: true };
+      const text = "You have answered another edition of this lesson. The script is that answer.";
+      const piece = { summary, content: { ...content, script: carried } };
+      return { piece, from: null, notice: { tone: "plain", text, action } };
+    }
+    if (own === undefined) return null;
+    const { summary, content: old } = own.piece;
+    const lesson = content.lesson === handoutOf(content.lesson) ? old.lesson : content.lesson;
+    const notice: Notice = { tone: "plain", text: "This browser has your answer to this lesson.", action };
+    const piece = { summary, content: { ...old, lesson, isLessonClosed: false } };
+    return { ...own, piece, ...(how === "given" && hasAnswer(old) && { notice }) };
   }
 
   /** Adds the pieces of a file to the list. Like a link's, their scripts wait for consent. */

@@ -82,8 +82,8 @@ export const SUMMARY = z.object({
   course: z.catch(z.nullable(z.object({ key: z.string(), title: z.string() })), null),
   isEdited: z.catch(z.boolean(), true),
   isSolved: z.catch(z.boolean(), false),
-  /** Of the last edit, in milliseconds. */
-  time: z.catch(z.number(), 0),
+  /** Of the last edit, or of the last return to a lesson's answer, in milliseconds. */
+  time: z.catch(z.number().check(z.refine((time) => !Number.isNaN(new Date(time).getTime()))), 0),
 });
 export type Summary = Readonly<z.infer<typeof SUMMARY>>;
 

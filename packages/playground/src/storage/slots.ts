@@ -1,7 +1,7 @@
 // Turns version 1 of stored work into pieces. It had 16 slots, each with a tab's work and its "previous work".
 
 import { fingerprint, lessonIdentity, newSummary } from "../page/identity.js";
-import { STARTS } from "../page/library.js";
+import { builtInLesson, STARTS } from "../page/library.js";
 import { CONTENT, type Piece } from "../page/work.js";
 import { quietly } from "./tab.js";
 
@@ -41,7 +41,8 @@ function contentsOf({ previous, pending, result, unreadable, digest, ...work }: 
 }
 
 function pieceOf(fields: Fields, time: number): Piece {
-  const { data } = CONTENT.safeParse(fields);
+  const { data: stored } = CONTENT.safeParse(fields);
+  const data = stored?.lesson ? { ...stored, lesson: builtInLesson(stored.lesson) ?? stored.lesson } : stored;
   const identity = quietly(() => (data?.lesson ? lessonIdentity(data.lesson) : null));
   const isUntouched =
     data?.commands.length === 0 &&
@@ -51,7 +52,7 @@ function pieceOf(fields: Fields, time: number): Piece {
   const title = data === undefined ? "Damaged work" : data.input.name;
   const summary = newSummary({ title, ...identity, isEdited: !isUntouched, time });
   // Equal slots become one piece, and so does one that is migrated twice.
-  return { summary: { ...summary, id: `v1-${fingerprint(data ?? fields)}` }, content: data ?? fields };
+  return { summary: { ...summary, id: `v1-${fingerprint(stored ?? fields)}` }, content: data ?? fields };
 }
 
 /** The pieces, and the id of each slot's own. `latest` is the slot that was saved last. */
