@@ -35,12 +35,12 @@ export function planReordering(loop: SimpleLoop): LoopRewrite | string {
   const previous = new Map<Value, Value>(recurrences(snapshot).carried.map((each) => [each.phi, each.previous]));
   const origin = (value: Value): Value => (previous.has(value) ? origin(previous.get(value) as Value) : value);
   const { certain, suspected } = sortDependences(found.all);
-  const needsOf = (inst: Instruction): Instruction[] => {
-    const sources = certain
-      .filter(({ source, sink }) => sink.inst === inst && source !== sink)
-      .map(({ source }) => source.inst);
-    return [...inst.operands.map(origin), ...sources].filter((value): value is Instruction => inBody.has(value));
-  };
+  const sources = new Map<Instruction, Instruction[]>(body.map((inst) => [inst, []]));
+  for (const { source, sink } of certain) if (source !== sink) sources.get(sink.inst)?.push(source.inst);
+  const needsOf = (inst: Instruction): Instruction[] =>
+    [...inst.operands.map(origin), ...(sources.get(inst) ?? [])].filter((value): value is Instruction =>
+      inBody.has(value),
+    );
   const order = sorted(body, needsOf);
   if (order === null) return "its dependences form a cycle";
 

@@ -47,7 +47,8 @@ export function dependencesOf(loop: SimpleLoop): Dependences | string {
 export function sortDependences(all: readonly Dependence[]): { certain: Dependence[]; suspected: Dependence[] } {
   const isSuspected = ({ isCheckable, source, sink }: Dependence): boolean =>
     isCheckable && sink.address.minus(source.address).constant === null;
-  return { certain: all.filter((each) => !isSuspected(each)), suspected: all.filter(isSuspected) };
+  const suspected = new Set(all.filter(isSuspected));
+  return { certain: all.filter((each) => !suspected.has(each)), suspected: [...suspected] };
 }
 
 /** Runs `edit` on the loop, behind run-time checks if there are any. It returns the loops that it leaves. */
