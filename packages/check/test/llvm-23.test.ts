@@ -156,3 +156,21 @@ test("a proof sees the flags of a conversion", async () => {
   const result = await proveRefinement(...pair("half (i32 %x)", converting(""), converting("ninf")));
   expect(result.verdict, formatVerdict(result)).toBe("wrong");
 }, 60_000);
+
+test.each([FLUSHING, 'float (float %x) "denormal-fp-math"="preserve-sign,preserve-sign"'])(
+  "in %s, both sides must do the same with a subnormal",
+  (signature) => {
+    const least = "0x36A0000000000000";
+    const verdict = (source, target) => testRefinement(...pair(signature, source, target), { inputs: 200 }).verdict;
+    expect(verdict(`%r = fadd float ${least}, 0.0 | ret float %r`, `ret float ${least}`)).toBe("unknown");
+    expect(verdict(`ret float ${least}`, `%r = fadd float ${least}, 0.0 | ret float %r`)).toBe("unknown");
+    expect(verdict("%r = fadd float 1.0, 2.0 | ret float %r", "ret float 3.0")).toBe("tested");
+    expect(verdict(TINY, `%a = fneg float %x | %b = fneg float %a | ${TINY.replace("%x", "%b")}`)).toBe("tested");
+  },
+);
+
+test("nothing may be learnt from the body of a noipa callee", () => {
+  const rest = "define i32 @one() noipa {\n  ret i32 1\n}";
+  const result = testRefinement(...pair("i32 ()", "%r = call i32 @one() | ret i32 %r", "ret i32 1", rest));
+  expect(result).toMatchObject({ verdict: "unknown", reason: expect.stringContaining("noipa") });
+});

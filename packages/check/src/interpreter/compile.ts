@@ -29,6 +29,7 @@ import { flagsOf, isRelaxed } from "./fast-math.js";
 import { recordingMarkers } from "./marked-steps.js";
 import { bodyMarkers, conventionOf, unenforcedPromise } from "./markers.js";
 import type { Shapes } from "./shape.js";
+import { recordingSubnormals } from "./subnormals.js";
 import { type Lane, NOTHING, type Pointer, type RuntimeValue, Stop, undefinedBehavior, unsupported } from "./values.js";
 import { compileVAArg } from "./varargs.js";
 
@@ -218,6 +219,7 @@ export function compileFunction(fn: IRFunction, shapes: Shapes): Code {
       let op = orFailing(() => compileInstruction(inst, compiler));
       if (flushes && inst.operands.some(({ type }) => type.isFPOrFPVector))
         op = noting(op, (doubts) => doubts.note("whether subnormal floats are flushed"));
+      if (flushes) op = orFailing(() => recordingSubnormals(op, inst, compiler));
       const own = markers.marked.get(inst);
       if (own !== undefined) op = recordingMarkers(op, inst, own, compiler.slots);
       if (inst.metadata.length === 0) return op;

@@ -34,6 +34,8 @@ export class Doubts {
   readonly claims = new Map<string, string>();
   /** Results that only stand in for the real ones. They excuse a difference unless both runs asked for the same. */
   readonly standIns = new Map<string, string>();
+  /** The operations, with their values, that met a subnormal float where it may be flushed to zero. */
+  readonly subnormals = new Set<string>();
   readonly choices: Choice[] = [];
 
   /** Some result depends on the bits that stood for undef. */

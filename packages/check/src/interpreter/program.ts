@@ -35,7 +35,7 @@ export interface GlobalSymbol {
   readonly isPrivate: boolean;
   /** It is a private variable whose address is never handed out, so only code that names it can reach it. */
   readonly isUnexposed: boolean;
-  /** Its definition is elsewhere, or the linker may replace it. A variable may then be larger than its type. */
+  /** Its definition is elsewhere, the linker may replace it, or it is `noipa`. A variable may then be larger than its type. */
   readonly isOpenEnded: boolean;
   readonly mayBeMissing: boolean;
   readonly initializer: Initializer | null;
@@ -170,7 +170,8 @@ export class Program {
       if (global instanceof IRFunction) {
         const { functionType: type, attributes, isDeclaration } = global;
         const callee = { type, attributes, isDefined: !isDeclaration, markers: functionMarkers(global) };
-        return { ...symbol, alignment: global.alignment ?? 1, callee };
+        const isOpenEnded = symbol.isOpenEnded || attributes.fn.has("noipa");
+        return { ...symbol, alignment: global.alignment ?? 1, callee, isOpenEnded };
       }
       if (global instanceof GlobalAlias)
         return { ...symbol, aliasee: compileConstant(global.aliasee, { shapes, references }) };

@@ -102,6 +102,9 @@ export class Judge {
   /** Two runs did the same. The target must also have taken no more for granted. */
   private agreement(source: Run, target: Run, input: Input): Judgement {
     const [ours, theirs] = [source.machine, target.machine];
+    const [flushed, flushedToo] = [ours.doubts.subnormals, theirs.doubts.subnormals];
+    if (flushed.size !== flushedToo.size || [...flushed].some((operation) => !flushedToo.has(operation)))
+      return { kind: "doubtful", reason: "the sides compute differently with a subnormal float, which may be flushed" };
     const claim =
       [...theirs.doubts.claims].find(([key]) => !ours.doubts.claims.has(key))?.[1] ??
       movedMarker(ours.marked, theirs.marked);

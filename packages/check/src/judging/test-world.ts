@@ -30,7 +30,7 @@ function unmodelledPart(callee: Foreign, site: CallSite): string | null {
   const { symbol, ref } = callee;
   const isAllocator = attributesOf(callee, site).some(({ fn }) => fn.has("allockind"));
   if (symbol?.callee?.isDefined)
-    return `the body of ${ref}, which ${symbol.isOpenEnded ? "the linker may replace" : "was not entered"}`;
+    return `the body of ${ref}, which ${symbol.isOpenEnded ? "is noipa or may be replaced by the linker" : "was not entered"}`;
   if (isAllocator || isLibraryName(symbol?.name ?? "")) return `${ref}, which is not modelled`;
   return site.extras === "" ? null : "operand bundles or metadata arguments";
 }
