@@ -10,6 +10,7 @@ declare void @keep(ptr) nofree nosync
 declare void @signal(ptr) nofree
 declare void @only(ptr) memory(argmem: readwrite)
 declare void @spare(ptr nofree) memory(argmem: readwrite)
+declare void @aside() memory(inaccessiblemem: readwrite)
 declare void @read(ptr) memory(read)
 declare i32 @peek(ptr) memory(argmem: read) nounwind willreturn
 declare ptr @malloc(i64)
@@ -25,6 +26,7 @@ test.each([
   ["a call that accesses only its argument", "wrong", P, "call void @only(ptr %p)", LOAD],
   ["a call that may be given an alias", "wrong", P, "call void @only(ptr %q)", LOAD],
   ["a call that may tell another thread", "wrong", P, "call void @signal(ptr %p)", LOAD],
+  ["a call that only has state of its own", "unknown", P, "call void @aside()", LOAD],
   ["a release", "wrong", P, "%n = atomicrmw sub ptr %p, i32 1 release", LOAD],
   ["a call, for a copy", "wrong", P, USE, "%s = alloca i32 | call void @llvm.memcpy(ptr %s, ptr %p, i64 4, i1 0)"],
   ["a call, for an assumption", "wrong", P, USE, 'call void @llvm.assume(i1 1) ["dereferenceable"(ptr %p, i64 4)]'],

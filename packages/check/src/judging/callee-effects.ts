@@ -120,7 +120,8 @@ function effectsUnder(lists: readonly AttributeList[], site: CallSite, version: 
       (free) => free && may("argmem", "write") && !has("nofree"),
     ),
     sparesArgs: lacking("nofree").map((lacks) => !lacks),
-    freesAll: may("other", "write") && !has("nofree"),
+    // An allocator may have kept a pointer in its own state.
+    freesAll: (may("other", "write") || may("inaccessiblemem", "write")) && !has("nofree"),
     releases: may("other", "write") && !has("nosync") && !(version === 23 && has("nofree")),
     writesHidden,
     callsBack: !has("nocallback"),

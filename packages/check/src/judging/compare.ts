@@ -218,8 +218,10 @@ class Comparison {
     const late = useAfterFree(this.source, this.target);
     if (late === null) return;
     const { event, object } = late;
+    const { writesAll, freesArgs, releases } = event.effects;
+    const isCertain = writesAll || releases || freesArgs.includes(true);
     this.report(
-      "poison",
+      isCertain ? "poison" : { doubt: "whether a callee can free memory that it cannot access" },
       `the target accesses memory that may have been freed at ${event.title}`,
       () => `${eventText(event)}, and does not access ${object.name} after that`,
       () => `has undefined behaviour if ${object.name} is freed by then`,

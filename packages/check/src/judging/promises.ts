@@ -55,7 +55,7 @@ export function boundedEffects(
     readsAll: bound(own.readsAll, () => callersAllow(frame, "read", "other"), "read any memory"),
     writesAll,
     freesArgs: own.freesArgs.map((frees, i) => frees && mayFree && writesArgs[i]),
-    freesAll: own.freesAll && mayFree && writesAll,
+    freesAll: own.freesAll && mayFree && callersAllow(frame, "write", "other", "inaccessiblemem"),
     releases: own.releases && mayRelease && callersAllow(frame, "write", "other"),
   };
 }

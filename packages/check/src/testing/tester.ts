@@ -257,7 +257,6 @@ class Tester {
       const goals = this.openGoals();
       if (
         search.finding !== null ||
-        search.doubt !== null ||
         goals.length === 0 ||
         (limit > SHORT_STEPS && (search.tooLong === 0 || maxSteps <= SHORT_STEPS))
       )
