@@ -32,6 +32,7 @@ const QUERIES = {
   Constant: "getNullValue getAllOnesValue getAggregateElement",
   ConstantInt: "get getBool fromString isValueValidForType isMinValue isMaxValue getLimitedValue",
   ConstantByte: "get",
+  StablePrinter: "print",
   ConstantFP: "get fromBits fromString getNaN isExactlyValue",
   ConstantPointerNull: "get",
   ConstantTokenNone: "get",
@@ -39,7 +40,7 @@ const QUERIES = {
   UndefValue: "get",
   PoisonValue: "get",
   ConstantStruct: "get",
-  ConstantArray: "get",
+  ConstantArray: "get getOperand",
   ConstantDataArray: "getString",
   ConstantVector: "get getSplat",
   ConstantExpr: `getBinary getCast getGetElementPtr getExtractElement getInsertElement getShuffleVector getSizeOf

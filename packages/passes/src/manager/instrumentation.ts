@@ -80,6 +80,7 @@ export interface Instrumentation {
   progress?(fraction: number, run: PassRun): void;
 }
 
+/** A cost as remarks give it, with at most two decimals. */
 export const formatCost = (cost: number): string => `${Math.round(cost * 100) / 100}`;
 
 /** One line, such as `inline: @f: #3 kept: inline @g (cost 40 -> 31)`. */
