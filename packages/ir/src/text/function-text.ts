@@ -20,7 +20,8 @@ export class StablePrinter {
     this.numbers = new LastingNumbers(checkModule(module));
   }
 
-  print({ node }: IRFunction | Instruction): string {
+  print(subject: IRFunction | Instruction): string {
+    const { node } = subject;
     const { version } = this.module.context.tracker;
     if (this.last?.version !== version) this.last = { version, writer: new StableWriter(this.numbers) };
     const { writer } = this.last;

@@ -64,7 +64,8 @@ export function printPipeline(pipeline: Pipeline): string {
  * Each pipeline that is one step smaller, the shortest first: a step is dropped, at any depth, or one such as
  * `speculate<…>` gives way to the steps inside it. It is for finding the passes that a failure needs.
  */
-export function smallerPipelines({ steps, registry }: Pipeline): Pipeline[] {
+export function smallerPipelines(pipeline: Pipeline): Pipeline[] {
+  const { steps, registry } = pipeline;
   const texts = [...new Set(smallerTexts(steps))].sort((a, b) => a.length - b.length);
   return texts.flatMap((text) => {
     try {
