@@ -61,9 +61,9 @@ const IN_FULL: Manner = {
 
 const BY_FACTOR: Manner = {
   name: "by a factor",
-  plan(loop, { options: { factor } }) {
+  plan(loop, { options: { factor, force } }) {
     if (loopProperty(loop, "llvm.loop.unroll.runtime.disable")) return "its metadata forbids a remainder";
-    if (estimatedTripCount(loop) < factor) return `it runs fewer than ${factor} times`;
+    if (!force && estimatedTripCount(loop) < factor) return `it runs fewer than ${factor} times`;
     const unroll = (simple: SimpleLoop): readonly BasicBlock[] | string => unrollByFactor(simple, factor);
     return { description: `unroll by ${factor}`, copies: factor, iterations: factor, growth: 0, unroll };
   },
