@@ -153,6 +153,12 @@ export class User {
       await this.pick("button", typeof name === "string" ? new RegExp(`^${literally(name)}$`) : name);
   }
 
+  /** The button shows only after a moment, and a click before that would miss it. */
+  async stop(): Promise<void> {
+    await this.page.getByRole("button", { name: "Stop", exact: true }).click();
+    await this.idle();
+  }
+
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) {
       await this.page.keyboard.press(key);

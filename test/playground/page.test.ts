@@ -239,7 +239,7 @@ describeWithChromium("the playground", () => {
     const edited = await seen(user);
     await user.write("Script", "for (;;);");
     await user.page.keyboard.press("Control+Enter");
-    await user.click("Stop");
+    await user.stop();
     expect([await user.output(), await seen(user)]).toEqual([expect.stringContaining("was stopped"), edited]);
     await user.reload();
     expect(await seen(user)).toEqual(edited);
@@ -277,7 +277,7 @@ describeWithChromium("the playground", () => {
       };`);
     await user.page.reload();
     await expect.poll(() => user.page.evaluate("window.isStuck"), { timeout: 30_000 }).toBe(true);
-    await user.click("Stop");
+    await user.stop();
     expect([await user.ir(), await user.texts(".row")]).toEqual(edited);
     expect(await user.notice()).toContain("was stopped, so this is their trace");
   });
