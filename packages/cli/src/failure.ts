@@ -34,7 +34,8 @@ export function onFile<Result>(verb: string, file: string, operation: () => Resu
 export function errorStatus(error: unknown): number {
   if (error instanceof Failure && error.status !== BAD_INPUT) return error.status;
   const [command, ...args] = process.argv.slice(2);
-  const givesVerdicts = command === "check" || (command === "opt" && args.some((arg) => /^--?check-each$/.test(arg)));
+  const checksEach = args.some((arg) => /^--?check-each(=(1|true))?$/i.test(arg));
+  const givesVerdicts = command === "check" || (command === "opt" && checksEach);
   return givesVerdicts ? FAILED_CHECK : BAD_INPUT;
 }
 

@@ -99,6 +99,8 @@ describe("check", () => {
     [["check", "missing.ll"], "", 4],
     [["check"], define("i32 @src()", "%a = add i32 %a, 1 | ret i32 %a"), 4],
     [["opt", "-passes=dce", "-check-each"], "define", 4],
+    [["opt", "-passes=dce", "-check-each=true"], "define", 4],
+    [["opt", "-passes=dce", "-check-each=0"], "define", 1],
     [["opt", "-passes=dce"], "define", 1],
   ])("no error of %s on `%s` has the status of wrong", (args, input, status) => {
     expect(sandboxIR(args, { input })).toMatchObject({ status, stderr: expect.stringContaining("error:") });
