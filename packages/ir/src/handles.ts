@@ -56,84 +56,81 @@ import {
   NoCFIValue,
 } from "./values/symbolic-constants.js";
 
-type HandleClass = new (node: Node) => object;
+/** Each class has a `new` of its own, which V8 compiles to a plain allocation. A shared one is three times as slow. */
+type Maker = (node: Node) => object;
 
-const INSTRUCTIONS = perOpcode<HandleClass>({
-  ret: ReturnInst,
-  br: BranchInst,
-  switch: SwitchInst,
-  indirectbr: IndirectBrInst,
-  invoke: InvokeInst,
-  callbr: CallBrInst,
-  resume: ResumeInst,
-  unreachable: UnreachableInst,
-  cleanupret: CleanupReturnInst,
-  catchret: CatchReturnInst,
-  catchswitch: CatchSwitchInst,
-  unary: UnaryOperator,
-  binary: BinaryOperator,
-  cast: CastInst,
-  cmp: ICmpInst,
-  alloca: AllocaInst,
-  load: LoadInst,
-  store: StoreInst,
-  fence: FenceInst,
-  cmpxchg: AtomicCmpXchgInst,
-  atomicrmw: AtomicRMWInst,
-  getelementptr: GetElementPtrInst,
-  phi: PHINode,
-  select: SelectInst,
-  freeze: FreezeInst,
-  call: CallInst,
-  va_arg: VAArgInst,
-  extractelement: ExtractElementInst,
-  insertelement: InsertElementInst,
-  shufflevector: ShuffleVectorInst,
-  extractvalue: ExtractValueInst,
-  insertvalue: InsertValueInst,
-  landingpad: LandingPadInst,
-  pad: CleanupPadInst,
+const INSTRUCTIONS = perOpcode<Maker>({
+  ret: (node) => new ReturnInst(node),
+  br: (node) => new BranchInst(node),
+  switch: (node) => new SwitchInst(node),
+  indirectbr: (node) => new IndirectBrInst(node),
+  invoke: (node) => new InvokeInst(node),
+  callbr: (node) => new CallBrInst(node),
+  resume: (node) => new ResumeInst(node),
+  unreachable: (node) => new UnreachableInst(node),
+  cleanupret: (node) => new CleanupReturnInst(node),
+  catchret: (node) => new CatchReturnInst(node),
+  catchswitch: (node) => new CatchSwitchInst(node),
+  unary: (node) => new UnaryOperator(node),
+  binary: (node) => new BinaryOperator(node),
+  cast: (node) => new CastInst(node),
+  cmp: (node) => (node.op.float ? new FCmpInst(node) : new ICmpInst(node)),
+  alloca: (node) => new AllocaInst(node),
+  load: (node) => new LoadInst(node),
+  store: (node) => new StoreInst(node),
+  fence: (node) => new FenceInst(node),
+  cmpxchg: (node) => new AtomicCmpXchgInst(node),
+  atomicrmw: (node) => new AtomicRMWInst(node),
+  getelementptr: (node) => new GetElementPtrInst(node),
+  phi: (node) => new PHINode(node),
+  select: (node) => new SelectInst(node),
+  freeze: (node) => new FreezeInst(node),
+  call: (node) => new CallInst(node),
+  va_arg: (node) => new VAArgInst(node),
+  extractelement: (node) => new ExtractElementInst(node),
+  insertelement: (node) => new InsertElementInst(node),
+  shufflevector: (node) => new ShuffleVectorInst(node),
+  extractvalue: (node) => new ExtractValueInst(node),
+  insertvalue: (node) => new InsertValueInst(node),
+  landingpad: (node) => new LandingPadInst(node),
+  pad: (node) => (node.op.name === "catchpad" ? new CatchPadInst(node) : new CleanupPadInst(node)),
 });
 
-const OTHERS: Readonly<Record<Exclude<NodeKind, "instruction">, HandleClass>> = {
-  module: Module,
-  function: IRFunction,
-  variable: GlobalVariable,
-  alias: GlobalAlias,
-  ifunc: GlobalIFunc,
-  argument: Argument,
-  block: BasicBlock,
-  record: DbgRecord,
-  int: ConstantInt,
-  fp: ConstantFP,
-  byte: ConstantByte,
-  null: ConstantPointerNull,
-  none: ConstantTokenNone,
-  zero: ConstantAggregateZero,
-  undef: UndefValue,
-  poison: PoisonValue,
-  placeholder: PoisonValue,
-  aggregate: ConstantArray,
-  string: ConstantDataArray,
-  splat: ConstantVector,
-  expr: ConstantExpr,
-  blockaddress: BlockAddress,
-  dso_local_equivalent: DSOLocalEquivalent,
-  no_cfi: NoCFIValue,
-  ptrauth: ConstantPtrAuth,
-  asm: InlineAsm,
-  metadata: MetadataAsValue,
+const OTHERS: Readonly<Record<Exclude<NodeKind, "instruction">, Maker>> = {
+  module: (node) => new Module(node),
+  function: (node) => new IRFunction(node),
+  variable: (node) => new GlobalVariable(node),
+  alias: (node) => new GlobalAlias(node),
+  ifunc: (node) => new GlobalIFunc(node),
+  argument: (node) => new Argument(node),
+  block: (node) => new BasicBlock(node),
+  record: (node) => new DbgRecord(node),
+  int: (node) => new ConstantInt(node),
+  fp: (node) => new ConstantFP(node),
+  byte: (node) => new ConstantByte(node),
+  null: (node) => new ConstantPointerNull(node),
+  none: (node) => new ConstantTokenNone(node),
+  zero: (node) => new ConstantAggregateZero(node),
+  undef: (node) => new UndefValue(node),
+  poison: (node) => new PoisonValue(node),
+  placeholder: (node) => new PoisonValue(node),
+  aggregate: aggregateHandle,
+  string: (node) => new ConstantDataArray(node),
+  splat: (node) => new ConstantVector(node),
+  expr: (node) => new ConstantExpr(node),
+  blockaddress: (node) => new BlockAddress(node),
+  dso_local_equivalent: (node) => new DSOLocalEquivalent(node),
+  no_cfi: (node) => new NoCFIValue(node),
+  ptrauth: (node) => new ConstantPtrAuth(node),
+  asm: (node) => new InlineAsm(node),
+  metadata: (node) => new MetadataAsValue(node),
 };
 
-function classOf({ kind, op, type }: Node): HandleClass {
-  if (op.name === "fcmp") return FCmpInst;
-  if (op.name === "catchpad") return CatchPadInst;
-  if (kind === "aggregate" && type.kind === "struct") return ConstantStruct;
-  if (kind === "aggregate" && type.kind === "vector") return ConstantVector;
-  return kind === "instruction" ? INSTRUCTIONS[op.index] : OTHERS[kind];
+function aggregateHandle(node: Node): object {
+  if (node.type.kind === "struct") return new ConstantStruct(node);
+  return node.type.kind === "vector" ? new ConstantVector(node) : new ConstantArray(node);
 }
 
 export function makeHandle(node: Node): object {
-  const Handle = classOf(node);
-  return new Handle(node);
+  return node.kind === "instruction" ? INSTRUCTIONS[node.op.index](node) : OTHERS[node.kind](node);
 }

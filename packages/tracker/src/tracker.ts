@@ -13,6 +13,8 @@ export interface Transaction {
   revert(): void;
 }
 
+const LISTENING = "a listener may read, but not edit, save, accept or revert";
+
 interface Checkpoint {
   top: number;
   version: number;
@@ -43,7 +45,6 @@ export class Tracker {
   private observers: readonly Observer[] = [];
   /** Whether an observer has to be told, or its error rethrown. */
   private watched = false;
-  private notifying = false;
   /** @internal While it is set, every edit is refused with this message. */
   refusal: string | null = null;
   private holds = 0;
@@ -76,13 +77,17 @@ export class Tracker {
 
   /** Whether an observer is running, so that the model may be part-way through an operation. */
   get isNotifying(): boolean {
-    return this.notifying;
+    return this.refusal === LISTENING;
   }
 
   /** Makes a change, records it if a checkpoint is open, and tells the observers. */
   perform<Target, State>(kind: ChangeKind<Target, State>, target: Target, state: State): void {
     this.assertWritable();
-    const previous = kind.swap(target, state);
+    this.record(kind, target, kind.swap(target, state));
+  }
+
+  /** @internal The rest of `perform`, for a caller that has made the swap itself, where V8 can inline it. */
+  record<Target, State>(kind: ChangeKind<Target, State>, target: Target, previous: State): void {
     this.current = ++this.clock;
     if (this.open > 0) this.log.push(kind, target, previous);
     if (this.watched) this.report(kind, target, previous);
@@ -207,8 +212,7 @@ export class Tracker {
 
   /** @internal */
   assertWritable(): void {
-    if (this.notifying) throw new TrackerError("a listener may read, but not edit, save, accept or revert");
-    if (this.refusal !== null) throw new TrackerError(this.refusal);
+    if (this.refusal !== null) refuse(this.refusal);
   }
 
   /**
@@ -216,7 +220,7 @@ export class Tracker {
    * runs as an observer would. `depth` counts from 1 for the outermost; the default is the innermost.
    */
   replay(depth: number | undefined, visitor: ReplayVisitor): void {
-    if (this.notifying) throw new TrackerError("a listener cannot look back at a checkpoint");
+    if (this.isNotifying) throw new TrackerError("a listener cannot look back at a checkpoint");
     const log = this.log.slice(this.checkpoint(depth).top);
     const end = log.length;
     const swap = (i: number): void => {
@@ -224,7 +228,8 @@ export class Tracker {
     };
     let i = end;
     for (; i > 0; i -= SLOTS) swap(i - SLOTS);
-    this.notifying = true;
+    const { refusal } = this;
+    this.refusal = LISTENING;
     try {
       visitor.start?.();
       while (i < end) {
@@ -236,7 +241,7 @@ export class Tracker {
       }
     } finally {
       for (; i < end; i += SLOTS) swap(i);
-      this.notifying = false;
+      this.refusal = refusal;
     }
   }
 
@@ -373,11 +378,17 @@ export class Tracker {
   }
 
   private notify(moment: "before" | "after", event: CheckpointEvent): void {
-    if (this.watched) this.broadcast((observer) => observer[moment]?.(event));
+    if (this.watched) this.announce(moment, event);
+  }
+
+  // Apart from `notify`, which would otherwise allocate this closure's context even when no one watches.
+  private announce(moment: "before" | "after", event: CheckpointEvent): void {
+    this.broadcast((observer) => observer[moment]?.(event));
   }
 
   private broadcast(call: (observer: Observer) => void): void {
-    this.notifying = true;
+    const { refusal } = this;
+    this.refusal = LISTENING;
     for (const observer of this.observers) {
       try {
         call(observer);
@@ -385,14 +396,20 @@ export class Tracker {
         this.failure ??= { error };
       }
     }
-    this.notifying = false;
+    this.refusal = refusal;
   }
 
   /** Rethrows the first error of an observer, unless an operation is still under way. */
   private settle(): void {
-    if (this.failure === null || this.holds > 0) return;
-    const { error } = this.failure;
+    if (this.failure !== null && this.holds === 0) this.rethrow(this.failure);
+  }
+
+  private rethrow({ error }: { error: unknown }): never {
     this.failure = null;
     throw error;
   }
+}
+
+function refuse(message: string): never {
+  throw new TrackerError(message);
 }

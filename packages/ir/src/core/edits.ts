@@ -6,26 +6,31 @@ import type { ChangeKind } from "sandbox-ir/tracker";
 import { FLAGS, LAST_UNIQUE, LIFE, MOVE, NAME, OPERAND, type Place, parentAt, placeOf, SET_USE } from "./changes.js";
 import { attach, detachIfUnused, prepareWeakUse, weakDependentsOf } from "./dependents.js";
 import { childrenOf, DEPENDENT, type Edge, GLOBAL, type Node, newEdge, WEAK } from "./node.js";
-import { lookupName, nameOwner, scopeOf } from "./scope.js";
+import { lookupName, nameOwner, type Scope, scopeOf } from "./scope.js";
 
 /** Comes before a change, and bumps the stamps that cover `node` as a child of `parent`. */
 function touch(node: Node, parent: Node | null, cfg: boolean): void {
   const { graph } = node;
   graph.tracker.assertWritable();
-  if (parent === null || parent.kind === "module") {
+  const fn = parent !== null && parent.kind === "block" ? parent.parent : null;
+  if (fn === null) touchOutsideBlocks(node, parent, cfg);
+  else touchFunction(fn, cfg);
+}
+
+function touchFunction(fn: Node, cfg: boolean): void {
+  const scope = fn.scope as Scope;
+  fn.graph.bump(scope.body);
+  if (cfg) fn.graph.bump(scope.cfg);
+}
+
+function touchOutsideBlocks(node: Node, parent: Node | null, cfg: boolean): void {
+  const { graph } = node;
+  if (parent?.kind === "function") touchFunction(parent, cfg);
+  else {
     if (node.scope !== null) graph.bump(node.scope.body);
-    if (parent !== null || showsInText(node)) graph.bump(graph.outside);
-    return;
-  }
-  const fn = parent.kind === "block" ? parent.parent : parent;
-  if (fn === null) {
     // A removed block still defines values, and is still a predecessor of its successors.
-    graph.bump(graph.outside);
-    return;
+    if (parent !== null || showsInText(node)) graph.bump(graph.outside);
   }
-  const scope = scopeOf(fn);
-  graph.bump(scope.body);
-  if (cfg) graph.bump(scope.cfg);
 }
 
 /** Whether a node without a parent can affect a module's text. */
@@ -50,7 +55,9 @@ export function setField<State>(node: Node, kind: ChangeKind<Node, State>, state
 /** Sets the bits under `mask` to those of `bits`. */
 export function setFlags(node: Node, mask: number, bits: number): void {
   const flags = (node.flags & ~mask) | (bits & mask);
-  if (flags !== node.flags) setField(node, FLAGS, flags);
+  if (flags === node.flags) return;
+  touch(node, node.parent, false);
+  node.graph.tracker.record(FLAGS, node, FLAGS.swap(node, flags));
 }
 
 export function setFlag(node: Node, bit: number, on: boolean): void {
@@ -70,9 +77,15 @@ function afterUse(user: Node, value: Node): void {
 export function setUse(edge: Edge, value: Node): void {
   const { user, value: old } = edge;
   if (old === value) return;
+  touch(user, user.parent, value.kind === "block" && user.op.terminator);
+  if (((old.state | value.state) & DEPENDENT) !== 0) setDependentUse(edge, value);
+  else user.graph.tracker.record(SET_USE, edge, SET_USE.swap(edge, value));
+}
+
+function setDependentUse(edge: Edge, value: Node): void {
+  const { user, value: old } = edge;
   const { tracker } = user.graph;
   tracker.hold();
-  touch(user, user.parent, user.op.terminator && value.kind === "block");
   beforeUse(user, value);
   tracker.perform(SET_USE, edge, value);
   afterUse(user, old);
@@ -127,7 +140,7 @@ export function create(node: Node, place: Place): void {
     if (node.name !== "") node.name = freeName(nameOwner(parent), node, node.name);
   }
   for (let i = 0; i < operands.length; i++) beforeUse(node, operands[i].value);
-  tracker.perform(LIFE, node, place);
+  tracker.record(LIFE, node, LIFE.swap(node, place));
   tracker.release();
 }
 
@@ -138,7 +151,7 @@ export function erase(node: Node): void {
   tracker.hold();
   if (node.kind !== "instruction" || node.firstWeakUse !== null) prepareErasure(node);
   if (parent !== null) touchPlace(node, parent, node.next);
-  tracker.perform(LIFE, node, undefined);
+  tracker.record(LIFE, node, LIFE.swap(node, undefined));
   for (let i = 0; i < operands.length; i++) afterUse(node, operands[i].value);
   tracker.release();
 }
@@ -174,7 +187,7 @@ export function move(node: Node, place: Place): void {
     touchPlace(node, parent, parent === place ? null : place);
     if (parent !== from) makeNamesFit(node, nameOwner(from), nameOwner(parent));
   }
-  tracker.perform(MOVE, node, place);
+  tracker.record(MOVE, node, MOVE.swap(node, place));
   tracker.release();
 }
 

@@ -38,12 +38,13 @@ export class Graph {
 
   /** Gives a stamp a new value. Call it before the change. Only the first bump of an epoch needs to be logged. */
   bump(stamp: Stamp): void {
-    const { tracker } = this;
-    if (stamp.epoch === tracker.epoch) stamp.value = this.tick();
-    else {
-      stamp.epoch = tracker.epoch;
-      tracker.performAside(STAMP, stamp, this.tick());
-    }
+    if (stamp.loggedIn === this.tracker.epoch) stamp.value = ++this.clock;
+    else this.bumpAndLog(stamp);
+  }
+
+  private bumpAndLog(stamp: Stamp): void {
+    stamp.loggedIn = this.tracker.epoch;
+    this.tracker.performAside(STAMP, stamp, this.tick());
   }
 
   /** A listener may see the IR part-way through an operation, so what it reads must match nothing later. */

@@ -108,7 +108,10 @@ export function isEdge(target: unknown): target is Edge {
 
 /** Gives a new node its operands, which are not yet on any use list. */
 export function initOperands(user: Node, values: readonly Node[]): void {
-  if (values.length > 0) user.operands = values.map((value, index) => newEdge(user, index, value));
+  if (values.length === 0) return;
+  const edges = new Array<Edge>(values.length);
+  for (let i = 0; i < values.length; i++) edges[i] = new Edge(user, i, values[i]);
+  user.operands = edges;
 }
 
 export function operandsOf(user: Node): Node[] {

@@ -3,7 +3,7 @@ import type { Node } from "./node.js";
 /** A version number that revert and redo restore. It is logged once per tracker epoch, not once per edit. */
 export class Stamp {
   value: number;
-  epoch = -1;
+  loggedIn = -1;
 
   constructor(value: number) {
     this.value = value;

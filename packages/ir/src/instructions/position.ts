@@ -9,7 +9,7 @@ import { describe } from "../text/print.js";
 import { DataLayout } from "../types/data-layout.js";
 import type { Type } from "../types/type.js";
 import type { BasicBlock } from "../values/basic-block.js";
-import { checkName, fail, type Handle, usable, usableAs } from "../values/checks.js";
+import { cannot, checkName, fail, type Handle, usable, usableAs } from "../values/checks.js";
 import type { IRFlag } from "./flags.js";
 import type { Instruction } from "./instruction.js";
 import type { OpcodeInfo } from "./opcodes.js";
@@ -36,6 +36,12 @@ export const NOWHERE: CreateOptions = Object.freeze({});
 
 /** Resolves a position for `node`. Null means that none was given. */
 export function placeOf(node: Node, position: InsertPosition): Place {
+  const { before, after, atStart, atEnd } = position;
+  const isBefore = before !== undefined && after === undefined && atStart === undefined && atEnd === undefined;
+  return isBefore ? placeBefore(node, before) : otherPlace(node, position);
+}
+
+function otherPlace(node: Node, position: InsertPosition): Place {
   const { graph } = node;
   const { before, after, atStart, atEnd } = position;
   const count = (part: unknown): number => (part === undefined ? 0 : 1);
@@ -46,7 +52,6 @@ export function placeOf(node: Node, position: InsertPosition): Place {
     return null;
   }
   if (given > 1) fail("a position has just one of 'before', 'after', 'atStart' and 'atEnd'");
-  if (before !== undefined) return placeBefore(node, before);
   if (after !== undefined) {
     const neighbour = inBlock(graph, after);
     return neighbour.next ?? neighbour.parent;
@@ -69,7 +74,7 @@ function aheadOfRecords(node: Node, place: Node, previous: Node | null): Place {
 
 function inBlock(graph: Graph, instruction: Instruction): Node {
   const node = usableAs(graph, instruction, "instruction");
-  return node.parent === null ? fail(`cannot insert next to ${describe(node)}: it is not in a block`) : node;
+  return node.parent === null ? cannot("insert next to", node, "it is not in a block") : node;
 }
 
 /** The layout of the module around a node, or LLVM's default. */

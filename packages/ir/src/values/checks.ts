@@ -31,14 +31,23 @@ export function fail(message: string): never {
   throw new IRError(message);
 }
 
+/** Keeps the making of a message out of the checks that every edit runs, so that they are short enough to inline. */
+export function cannot(verb: string, node: Node, reason: string): never {
+  fail(`cannot ${verb} ${describe(node)}: ${reason}`);
+}
+
+function expected(what: string, found: unknown): never {
+  fail(`expected ${what === "instruction" ? "an" : "a"} ${what}, but got ${found}`);
+}
+
 export function editable(node: Node): Node {
-  return (node.state & ERASED) === 0 ? node : fail(`cannot edit ${describe(node)}: it was erased`);
+  return (node.state & ERASED) === 0 ? node : cannot("edit", node, "it was erased");
 }
 
 /** The node of an argument that must be a live value. */
 export function nodeOf(value: Handle): Node {
   const node = value?.node;
-  if (node?.state === undefined) fail(`expected a value, but got ${value}`);
+  if (node?.state === undefined) expected("value", value);
   if ((node.state & MAY_BE_STALE) !== 0) checkNotStale(node);
   return node;
 }
@@ -50,30 +59,29 @@ function checkNotStale(node: Node): void {
   let reason = "it was made for a struct body that has been reverted";
   if ((part.state & ERASED) !== 0) reason = "it was erased";
   else if (part.kind === "blockaddress") reason = "the block is no longer in that function";
-  fail(`cannot use ${describe(part)}: ${reason}`);
+  cannot("use", part, reason);
 }
 
 /** The node of an argument that must be a live value of this context. */
 export function usable(graph: Graph, value: Handle): Node {
   const node = nodeOf(value);
-  return node.graph === graph ? node : fail(`cannot use ${describe(node)}: it belongs to another context`);
+  return node.graph === graph ? node : cannot("use", node, "it belongs to another context");
 }
 
 export function usableAs(graph: Graph, value: Handle, kind: NodeKind): Node {
   const node = usable(graph, value);
-  if (node.kind !== kind) fail(`expected ${kind === "instruction" ? "an" : "a"} ${kind}, but got ${describe(node)}`);
-  return node;
+  return node.kind === kind ? node : expected(kind, describe(node));
 }
 
 export function usableConstant(graph: Graph, value: Handle, type?: Type): Node {
   const node = usable(graph, value);
-  if ((node.state & CONSTANT) === 0) fail(`expected a constant, but got ${describe(node)}`);
+  if ((node.state & CONSTANT) === 0) expected("constant", describe(node));
   if (type !== undefined && node.type !== type) fail(`expected a constant of type ${type}, but got ${describe(node)}`);
   return node;
 }
 
 export function graphOfType(type: Type): Graph {
-  return type?.scalarType === undefined ? fail(`expected a type, but got ${type}`) : type.context.graph;
+  return type?.scalarType === undefined ? expected("type", type) : type.context.graph;
 }
 
 export function ownType<T extends Type>(graph: Graph, type: T): T {

@@ -7,7 +7,11 @@ import { editable, fail } from "./checks.js";
 export function checkOperand(edge: Edge, value: Node): void {
   const user = editable(edge.user);
   // Most instructions ask nothing of an operand but its type.
-  if (user.kind === "instruction" && value.type === edge.value.type && !user.op.picky) return;
+  if (user.kind !== "instruction" || value.type !== edge.value.type || user.op.picky) checkClosely(edge, value);
+}
+
+function checkClosely(edge: Edge, value: Node): void {
+  const { user } = edge;
   const problem = operandProblem(edge, value);
   if (problem !== null) fail(`cannot make ${describe(value)} operand ${edge.index} of ${describe(user)}: ${problem}`);
 }

@@ -16,7 +16,7 @@ import { unpack } from "../core/packed.js";
 import { applyReplacement, planReplacement, type Replacement, replaceDirectUses } from "../core/replace.js";
 import { describe, nodeText, refText } from "../text/print.js";
 import type { Type } from "../types/type.js";
-import { checkIndex, checkName, editable, fail, usable } from "./checks.js";
+import { cannot, checkIndex, checkName, editable, fail, usable } from "./checks.js";
 import { checkOperand } from "./operand-checks.js";
 
 /** Anything that can be an operand. */
@@ -142,11 +142,12 @@ export abstract class Value {
 /** @internal The node of a value that can take the place of another. */
 export function replacementFor(node: Node, value: Value): Node {
   const other = usable(editable(node).graph, value);
-  if (other.type !== node.type) {
-    fail(`cannot replace ${describe(node)} with ${describe(other)}: their types are ${node.type} and ${other.type}`);
-  }
-  if ((node.state & NO_USE_LIST) !== 0) fail(`cannot replace ${describe(node)}: it keeps no list of its uses`);
-  return other;
+  return other.type === node.type && (node.state & NO_USE_LIST) === 0 ? other : refuseReplacement(node, other);
+}
+
+function refuseReplacement(node: Node, other: Node): never {
+  if (other.type === node.type) cannot("replace", node, "it keeps no list of its uses");
+  fail(`cannot replace ${describe(node)} with ${describe(other)}: their types are ${node.type} and ${other.type}`);
 }
 
 function checkedPlan(node: Node, other: Node): Replacement {
@@ -215,7 +216,12 @@ export abstract class User extends Value {
 }
 
 function edgeAt(user: Node, index: number): Edge {
-  if (user.operands.length === 0) unpack(user);
+  const edge = typeof index === "number" ? user.operands[index] : undefined;
+  return edge ?? packedEdgeAt(user, index);
+}
+
+function packedEdgeAt(user: Node, index: number): Edge {
+  unpack(user);
   return user.operands[checkIndex(index, user.operands.length, "operand", user)];
 }
 
