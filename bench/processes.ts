@@ -9,7 +9,7 @@ export type CommandLine = readonly [program: string, ...args: string[]];
 /** The Node that is measured. `BENCH_NODE` may name another than the one that runs the benchmarks. */
 export const NODE = process.env.BENCH_NODE ?? process.execPath;
 
-export const ourCommand = (...args: string[]): CommandLine => [NODE, join(ROOT, "dist/main.js"), ...args];
+export const ourCommand = (...args: string[]): CommandLine => [NODE, join(ROOT, "dist/cli.cjs"), ...args];
 
 // Reading extra certificates can double Node's start-up time, which would flatter any ratio to `node -e 0`.
 delete process.env.NODE_EXTRA_CA_CERTS;

@@ -1,11 +1,11 @@
 import { copyFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { ENTRY_POINTS } from "./entry-points.js";
 import { lazyBuiltins } from "./lazy-builtins.js";
-import { packIntrinsicsInEsbuild } from "./pack-intrinsics.js";
+import { intrinsicsInFiles, packIntrinsicsInEsbuild } from "./pack-intrinsics.js";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
@@ -17,7 +17,6 @@ const SHARED = {
   bundle: true,
   platform: "node",
   target: "node20",
-  format: "esm",
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
     (name) => !BUNDLED.includes(name),
   ),
@@ -26,27 +25,33 @@ const SHARED = {
   minifySyntax: true,
   lineLimit: 120,
   logLevel: "warning",
-  plugins: [packIntrinsicsInEsbuild, lazyBuiltins],
 } satisfies BuildOptions;
 
-/** Leaves out all that is loaded on demand. */
+/** Leaves what is loaded on demand to the files beside the bundle. */
 const withoutLazyParts: Plugin = {
   name: "without-lazy-parts",
   setup: (bundler) =>
-    bundler.onResolve({ filter: /./ }, ({ kind }) => (kind === "dynamic-import" ? { external: true } : undefined)),
+    bundler.onResolve({ filter: /^\.\.?\// }, ({ kind, path }) =>
+      kind === "dynamic-import" || path.endsWith(".cjs") ? { path: `./${basename(path)}`, external: true } : undefined,
+    ),
 };
 
 /** Each is one file, with only what it needs. A chunk holds whatever any entry point needs, and takes time to find. */
 async function bundleQuickStarts(folder: string): Promise<void> {
-  await build({ ...SHARED, entryPoints: ["packages/cli/src/main.ts"], outdir: folder });
   await build({
     ...SHARED,
-    entryPoints: ["packages/cli/src/plain.ts"],
-    outfile: join(folder, "plain.cjs"),
+    entryPoints: {
+      cli: "packages/cli/src/main.ts",
+      "start-worker": "packages/cli/src/thread/start.ts",
+      worker: "packages/cli/src/thread/worker.ts",
+      plain: "packages/cli/src/plain.ts",
+    },
+    outdir: folder,
     format: "cjs",
-    // It runs no user's code, and shows no stack trace.
+    outExtension: { ".js": ".cjs" },
+    // They hold no code that a user's plug-in calls, and show no stack trace.
     minifyIdentifiers: true,
-    plugins: [withoutLazyParts, ...SHARED.plugins],
+    plugins: [withoutLazyParts, intrinsicsInFiles(folder), lazyBuiltins("cjs")],
   });
 }
 
@@ -57,12 +62,12 @@ export async function bundle(folder: string): Promise<Metafile> {
     entryPoints: [
       ...ENTRY_POINTS.map(({ source, bundle }) => ({ in: source, out: bundle })),
       { in: "packages/cli/src/program.ts", out: "program" },
-      { in: "packages/cli/src/thread/start.ts", out: "start-worker" },
-      { in: "packages/cli/src/thread/worker.ts", out: "worker" },
       { in: "packages/cli/src/opt/plugin-hooks.ts", out: "plugin-hooks" },
     ],
     outdir: folder,
+    format: "esm",
     splitting: true,
+    plugins: [packIntrinsicsInEsbuild, lazyBuiltins("esm")],
     metafile: true,
   });
   await bundleQuickStarts(folder);

@@ -3,21 +3,26 @@
 
 import type { Plugin } from "esbuild";
 
-const LAZY = /^node:(child_process|crypto|events|fs|os|path|timers\/promises|tty|util|vm|worker_threads)$/;
+/** `require` loads no more than it must, and Node has loaded the rest for itself. */
+const LAZY = {
+  esm: /^node:(child_process|crypto|events|fs|os|path|timers\/promises|tty|util|vm|worker_threads)$/,
+  cjs: /^node:(child_process|crypto|os|timers\/promises|tty)$/,
+};
 
-function facadeOf(path: string): string {
-  if (!LAZY.test(path)) return `module.exports = process.getBuiltinModule("${path}");`;
+function facadeOf(path: string, isLazy: boolean): string {
+  if (!isLazy) return `module.exports = process.getBuiltinModule("${path}");`;
   return `for (const name of "${Object.keys(process.getBuiltinModule(path) as object)}".split(","))
     Object.defineProperty(exports, name, { enumerable: true, get: () => process.getBuiltinModule("${path}")[name] });`;
 }
 
 /** It also serves commander, which is CommonJS and would find no `require` in an ES module. */
-export const lazyBuiltins: Plugin = {
+export const lazyBuiltins = (format: keyof typeof LAZY): Plugin => ({
   name: "lazy-builtins",
   setup(bundler) {
+    const isLazy = (path: string): boolean => LAZY[format].test(path);
     bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
-      kind === "require-call" || LAZY.test(path) ? { path, namespace: "builtin" } : undefined,
+      isLazy(path) || (format === "esm" && kind === "require-call") ? { path, namespace: "builtin" } : undefined,
     );
-    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({ contents: facadeOf(path) }));
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({ contents: facadeOf(path, isLazy(path)) }));
   },
-};
+});

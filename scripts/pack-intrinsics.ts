@@ -1,7 +1,8 @@
 // Shortens the rows of intrinsics as they are bundled or tested, so that there is less to load at each start.
 // packages/ir/src/intrinsics/lookup.ts describes both forms, and reads either.
 
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Plugin as EsbuildPlugin } from "esbuild";
 import type { Plugin as VitePlugin } from "vite";
 
@@ -26,11 +27,28 @@ function pack(rows: string): string {
 }
 
 /** A file of rows is one template literal. */
-function packedSource(path: string): string {
-  const [, rows] = readFileSync(path, "utf8").split("`");
-  // V8 scans a string without line breaks faster.
-  return `export default () => ${JSON.stringify(pack(rows).replaceAll("\n", "~"))}.replaceAll("~", "\\n");`;
+function packedRows(path: string): string {
+  return pack(readFileSync(path, "utf8").split("`")[1]);
 }
+
+function packedSource(path: string): string {
+  // V8 scans a string without line breaks faster.
+  return `export default () => ${JSON.stringify(packedRows(path).replaceAll("\n", "~"))}.replaceAll("~", "\\n");`;
+}
+
+/** For CommonJS, which can load a target's rows when they are first needed. */
+export const intrinsicsInFiles = (folder: string): EsbuildPlugin => ({
+  name: "intrinsics-in-files",
+  setup(bundler) {
+    mkdirSync(join(folder, "intrinsics"), { recursive: true });
+    bundler.onResolve({ filter: /^\.\/intrinsics\/\w+\.json$/ }, () => ({ external: true }));
+    bundler.onLoad({ filter: ROW_FILES }, ({ path }) => {
+      const file = `./intrinsics/${basename(path, ".ts")}.json`;
+      writeFileSync(join(folder, file), JSON.stringify(packedRows(path)));
+      return { contents: `export default () => require("${file}");` };
+    });
+  },
+});
 
 export const packIntrinsicsInEsbuild: EsbuildPlugin = {
   name: "pack-intrinsics",

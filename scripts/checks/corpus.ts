@@ -33,7 +33,7 @@ function isProgram(path: string): boolean {
 }
 
 function opt(input: Buffer, ...flags: string[]): Buffer {
-  const args = [join(build, "main.js"), "opt", ...flags];
+  const args = [join(build, "cli.cjs"), "opt", ...flags];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { input, maxBuffer: 2 ** 30 });
   if (status !== 0) throw new Error(`opt ${flags.join(" ")} failed: ${stderr.subarray(0, 1000)}`);
   return stdout;

@@ -15,7 +15,7 @@ import { ROOT } from "../bundle.js";
 import { usage } from "./support.js";
 
 const [file] = process.argv.slice(2);
-const command = join(ROOT, "dist/main.js");
+const command = join(ROOT, "dist/cli.cjs");
 if (file === undefined || !existsSync(file) || !existsSync(command))
   usage("playground-speed.ts FILE.ll, after pnpm build");
 

@@ -31,7 +31,7 @@ const REPORT_CPU = `import { isMainThread } from "node:worker_threads"; import {
 
 function sandboxIR(...args: string[]): { status: number | null; stderr: string; seconds: number } {
   const hook = `data:text/javascript,${encodeURIComponent(REPORT_CPU)}`;
-  const { status, stderr, output } = spawnSync(process.execPath, ["--import", hook, join(build, "main.js"), ...args], {
+  const { status, stderr, output } = spawnSync(process.execPath, ["--import", hook, join(build, "cli.cjs"), ...args], {
     stdio: ["ignore", "ignore", "pipe", "pipe"],
     encoding: "utf8",
   });

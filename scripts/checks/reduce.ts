@@ -30,7 +30,7 @@ for (const { name, file, script: body } of REDUCE_CASES.slice(0, Number(count)))
   writeFileSync(script, `#!/bin/sh\necho >> "$TALLY"\n${body}\n`, { mode: 0o755 });
   const input = join(corpus, "real", file);
   const theirs = measure(findTool("llvm-reduce").path, input);
-  const ours = measure(process.execPath, join(build, "main.js"), "reduce", input);
+  const ours = measure(process.execPath, join(build, "cli.cjs"), "reduce", input);
   const isSound =
     spawnSync(script, [result], { env }).status === 0 && assemblerWarnings(readFileSync(result, "utf8")) === "";
   const isGood = isSound && ours.instructions <= theirs.instructions && ours.calls <= theirs.calls;

@@ -33,7 +33,7 @@ describe("sandbox-ir play", () => {
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/#file=my\+file\.ll$/);
     expect((await request(url, "/")).body).toContain("<title>sandbox-ir playground</title>");
     expect((await request(url, "/file")).body).toBe(input.text);
-    for (const path of ["/../main.js", "/%2e%2e/main.js", "/other.ll", "/assets", join(scratch, "other.ll")])
+    for (const path of ["/../cli.cjs", "/%2e%2e/cli.cjs", "/other.ll", "/assets", join(scratch, "other.ll")])
       expect((await request(url, path)).status, path).toBe(404);
     expect((await request(home, "/file")).status).toBe(404);
     expect((await request(url, "/file", { headers: { host: "example.invalid" } })).status).toBe(403);

@@ -20,7 +20,7 @@ export async function buildCommand() {
   copyFileSync(join(ROOT, "package.json"), join(folder, "package.json"));
   symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"), "junction");
   await bundle(join(folder, "dist"));
-  const path = join(folder, "dist/main.js");
+  const path = join(folder, "dist/cli.cjs");
   const run = (args: readonly string[], options: SpawnSyncOptions = {}) => {
     const { status, stdout, stderr } = spawnSync(process.execPath, [path, ...args], {
       input: "",

@@ -1,4 +1,4 @@
-// The command for a small call that only reads, verifies and writes. It is bundled on its own, and starts faster.
+// The command for a call that only reads, verifies and writes. It is bundled on its own, and starts faster.
 
 import * as opt from "./commands/opt.js";
 import * as verify from "./commands/verify.js";

@@ -115,7 +115,7 @@ describe("check", () => {
       dereference: true,
     });
     const input = source + doubling("tgt", "shl i32 %x, 1");
-    const { status, stdout } = spawnSync(process.execPath, [join(folder, "dist/main.js"), "check"], {
+    const { status, stdout } = spawnSync(process.execPath, [join(folder, "dist/cli.cjs"), "check"], {
       input,
       encoding: "utf8",
     });

@@ -1,11 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 
 /** Gives `use` an unused path in `folder`, and removes the file there afterwards, even after Ctrl+C. */
 export function withTemporaryFile<Result>(folder: string, use: (path: string) => Result): Result {
-  const path = join(folder, `.sandbox-ir-${randomUUID()}.tmp`);
+  const path = join(folder, `.sandbox-ir-${crypto.randomUUID()}.tmp`);
   let interrupted = false;
   try {
     // Unless the program listens for SIGINT, the signal ends it at once. `breakOnSigint` makes it an exception.

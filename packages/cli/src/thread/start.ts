@@ -1,5 +1,6 @@
 // The main thread's part while a worker runs the command.
 
+import { join } from "node:path";
 import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { errorStatus, errorText } from "../failure.js";
@@ -18,7 +19,7 @@ function outOfMemory(): string {
 
 const argv = process.argv.slice(2);
 const signals = forwardSignals();
-const worker = new Worker(new URL("worker.js", import.meta.url), {
+const worker = new Worker(join(__dirname, "worker.cjs"), {
   argv,
   workerData: signals,
   transferList: [signals.port],

@@ -5,6 +5,7 @@ import { Writable } from "node:stream";
 import { isatty, WriteStream } from "node:tty";
 import { workerData } from "node:worker_threads";
 import { STDERR, STDIN, STDOUT, writeAll } from "../terminal.js";
+import { runHere } from "./run-here.js";
 import { receiveSignals } from "./signals.js";
 
 /** A worker's own streams go through the main thread, so a plug-in's `console.log` would come late and out of order. */
@@ -26,4 +27,4 @@ provide("stdin", () => createReadStream("", { fd: STDIN, autoClose: false }));
 provide("stdout", () => directOutput(STDOUT));
 provide("stderr", () => directOutput(STDERR));
 receiveSignals(workerData);
-import("../program.js");
+runHere(process.argv.slice(2));
