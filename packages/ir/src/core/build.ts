@@ -18,6 +18,7 @@ import {
   type GlobalKind,
   initOperands,
   type Node,
+  newEdge,
   newNode,
   WEAK,
 } from "./node.js";
@@ -37,6 +38,17 @@ export function newInstruction(
   node.op = op;
   node.data = data;
   initOperands(node, operands);
+  return node;
+}
+
+/** An instruction like another, without its name and metadata. */
+export function copyInstruction({ graph, op, type, operands, data, flags }: Node): Node {
+  const node = newNode(graph, "instruction", type, ERASED);
+  node.op = op;
+  node.data = data;
+  node.flags = flags;
+  if (operands.length > 0) node.operands = operands.slice();
+  for (let i = 0; i < operands.length; i++) node.operands[i] = newEdge(node, i, operands[i].value);
   return node;
 }
 
@@ -87,10 +99,14 @@ export function newModule(graph: Graph, name: string): Node {
 
 /** Brings a new node to life before a child of `parent`, or at its end. */
 export function linkNew(node: Node, parent: Node, before: Node | null = null): void {
-  node.state &= ~ERASED;
-  if (node.scope !== null) for (const arg of node.scope.args) arg.state &= ~ERASED;
+  revive(node);
+  node.scope?.args.forEach(revive);
   linkOperands(node);
   linkChild(node, parent, before);
+}
+
+function revive(node: Node): void {
+  node.state &= ~ERASED;
 }
 
 export function linkOperands({ operands }: Node): void {

@@ -86,7 +86,7 @@ export const ATTACH: ChangeKind<Edge, UseAnchor | null> = {
 export const OPERAND: ChangeKind<Edge, UseAnchor | null> = {
   swap(edge, anchor) {
     const { user, index } = edge;
-    if (user.operands === NO_EDGES) user.operands = [];
+    if (user.operands === NO_EDGES) user.operands = NO_EDGES.slice();
     const { operands } = user;
     if (anchor === null) operands.splice(index, 1);
     else if (index === operands.length) operands.push(edge);

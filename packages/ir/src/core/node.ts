@@ -33,8 +33,11 @@ export type ConstantKind =
 export type ValueKind = GlobalKind | ConstantKind | "argument" | "block" | "instruction" | "asm" | "metadata";
 export type NodeKind = ValueKind | "module" | "record" | "placeholder";
 
-/** Shared by nodes without operands. It is replaced, never written. */
-export const NO_EDGES: Edge[] = [];
+/**
+ * Shared by nodes without operands. It is replaced, never written. It is made as `initOperands` makes its arrays, so
+ * that to V8 all are of one kind.
+ */
+export const NO_EDGES: Edge[] = new Array(1).fill(null).slice(1);
 
 // Nodes and edges are not object literals. V8 learns from the parser that a literal's objects last, and then puts
 // those of every short attempt in the old generation too, where they are costly to collect.
@@ -144,6 +147,16 @@ export function forEachInBody(fn: Node, visit: (node: Node) => void): void {
   }
 }
 
+/** The same for a whole module, but only for its debug records and the instructions with a location or an attachment. */
+export function forEachWithMetadata(module: Node, visit: (node: Node) => void): void {
+  for (let fn = module.first; fn !== null; fn = fn.next) {
+    for (let block = fn.first; block !== null; block = block.next) {
+      for (let node = block.first; node !== null; node = node.next)
+        if (node.attachments !== null || node.dbg !== null || node.kind === "record") visit(node);
+    }
+  }
+}
+
 /** The function that holds an instruction, debug record, block or argument. */
 export function functionOf(node: Node): Node | null {
   const { parent } = node;
@@ -181,11 +194,17 @@ export function terminatorOf(block: Node): Node | null {
   return last?.op.terminator ? last : null;
 }
 
-/** One entry per edge. */
-export function successorsOf(block: Node): Node[] {
+/** The blocks that an instruction branches to, one entry per edge. */
+export function destinationsOf({ op, operands }: Node): Node[] {
   const blocks: Node[] = [];
-  for (const { value } of terminatorOf(block)?.operands ?? NO_EDGES) if (value.kind === "block") blocks.push(value);
+  for (let i = 0; op.terminator && i < operands.length; i++)
+    if (operands[i].value.kind === "block") blocks.push(operands[i].value);
   return blocks;
+}
+
+export function successorsOf(block: Node): Node[] {
+  const last = skipRecordsBack(block.last);
+  return last === null ? [] : destinationsOf(last);
 }
 
 /** The first use, at `from` or after it, that is an edge of the control-flow graph. */
@@ -211,4 +230,11 @@ export function handleOf<Handle>(node: Node): Handle {
 
 export function handleOrNull<Handle>(node: Node | null): Handle | null {
   return node === null ? null : handleOf<Handle>(node);
+}
+
+/** Turns a new array of nodes into one of their handles, in place. */
+export function handlesOf<Handle>(nodes: Node[]): Handle[] {
+  const handles = nodes as unknown[] as Handle[];
+  for (let i = 0; i < nodes.length; i++) handles[i] = handleOf(nodes[i]);
+  return handles;
 }

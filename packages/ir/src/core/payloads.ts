@@ -186,8 +186,10 @@ export type FunctionSlot = keyof typeof FUNCTION_SLOTS;
 
 /** The index that an optional operand of a function has, or would have. */
 export function slotIndex(fn: Node, slot: FunctionSlot): number {
-  return Object.values(FUNCTION_SLOTS).filter((bit) => bit < FUNCTION_SLOTS[slot] && (fn.flags & bit) !== 0).length;
+  return SLOT_BITS.filter((bit) => bit < FUNCTION_SLOTS[slot] && (fn.flags & bit) !== 0).length;
 }
+
+const SLOT_BITS = Object.values(FUNCTION_SLOTS);
 
 export function slotValue(fn: Node, slot: FunctionSlot): Node | null {
   return (fn.flags & FUNCTION_SLOTS[slot]) === 0 ? null : fn.operands[slotIndex(fn, slot)].value;

@@ -1,9 +1,11 @@
-import { newInstruction } from "../core/build.js";
+import { copyInstruction } from "../core/build.js";
 import { create, erase, move } from "../core/edits.js";
 import {
+  destinationsOf,
   functionOf,
   handleOf,
   handleOrNull,
+  handlesOf,
   moduleOf,
   type Node,
   operandsOf,
@@ -137,7 +139,7 @@ export abstract class Instruction extends Operator {
 
   /** A terminator's destinations, one per edge. */
   get successors(): BasicBlock[] {
-    return successorEdges(this.node).map((edge) => handleOf(edge.value));
+    return handlesOf(destinationsOf(this.node));
   }
 
   get debugLoc(): MDNode | null {
@@ -169,6 +171,7 @@ export abstract class Instruction extends Operator {
 
   /** The debug records that have it as an operand. */
   get debugUsers(): DbgRecord[] {
+    if (this.node.firstWeakUse === null) return [];
     const users = new Set(weakUsesOf(this.node).map(({ user }) => user));
     return [...users].filter(({ kind }) => kind === "record").map(handleOf<DbgRecord>);
   }
@@ -213,8 +216,7 @@ export abstract class Instruction extends Operator {
   /** A copy with the same operands, flags and metadata. It has no name and is in no block. */
   clone(): this {
     const node = editable(this.node);
-    const copy = newInstruction(node.graph, node.op, node.type, operandsOf(node), node.data);
-    copy.flags = node.flags;
+    const copy = copyInstruction(node);
     copy.dbg = node.dbg;
     copy.attachments = node.attachments;
     create(copy, null);

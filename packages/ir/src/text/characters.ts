@@ -1,5 +1,6 @@
 // What each byte is to the lexer and the printer. This file has no imports, so that its constants are inlined.
 
+export const TAB = 0x09;
 export const NEWLINE = 0x0a;
 export const RETURN = 0x0d;
 export const ESCAPE = 0x1b;
@@ -9,7 +10,9 @@ export const PERCENT = 0x25;
 export const PLUS = 0x2b;
 export const MINUS = 0x2d;
 export const DOT = 0x2e;
+export const SLASH = 0x2f;
 export const ZERO = 0x30;
+export const SEMICOLON = 0x3b;
 export const AT = 0x40;
 export const BACKSLASH = 0x5c;
 
@@ -19,6 +22,8 @@ export const HEX = 2;
 export const IN_KEYWORD = 4;
 export const IN_NAME = 8;
 export const PUNCTUATION = 16;
+/** What ends a piece of an instruction: a name may follow, or the instruction may be over. */
+export const ENDS_PIECE = 32;
 
 /** A word's hash is `(hash * 33 + byte) & HASH_MASK`. It stays a small integer, which even unoptimized code handles fast. */
 export const HASH_MASK = 0x1ffffff;
@@ -33,7 +38,7 @@ function tableOf(...sets: string[]): Uint8Array {
   return table;
 }
 
-export const CLASSES = tableOf(DIGITS, `${DIGITS}abcdefABCDEF`, WORD, `${WORD}-$.`, "()*,:<=>[]{|}");
+export const CLASSES = tableOf(DIGITS, `${DIGITS}abcdefABCDEF`, WORD, `${WORD}-$.`, "()*,:<=>[]{|}", "%@!\n");
 
 /** LLVM reads a `$` in a name without quotes, but prints it with them. */
 export const IN_BARE_NAME = tableOf(`${WORD}-.`);

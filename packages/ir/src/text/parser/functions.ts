@@ -14,7 +14,7 @@ import type { Parser } from "./parser.js";
 import { parseRecord } from "./records.js";
 import * as T from "./tokens.js";
 import type { Key } from "./type-names.js";
-import { parseAddressSpace, parseKey, parseType, parseTypeOrVoid } from "./types.js";
+import { keyOf, parseAddressSpace, parseKey, parseType, parseTypeOrVoid, startsLocal } from "./types.js";
 import { parseUseListOrder } from "./use-list-order.js";
 import { parseTypedConstant } from "./values.js";
 
@@ -26,8 +26,6 @@ interface Parameters {
   readonly keys: (Key | null)[];
   isVarArg: boolean;
 }
-
-const startsLocal = (p: Parser): boolean => p.token === T.LOCAL || p.token === T.LOCAL_ID;
 
 // 'declare' attachment* header
 export function parseDeclare(p: Parser, at: number): void {
@@ -124,7 +122,7 @@ function parseParameters(p: Parser): Parameters {
   return parameters;
 }
 
-// label? (record* ('%' name '=')? instruction)* up to a terminator
+// label? (record* instruction)* up to a terminator
 function parseBlock(p: Parser): void {
   const blockAt = p.start;
   const block = p.locals.defineBlock(p.at(T.LABEL) || p.at(T.LABEL_ID) ? parseKey(p) : null, blockAt);
@@ -134,9 +132,8 @@ function parseBlock(p: Parser): void {
       p.fail("the block above must end in a terminator, such as 'ret' or 'br'");
     }
     const at = p.start;
-    const key = startsLocal(p) ? parseKey(p) : null;
-    if (key !== null) p.expect(T.EQUAL);
-    const node = parseInstruction(p);
+    const key = startsLocal(p) ? keyOf(p) : null;
+    const node = parseInstruction(p, key !== null);
     node.pos = at;
     linkNew(node, block);
     p.expansions.place(node);

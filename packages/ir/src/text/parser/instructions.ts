@@ -34,8 +34,30 @@ import { parseTypedValue, parseValue } from "./values.js";
 
 const TAIL_KINDS = ["tail", "musttail", "notail"] as const;
 
-// tail? opcode flags operands (',' attachment)*
-export function parseInstruction(p: Parser): Node {
+// ('%' name '=')? operation (',' attachment)*
+export function parseInstruction(p: Parser, hasName: boolean): Node {
+  const repeat = p.repeats.read(hasName);
+  if (repeat !== null) return p.token === T.METADATA ? parseAttachments(p, repeat) : repeat;
+  if (hasName) {
+    p.advance();
+    p.expect(T.EQUAL);
+  }
+  const node = parseOperation(p);
+  // A rule that reads a list has passed the comma before the first attachment already.
+  const hasAttachments = p.token === T.METADATA ? p.afterComma : p.eat(T.COMMA);
+  p.repeats.remember(node, hasAttachments);
+  return hasAttachments ? parseAttachments(p, node) : node;
+}
+
+function parseAttachments(p: Parser, node: Node): Node {
+  do parseAttachment(p, node);
+  while (p.eat(T.COMMA));
+  sortAttachments(node);
+  return node;
+}
+
+// tail? opcode flags operands
+function parseOperation(p: Parser): Node {
   const at = p.start;
   const tail = p.keyword.op === null ? p.eatOneOf(TAIL_KINDS) : null;
   const op = p.keyword.op ?? p.expected("an instruction");
@@ -48,12 +70,6 @@ export function parseInstruction(p: Parser): Node {
   if (problem !== null) p.fail(problem, at);
   const addition = operationAddition(node);
   if (addition !== null) p.uses(addition, at);
-  // A rule that reads a list has passed the comma before the first attachment already.
-  if (p.token === T.METADATA ? p.afterComma : p.eat(T.COMMA)) {
-    do parseAttachment(p, node);
-    while (p.eat(T.COMMA));
-    sortAttachments(node);
-  }
   return node;
 }
 

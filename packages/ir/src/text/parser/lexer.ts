@@ -6,12 +6,12 @@ import {
   CLASSES,
   DIGIT,
   DOT,
+  ENDS_PIECE,
   ESCAPE,
   HASH_MASK,
   HEX,
   IN_KEYWORD,
   IN_NAME,
-  isDigit,
   MINUS,
   NEWLINE,
   PERCENT,
@@ -19,7 +19,10 @@ import {
   PUNCTUATION,
   QUOTE,
   RETURN,
+  SEMICOLON,
+  SLASH,
   SPACE,
+  TAB,
   ZERO,
 } from "../characters.js";
 import { ParseError } from "../diagnostic.js";
@@ -29,7 +32,6 @@ import * as T from "./tokens.js";
 import { type Keyword, NO_KEYWORD, type Word, WordTable } from "./words.js";
 
 const code = (character: string): number => character.charCodeAt(0);
-const [TAB, SEMICOLON, SLASH] = [code("\t"), code(";"), code("/")];
 
 /** Up to this many digits, integer arithmetic will do. */
 const SMALL_DIGITS = 9;
@@ -90,59 +92,62 @@ export abstract class Lexer {
     return this.words.internRange(this.bytes, start, this.previousEnd);
   }
 
-  /** Goes back to the token that starts at an offset. */
+  /** The text from an offset up to and including the next byte that `ENDS_PIECE`, as one word. */
+  pieceAt(start: number): Word {
+    const { bytes, length } = this;
+    let hash = 0;
+    let at = start;
+    while (at < length) {
+      const byte = bytes[at++];
+      hash = (hash * 33 + byte) & HASH_MASK;
+      if ((CLASSES[byte] & ENDS_PIECE) !== 0) break;
+    }
+    return this.words.intern(bytes, start, at, hash);
+  }
+
+  /** Goes to the first token from an offset on. */
   rewind(start: number): void {
     this.end = start;
     this.advance();
   }
 
+  /** It is one long method, because V8 would compile a copy of a shorter one into every rule of the grammar. */
   advance(): void {
     const { bytes, length } = this;
-    let at = this.end;
     this.previousStart = this.start;
-    this.previousEnd = at;
+    this.previousEnd = this.end;
     this.keyword = NO_KEYWORD;
-    for (; at < length; at++) {
+    for (let at = this.end; at < length; at++) {
       const byte = bytes[at];
       if (byte === SPACE || byte === NEWLINE) continue;
       const kind = CLASSES[byte];
       this.start = at;
-      if (kind === PUNCTUATION) {
-        this.end = at + 1;
-        this.token = byte;
-        return;
-      }
-      if (byte === SEMICOLON) {
+      this.end = at + 1;
+      if (kind === PUNCTUATION) this.token = byte;
+      else if ((kind & DIGIT) !== 0) this.token = this.scanNumber(at);
+      else if ((kind & IN_KEYWORD) !== 0) this.token = this.scanKeyword(at);
+      else if (byte === PERCENT || byte === AT) {
+        const isLocal = byte === PERCENT;
+        if (this.is(at + 1, DIGIT)) this.token = this.scanId(at + 1, isLocal ? T.LOCAL_ID : T.GLOBAL_ID);
+        else this.token = this.scanName(at + 1, isLocal ? T.LOCAL : T.GLOBAL);
+      } else if (byte === T.BANG) this.token = this.scanMetadata(at + 1);
+      else if (byte === T.HASH) this.token = this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GROUP_ID) : T.HASH;
+      else if (byte === QUOTE) {
+        this.scanQuoted(at);
+        this.token = this.peek(this.end) === T.COLON ? this.finishLabel(this.end) : T.STRING;
+      } else if (byte === SEMICOLON) {
         while (at < length && bytes[at] !== NEWLINE && bytes[at] !== RETURN) at++;
-      } else if (byte === SLASH) at = this.blockCommentEnd(at);
-      else if (byte !== RETURN && byte !== TAB && byte !== 0) {
-        this.token = (kind & (IN_KEYWORD | DIGIT)) === IN_KEYWORD ? this.scanKeyword(at) : this.scan(byte, at);
-        return;
-      }
+        continue;
+      } else if (byte === SLASH) {
+        at = this.blockCommentEnd(at);
+        continue;
+      } else if (byte === RETURN || byte === TAB || byte === 0) continue;
+      else this.token = this.scanRare(byte, at);
+      return;
     }
     this.start = Math.min(this.previousEnd, length);
     this.end = length;
     this.token = T.END;
-  }
-
-  private scan(byte: number, at: number): number {
-    if (isDigit(byte)) return this.scanNumber(at);
-    switch (byte) {
-      case PERCENT:
-        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.LOCAL_ID) : this.scanName(at + 1, T.LOCAL);
-      case AT:
-        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GLOBAL_ID) : this.scanName(at + 1, T.GLOBAL);
-      case T.BANG:
-        return this.scanMetadata(at + 1);
-      case T.HASH:
-        this.end = at + 1;
-        return this.is(at + 1, DIGIT) ? this.scanId(at + 1, T.GROUP_ID) : T.HASH;
-      case QUOTE:
-        this.scanQuoted(at);
-        return this.peek(this.end) === T.COLON ? this.finishLabel(this.end) : T.STRING;
-      default:
-        return this.scanRare(byte, at);
-    }
   }
 
   private scanRare(byte: number, at: number): number {
@@ -180,8 +185,9 @@ export abstract class Lexer {
   }
 
   private skip(from: number, kind: number): number {
+    const { bytes, length } = this;
     let at = from;
-    while (this.is(at, kind)) at++;
+    while (at < length && (CLASSES[bytes[at]] & kind) !== 0) at++;
     return at;
   }
 

@@ -6,7 +6,7 @@ import { relink } from "../../core/build.js";
 import { childrenOf, type Node } from "../../core/node.js";
 import { recordData } from "../../core/payloads.js";
 import type { DISchema } from "../../metadata/di-schema.js";
-import { MDNode, type MDNodeKind, type Stored } from "../../metadata/metadata.js";
+import { type Attachment, MDNode, type MDNodeKind, type Stored } from "../../metadata/metadata.js";
 import { TRUNCATED } from "./input.js";
 import type { Parser } from "./parser.js";
 
@@ -20,7 +20,21 @@ export class MetadataTable {
   private awaited = 0;
   private readonly duplicates = new Map<Stored, MDNode>();
 
+  private readonly attached = new Map<MDNode, readonly Attachment[]>();
+
   constructor(private readonly p: Parser) {}
+
+  /** A list of one attachment. Most recur, so their owners share them. */
+  alone(kind: string, node: MDNode): readonly Attachment[] {
+    let list = this.attached.get(node);
+    if (list?.[0].kind !== kind) {
+      // Kinds print in the order in which they were first met.
+      this.p.graph.metadata.kindId(kind);
+      list = [{ kind, node }];
+      this.attached.set(node, list);
+    }
+    return list;
+  }
 
   use(id: number, at: number): MDNode {
     let node = this.numbered[id];

@@ -84,21 +84,21 @@ export function parseAttachment(p: Parser, owner: Node): void {
   p.advance();
   const node = parseNode(p);
   if (kind === "dbg" && owner.kind === "instruction") owner.dbg = node;
-  else {
-    // Kinds print in the order in which they were first met.
-    p.graph.metadata.kindId(kind);
-    if (owner.attachments === null) owner.attachments = [{ kind, node }];
-    else (owner.attachments as Attachment[]).push({ kind, node });
-  }
+  else if (owner.attachments === null) owner.attachments = p.metadata.alone(kind, node);
+  else if (owner.attachments.length === 1) owner.attachments = [owner.attachments[0], p.metadata.alone(kind, node)[0]];
+  else (owner.attachments as Attachment[]).push(p.metadata.alone(kind, node)[0]);
 }
 
 /** A global may have several attachments of a kind. An instruction keeps the last. */
 export function sortAttachments(owner: Node): void {
   const { attachments, graph } = owner;
   if (attachments === null || attachments.length < 2) return;
+  const byKind = (a: Attachment, b: Attachment): number =>
+    graph.metadata.kindId(a.kind) - graph.metadata.kindId(b.kind);
+  if (attachments.every((entry, i) => i === 0 || byKind(attachments[i - 1], entry) < 0)) return;
   const kept =
     owner.kind === "instruction" ? new Map(attachments.map((entry) => [entry.kind, entry])).values() : attachments;
-  owner.attachments = [...kept].sort((a, b) => graph.metadata.kindId(a.kind) - graph.metadata.kindId(b.kind));
+  owner.attachments = [...kept].sort(byKind);
 }
 
 /** What follows the `!` of a tuple, or a specialized node from its name on. */

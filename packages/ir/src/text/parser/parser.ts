@@ -22,6 +22,7 @@ import { TRUNCATED } from "./input.js";
 import { Lexer } from "./lexer.js";
 import { LocalTable } from "./local-table.js";
 import { MetadataTable } from "./metadata-table.js";
+import { Repeats } from "./repeats.js";
 import * as T from "./tokens.js";
 import { TypeNames } from "./type-names.js";
 import type { Keyword, Word } from "./words.js";
@@ -47,6 +48,7 @@ export class Parser extends Lexer {
   readonly locals = new LocalTable(this);
   readonly metadata = new MetadataTable(this);
   readonly expansions = new Expansions(this);
+  readonly repeats = new Repeats(this);
   readonly groups = new AttributeGroups();
   /** The `!DIArgList` arguments of calls, which must all be gone after the upgrade. */
   readonly argLists: Node[] = [];

@@ -5,9 +5,15 @@ import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
 import type { Key } from "./type-names.js";
 
-/** Reads the name or number of the current `%`, `@` or label token. */
+export const startsLocal = ({ token }: Parser): boolean => token === T.LOCAL || token === T.LOCAL_ID;
+
+/** The name or number of the current `%`, `@` or label token. */
+export function keyOf({ token, number, word }: Parser): Key {
+  return token === T.LOCAL_ID || token === T.GLOBAL_ID || token === T.LABEL_ID ? number : word;
+}
+
 export function parseKey(p: Parser): Key {
-  const key = p.at(T.LOCAL_ID) || p.at(T.GLOBAL_ID) || p.at(T.LABEL_ID) ? p.number : p.word;
+  const key = keyOf(p);
   p.advance();
   return key;
 }
