@@ -164,7 +164,7 @@ function getelementptr(node: Node, operands: readonly Edge[]): Problem {
   if (operands.length > 1 && !sourceType.isSized) return sized(node, sourceType);
   if (sourceType.kind === "struct" && sourceType.isScalable)
     return expect(false, node, "a struct of fixed size", sourceType);
-  const end = gepIndexedType(sourceType, operandsOf(node).slice(2));
+  const end = operands.length > 2 ? gepIndexedType(sourceType, operandsOf(node).slice(2)) : sourceType;
   return typeof end === "string" ? end : null;
 }
 

@@ -32,21 +32,30 @@ function indexOf(target: string): Index {
   const cached = indexes.get(target);
   if (cached !== undefined) return cached;
   const index = new Map<string, Intrinsic | null>([["llvm", null]]);
-  const shapes: string[] = [];
+  const shapes: Shape[] = [];
   let name = "";
   for (const row of TARGETS[target]().trim().split("\n")) {
-    const [spelling, shape] = row.split(";");
-    const [shared, rest] = spelling.split(",");
-    name = rest === undefined ? spelling : name.slice(0, Number(shared)) + rest;
-    const isSpelledOut = shape.includes("/");
-    if (isSpelledOut) shapes.push(shape);
-    const [signature, attributes] = (isSpelledOut ? shape : shapes[Number(shape)]).split("/");
-    const isOverloaded = /\b(any|int|fp|vec|ptrs?)\d\b/.test(signature);
+    const comma = row.indexOf(",");
+    const end = row.indexOf(";");
+    name =
+      comma < 0 || comma > end
+        ? row.slice(0, end)
+        : name.slice(0, Number(row.slice(0, comma))) + row.slice(comma + 1, end);
+    const written = row.slice(end + 1);
+    const place = written.includes("/") ? shapes.push(shapeOf(written)) - 1 : Number(written);
+    const { isOverloaded, signature, attributes } = shapes[place];
     index.set(name, { name, target: target === "generic" ? null : target, isOverloaded, signature, attributes });
     for (let prefix = parentOf(name); !index.has(prefix); prefix = parentOf(prefix)) index.set(prefix, null);
   }
   indexes.set(target, index);
   return index;
+}
+
+type Shape = Omit<Intrinsic, "name" | "target">;
+
+function shapeOf(written: string): Shape {
+  const [signature, attributes] = written.split("/");
+  return { isOverloaded: /\b(any|int|fp|vec|ptrs?)\d\b/.test(signature), signature, attributes };
 }
 
 const parentOf = (name: string): string => name.slice(0, name.lastIndexOf("."));

@@ -4,6 +4,7 @@ import {
   firstNonPhi,
   handleOf,
   handleOrNull,
+  handlesOf,
   type Node,
   nextEdge,
   predecessorsOf,
@@ -112,12 +113,12 @@ export class BasicBlock extends Value implements Iterable<Instruction> {
 
   /** One entry per edge. */
   get successors(): BasicBlock[] {
-    return successorsOf(this.node).map(handleOf<BasicBlock>);
+    return handlesOf(successorsOf(this.node));
   }
 
   /** One entry per edge, in the order of the `; preds =` comment. */
   get predecessors(): BasicBlock[] {
-    return predecessorsOf(this.node).map(handleOf<BasicBlock>);
+    return handlesOf(predecessorsOf(this.node));
   }
 
   get hasPredecessors(): boolean {

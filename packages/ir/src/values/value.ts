@@ -73,7 +73,9 @@ export abstract class Value {
 
   /** The user of each of its uses. */
   get users(): User[] {
-    return usesOf(this.node).map(({ user }) => handleOf(user));
+    const users: User[] = [];
+    for (let use = this.node.firstUse; use !== null; use = use.nextUse) users.push(handleOf(use.user));
+    return users;
   }
 
   get numUses(): number {

@@ -49,13 +49,7 @@ export class BodyCheck {
       }
       const { op, operands, attachments } = node;
       if (op.terminator && node.next !== null) run.add(node, `${op.name} ends its block, so nothing may follow it`);
-      if (op.leading && firstOther !== null) {
-        const rule =
-          op.format === "phi"
-            ? "phis must come first in their block"
-            : `a ${op.name} must come first in its block, after any phis`;
-        run.add(node, `${rule}, but ${describe(firstOther)} comes before this one`);
-      }
+      if (op.leading && firstOther !== null) run.add(node, latenessProblem(node, firstOther));
       ended ||= op.terminator;
       if (firstOther === null && op.format !== "phi") firstOther = node;
       const mistyped = typingProblem(node) ?? opaqueProblem(node.type, "the result");
@@ -63,10 +57,10 @@ export class BodyCheck {
         run.add(node, mistyped);
         continue;
       }
-      for (const use of operands) this.checkOperand(use);
+      for (let i = 0; i < operands.length; i++) this.checkOperand(operands[i]);
       run.check(node, this.formatProblem(node));
-      if (attachments !== null)
-        for (const attachment of attachments) run.check(node, attachmentProblem(run, node, attachment));
+      if (attachments === null) continue;
+      for (let i = 0; i < attachments.length; i++) run.check(node, attachmentProblem(run, node, attachments[i]));
     }
     if (!ended) run.add(block, `${describe(block)} must end in a terminator, such as br, ret or unreachable`);
   }
@@ -79,6 +73,7 @@ export class BodyCheck {
       if (value.parent !== null && value.parent.parent === fn) checkDominance(run, fn, use);
       else run.check(user, localProblem(value, fn));
     } else if ((value.state & CONSTANT) !== 0) {
+      if (kind === "int") return;
       run.check(user, constantProblem(run, value, fn));
       if ((value.state & GLOBAL) !== 0 && !isCallee(use) && isIntrinsic(value) && !isAttached(use)) {
         run.add(user, `the intrinsic ${refText(value)} has no address, so it can only be called`);
@@ -140,6 +135,14 @@ export class BodyCheck {
         return null;
     }
   }
+}
+
+function latenessProblem({ op }: Node, earlier: Node): string {
+  const rule =
+    op.format === "phi"
+      ? "phis must come first in their block"
+      : `a ${op.name} must come first in its block, after any phis`;
+  return `${rule}, but ${describe(earlier)} comes before this one`;
 }
 
 /** Whether a use names an intrinsic in a "clang.arc.attachedcall" bundle, which takes no address. */

@@ -5,7 +5,15 @@ import type { AttributeList } from "../attributes/attribute-list.js";
 import { callingConvName } from "../attributes/calling-conventions.js";
 import type { Node } from "../core/node.js";
 import { firstNonPhi } from "../core/node.js";
-import { argumentsOf, bundleInputs, callData, calleeOf, firstDestIndex, globalData } from "../core/payloads.js";
+import {
+  argumentsOf,
+  bundleInputs,
+  type CallData,
+  callData,
+  calleeOf,
+  firstDestIndex,
+  globalData,
+} from "../core/payloads.js";
 import { calledFunction, calleeAttributes } from "../instructions/effects.js";
 import { INALLOCA, SWIFTERROR } from "../instructions/flags.js";
 import { opaqueProblem } from "../instructions/typing.js";
@@ -39,15 +47,26 @@ export function callProblem(run: Run, call: Node): Reason {
 }
 
 function signatureProblem(run: Run, call: Node, target: Target): Reason {
-  const { functionType, attributes, callingConv } = callData(call);
+  const data = callData(call);
+  const passed = run.table<CallData, Target>(signatureProblem);
+  if (passed.get(data) === target) return null;
+  const { functionType, attributes, callingConv } = data;
   const types = functionType.isVarArg ? argumentsOf(call).map(({ type }) => type) : functionType.params;
-  return (
+  const reason =
     run.once(conventionProblem, callingConv) ??
-    firstReason(functionType.params, (type) => opaqueProblem(type, "a parameter")) ??
+    run.once(opaqueParameterProblem, functionType) ??
     attributesProblem(run, attributes, functionType, types, target) ??
     callSiteProblem(call) ??
-    (target === "intrinsic" ? null : run.once(ordinaryTypeProblem, functionType))
-  );
+    (target === "intrinsic" ? null : run.once(ordinaryTypeProblem, functionType));
+  // Many calls share their data. Only with these does the answer depend on the operands too.
+  const looksAtOperands =
+    functionType.isVarArg || attributes.fn.has("preallocated") || attributes.fn.has("speculatable");
+  if (reason === null && !looksAtOperands) passed.set(data, target);
+  return reason;
+}
+
+export function opaqueParameterProblem({ params }: FunctionType): Reason {
+  return firstReason(params, (type) => opaqueProblem(type, "a parameter"));
 }
 
 function conventionProblem(callingConv: number): Reason {

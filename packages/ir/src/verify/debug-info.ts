@@ -1,6 +1,7 @@
 // The rules of debug info stand apart, because LLVM's reader drops debug info that breaks them and
 // keeps the rest of the module.
 
+import type { IdTable } from "../core/id-table.js";
 import type { Node } from "../core/node.js";
 import { moduleData } from "../core/payloads.js";
 import type { MDNode } from "../metadata/metadata.js";
@@ -13,14 +14,32 @@ import { MetadataWalk } from "./metadata-walk.js";
 import type { Problem } from "./report.js";
 import { Run } from "./run.js";
 
-/** The problems of a module's debug info, and no others. The rest of the module need not be valid. */
+/** The metadata that was found right as a module was read. That holds while its context is at the same version. */
+const checkedOnReading = new WeakMap<Node, { readonly version: number; readonly seen: IdTable }>();
+
+/** The problems of the debug info of a module that is being read, and no others. The rest need not be valid. */
 export function debugInfoProblems(module: Node): Problem[] {
-  const walk = new MetadataWalk(new Run(module), true);
+  const { problems, seen } = walkAll(module, false);
+  if (problems.length > 0) return walkAll(module, true).problems;
+  checkedOnReading.set(module, { version: module.graph.tracker.version, seen });
+  return problems;
+}
+
+/** What `debugInfoProblems` has walked, if the functions need not be walked again. The caller may add to it. */
+export function takeCheckedMetadata(module: Node): IdTable | undefined {
+  const checked = checkedOnReading.get(module);
+  const { version, isNotifying } = module.graph.tracker;
+  checkedOnReading.delete(module);
+  return checked?.version === version && !isNotifying ? checked.seen : undefined;
+}
+
+function walkAll(module: Node, debugOnly: boolean): Run {
+  const walk = new MetadataWalk(new Run(module), debugOnly);
   for (let global = module.first; global !== null; global = global.next) {
     if (global.kind === "function") new FunctionDebugCheck(walk, global).check();
   }
   checkModuleDebugInfo(walk, module);
-  return walk.run.problems;
+  return walk.run;
 }
 
 /** All but the functions, which must have been walked before. */

@@ -1,19 +1,21 @@
 // A function's header: its type, attributes, calling convention and attachments.
 
 import type { AttributeKind } from "../attributes/attribute.js";
+import type { AttributeList } from "../attributes/attribute-list.js";
+import type { AttributeSet } from "../attributes/attribute-set.js";
 import { callingConvName } from "../attributes/calling-conventions.js";
 import { type Node, usesOf } from "../core/node.js";
 import { globalData, isDeclaration, signatureOf, slotValue } from "../core/payloads.js";
 import { scopeOf } from "../core/scope.js";
-import { opaqueProblem } from "../instructions/typing.js";
 import { refText } from "../text/print.js";
+import type { FunctionType } from "../types/derived-types.js";
 import { attributesProblem } from "./attributes.js";
-import { reservedTypeProblem } from "./calls.js";
+import { opaqueParameterProblem, reservedTypeProblem } from "./calls.js";
 import { checkSwiftErrorUses } from "./memory.js";
 import { attachmentsNamed, intOf, itemsOf } from "./metadata-queries.js";
 import { entryCountProblem } from "./profiles.js";
 import { isIntOfWidth, isIntrinsic } from "./queries.js";
-import { firstReason, need, type Reason, type Run } from "./run.js";
+import { need, type Reason, type Run } from "./run.js";
 
 const FIXED_ARGUMENTS = /^(fastcc|coldcc|intel_ocl_bicc|ptx_kernel|ptx_device|amdgpu_gfx_whole_wave)$/;
 const KERNELS = /^(amdgpu_kernel|spir_kernel|amdgpu_cs_chain(_preserve)?)$/;
@@ -23,21 +25,25 @@ export function checkFunctionHeader(run: Run, fn: Node): void {
   const { attributes, callingConv } = globalData(fn);
   const signature = signatureOf(fn);
   const intrinsic = isIntrinsic(fn);
-  const reasons = [
-    firstReason(signature.params, (type) => opaqueProblem(type, "a parameter")),
-    intrinsic ? intrinsicProblem(fn) : ordinaryProblem(run, fn),
+  const check = (reason: Reason): unknown =>
+    reason === null || run.add(fn, `in the header of ${refText(fn)}: ${reason}`);
+  check(run.once(opaqueParameterProblem, signature));
+  check(intrinsic ? intrinsicProblem(fn) : run.once(ordinaryProblem, signature));
+  check(
     attributesProblem(run, attributes, signature, signature.params, intrinsic ? "intrinsic" : "function") ??
+      run.once(callOnlyProblem, attributes) ??
       definitionAttributesProblem(fn),
-    callingConv === 0 ? null : conventionProblem(run, fn, callingConvName(callingConv)),
-    attachmentsProblem(fn),
-    need(!isDeclaration(fn) || slotValue(fn, "personality") === null, "a declaration cannot have a personality"),
-  ];
-  for (const reason of reasons) if (reason !== null) run.add(fn, `in the header of ${refText(fn)}: ${reason}`);
-  for (const arg of scopeOf(fn).args) {
-    if (arg.firstUse === null) continue;
-    if (attributes.param(arg.order).has("swifterror")) checkSwiftErrorUses(run, arg);
+  );
+  if (callingConv !== 0) check(conventionProblem(run, fn, callingConvName(callingConv)));
+  if (fn.attachments !== null) check(attachmentsProblem(fn));
+  check(need(!isDeclaration(fn) || slotValue(fn, "personality") === null, "a declaration cannot have a personality"));
+  const { args } = scopeOf(fn);
+  for (let i = 0; i < args.length; i++) {
+    const { firstUse } = args[i];
+    if (firstUse === null) continue;
+    if (attributes.param(i).has("swifterror")) checkSwiftErrorUses(run, args[i]);
     if (attributes.fn.has("naked"))
-      run.add(arg.firstUse.user, `a naked function cannot use its parameter ${refText(arg)}`);
+      run.add(firstUse.user, `a naked function cannot use its parameter ${refText(args[i])}`);
   }
 }
 
@@ -51,23 +57,29 @@ function intrinsicProblem(fn: Node): Reason {
   return need(hasNoAddress, "an intrinsic has no address, but a constant or global refers to this one");
 }
 
-function ordinaryProblem(run: Run, fn: Node): Reason {
-  const signature = signatureOf(fn);
+function ordinaryProblem(signature: FunctionType): Reason {
   return (
-    run.once(reservedTypeProblem, signature) ??
-    need(!signature.params.includes(fn.graph.context.x86_amx), "only an intrinsic may take x86_amx")
+    reservedTypeProblem(signature) ??
+    need(!signature.params.includes(signature.context.x86_amx), "only an intrinsic may take x86_amx")
   );
 }
 
+function callOnlyProblem({ fn, ret, params }: AttributeList): Reason {
+  return (
+    need(!fn.has("builtin"), "builtin is only for calls") ??
+    need(![ret, ...params].some((set) => set.has("elementtype")), "elementtype is only for calls") ??
+    need(fn.getString("aarch64_zt0_undef") === null, '"aarch64_zt0_undef" is only for calls')
+  );
+}
+
+const hasStructReturn = (set: AttributeSet): boolean => set.has("sret");
+
 function definitionAttributesProblem(fn: Node): Reason {
   const { attributes, unnamedAddr } = globalData(fn);
-  const some = (kind: AttributeKind): boolean => attributes.params.some((set) => set.has(kind));
+  const mayReturn = signatureOf(fn).returnType.isVoid || !attributes.params.some(hasStructReturn);
   return (
-    need(!attributes.fn.has("builtin"), "builtin is only for calls") ??
-    need(!some("elementtype") && !attributes.ret.has("elementtype"), "elementtype is only for calls") ??
-    need(attributes.fn.getString("aarch64_zt0_undef") === null, '"aarch64_zt0_undef" is only for calls') ??
     need(!attributes.fn.has("jumptable") || unnamedAddr === "unnamed_addr", "jumptable needs unnamed_addr") ??
-    need(signatureOf(fn).returnType.isVoid || !some("sret"), "a function with an sret parameter must return void")
+    need(mayReturn, "a function with an sret parameter must return void")
   );
 }
 

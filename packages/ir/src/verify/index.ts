@@ -8,7 +8,7 @@ import { Module } from "../values/module.js";
 import { moduleAdditions } from "../versions/additions.js";
 import { BodyCheck } from "./body.js";
 import { FunctionDebugCheck } from "./debug/function-check.js";
-import { checkModuleDebugInfo } from "./debug-info.js";
+import { checkModuleDebugInfo, takeCheckedMetadata } from "./debug-info.js";
 import { checkFunctionHeader } from "./functions.js";
 import { checkGlobal } from "./globals.js";
 import { MetadataWalk } from "./metadata-walk.js";
@@ -28,14 +28,12 @@ const vouched = new WeakMap<Node, { readonly stamp: number; readonly seen: IdTab
 /** Every rule of LLVM IR that a module breaks, in the order of its text. It is valid if there are none. */
 export function verifyModule(module: Module): Problem[] {
   if (!(module instanceof Module)) fail(`expected a module, but got ${module}`);
-  const run = new Run(module.node);
+  const checked = takeCheckedMetadata(module.node);
+  const run = new Run(module.node, checked);
   const walk = new MetadataWalk(run, false);
   for (let global = module.node.first; global !== null; global = global.next) {
-    if (global.kind === "function") checkFunction(walk, global);
-    else {
-      checkGlobal(run, global);
-      checkVersionOf(run, global);
-    }
+    checkCode(run, global);
+    if (global.kind === "function" && checked === undefined) new FunctionDebugCheck(walk, global).check();
   }
   run.check(module.node, additionsProblem(run, moduleAdditions(module.node)));
   checkModuleDebugInfo(walk, module.node);
@@ -54,15 +52,17 @@ export function verifyFunction(fn: IRFunction): Problem[] {
   const known = vouched.get(owner);
   const run = new Run(module, known?.stamp === stamp ? known.seen : undefined);
   vouched.delete(owner);
-  checkFunction(new MetadataWalk(run, false), fn.node);
+  checkCode(run, fn.node);
+  new FunctionDebugCheck(new MetadataWalk(run, false), fn.node).check();
   if (run.problems.length === 0) vouched.set(owner, { stamp, seen: run.seen });
   return run.sorted();
 }
 
-function checkFunction(walk: MetadataWalk, fn: Node): void {
-  checkGlobal(walk.run, fn);
-  checkVersionOf(walk.run, fn);
-  checkFunctionHeader(walk.run, fn);
-  new BodyCheck(walk.run, fn).check();
-  new FunctionDebugCheck(walk, fn).check();
+/** A global and its body, without the metadata that they refer to. */
+function checkCode(run: Run, global: Node): void {
+  checkGlobal(run, global);
+  checkVersionOf(run, global);
+  if (global.kind !== "function") return;
+  checkFunctionHeader(run, global);
+  new BodyCheck(run, global).check();
 }

@@ -3,6 +3,7 @@
 
 import type { Attribute } from "../attributes/attribute.js";
 import type { AttributeList } from "../attributes/attribute-list.js";
+import type { AttributeSet } from "../attributes/attribute-set.js";
 import { CONSTANT, GLOBAL, type Node } from "../core/node.js";
 import { type AtomicData, callData, gepData, globalData, isCall, moduleData } from "../core/payloads.js";
 import { ELEMENTWISE, FAST } from "../instructions/flags.js";
@@ -112,7 +113,7 @@ export function moduleAdditions(module: Node): Addition[] {
 
 /** Finds the additions in globals and instructions. It examines once what they share. */
 export class AdditionFinder {
-  private readonly known = new Map<Type | Node | AttributeList, readonly Addition[]>();
+  private readonly known = new Map<Type | Node | AttributeList | AttributeSet, readonly Addition[]>();
 
   /** Those in a node itself, without its children. */
   in(node: Node): readonly Addition[] {
@@ -134,11 +135,8 @@ export class AdditionFinder {
 
   private inGlobal(global: Node): readonly Addition[] {
     const { attributes, variableAttributes, preferredAlignment } = globalData(global);
-    const found = [...this.inAttributes(attributes)];
-    for (const attribute of variableAttributes) {
-      const addition = attributeAddition(attribute);
-      if (addition !== null) found.push(refused(`${addition.what} on a variable`));
-    }
+    const found = this.inAttributes(attributes).slice();
+    if (variableAttributes.size > 0) found.push(...onVariable(variableAttributes));
     if (preferredAlignment !== null) found.push(ADDITIONS.prefalign);
     if (global.kind === "function" && isNewIntrinsic(global.name)) found.push(ADDITIONS.intrinsic);
     return found;
@@ -148,11 +146,18 @@ export class AdditionFinder {
     return this.known.get(list) ?? this.once(list, () => this.searchAttributes(list));
   }
 
-  private searchAttributes({ fn, ret, params }: AttributeList): Addition[] {
-    const found = [fn, ...params]
-      .flatMap((set) => [...set])
-      .flatMap((each) => attributeAddition(each) ?? ("type" in each ? this.inType(each.type) : []));
+  private searchAttributes({ fn, ret, params }: AttributeList): readonly Addition[] {
+    const found = params.reduce((all, set) => all.concat(this.inSet(set)), this.inSet(fn));
     return ret.has("elementtype") ? [...found, ADDITIONS.resultElement] : found;
+  }
+
+  private inSet(set: AttributeSet): readonly Addition[] {
+    return (
+      this.known.get(set) ??
+      this.once(set, () =>
+        [...set].flatMap((each) => attributeAddition(each) ?? ("type" in each ? this.inType(each.type) : [])),
+      )
+    );
   }
 
   private inTypesOf(node: Node): readonly Addition[] {
@@ -178,11 +183,19 @@ export class AdditionFinder {
     });
   }
 
-  private once(key: Type | Node | AttributeList, find: () => readonly Addition[]): readonly Addition[] {
-    const found = this.known.get(key) ?? [...new Set(find())];
+  private once(key: Type | Node | AttributeList | AttributeSet, find: () => readonly Addition[]): readonly Addition[] {
+    const found = this.known.get(key) ?? withoutRepeats(find());
     this.known.set(key, found);
     return found;
   }
+}
+
+const withoutRepeats = (found: readonly Addition[]): readonly Addition[] =>
+  found.length === 0 ? NONE : [...new Set(found)];
+
+function onVariable(attributes: AttributeSet): Addition[] {
+  const additions = [...attributes].flatMap((attribute) => attributeAddition(attribute) ?? []);
+  return additions.map(({ what }) => refused(`${what} on a variable`));
 }
 
 function typeAddition(type: Type): Addition | null {

@@ -1,7 +1,7 @@
 // As in LLVM, debug info that is outdated or broken is dropped with a warning rather than refused.
 
 import { unlinkNode } from "../../core/build.js";
-import { childrenOf, forEachInBody, type Node } from "../../core/node.js";
+import { childrenOf, forEachWithMetadata, type Node } from "../../core/node.js";
 import { moduleData } from "../../core/payloads.js";
 import { MAX_NESTING } from "../../limits.js";
 import { type Attachment, MDNode, type Stored } from "../../metadata/metadata.js";
@@ -44,10 +44,9 @@ class Stripper {
     const kept = [...data.namedMetadata].filter(([name]) => !name.startsWith("llvm.dbg.") && name !== "llvm.gcov");
     this.changed = kept.length < data.namedMetadata.size;
     module.data = { ...data, namedMetadata: new Map(kept) };
-    for (const global of childrenOf(module)) {
+    for (const global of childrenOf(module))
       this.rewriteAttachments(global, ({ kind, node }) => (kind === "dbg" ? null : node));
-      forEachInBody(global, (node) => this.strip(node));
-    }
+    forEachWithMetadata(module, (node) => this.strip(node));
     return this.changed;
   }
 

@@ -1,4 +1,4 @@
-import { childrenOf, forEachInBody, type Node } from "../../core/node.js";
+import { childrenOf, forEachWithMetadata, type Node } from "../../core/node.js";
 import { globalData, moduleData } from "../../core/payloads.js";
 import { convertModule } from "../../versions/convert.js";
 import { upgradeBranchProtection } from "./branch-protection.js";
@@ -13,10 +13,8 @@ import { upgradeAccessTag } from "./tbaa.js";
  * `undeclared` are the functions that stand in for intrinsics that the text calls without declaring them.
  */
 export function upgradeModule(module: Node, reporter: Reporter, undeclared: ReadonlySet<Node>): void {
-  for (const global of childrenOf(module)) {
-    if (global.kind === "variable") upgradeSection(global);
-    else forEachInBody(global, upgradeAccessTag);
-  }
+  for (const global of childrenOf(module)) if (global.kind === "variable") upgradeSection(global);
+  forEachWithMetadata(module, upgradeAccessTag);
   const intrinsics = new IntrinsicUpgrade(module, undeclared, reporter);
   intrinsics.run();
   // A file that was edited by hand, or written for LLVM 22 by way of LLVM 23, has old spellings too.

@@ -1,10 +1,10 @@
 // The debug info of one function: its subprogram, its instructions' locations and its debug records.
 
-import { forEachInBody, type Node, skipRecords } from "../../core/node.js";
+import { type Node, skipRecords } from "../../core/node.js";
 import { calleeOf, isCall, isDeclaration, recordData } from "../../core/payloads.js";
 import { calledFunction } from "../../instructions/effects.js";
 import { expressionOps } from "../../metadata/di-expression.js";
-import type { MDNode } from "../../metadata/metadata.js";
+import type { Attachment, MDNode } from "../../metadata/metadata.js";
 import { refText } from "../../text/print.js";
 import { attachmentsNamed, type Item, isNode, itemsOf, metadataIn, stringOf } from "../metadata-queries.js";
 import type { MetadataWalk } from "../metadata-walk.js";
@@ -43,12 +43,14 @@ export class FunctionDebugCheck {
     const { run, walk, fn } = this;
     for (const { kind, node } of fn.attachments ?? []) walk.visit(node, kind === "dbg" || isDeclaration(fn), fn);
     run.check(fn, this.headerProblem());
-    forEachInBody(fn, (node) => {
-      if (node.dbg !== null) this.checkLocation(node, node.dbg);
-      if (node.kind === "record") run.check(node, this.recordProblem(node));
-      else if (isCall(node)) this.checkCall(node);
-      if (node.attachments !== null) this.checkAttachments(node);
-    });
+    for (let block = fn.first; block !== null; block = block.next) {
+      for (let node = block.first; node !== null; node = node.next) {
+        if (node.dbg !== null) this.checkLocation(node, node.dbg);
+        if (node.kind === "record") run.check(node, this.recordProblem(node));
+        else if (isCall(node)) this.checkCall(node);
+        if (node.attachments !== null) this.checkAttachments(node, node.attachments);
+      }
+    }
   }
 
   private headerProblem(): Reason {
@@ -96,8 +98,8 @@ export class FunctionDebugCheck {
   }
 
   private checkCall(call: Node): void {
-    for (const { value } of call.operands) {
-      const metadata = metadataIn(value);
+    for (let i = 0; i < call.operands.length; i++) {
+      const metadata = metadataIn(call.operands[i].value);
       if (metadata !== undefined && isIntrinsic(calleeOf(call))) this.walk.visit(metadata, false, call);
     }
     if (this.subprogram === null || call.dbg !== null) return;
@@ -110,8 +112,9 @@ export class FunctionDebugCheck {
     );
   }
 
-  private checkAttachments(node: Node): void {
-    for (const { kind, node: metadata } of node.attachments ?? []) {
+  private checkAttachments(node: Node, attachments: readonly Attachment[]): void {
+    for (let i = 0; i < attachments.length; i++) {
+      const { kind, node: metadata } = attachments[i];
       const loop = kind === "llvm.loop";
       if (kind === "dbg") this.checkLocation(node, metadata);
       else this.walk.visit(metadata, loop, node);
