@@ -30,7 +30,8 @@ const ADD: ChangeKind<Counter, number> = {
 };
 
 export class Recorder {
-  private readonly counters = new Map<string, Counter>();
+  /** By pass, and then by name. */
+  private readonly counters = new Map<string, Map<string, Counter>>();
   private readonly totals = new Map<string, Timing>();
   private running = { milliseconds: 0 };
   private since = performance.now();
@@ -41,8 +42,10 @@ export class Recorder {
   ) {}
 
   get statistics(): Statistic[] {
-    const keys = [...this.counters.keys()].sort();
-    return keys.map((key) => ({ ...(this.counters.get(key) as Counter) })).filter(({ value }) => value !== 0);
+    const counters = [...this.counters.values()].flatMap((ofPass) => [...ofPass.values()]);
+    const keyOf = ({ pass, name }: Counter): string => `${pass} ${name}`;
+    const counted = counters.filter(({ value }) => value !== 0).map((counter) => ({ ...counter }));
+    return counted.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
   }
 
   /** The slowest first. */
@@ -52,9 +55,12 @@ export class Recorder {
 
   /** The count goes into the change log, so it follows every revert, stash and apply. It is no change to the IR. */
   count(pass: string, name: string, amount: number): void {
-    const key = `${pass} ${name}`;
-    const counter = this.counters.get(key) ?? { pass, name, value: 0 };
-    this.counters.set(key, counter);
+    const ofPass = this.counters.get(pass) ?? new Map<string, Counter>();
+    let counter = ofPass.get(name);
+    if (counter === undefined) {
+      counter = { pass, name, value: 0 };
+      this.counters.set(pass, ofPass.set(name, counter));
+    }
     this.tracker.performAside(ADD, counter, amount);
   }
 
@@ -77,7 +83,8 @@ export class Recorder {
 
   /** Runs `body` and returns its time, which does not count towards the pass that is running. */
   apart(body: () => void): number {
-    const [outer, inner] = [this.running, { milliseconds: 0 }];
+    const outer = this.running;
+    const inner = { milliseconds: 0 };
     this.switchTo(inner);
     try {
       body();

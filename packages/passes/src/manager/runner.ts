@@ -182,12 +182,8 @@ class Runner {
     };
     return {
       options,
-      get nestedText() {
-        return textOf(nested);
-      },
-      get nestedSteps() {
-        return nested.map(asMove);
-      },
+      nestedText: textOf(nested),
+      nestedSteps: nested.map(asMove),
       cost: this.cost,
       costModel: this.costModelFor(run.function ?? this.module),
       costModelFor: (fn) => this.costModelFor(fn),

@@ -13,7 +13,7 @@ import {
   UndefValue,
   type Value,
 } from "sandbox-ir";
-import { type DominatorTree, dominatorTree } from "#analysis";
+import { type DominatorTree, dominatorTree, isReachable } from "#analysis";
 import { describeAfter, takeDeclarations } from "./debug-info.js";
 import { isLifetimeMarker } from "./intrinsics.js";
 import { removeTrivialPhis } from "./phis.js";
@@ -91,56 +91,63 @@ function flowOf(readers: readonly BasicBlock[], writers: Writers, tree: Dominato
   return within.readsUnset ? flowTo(readers, writers, tree) : within;
 }
 
-/** Replaces a promotable slot by SSA values, and its `#dbg_declare`s by `#dbg_value`s. */
-export function promoteSlot(slot: AllocaInst): void {
+/** In unreachable code a load may feed the very store that it reads. */
+function forward(load: LoadInst, value: Value): void {
+  load.replaceWith(value === load ? PoisonValue.get(load.type) : value);
+}
+
+/** A store stands for its value, which may itself be a load that is yet to be replaced. */
+const heldBy = (source: Value): Value => (source instanceof StoreInst ? source.valueOperand : source);
+
+/** Replaces the loads that no store precedes in their block, and returns the phis that this takes. */
+function forwardAcrossBlocks(slot: AllocaInst, loads: readonly LoadInst[], lastStores: Writers): PHINode[] {
   const tree = dominatorTree(slot.function as IRFunction);
   const type = slot.allocatedType;
-  const stores: StoreInst[] = [];
-  const lastStores = new Map<BasicBlock, StoreInst>();
-  /** The loads that no store precedes in their block. */
-  const exposed: LoadInst[] = [];
-  // In unreachable code a load may feed the very store that it reads.
-  const forward = (load: LoadInst, value: Value): void =>
-    load.replaceWith(value === load ? PoisonValue.get(type) : value);
-
-  for (const [block, accesses] of accessesByBlock(slot)) {
-    let last: StoreInst | null = null;
-    for (const access of accesses) {
-      if (access instanceof StoreInst) {
-        last = access;
-        stores.push(access);
-      } else if (!tree.contains(block)) forward(access, PoisonValue.get(type));
-      else if (last !== null) forward(access, last.valueOperand);
-      else exposed.push(access);
-    }
-    if (last !== null) lastStores.set(block, last);
-  }
-
-  const readers = exposed.map((load) => load.parent as BasicBlock);
+  const readers = loads.map((load) => load.parent as BasicBlock);
   const { joins, sourceAbove } = flowOf(readers, lastStores, tree);
   const phis = joins.map((block) => PHINode.create(type, [], { atStart: block, name: slot.name && `${slot.name}.0` }));
 
-  // A store stands for its value, which may itself be a load that is yet to be replaced.
   const atStart = new Map<BasicBlock, Value>(joins.map((block, i) => [block, phis[i]]));
   const sourceAtStart = (block: BasicBlock): Value => {
     const phi = atStart.get(block);
     const above = phi === undefined ? sourceAbove(block) : null;
     return phi ?? (above && (lastStores.get(above) ?? atStart.get(above))) ?? UndefValue.get(type);
   };
-  const heldBy = (source: Value): Value => (source instanceof StoreInst ? source.valueOperand : source);
 
-  for (const load of exposed) forward(load, heldBy(sourceAtStart(load.parent as BasicBlock)));
+  for (const load of loads) forward(load, heldBy(sourceAtStart(load.parent as BasicBlock)));
   for (const [i, phi] of phis.entries()) {
     for (const from of joins[i].predecessors.reverse()) {
       const source = tree.contains(from) ? (lastStores.get(from) ?? sourceAtStart(from)) : PoisonValue.get(type);
       phi.addIncoming(heldBy(source), from);
     }
   }
+  return phis;
+}
 
+/** Replaces a promotable slot by SSA values, and its `#dbg_declare`s by `#dbg_value`s. */
+export function promoteSlot(slot: AllocaInst): void {
+  const stores: StoreInst[] = [];
+  const lastStores = new Map<BasicBlock, StoreInst>();
+  const exposed: LoadInst[] = [];
+  accessesByBlock(slot).forEach((accesses, block) => {
+    const runs = block.isEntryBlock || isReachable(block);
+    let last: StoreInst | null = null;
+    for (const access of accesses) {
+      if (access instanceof StoreInst) {
+        last = access;
+        stores.push(access);
+      } else if (!runs) forward(access, PoisonValue.get(access.type));
+      else if (last !== null) forward(access, last.valueOperand);
+      else exposed.push(access);
+    }
+    if (last !== null) lastStores.set(block, last);
+  });
+
+  const phis = exposed.length === 0 ? [] : forwardAcrossBlocks(slot, exposed, lastStores);
   for (const declaration of takeDeclarations(slot)) {
     for (const source of [...stores, ...phis]) describeAfter(source, heldBy(source), declaration);
   }
   for (const store of stores) store.eraseFromParent();
   slot.eraseFromParent();
-  removeTrivialPhis(phis);
+  if (phis.length > 0) removeTrivialPhis(phis);
 }
