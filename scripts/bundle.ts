@@ -31,7 +31,7 @@ const SHARED = {
 const withoutLazyParts: Plugin = {
   name: "without-lazy-parts",
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\.?\// }, ({ kind, path }) =>
+    bundler.onResolve({ filter: /./ }, ({ kind, path }) =>
       kind === "dynamic-import" || path.endsWith(".cjs") ? { path: `./${basename(path)}`, external: true } : undefined,
     ),
 };
@@ -45,6 +45,7 @@ async function bundleQuickStarts(folder: string): Promise<void> {
       "start-worker": "packages/cli/src/thread/start.ts",
       worker: "packages/cli/src/thread/worker.ts",
       plain: "packages/cli/src/plain.ts",
+      "built-in": "packages/cli/src/built-in.ts",
     },
     outdir: folder,
     format: "cjs",

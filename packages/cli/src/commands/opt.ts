@@ -10,11 +10,13 @@ import { applyTarget } from "../opt/target.js";
 import { writeErr, writeOut } from "../terminal.js";
 import { writeModule, writesBitcode } from "../write-module.js";
 
-async function opt(file: string | undefined, options: OptOptions, command: Command): Promise<void> {
+type LoadPasses = () => Promise<typeof import("../opt/with-passes.js")>;
+
+async function opt(load: LoadPasses, file: string | undefined, options: OptOptions, command: Command): Promise<void> {
   const { passes, printPasses, printPipelinePasses, loadPassPlugin, costModel, trace, dotCfg, dotDefUse } = options;
-  // The passes take longer to load than a small file takes to read. A mistake in them shows before any input is read.
+  // A mistake in the passes shows before any input is read.
   const needsPasses = [passes, printPasses, loadPassPlugin, costModel, trace].some((flag) => flag !== undefined);
-  const plan = needsPasses ? await (await import("../opt/plan.js")).makePlan(options) : null;
+  const plan = needsPasses ? await (await load()).makePlan(options) : null;
   if (plan !== null && printPasses) return writeOut(`${plan.registry.describe().trimEnd()}\n`);
   if (printPipelinePasses) return writeOut(`${plan?.pipeline ?? ""}\n`);
 
@@ -26,8 +28,7 @@ async function opt(file: string | undefined, options: OptOptions, command: Comma
   if (!options.disableVerify) requireValid(module);
   checkFilter(module, options);
   if (plan !== null) {
-    const { runPlan } = await import("../opt/run.js");
-    const { withReduceHint } = await import("../reduce/hint.js");
+    const { runPlan, withReduceHint } = await load();
     const status = await withReduceHint(file, command, async () => {
       const { changed, status } = await runPlan(module, plan, options);
       // A promise that a pass rejected ends the command here, before the module is written.
@@ -47,11 +48,11 @@ async function opt(file: string | undefined, options: OptOptions, command: Comma
   if (!options.disableOutput) await writeModule(module, options);
 }
 
-export function register(program: Command): void {
+export function register(program: Command, load: LoadPasses = () => import("../opt/with-passes.js")): void {
   const command = program
     .command("opt")
     .description("read LLVM IR, run passes on it, verify it and write it")
     .argument("[file]", "a .ll or .bc file; standard input by default")
     .showHelpAfterError("-help lists the flags. Passes go in -passes=…, such as -passes=default.");
-  addOptOptions(command).action(opt);
+  addOptOptions(command).action(opt.bind(null, load));
 }

@@ -5,7 +5,6 @@ import { type Instrumentation, PassError, type RunReport, runPipeline } from "sa
 import { PassesFailed } from "../failure.js";
 import { isInteractive, writeErr, writeOut } from "../terminal.js";
 import type { OptOptions } from "./options.js";
-import { placeOf } from "./place.js";
 import type { Plan } from "./plan.js";
 import { progressLine } from "./progress.js";
 import { remarkPrinter } from "./remarks.js";
@@ -46,7 +45,9 @@ export async function runPlan(module: Module, plan: Plan, options: OptOptions): 
       print: options.disableOutput || (options.o ?? "-") !== "-" ? writeOut : writeErr,
     });
   } catch (error) {
-    throw error instanceof PassError ? new PassesFailed(error.message + placeOf(error.cause)) : error;
+    if (!(error instanceof PassError)) throw error;
+    const place = options.loadPassPlugin === undefined ? "" : (await import("./place.js")).placeOf(error.cause);
+    throw new PassesFailed(error.message + place);
   } finally {
     // The trace of a failed run is the one most worth having.
     await trace?.finish();

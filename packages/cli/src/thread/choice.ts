@@ -12,10 +12,12 @@ export function onlyReads([command, ...rest]: readonly string[]): boolean {
   return ["opt", "verify", "extract"].includes(command) && !rest.some((arg) => /^--?(p|passes|O\w)(=|$)/.test(arg));
 }
 
-/** Whether plain.ts has all that the call needs. */
+/** Whether plain.ts, or built-in.ts if there are passes, has all that the call needs. */
 export function isPlain([command, ...rest]: readonly string[]): boolean {
   const isPlainArgument = (arg: string): boolean => /^(?!-.)|^--?(o|S|disable-output|disable-verify)(=|$)/.test(arg);
-  return (command === "opt" || command === "verify") && rest.every(isPlainArgument);
+  const isBuiltIn = (arg: string): boolean => /^--?(O\w$|(p|passes)=(?!.*llvm))/s.test(arg);
+  if (command === "verify") return rest.every(isPlainArgument);
+  return command === "opt" && rest.every((arg) => isPlainArgument(arg) || isBuiltIn(arg));
 }
 
 export function needsWorker(args: readonly string[]): boolean {
