@@ -24,6 +24,13 @@ export function dropPair(node: Node, index: number): void {
   node.graph.tracker.release();
 }
 
+/** The first or the second of each whole pair. */
+function halfOf<Handle>({ operands }: Node, side: 0 | 1): Handle[] {
+  const handles: Handle[] = [];
+  for (let i = 0; i + 1 < operands.length; i += 2) handles.push(handleOf(operands[i + side].value));
+  return handles;
+}
+
 /** Its operands are each incoming value followed by its block. */
 export class PHINode extends Instruction {
   static create(
@@ -44,11 +51,11 @@ export class PHINode extends Instruction {
   }
 
   get incomingValues(): Value[] {
-    return Array.from({ length: this.numIncoming }, (_, i) => handleOf(this.node.operands[2 * i].value));
+    return halfOf(this.node, 0);
   }
 
   get incomingBlocks(): BasicBlock[] {
-    return Array.from({ length: this.numIncoming }, (_, i) => handleOf(this.node.operands[2 * i + 1].value));
+    return halfOf(this.node, 1);
   }
 
   /** The one value other than itself that comes in on every edge, or null. */
@@ -130,7 +137,7 @@ export class PHINode extends Instruction {
 
   removeIncomingValueIf(test: (value: Value, block: BasicBlock, index: number) => boolean): void {
     const blocks = this.incomingBlocks;
-    const doomed = this.incomingValues.flatMap((value, i) => (test(value, blocks[i], i) ? [i] : []));
+    const doomed = this.incomingValues.map((value, i) => (test(value, blocks[i], i) ? i : -1)).filter((i) => i >= 0);
     const node = editable(this.node);
     if (this.numIncoming !== blocks.length) fail(`the test added or removed entries of ${describe(node)}`);
     node.graph.tracker.hold();

@@ -1,8 +1,8 @@
 import { ATTACHMENTS } from "../core/changes.js";
 import { erase, setField } from "../core/edits.js";
-import { ERASED, GLOBAL, handleOf, type Node, usesOf } from "../core/node.js";
+import { type Edge, ERASED, GLOBAL, type Node, usesOf } from "../core/node.js";
 import type { Instruction } from "../instructions/instruction.js";
-import type { PHINode } from "../instructions/phi.js";
+import { dropPair } from "../instructions/phi.js";
 import { describe } from "../text/print.js";
 import type { BasicBlock } from "../values/basic-block.js";
 import { checkUnused, fail, nodeOf, usable, usableAs, usableConstant } from "../values/checks.js";
@@ -19,18 +19,21 @@ export function eraseTogether(values: Iterable<Instruction | BasicBlock | Global
   if (handles.length === 0) return;
   const { graph } = nodeOf(handles[0]);
   const doomed = new Set(handles.map((value) => usable(graph, value)));
-  const phis = new Set<Node>();
+  /** Found from the blocks, since a phi may have far more entries than it loses. */
+  const entries: Edge[] = [];
   for (const node of doomed) {
     if (node.kind === "block") {
-      for (const { user } of usesOf(node)) {
-        if (user.op.format === "phi" && !doomed.has(user) && !doomed.has(user.parent as Node)) phis.add(user);
+      for (const use of usesOf(node)) {
+        const isEntry = use.user.op.format === "phi" && use.index % 2 === 1;
+        if (isEntry && !doomed.has(use.user) && !doomed.has(use.user.parent as Node)) entries.push(use);
       }
     } else if (node.kind !== "instruction" && (node.state & GLOBAL) === 0) {
       fail(`cannot erase ${describe(node)}: it is not an instruction, a block or a global`);
     }
   }
   graph.tracker.atomically(() => {
-    for (const phi of phis) handleOf<PHINode>(phi).removeIncomingValueIf((_, block) => doomed.has(block.node));
+    // From the back, so that fewer entries move.
+    for (const { user, index } of entries.sort((a, b) => b.index - a.index)) dropPair(user, index - 1);
     for (const node of doomed) checkUnused(node, doomed);
     for (const node of doomed) if ((node.state & ERASED) === 0) erase(node);
   });

@@ -87,6 +87,11 @@ test.each([
   expect(expectSameAsGrammar(inTurn(first, second))).toContain(reason);
 });
 
+test("a function on one line is not searched to its end for each instruction", () => {
+  const module = parseModule(`define void @f() { ${"fence seq_cst ".repeat(200_000)} ret void }`);
+  expect(module.functions[0].instructions).toHaveLength(200_001);
+});
+
 test("the verifier judges each repeat of a call by its own callee", () => {
   const callees = "declare void @safe() speculatable\ndeclare void @unsafe()\n";
   const module = parseModule(callees + inTurn("call void @safe() speculatable", "call void @unsafe() speculatable"));

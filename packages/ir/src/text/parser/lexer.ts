@@ -41,6 +41,8 @@ const MAX_DIGITS = Math.ceil(MAX_INT_BITS * Math.log10(2));
 const MAX_ID = 2 ** 32 - 1;
 const SPECIAL_FLOAT = /^[+-](?:(?:inf|qnan)\b|s?nan\(0x[\da-fA-F]+\))/;
 const LONGEST_SPECIAL_FLOAT = 64;
+/** A whole function may be on one line. */
+const LONGEST_PIECE = 128;
 
 /** Splits bytes into tokens. The current token is in the fields, so reading one allocates nothing. */
 export abstract class Lexer {
@@ -92,12 +94,13 @@ export abstract class Lexer {
     return this.words.internRange(this.bytes, start, this.previousEnd);
   }
 
-  /** The text from an offset up to and including the next byte that `ENDS_PIECE`, as one word. */
+  /** The text from an offset up to and including the next byte that `ENDS_PIECE`, as one word, if that is near. */
   pieceAt(start: number): Word {
-    const { bytes, length } = this;
+    const { bytes } = this;
+    const end = start + LONGEST_PIECE < this.length ? start + LONGEST_PIECE : this.length;
     let hash = 0;
     let at = start;
-    while (at < length) {
+    while (at < end) {
       const byte = bytes[at++];
       hash = (hash * 33 + byte) & HASH_MASK;
       if ((CLASSES[byte] & ENDS_PIECE) !== 0) break;

@@ -13,6 +13,7 @@ import type { Word } from "./words.js";
 
 /** Longer instructions seldom repeat. */
 const MAX_OPERANDS = 16;
+const MAX_BYTES = 4096;
 /** Bounds what a text without repeats pays. */
 const MAX_STEPS = 2 ** 16;
 
@@ -91,13 +92,15 @@ export class Repeats {
   remember(node: Node, hasAttachments: boolean): void {
     const { p, reading } = this;
     this.reading = null;
-    if (reading === null || this.steps > MAX_STEPS || node.operands.length > MAX_OPERANDS) return;
+    if (reading === null || this.steps > MAX_STEPS || p.token === T.END) return;
+    if (node.operands.length > MAX_OPERANDS || p.previousEnd - reading.from > MAX_BYTES) return;
     const { mentions } = reading;
     const places = dependsOnFunction(node) ? null : placesOf(mentions, node);
     if (places === null) return;
     let step = reading.root;
     let at = reading.from;
-    for (let slots = 0; at < p.previousEnd || step.slot !== null; ) {
+    // The byte after the last token is filed too, since it is what ends that token.
+    for (let slots = 0; at <= p.previousEnd; ) {
       const piece = p.pieceAt(at);
       step = this.after(step, piece);
       at += piece.length;
