@@ -5,7 +5,7 @@ import { type ProofOptions, proveRefinement } from "../proof/prover.js";
 import { checkedTestOptions, type TestOptions } from "../testing/options.js";
 import type { Verdict } from "../verdict.js";
 import { InvalidEdit, RefinementGuard } from "./guard.js";
-import { globalsOf, Surroundings } from "./surroundings.js";
+import { Surroundings } from "./surroundings.js";
 
 /** What the checker needs of a `Proposal` of `sandbox-ir/passes`. */
 export interface ProposedEdits {
@@ -61,9 +61,7 @@ function mayBeProved({ name, instructions }: IRFunction): boolean {
 function scopeOf(edits: ProposedEdits): Module | readonly IRFunction[] {
   const { module, functions } = edits;
   const { stamp } = module;
-  const before = edits.inspectBefore(() =>
-    module.stamp === stamp ? null : new Surroundings(module, globalsOf(module)),
-  );
+  const before = edits.inspectBefore(() => (module.stamp === stamp ? null : new Surroundings(module, module.globals)));
   if (before === null) return functions;
   const changes = before.changes();
   const count = changes.unchecked.size + changes.exported.size + changes.reattributed.size;

@@ -7,7 +7,7 @@ import { subjectOf } from "../judging/subject.js";
 import { checkedTestOptions, type TestOptions } from "../testing/options.js";
 import { testSubjects } from "../testing/tester.js";
 import type { Verdict } from "../verdict.js";
-import { type Changes, globalsOf, Surroundings } from "./surroundings.js";
+import { type Changes, Surroundings } from "./surroundings.js";
 
 export interface GuardOptions extends TestOptions {
   /** Whether edits that could not be checked are kept. The default is false. */
@@ -50,7 +50,7 @@ class Watch {
     this.program = new Program(module, "identity");
     const reached = this.program.capture(functions).map(({ global }) => global);
     rememberOutlines(functions, this.program);
-    this.surroundings = new Surroundings(module, isWholeModule ? globalsOf(module) : reached);
+    this.surroundings = new Surroundings(module, isWholeModule ? module.globals : reached);
     for (const global of reached) if (global instanceof IRFunction) this.bodyStamps.set(global, global.bodyStamp);
   }
 

@@ -102,10 +102,6 @@ function isHeldByGlobal(value: Value): boolean {
 const firstDifference = (before: Properties, after: Properties): string | undefined =>
   Object.keys(before).find((name) => before[name] !== after[name]);
 
-export function globalsOf({ functions, globalVariables, aliases, ifuncs }: Module): GlobalValue[] {
-  return [...functions, ...globalVariables, ...aliases, ...ifuncs];
-}
-
 /** What has changed since a `Surroundings` was taken. */
 export interface Changes {
   /** A change to the whole module, such as to its data layout. */

@@ -34,8 +34,6 @@ async function withScript(file: string | undefined, name: string, options: Reduc
     throw error instanceof NotInterestingError
       ? new Failure(`the input is not interesting: ${script.refusal()}`)
       : error;
-  } finally {
-    script.cleanUp();
   }
   await session.finish();
 }

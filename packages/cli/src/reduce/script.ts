@@ -2,7 +2,17 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdtempSync,
+  openSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Failure, onFile, WRONG_CALL } from "../failure.js";
@@ -10,7 +20,7 @@ import { endGroup, endTree } from "./processes.js";
 import type { TimeLimit } from "./time-limit.js";
 
 const QUICK_CRASHES = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" };
-const SHOWN_CHARACTERS = 1000;
+const SHOWN_BYTES = 1000;
 
 export interface ScriptOptions {
   readonly testArg?: readonly string[];
@@ -20,11 +30,8 @@ export interface ScriptOptions {
 export class Script {
   /** How the last run ended, such as `exited with 1`. */
   private ending = "";
-  private runs = 0;
-  private readonly folder = onFile("make a folder in", tmpdir(), () =>
-    mkdtempSync(join(tmpdir(), "sandbox-ir-reduce-")),
-  );
-  private readonly log = join(this.folder, "first-run.log");
+  /** The end of what the first run printed. */
+  private said: string | null = null;
 
   constructor(
     private readonly name: string,
@@ -35,27 +42,23 @@ export class Script {
 
   /** `extension` is that of the file that the script gets. */
   async accepts(contents: string | Uint8Array, extension: string): Promise<boolean> {
-    // A new name each time, so that what a script left beside an earlier file cannot mislead it.
-    const folder = mkdtempSync(join(this.folder, "test-"));
+    // A new folder each time: what a script left there cannot mislead it, and none stays if memory runs out.
+    const folder = onFile("make a folder in", tmpdir(), () => mkdtempSync(join(tmpdir(), "sandbox-ir-reduce-")));
     const path = join(folder, `candidate${extension}`);
-    const output = this.runs++ === 0 ? openSync(this.log, "w") : "ignore";
+    const log = join(folder, "first-run.log");
+    const output = this.said === null ? openSync(log, "w+") : "ignore";
     try {
       onFile("write", path, () => writeFileSync(path, contents));
       return await this.limit.watch(() => this.run(path, output));
     } finally {
-      if (output !== "ignore") closeSync(output);
+      if (output !== "ignore") this.said = endOf(output);
       rmSync(folder, { recursive: true, force: true });
     }
   }
 
   /** Why the first run did not accept its file. */
   refusal(): string {
-    const said = readFileSync(this.log, "utf8").trimEnd().slice(-SHOWN_CHARACTERS);
-    return `${this.name} ${this.ending}, and must exit with 0${said === "" ? "" : `. It printed:\n${said}`}`;
-  }
-
-  cleanUp(): void {
-    rmSync(this.folder, { recursive: true, force: true });
+    return `${this.name} ${this.ending}, and must exit with 0${this.said ? `. It printed:\n${this.said}` : ""}`;
   }
 
   private async run(path: string, output: number | "ignore"): Promise<boolean> {
@@ -92,6 +95,15 @@ export class Script {
       endGroup(child.pid);
     }
   }
+}
+
+/** Reads the last of an open file, which the script may have removed, and closes it. */
+function endOf(descriptor: number): string {
+  const buffer = Buffer.alloc(SHOWN_BYTES);
+  const position = Math.max(0, fstatSync(descriptor).size - SHOWN_BYTES);
+  const length = readSync(descriptor, buffer, { position });
+  closeSync(descriptor);
+  return buffer.toString("utf8", 0, length).trimEnd();
 }
 
 function whyNotRun({ code, message }: NodeJS.ErrnoException, isFile: boolean): string {

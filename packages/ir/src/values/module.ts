@@ -2,7 +2,7 @@ import type { Context } from "../context.js";
 import { newModule } from "../core/build.js";
 import { ATTACHMENTS, DATA } from "../core/changes.js";
 import { rename, setField } from "../core/edits.js";
-import { childrenOf, type GlobalKind, handleOf, handleOrNull, type Node } from "../core/node.js";
+import { childrenOf, type GlobalKind, handleOf, handleOrNull, handlesOf, type Node } from "../core/node.js";
 import { appendAsm, type InlineAsmBlock, type ModuleData, moduleData } from "../core/payloads.js";
 import { lookupName } from "../core/scope.js";
 import {
@@ -101,6 +101,11 @@ export class Module {
 
   get ifuncs(): GlobalIFunc[] {
     return this.list("ifunc");
+  }
+
+  /** Its variables, aliases, ifuncs and functions, in the order of its text. */
+  get globals(): GlobalValue[] {
+    return [...this.globalVariables, ...this.aliases, ...this.ifuncs, ...this.functions];
   }
 
   get namedMetadata(): Map<string, readonly MDNode[]> {
@@ -234,7 +239,7 @@ export class Module {
   }
 
   private list<Global>(kind: GlobalKind): Global[] {
-    return childrenOf(this.node).flatMap((node) => (node.kind === kind ? [handleOf<Global>(node)] : []));
+    return handlesOf(childrenOf(this.node).filter((node) => node.kind === kind));
   }
 
   private find<Global>(kind: GlobalKind, name: string): Global | null {

@@ -54,10 +54,6 @@ export function bringBack(roots: readonly IRFunction[], isolation: Isolation, re
   });
 }
 
-function globalsOf(module: Module): GlobalValue[] {
-  return [...module.globalVariables, ...module.functions, ...module.aliases, ...module.ifuncs];
-}
-
 function matchGlobals(
   module: Module,
   { globals, addresses }: Isolation,
@@ -66,7 +62,7 @@ function matchGlobals(
   const sent = new Map([...globals].map(([ours, copy]) => [copy.name, { ours, copy }]));
   const holders = new Set(addresses.values());
   const matches = new Map<GlobalValue, GlobalValue>();
-  for (const theirs of globalsOf(result)) {
+  for (const theirs of result.globals) {
     const known = sent.get(theirs.name);
     if (known !== undefined) {
       if (interfaceOf(theirs) !== interfaceOf(known.copy))

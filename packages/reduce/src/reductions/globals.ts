@@ -1,17 +1,5 @@
-import {
-  deleteBody,
-  eraseTogether,
-  type FunctionType,
-  type GlobalValue,
-  IRFunction,
-  type Module,
-  replaceGlobal,
-} from "sandbox-ir";
+import { deleteBody, eraseTogether, type FunctionType, type GlobalValue, IRFunction, replaceGlobal } from "sandbox-ir";
 import { definitionsOf, eachEdit, type Reduction } from "../reduction.js";
-
-export function globalsOf(module: Module): GlobalValue[] {
-  return [...module.globalVariables, ...module.aliases, ...module.ifuncs, ...module.functions];
-}
 
 /** An alias or an ifunc needs a definition behind it, so these go before the bodies. */
 export const aliases = eachEdit("aliases", function* (module) {
@@ -49,6 +37,6 @@ export const initializers = eachEdit("initializers", function* (module) {
 export const unusedGlobals: Reduction<GlobalValue> = {
   name: "globals",
   find: (module) =>
-    globalsOf(module).filter((global) => !global.hasUses && (global.isDeclaration || global.kind !== "function")),
+    module.globals.filter((global) => !global.hasUses && (global.isDeclaration || global.kind !== "function")),
   apply: (globals) => eraseTogether(globals),
 };

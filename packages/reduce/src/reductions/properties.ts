@@ -2,7 +2,6 @@
 
 import { AttributeSet, CallBase, GlobalObject, type GlobalValue, GlobalVariable, IRFunction } from "sandbox-ir";
 import { type Edit, eachEdit } from "../reduction.js";
-import { globalsOf } from "./globals.js";
 
 function* ofGlobal(global: GlobalValue): Generator<Edit> {
   if (!["external", "appending"].includes(global.linkage)) yield () => global.setLinkage("external");
@@ -37,5 +36,5 @@ function* ofFunction(fn: IRFunction): Generator<Edit> {
 export const properties = eachEdit("properties", function* (module) {
   if (module.sourceFileName !== "") yield () => module.setSourceFileName("");
   if (module.inlineAsm !== "") yield () => module.setInlineAsm("");
-  for (const global of globalsOf(module)) yield* ofGlobal(global);
+  for (const global of module.globals) yield* ofGlobal(global);
 });

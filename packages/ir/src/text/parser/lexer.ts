@@ -97,7 +97,7 @@ export abstract class Lexer {
   /** The text from an offset up to and including the next byte that `ENDS_PIECE`, as one word, if that is near. */
   pieceAt(start: number): Word {
     const { bytes } = this;
-    const end = start + LONGEST_PIECE < this.length ? start + LONGEST_PIECE : this.length;
+    const end = Math.min(start + LONGEST_PIECE, this.length);
     let hash = 0;
     let at = start;
     while (at < end) {
