@@ -27,7 +27,7 @@ const SHARED = {
   logLevel: "warning",
 } satisfies BuildOptions;
 
-/** Leaves what is loaded on demand to the files beside the bundle. */
+/** Leaves out what is loaded on demand. Of that, thread/choice.ts lets a call reach only program.js and the .cjs files. */
 const withoutLazyParts: Plugin = {
   name: "without-lazy-parts",
   setup: (bundler) =>

@@ -38,7 +38,7 @@ function tableOf(...sets: string[]): Uint8Array {
   return table;
 }
 
-export const CLASSES = tableOf(DIGITS, `${DIGITS}abcdefABCDEF`, WORD, `${WORD}-$.`, "()*,:<=>[]{|}", "%@!\n");
+export const CLASSES = tableOf(DIGITS, `${DIGITS}abcdefABCDEF`, WORD, `${WORD}-$.`, "()*,:<=>[]{|}", "%@!;\r\n");
 
 /** LLVM reads a `$` in a name without quotes, but prints it with them. */
 export const IN_BARE_NAME = tableOf(`${WORD}-.`);

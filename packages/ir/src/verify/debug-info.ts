@@ -17,15 +17,15 @@ import { Run } from "./run.js";
 /** The metadata that was found right as a module was read. That holds while its context is at the same version. */
 const checkedOnReading = new WeakMap<Node, { readonly version: number; readonly seen: IdTable }>();
 
-/** The problems of the debug info of a module that is being read, and no others. The rest need not be valid. */
-export function debugInfoProblems(module: Node): Problem[] {
+/** Gives the problems of the debug info of a module that is being read, and no others. The rest need not be valid. */
+export function checkOnReading(module: Node): Problem[] {
   const { problems, seen } = walkAll(module, false);
   if (problems.length > 0) return walkAll(module, true).problems;
   checkedOnReading.set(module, { version: module.graph.tracker.version, seen });
   return problems;
 }
 
-/** What `debugInfoProblems` has walked, if the functions need not be walked again. The caller may add to it. */
+/** What `checkOnReading` has walked, if the functions need not be walked again. The caller may add to it. */
 export function takeCheckedMetadata(module: Node): IdTable | undefined {
   const checked = checkedOnReading.get(module);
   const { version, isNotifying } = module.graph.tracker;

@@ -123,3 +123,10 @@ test("the printer takes annotations", () => {
   const text = ir.printModule(module, { annotate: (value) => (value === v("add") ? "five uses" : undefined) });
   expect(text).toMatch(/%add = .*; five uses\n/);
 });
+
+test("a module lists its globals in the order in which they are printed", () => {
+  const module = parseModule(
+    "define ptr @f() { ret ptr @v }\n@i = ifunc void (), ptr @f\n@a = alias i8, ptr @v\n@v = global i8 0",
+  );
+  expect(module.globals.map(({ name }) => name)).toEqual(["v", "a", "i", "f"]);
+});

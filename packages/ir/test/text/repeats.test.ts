@@ -87,8 +87,14 @@ test.each([
   expect(expectSameAsGrammar(inTurn(first, second))).toContain(reason);
 });
 
-test("a function on one line is not searched to its end for each instruction", () => {
-  const module = parseModule(`define void @f() { ${"fence seq_cst ".repeat(200_000)} ret void }`);
+test("a cut after a repeat is named, and none after a whole last line", () => {
+  const slot = "  %x = alloca { i32 }, align 4\n";
+  expect(() => parseModule(`define void @f() {\n${slot}${slot}  ret void\n`)).toThrow(/twice.*may be truncated/);
+  expect(() => parseModule("@g = global i32 0\n@k = global i32 @g")).toThrow(/used as i32\n/);
+});
+
+test.each([" ", "\r"])("a function joined by %j is not searched to its end for each instruction", (space) => {
+  const module = parseModule(`define void @f() { ${`fence seq_cst${space}`.repeat(200_000)} ret void }`);
   expect(module.functions[0].instructions).toHaveLength(200_001);
 });
 

@@ -94,8 +94,11 @@ export abstract class Lexer {
     return this.words.internRange(this.bytes, start, this.previousEnd);
   }
 
-  /** The text from an offset up to and including the next byte that `ENDS_PIECE`, as one word, if that is near. */
-  pieceAt(start: number): Word {
+  /**
+   * The text from an offset up to and including the next byte that `ENDS_PIECE`, as one word, if that is near. Unless
+   * it `mayBeNew`, a text that has never been a word gives null.
+   */
+  pieceAt(start: number, mayBeNew: boolean): Word | null {
     const { bytes } = this;
     const end = Math.min(start + LONGEST_PIECE, this.length);
     let hash = 0;
@@ -105,11 +108,12 @@ export abstract class Lexer {
       hash = (hash * 33 + byte) & HASH_MASK;
       if ((CLASSES[byte] & ENDS_PIECE) !== 0) break;
     }
-    return this.words.intern(bytes, start, at, hash);
+    return mayBeNew ? this.words.intern(bytes, start, at, hash) : this.words.find(bytes, start, at, hash);
   }
 
-  /** Goes to the first token from an offset on. */
+  /** Goes to the first token from an offset on. The byte before that offset stands for the previous token. */
   rewind(start: number): void {
+    this.start = start - 1;
     this.end = start;
     this.advance();
   }

@@ -85,6 +85,7 @@ export function parseAttachment(p: Parser, owner: Node): void {
   const node = parseNode(p);
   if (kind === "dbg" && owner.kind === "instruction") owner.dbg = node;
   else if (owner.attachments === null) owner.attachments = p.metadata.alone(kind, node);
+  // Only a list of one is shared, so a longer one may grow in place.
   else if (owner.attachments.length === 1) owner.attachments = [owner.attachments[0], p.metadata.alone(kind, node)[0]];
   else (owner.attachments as Attachment[]).push(p.metadata.alone(kind, node)[0]);
 }

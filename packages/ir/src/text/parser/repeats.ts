@@ -8,13 +8,13 @@ import { callData } from "../../core/payloads.js";
 import type { Type } from "../../types/type.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
-import { namedValue } from "./values.js";
+import { keyOf, startsLocal } from "./types.js";
 import type { Word } from "./words.js";
 
 /** Longer instructions seldom repeat. */
 const MAX_OPERANDS = 16;
 const MAX_BYTES = 4096;
-/** Bounds what a text without repeats pays. */
+/** Bounds the memory that a text without repeats takes. */
 const MAX_STEPS = 2 ** 16;
 
 /** A value that an instruction names, and where. */
@@ -64,7 +64,8 @@ export class Repeats {
     let count = 0;
     let at = from;
     for (let step: Step | undefined = root; step.next !== null; ) {
-      const piece = p.pieceAt(at);
+      const piece = p.pieceAt(at, false);
+      if (piece === null) break;
       step = step.next.get(piece);
       if (step === undefined) break;
       at += piece.length;
@@ -72,7 +73,7 @@ export class Repeats {
       if (slot === null && original === null) continue;
       p.rewind(at - (slot === null ? (original as Original).overhang : 1));
       if (slot !== null) {
-        const value = namedValue(p, slot);
+        const value = (startsLocal(p) ? p.locals : p.globals).use(keyOf(p), slot, p.start);
         if (!fitsSlot(value)) break;
         named[count++] = value;
         at = p.end;
@@ -83,9 +84,10 @@ export class Repeats {
     return null;
   }
 
-  /** Hears of each value that the current token names. */
-  mention(value: Node): void {
-    this.reading?.mentions.push({ value, start: this.p.start, end: this.p.end });
+  /** Hears of each value that is named, right after its token. */
+  mention(value: Node): Node {
+    this.reading?.mentions.push({ value, start: this.p.previousStart, end: this.p.previousEnd });
+    return value;
   }
 
   /** Files the instruction that the grammar has just read. */
@@ -101,7 +103,7 @@ export class Repeats {
     let at = reading.from;
     // The byte after the last token is filed too, since it is what ends that token.
     for (let slots = 0; at <= p.previousEnd; ) {
-      const piece = p.pieceAt(at);
+      const piece = p.pieceAt(at, true) as Word;
       step = this.after(step, piece);
       at += piece.length;
       if (slots < mentions.length && mentions[slots].start === at - 1) {

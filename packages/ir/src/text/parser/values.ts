@@ -9,7 +9,7 @@ import { parseExpression } from "./expressions.js";
 import { parseFloatBits, parseFloatingPoint, parseInteger } from "./numbers.js";
 import type { Parser } from "./parser.js";
 import * as T from "./tokens.js";
-import { keyOf, parseKey, parseType, startsLocal } from "./types.js";
+import { parseKey, parseType } from "./types.js";
 
 /** An operand whose type is known. */
 export function parseValue(p: Parser, type: Type): Node {
@@ -17,13 +17,10 @@ export function parseValue(p: Parser, type: Type): Node {
   switch (p.token) {
     case T.LOCAL:
     case T.LOCAL_ID:
+      return p.repeats.mention(p.locals.use(parseKey(p), type, at));
     case T.GLOBAL:
-    case T.GLOBAL_ID: {
-      const value = namedValue(p, type);
-      p.repeats.mention(value);
-      p.advance();
-      return value;
-    }
+    case T.GLOBAL_ID:
+      return p.repeats.mention(p.globals.use(parseKey(p), type, at));
     case T.INTEGER:
       return parseInteger(p, type);
     case T.FLOAT:
@@ -36,11 +33,6 @@ export function parseValue(p: Parser, type: Type): Node {
   const node = p.at(T.KEYWORD) ? parseKeywordValue(p, type) : parseAggregate(p, type);
   p.leave();
   return node.type === type ? node : p.fail(`this has type ${node.type}, but must have type ${type}`, at);
-}
-
-/** The value that the current `%` or `@` token names. */
-export function namedValue(p: Parser, type: Type): Node {
-  return startsLocal(p) ? p.locals.use(keyOf(p), type, p.start) : p.globals.use(keyOf(p), type, p.start);
 }
 
 export function parseTypedValue(p: Parser): Node {

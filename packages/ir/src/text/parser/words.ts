@@ -56,6 +56,9 @@ export class Word {
   }
 }
 
+/** Names that differ in their last digit must not crowd into neighbouring slots. */
+const scattered = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 7;
+
 export class WordTable {
   private slots: (Word | null)[] = new Array(1024).fill(null);
   private size = 0;
@@ -66,18 +69,27 @@ export class WordTable {
     return this.intern(bytes, start, end, hash);
   }
 
-  intern(bytes: Uint8Array, start: number, end: number, plainHash: number): Word {
+  intern(bytes: Uint8Array, start: number, end: number, hash: number): Word {
+    const slot = this.slotOf(bytes, start, end, hash);
+    return this.slots[slot] ?? this.add(slot, new Word(bytes, start, end - start, scattered(hash)));
+  }
+
+  /** Like `intern`, but only for a word that is known. */
+  find(bytes: Uint8Array, start: number, end: number, hash: number): Word | null {
+    return this.slots[this.slotOf(bytes, start, end, hash)];
+  }
+
+  private slotOf(bytes: Uint8Array, start: number, end: number, plainHash: number): number {
     const { slots } = this;
-    // Names that differ in their last digit must not crowd into neighbouring slots.
-    const hash = Math.imul(plainHash, 0x9e3779b1) >>> 7;
+    const hash = scattered(plainHash);
     const mask = slots.length - 1;
     const length = end - start;
     let slot = hash & mask;
     for (let word = slots[slot]; word !== null; word = slots[slot]) {
-      if (word.hash === hash && word.length === length && this.holds(word, bytes, start)) return word;
+      if (word.hash === hash && word.length === length && this.holds(word, bytes, start)) break;
       slot = (slot + 1) & mask;
     }
-    return this.add(slot, new Word(bytes, start, length, hash));
+    return slot;
   }
 
   private holds({ bytes: known, start: from, length }: Word, bytes: Uint8Array, start: number): boolean {

@@ -5,7 +5,7 @@ import { childrenOf, forEachWithMetadata, type Node } from "../../core/node.js";
 import { moduleData } from "../../core/payloads.js";
 import { MAX_NESTING } from "../../limits.js";
 import { type Attachment, MDNode, type Stored } from "../../metadata/metadata.js";
-import { debugInfoProblems } from "../../verify/debug-info.js";
+import { checkOnReading } from "../../verify/debug-info.js";
 import { flagValue } from "./module-flags.js";
 import type { Reporter } from "./reporter.js";
 
@@ -23,7 +23,7 @@ export function upgradeDebugInfo(module: Node, brokenCall: number | null, report
     if (new Stripper(module).run()) reporter.warn(-1, `debug info is dropped: ${cause}`);
     return;
   }
-  const [problem] = brokenCall === null ? debugInfoProblems(module) : [];
+  const [problem] = brokenCall === null ? checkOnReading(module) : [];
   if (problem === undefined && brokenCall === null) return;
   const cause = problem?.message ?? "this call lacks the metadata that a debug record needs";
   const subject = problem?.value instanceof MDNode ? problem.value : problem?.value.node;

@@ -19,6 +19,7 @@ export function upgradeModule(module: Node, reporter: Reporter, undeclared: Read
   intrinsics.run();
   // A file that was edited by hand, or written for LLVM 22 by way of LLVM 23, has old spellings too.
   if (moduleData(module).llvmVersion === 23) convertModule(module, 23).swap();
+  // The verifier trusts this check of the functions' metadata, so no later step may change that.
   upgradeDebugInfo(module, intrinsics.brokenDebugCall, reporter);
   upgradeModuleFlags(module);
   upgradeBranchProtection(module);
