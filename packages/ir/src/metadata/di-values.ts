@@ -2,6 +2,8 @@
 
 import type { DIField } from "./di-schema.js";
 
+const POWERS_OF_TWO = Array.from({ length: 65 }, (_, bits) => 2 ** bits);
+
 /** Numbers are kept as `number` where that is exact, so that equal ones are `===`. */
 export function compactNumber(value: bigint | number): bigint | number {
   return Number.isSafeInteger(Number(value)) ? Number(value) : value;
@@ -11,7 +13,7 @@ export function compactNumber(value: bigint | number): bigint | number {
 export function rangeProblem(field: DIField, value: bigint | number): string | null {
   if (field.type === "wide") return null;
   const signed = field.type === "signed" || field.type === "bound";
-  const limit = 2 ** (signed ? field.bits - 1 : field.bits);
+  const limit = POWERS_OF_TWO[signed ? field.bits - 1 : field.bits];
   const min = signed ? -limit : 0;
   if (value >= min && value < limit) return null;
   return `'${field.name}' must be from ${BigInt(min)} to ${BigInt(limit) - 1n}, but is ${value}`;

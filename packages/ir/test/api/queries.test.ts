@@ -125,7 +125,7 @@ test("the printer takes annotations", () => {
 });
 
 test("a module lists its globals in the order in which they are printed", () => {
-  const module = parseModule(
+  const module = ir.parseModule(
     "define ptr @f() { ret ptr @v }\n@i = ifunc void (), ptr @f\n@a = alias i8, ptr @v\n@v = global i8 0",
   );
   expect(module.globals.map(({ name }) => name)).toEqual(["v", "a", "i", "f"]);
