@@ -70,7 +70,7 @@ export class Tracker {
     return this.current;
   }
 
-  /** @internal Differs after each save and revert. A value that is logged once per epoch is restored by any revert. */
+  /** @internal Differs after each save, revert and apply. A value that is logged once per epoch is restored by any revert. */
   get epoch(): number {
     return this.period;
   }
@@ -149,6 +149,7 @@ export class Tracker {
       this.perform(entries[i] as AnyChangeKind, entries[i + 1], entries[i + 2]);
     }
     this.current = stash.to;
+    this.period++;
     this.notify("after", "apply");
     this.release();
   }
@@ -243,6 +244,11 @@ export class Tracker {
       for (; i < end; i += SLOTS) swap(i);
       this.refusal = refusal;
     }
+  }
+
+  /** @internal A model may name its common kinds here, since V8 cannot inline a call whose target varies. */
+  protected undo(kind: AnyChangeKind, target: unknown, state: unknown): unknown {
+    return kind.swap(target, state);
   }
 
   /** A checkpoint that `depth` counts. After `tx.revert()` there may be only a quiet one. */
@@ -350,7 +356,7 @@ export class Tracker {
       for (let at = log.used - SLOTS; at >= start; at -= SLOTS, i -= SLOTS) {
         const kind = page[at] as AnyChangeKind;
         const target = page[at + 1];
-        const undone = kind.swap(target, page[at + 2]);
+        const undone = this.undo(kind, target, page[at + 2]);
         if (redo !== null) redo[i - 1] = undone;
         if (this.watched) this.notifyChange(kind, target, undone);
       }

@@ -33,6 +33,7 @@ function linkAt(edge: Edge, anchor: UseAnchor): void {
 
 /** The parent that `node` has at `place`. */
 export function parentAt(node: Node, place: Node): Node {
+  if (place.kind === "instruction") return place.parent as Node;
   const isParent =
     node.kind === "block" ? place.kind === "function" : place.kind === "block" || place.kind === "module";
   return isParent ? place : (place.parent as Node);
@@ -53,6 +54,15 @@ function enter(node: Node, place: Node, from: Node | null): void {
   const parent = parentAt(node, place);
   linkChild(node, parent, parent === place ? null : place);
   if (parent !== from && (node.name !== "" || node.kind === "block")) noteName(nameOwner(parent), node);
+}
+
+/** The swap of `SET_USE` for the head of a list, where every edit puts a use. */
+export function swapUseFirst(edge: Edge, value: Node): UseAnchor {
+  const previous = anchorOf(edge);
+  unlinkUse(edge);
+  edge.value = value;
+  linkUseFirst(edge, value);
+  return previous;
 }
 
 export const SET_USE: ChangeKind<Edge, UseAnchor> = {

@@ -3,34 +3,46 @@
 // by `hold` or `touch`, before anything has changed.
 
 import type { ChangeKind } from "sandbox-ir/tracker";
-import { FLAGS, LAST_UNIQUE, LIFE, MOVE, NAME, OPERAND, type Place, parentAt, placeOf, SET_USE } from "./changes.js";
+import {
+  FLAGS,
+  LAST_UNIQUE,
+  LIFE,
+  MOVE,
+  NAME,
+  OPERAND,
+  type Place,
+  parentAt,
+  placeOf,
+  SET_USE,
+  swapUseFirst,
+} from "./changes.js";
 import { attach, detachIfUnused, prepareWeakUse, weakDependentsOf } from "./dependents.js";
 import { childrenOf, DEPENDENT, type Edge, GLOBAL, type Node, newEdge, WEAK } from "./node.js";
-import { lookupName, nameOwner, type Scope, scopeOf } from "./scope.js";
+import { lookupName, nameOwner, scopeOf } from "./scope.js";
 
 /** Comes before a change, and bumps the stamps that cover `node` as a child of `parent`. */
 function touch(node: Node, parent: Node | null, cfg: boolean): void {
   const { graph } = node;
   graph.tracker.assertWritable();
-  const fn = parent !== null && parent.kind === "block" ? parent.parent : null;
-  if (fn === null) touchOutsideBlocks(node, parent, cfg);
-  else touchFunction(fn, cfg);
+  if (cfg || parent !== graph.touched || graph.touchedIn !== graph.tracker.epoch) bumpStamps(node, parent, cfg);
 }
 
-function touchFunction(fn: Node, cfg: boolean): void {
-  const scope = fn.scope as Scope;
-  fn.graph.bump(scope.body);
-  if (cfg) fn.graph.bump(scope.cfg);
-}
-
-function touchOutsideBlocks(node: Node, parent: Node | null, cfg: boolean): void {
+function bumpStamps(node: Node, parent: Node | null, cfg: boolean): void {
   const { graph } = node;
-  if (parent?.kind === "function") touchFunction(parent, cfg);
-  else {
+  const fn = nameOwner(parent);
+  graph.touchedIn = -1;
+  if (fn === null || fn.kind === "module") {
     if (node.scope !== null) graph.bump(node.scope.body);
     // A removed block still defines values, and is still a predecessor of its successors.
     if (parent !== null || showsInText(node)) graph.bump(graph.outside);
+    return;
   }
+  const scope = scopeOf(fn);
+  graph.bump(scope.body);
+  if (cfg) graph.bump(scope.cfg);
+  if (fn === parent) return;
+  graph.touched = parent;
+  graph.touchedIn = graph.tracker.epoch;
 }
 
 /** Whether a node without a parent can affect a module's text. */
@@ -79,7 +91,7 @@ export function setUse(edge: Edge, value: Node): void {
   if (old === value) return;
   touch(user, user.parent, value.kind === "block" && user.op.terminator);
   if (((old.state | value.state) & DEPENDENT) !== 0) setDependentUse(edge, value);
-  else user.graph.tracker.record(SET_USE, edge, SET_USE.swap(edge, value));
+  else user.graph.tracker.record(SET_USE, edge, swapUseFirst(edge, value));
 }
 
 function setDependentUse(edge: Edge, value: Node): void {
@@ -179,6 +191,15 @@ function dropWeakUses(value: Node): void {
 export function move(node: Node, place: Place): void {
   const from = node.parent;
   if (place === node || place === placeOf(node)) return;
+  if (place?.kind !== "instruction" || place.parent !== from) relocate(node, place);
+  else {
+    touch(node, from, shapesFlow(node, node.next));
+    node.graph.tracker.record(MOVE, node, MOVE.swap(node, place));
+  }
+}
+
+function relocate(node: Node, place: Place): void {
+  const from = node.parent;
   const { tracker } = node.graph;
   tracker.hold();
   if (from !== null) touchPlace(node, from, node.next);

@@ -9,8 +9,8 @@ import { type Changes, changedElements, handOver, isTable, type Revision } from 
 export function replaceDirectUses(value: Node, replacement: Node): void {
   const { tracker } = value.graph;
   tracker.hold();
-  while (value.firstUse !== null) setUse(value.firstUse, replacement);
-  while (value.firstWeakUse !== null) setUse(value.firstWeakUse, replacement);
+  while (value.firstUse !== null || value.firstWeakUse !== null)
+    setUse(value.firstUse ?? (value.firstWeakUse as Edge), replacement);
   tracker.release();
 }
 

@@ -47,7 +47,7 @@ export class Importer extends ModuleCopier {
    */
   replaceBodies(functions: readonly IRFunction[], addresses: ReadonlyMap<Constant, Constant>): IRFunction[] {
     const bodies = functions.map(({ node }) => ({ theirs: node, ours: this.value(node), body: this.body(node) }));
-    const stamps = bodies.map(({ ours }) => scopeOf(ours).body.value);
+    const stamps = bodies.map(({ ours }) => handleOf<IRFunction>(ours).bodyStamp);
     const oldBlocks = bodies.flatMap(({ theirs, ours, body }) => {
       this.copyHeader(theirs, ours);
       const hasAddresses = [theirs, ours].some((fn) => handleOf<IRFunction>(fn).blocks.some((b) => b.hasAddressTaken));
@@ -63,7 +63,9 @@ export class Importer extends ModuleCopier {
     this.finish();
     for (const [ours, theirs] of addresses) ours.replaceAllUsesWith(this.import(theirs));
     eraseTogether(oldBlocks);
-    return bodies.flatMap(({ ours }, i) => (scopeOf(ours).body.value === stamps[i] ? [] : handleOf<IRFunction>(ours)));
+    return bodies.flatMap(({ ours }, i) =>
+      handleOf<IRFunction>(ours).bodyStamp === stamps[i] ? [] : handleOf<IRFunction>(ours),
+    );
   }
 
   protected override counterpart(global: Node): Node {
