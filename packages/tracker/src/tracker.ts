@@ -70,7 +70,10 @@ export class Tracker {
     return this.current;
   }
 
-  /** @internal Differs after each save, revert and apply. A value that is logged once per epoch is restored by any revert. */
+  /**
+   * @internal Differs after each save, and after anything that undoes or redoes changes. A value that is logged once
+   * per epoch is restored by any revert.
+   */
   get epoch(): number {
     return this.period;
   }
@@ -243,6 +246,7 @@ export class Tracker {
     } finally {
       for (; i < end; i += SLOTS) swap(i);
       this.refusal = refusal;
+      this.period++;
     }
   }
 

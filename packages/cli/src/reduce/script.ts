@@ -2,17 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  mkdtempSync,
-  openSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Failure, onFile, WRONG_CALL } from "../failure.js";
@@ -20,7 +10,7 @@ import { endGroup, endTree } from "./processes.js";
 import type { TimeLimit } from "./time-limit.js";
 
 const QUICK_CRASHES = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" };
-const SHOWN_BYTES = 1000;
+const SHOWN_CHARACTERS = 1000;
 
 export interface ScriptOptions {
   readonly testArg?: readonly string[];
@@ -44,14 +34,16 @@ export class Script {
   async accepts(contents: string | Uint8Array, extension: string): Promise<boolean> {
     // A new folder each time: what a script left there cannot mislead it, and none stays if memory runs out.
     const folder = onFile("make a folder in", tmpdir(), () => mkdtempSync(join(tmpdir(), "sandbox-ir-reduce-")));
-    const path = join(folder, `candidate${extension}`);
+    const path = join(mkdtempSync(join(folder, "test-")), `candidate${extension}`);
     const log = join(folder, "first-run.log");
-    const output = this.said === null ? openSync(log, "w+") : "ignore";
+    const output = this.said === null ? openSync(log, "w") : "ignore";
     try {
       onFile("write", path, () => writeFileSync(path, contents));
-      return await this.limit.watch(() => this.run(path, output));
+      const accepts = await this.limit.watch(() => this.run(path, output));
+      this.said ??= readFileSync(log, "utf8").trimEnd().slice(-SHOWN_CHARACTERS);
+      return accepts;
     } finally {
-      if (output !== "ignore") this.said = endOf(output);
+      if (output !== "ignore") closeSync(output);
       rmSync(folder, { recursive: true, force: true });
     }
   }
@@ -95,15 +87,6 @@ export class Script {
       endGroup(child.pid);
     }
   }
-}
-
-/** Reads the last of an open file, which the script may have removed, and closes it. */
-function endOf(descriptor: number): string {
-  const buffer = Buffer.alloc(SHOWN_BYTES);
-  const position = Math.max(0, fstatSync(descriptor).size - SHOWN_BYTES);
-  const length = readSync(descriptor, buffer, { position });
-  closeSync(descriptor);
-  return buffer.toString("utf8", 0, length).trimEnd();
 }
 
 function whyNotRun({ code, message }: NodeJS.ErrnoException, isFile: boolean): string {

@@ -62,3 +62,17 @@ test("an edit after an undo gets a stamp of its own", () => {
   add.setHasNoUnsignedWrap(true);
   expect(fn.bodyStamp).not.toBe(before);
 });
+
+test("a redo does not bring back the stamp of an edit that followed the step", () => {
+  const { context, functions } = parseModule(TEXT);
+  const [fn] = functions;
+  const [add] = fn.blocks[1].instructions;
+  const history = new UndoHistory(context.tracker);
+  context.save();
+  history.step("nsw", () => add.setHasNoSignedWrap(true));
+  add.setHasNoUnsignedWrap(true);
+  const later = fn.bodyStamp;
+  context.revert();
+  history.redo();
+  expect(fn.bodyStamp).not.toBe(later);
+});
