@@ -56,7 +56,7 @@ import {
   NoCFIValue,
 } from "./values/symbolic-constants.js";
 
-/** Each class has a `new` of its own, which V8 compiles to a plain allocation. A shared one is three times as slow. */
+/** Each class has a `new` of its own, which V8 can compile to a plain allocation, as it cannot a shared one. */
 type Maker = (node: Node) => object;
 
 const INSTRUCTIONS = perOpcode<Maker>({

@@ -113,7 +113,7 @@ export function isEdge(target: unknown): target is Edge {
 export function initOperands(user: Node, values: readonly Node[]): void {
   if (values.length === 0) return;
   const edges = new Array<Edge>(values.length);
-  for (let i = 0; i < values.length; i++) edges[i] = new Edge(user, i, values[i]);
+  for (let i = 0; i < values.length; i++) edges[i] = newEdge(user, i, values[i]);
   user.operands = edges;
 }
 
@@ -203,8 +203,8 @@ export function destinationsOf({ op, operands }: Node): Node[] {
 }
 
 export function successorsOf(block: Node): Node[] {
-  const last = skipRecordsBack(block.last);
-  return last === null ? [] : destinationsOf(last);
+  const terminator = terminatorOf(block);
+  return terminator === null ? [] : destinationsOf(terminator);
 }
 
 /** The first use, at `from` or after it, that is an edge of the control-flow graph. */

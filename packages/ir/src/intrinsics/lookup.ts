@@ -35,15 +35,12 @@ function indexOf(target: string): Index {
   const shapes: Shape[] = [];
   let name = "";
   for (const row of TARGETS[target]().trim().split("\n")) {
-    const comma = row.indexOf(",");
-    const end = row.indexOf(";");
-    name =
-      comma < 0 || comma > end
-        ? row.slice(0, end)
-        : name.slice(0, Number(row.slice(0, comma))) + row.slice(comma + 1, end);
-    const written = row.slice(end + 1);
-    const place = written.includes("/") ? shapes.push(shapeOf(written)) - 1 : Number(written);
-    const { isOverloaded, signature, attributes } = shapes[place];
+    const [spelling, shape] = row.split(";");
+    const [shared, rest] = spelling.split(",");
+    name = rest === undefined ? spelling : name.slice(0, Number(shared)) + rest;
+    const isSpelledOut = shape.includes("/");
+    if (isSpelledOut) shapes.push(shapeOf(shape));
+    const { isOverloaded, signature, attributes } = shapes[isSpelledOut ? shapes.length - 1 : Number(shape)];
     index.set(name, { name, target: target === "generic" ? null : target, isOverloaded, signature, attributes });
     for (let prefix = parentOf(name); !index.has(prefix); prefix = parentOf(prefix)) index.set(prefix, null);
   }

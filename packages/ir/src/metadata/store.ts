@@ -109,8 +109,5 @@ export class MetadataStore {
 
 export function attachmentOf(node: Node, kind: string): MDNode | null {
   if (kind === "dbg" && node.dbg !== null) return node.dbg;
-  const { attachments } = node;
-  for (let i = 0; attachments !== null && i < attachments.length; i++)
-    if (attachments[i].kind === kind) return attachments[i].node;
-  return null;
+  return node.attachments?.find((attachment) => attachment.kind === kind)?.node ?? null;
 }

@@ -73,7 +73,6 @@ export class BodyCheck {
       if (value.parent !== null && value.parent.parent === fn) checkDominance(run, fn, use);
       else run.check(user, localProblem(value, fn));
     } else if ((value.state & CONSTANT) !== 0) {
-      if (kind === "int") return;
       run.check(user, constantProblem(run, value, fn));
       if ((value.state & GLOBAL) !== 0 && !isCallee(use) && isIntrinsic(value) && !isAttached(use)) {
         run.add(user, `the intrinsic ${refText(value)} has no address, so it can only be called`);

@@ -1,14 +1,13 @@
 // The shape of blocks: terminators, phis and the edges between them.
 
 import type { Node } from "../core/node.js";
-import { predecessorsOf } from "../core/node.js";
+import { predecessorsOf, usesOf } from "../core/node.js";
 import { signatureOf } from "../core/payloads.js";
 import { describe, refText } from "../text/print.js";
 import type { Reason, Run } from "./run.js";
 
 export function checkEntry(run: Run, entry: Node): void {
-  for (let use = entry.firstUse; use !== null; use = use.nextUse) {
-    const { user } = use;
+  for (const { user } of usesOf(entry)) {
     if (user.op.terminator && user.parent?.parent === entry.parent) {
       run.add(user, `nothing may branch to the entry block ${refText(entry)}; put a new entry block before it`);
     } else if (user.kind === "blockaddress") {

@@ -25,8 +25,7 @@ export function checkFunctionHeader(run: Run, fn: Node): void {
   const { attributes, callingConv } = globalData(fn);
   const signature = signatureOf(fn);
   const intrinsic = isIntrinsic(fn);
-  const check = (reason: Reason): unknown =>
-    reason === null || run.add(fn, `in the header of ${refText(fn)}: ${reason}`);
+  const check = (reason: Reason): boolean => run.check(fn, reason && `in the header of ${refText(fn)}: ${reason}`);
   check(run.once(opaqueParameterProblem, signature));
   check(intrinsic ? intrinsicProblem(fn) : run.once(ordinaryProblem, signature));
   check(

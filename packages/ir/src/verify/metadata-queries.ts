@@ -51,5 +51,5 @@ export function namedMetadata(module: Node, name: string): readonly MDNode[] {
 }
 
 export function attachmentsNamed({ attachments }: Node, name: string): MDNode[] {
-  return attachments === null ? [] : attachments.filter(({ kind }) => kind === name).map(({ node }) => node);
+  return (attachments ?? []).filter(({ kind }) => kind === name).map(({ node }) => node);
 }

@@ -1,6 +1,6 @@
 // Edits can give a module of LLVM 22 what only LLVM 23 has.
 
-import type { Node } from "../core/node.js";
+import { forEachInBody, type Node } from "../core/node.js";
 import { ADDITIONS, type Addition, AdditionFinder } from "../versions/additions.js";
 import type { Reason, Run } from "./run.js";
 
@@ -21,12 +21,10 @@ export function constantVersionProblem(run: Run, constant: Node): Reason {
 export function checkVersionOf(run: Run, global: Node): void {
   if (run.version !== 22) return;
   const finder = run.once(newFinder, null);
-  checkNode(run, finder, global);
-  for (let block = global.first; block !== null; block = block.next)
-    for (let node = block.first; node !== null; node = node.next) checkNode(run, finder, node);
-}
-
-function checkNode(run: Run, finder: AdditionFinder, node: Node): void {
-  const additions = finder.in(node);
-  if (additions.length > 0) run.check(node, additionsProblem(run, additions));
+  const check = (node: Node): void => {
+    const additions = finder.in(node);
+    if (additions.length > 0) run.check(node, additionsProblem(run, additions));
+  };
+  check(global);
+  forEachInBody(global, check);
 }

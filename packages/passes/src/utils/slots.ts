@@ -149,5 +149,5 @@ export function promoteSlot(slot: AllocaInst): void {
   }
   for (const store of stores) store.eraseFromParent();
   slot.eraseFromParent();
-  if (phis.length > 0) removeTrivialPhis(phis);
+  removeTrivialPhis(phis);
 }

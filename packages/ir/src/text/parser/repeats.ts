@@ -70,14 +70,16 @@ export class Repeats {
       if (step === undefined) break;
       at += piece.length;
       const { slot, original } = step;
-      if (slot === null && original === null) continue;
-      p.rewind(at - (slot === null ? (original as Original).overhang : 1));
       if (slot !== null) {
+        p.rewind(at - 1);
         const value = (startsLocal(p) ? p.locals : p.globals).use(keyOf(p), slot, p.start);
         if (!fitsSlot(value)) break;
         named[count++] = value;
         at = p.end;
-      } else if (endsHere(p, original as Original)) return this.copy(original as Original);
+      } else if (original !== null) {
+        p.rewind(at - original.overhang);
+        if (endsHere(p, original)) return this.copy(original);
+      }
     }
     if (p.start !== start) p.rewind(start);
     this.reading = { root, from, mentions: [] };

@@ -1,6 +1,6 @@
 // The debug info of one function: its subprogram, its instructions' locations and its debug records.
 
-import { type Node, skipRecords } from "../../core/node.js";
+import { forEachInBody, type Node, skipRecords } from "../../core/node.js";
 import { calleeOf, isCall, isDeclaration, recordData } from "../../core/payloads.js";
 import { calledFunction } from "../../instructions/effects.js";
 import { expressionOps } from "../../metadata/di-expression.js";
@@ -43,14 +43,12 @@ export class FunctionDebugCheck {
     const { run, walk, fn } = this;
     for (const { kind, node } of fn.attachments ?? []) walk.visit(node, kind === "dbg" || isDeclaration(fn), fn);
     run.check(fn, this.headerProblem());
-    for (let block = fn.first; block !== null; block = block.next) {
-      for (let node = block.first; node !== null; node = node.next) {
-        if (node.dbg !== null) this.checkLocation(node, node.dbg);
-        if (node.kind === "record") run.check(node, this.recordProblem(node));
-        else if (isCall(node)) this.checkCall(node);
-        if (node.attachments !== null) this.checkAttachments(node, node.attachments);
-      }
-    }
+    forEachInBody(fn, (node) => {
+      if (node.dbg !== null) this.checkLocation(node, node.dbg);
+      if (node.kind === "record") run.check(node, this.recordProblem(node));
+      else if (isCall(node)) this.checkCall(node);
+      if (node.attachments !== null) this.checkAttachments(node, node.attachments);
+    });
   }
 
   private headerProblem(): Reason {
